@@ -1,0 +1,1 @@
+"""Patents in, candidates out. Knows no model."""

@@ -1,0 +1,3 @@
+from plugin_api.cli import main
+
+main()

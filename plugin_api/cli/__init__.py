@@ -1,0 +1,36 @@
+"""The `claimrank` command. Command modules import what is slow inside their functions."""
+
+import sys
+
+import typer
+
+from indexer.errors import IndexerError, InputError
+from reranker.errors import RerankerError
+
+app = typer.Typer(
+    help="Find the earlier documents most likely to disclose a patent claim.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    from pydantic import ValidationError
+
+    try:
+        app()
+    except ValidationError as error:
+        first = error.errors(include_input=False)[0]
+        place = ".".join(map(str, first["loc"]))
+        _fail(f"{place}{': ' if place else ''}{first['msg'].removeprefix('Value error, ')}", 2)
+    except InputError as error:
+        _fail(str(error), 2)
+    except (IndexerError, RerankerError, OSError) as error:
+        _fail(str(error), 1)
+
+
+def _fail(message: str, status: int) -> None:
+    print(f"claimrank: {message}", file=sys.stderr)
+    sys.exit(status)

@@ -1,0 +1,28 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from plugin_api.settings import Settings
+
+StoreOption = Annotated[
+    str | None,
+    typer.Option("--store", metavar="DIR|URL", help="An embedded store's folder, or a cluster's URL."),
+]
+StoreCaOption = Annotated[
+    Path | None, typer.Option("--store-ca", help="The CA certificate that signed the cluster's.")
+]
+ModelOption = Annotated[
+    str | None, typer.Option("--model", metavar="DIR|NAME", help="A trained model's folder, or a hub name.")
+]
+DeviceOption = Annotated[
+    Literal["auto", "cpu", "cuda"] | None, typer.Option("--device", help="auto takes CUDA where it works.")
+]
+FormatOption = Annotated[Literal["table", "json"], typer.Option("--format", help="How to print the result.")]
+
+
+def settings_from(**options: Any) -> Settings:
+    """The environment's settings, overridden by the options that were given."""
+    return Settings(**{name: value for name, value in options.items() if value is not None})

@@ -1,0 +1,1 @@
+"""Text in, scores out. Knows no store and no patent record."""
