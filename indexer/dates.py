@@ -1,0 +1,101 @@
+"""Dates as people and offices write them. Day and month are never guessed."""
+
+import re
+import unicodedata
+from datetime import date
+from typing import Literal
+
+from indexer.errors import InputError
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
+
+# English, German and French names, by the letters that tell them apart.
+_MONTHS = [
+    "jan|jän", "feb|fév", "mar|mär|mrz", "apr|avr", "may|mai", "jun|juin",
+    "jul|juil", "aug|aoû", "sep", "oct|okt", "nov", "dec|dez|déc",
+]  # fmt: skip
+_TIME = re.compile(r"(?:t|,? )\d\d?:\d\d[\d:.,]*(?: ?[ap]m)?(?: ?(?:z|utc|gmt|[+-]\d\d:?\d\d))?$")
+_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
+
+
+class AmbiguousDateError(InputError):
+    """Day and month could be either way round."""
+
+
+def parse_date(text: str, order: DateOrder | None = None) -> date:
+    """One day. `order` settles a form like 04/05/13, which is otherwise refused."""
+    found = set(readings(text).values()) if order is None else {readings(text).get(order)} - {None}
+    if len(found) > 1:
+        raise AmbiguousDateError(f"{text!r} can be read as more than one date; write it as YYYY-MM-DD.")
+    if not found or (day := found.pop()) is None:
+        raise InputError(f"{text[:40]!r} is no date; write it as YYYY-MM-DD.")
+    return day
+
+
+def readings(text: str) -> dict[DateOrder, date]:
+    """The day that the text names under each order in which it is a date at all."""
+    parts = _parts(text)
+    if len(parts) == 1 and len(parts[0]) == 8:
+        parts = [parts[0][:4], parts[0][4:6], parts[0][6:]]
+    if len(parts) != 3:
+        return {}
+    a, b, c = parts
+    orders: dict[DateOrder, tuple[str, str, str]] = {"dmy": (c, b, a), "mdy": (c, a, b), "ymd": (a, b, c)}
+    if len(a) == 4:
+        only = "ymd"
+    elif a.isalpha():
+        only = "mdy"
+    elif b.isalpha() or (text.count(".") >= 2 and int(b) <= 12):  # no country writes month.day.year
+        only = "dmy"
+    else:
+        return {order: day for order, ymd in orders.items() if (day := _day(*ymd))}
+    day = next(_day(*ymd) for order, ymd in orders.items() if order == only)
+    return dict.fromkeys(orders, day) if day else {}
+
+
+def partial_date(text: str) -> str | None:
+    """`YYYY` or `YYYY-MM` for a date that lacks its day: 2012, March 2012, or an office's 20120300."""
+    parts = _parts(text)
+    if len(parts) == 1 and len(parts[0]) == 8:
+        parts = [parts[0][:4], parts[0][4:6], parts[0][6:]]
+    while len(parts) > 1 and parts[-1] == "00":
+        parts.pop()
+    year, *rest = sorted(parts, key=lambda part: not re.fullmatch(r"(?:1[6-9]|20)\d\d", part)) or [""]
+    if not re.fullmatch(r"(?:1[6-9]|20)\d\d", year) or len(rest) > 1:
+        return None
+    if not rest:
+        return year
+    return f"{year}-{month:02}" if 1 <= (month := _month(rest[0])) <= 12 else None
+
+
+def earliest_day(text: str, order: DateOrder | None = None) -> date:
+    """Like `parse_date`, but a year or a month stands for its first day."""
+    return (
+        date.fromisoformat(f"{part}-01-01"[:10]) if (part := partial_date(text)) else parse_date(text, order)
+    )
+
+
+def _parts(text: str) -> list[str]:
+    if len(text) > 60:
+        return []
+    text = _WEEKDAY.sub("", _TIME.sub("", unicodedata.normalize("NFKC", text).strip().lower()))
+    text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\bof\b|[年月日년월일]", " ", text)
+    return re.findall(r"[0-9]+|[^\W\d_]+", text)
+
+
+def _month(part: str) -> int:
+    if part.isdecimal():
+        return int(part)
+    return next((i for i, names in enumerate(_MONTHS, 1) if part.startswith(tuple(names.split("|")))), 0)
+
+
+def _day(year: str, month: str, day: str) -> date | None:
+    if not (year.isdecimal() and day.isdecimal() and len(year) in (2, 4) and len(day) <= 2):
+        return None
+    full = int(year)
+    if len(year) == 2:  # patent dates lie in the past
+        full += 2000 if full <= date.today().year % 100 else 1900
+    try:
+        return date(full, _month(month), int(day)) if 1678 <= full <= 2200 else None
+    except (ValueError, OverflowError):
+        return None

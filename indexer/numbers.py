@@ -1,0 +1,135 @@
+"""Publication and application numbers: every usual spelling of one number gives the same string."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+# WIPO ST.3 codes of the offices that publish, former ones included.
+_OFFICES = frozenset(
+    re.findall(
+        r"\w\w",
+        "AM AP AR AT AU BA BE BG BR BY CA CH CL CN CO CR CS CU CY CZ DD DE DK DO DZ EA EC EE EG EM EP ES FI "
+        "FR GB GC GE GR GT HK HN HR HU ID IE IL IN IS IT JO JP KE KG KR KZ LT LU LV MA MC MD ME MN MO MT MW "
+        "MX MY NI NL NO NZ OA PA PE PH PL PT RO RS RU SA SE SG SI SK SM SU SV TH TJ TN TR TT TW UA US UY UZ "
+        "VN WO YU ZA ZM ZW",
+    )
+)
+_LONGEST = 80
+_DASHES = dict.fromkeys(map(ord, "‐‑‒–—−_"), "-") | dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"))
+_WORDS = re.compile(r"\b(?:PATENT|PAT|PUBLICATION|PUB|APPLICATION|APPL?|SERIAL|SER|(?<=.)NO)\b\.?|#")
+_PUBLICATION = re.compile(
+    r"(?P<office>[A-Z]{2})[ -]?(?:(?P<early>[ABCUT]\d?)-)?(?P<series>[A-Z]{0,3})\.?[ -]?"
+    r"(?P<digits>\d(?:\.\d{3}\.\d{3})?(?:[ ,/-]{0,3}\d|[A-Z]{2}\d{4})*)"
+    r"[ ,.-]{0,3}(?:NW)?\(?(?P<kind>[A-Z]\d?)?\)?"
+)
+_US_SERIES = {"": "", "D": "D", "DES": "D", "RE": "RE", "PP": "PP", "H": "H", "T": "T", "X": "X"}
+_PCT = re.compile(r"(?:[A-Z]{2} ?)??PCT[ /-]?([A-Z]{2})[ /-]?(\d{4}(?=[ /-]?\d{5})|\d\d)[ /-]?(\d{1,6})")
+
+
+class Number(NamedTuple):
+    office: str
+    serial: str
+    kind: str
+
+
+def parse_id(text: str) -> Number | None:
+    """The parts of a publication number, or None for an id that is not one."""
+    if len(text) > _LONGEST or not (found := _PUBLICATION.fullmatch(_tidy(text))):
+        return None
+    office, series = found["office"], found["series"]
+    groups = re.findall(r"[\dA-Z]+", re.sub(r"[,.]", "", found["digits"]))
+    serial = _serial(office, series, groups) if office in _OFFICES else None
+    return Number(office, serial, found["kind"] or found["early"] or "") if serial else None
+
+
+def canonical_id(text: str) -> str:
+    """Country, number and kind without spaces. An id that is no patent number is kept as given."""
+    number = parse_id(text)
+    return "".join(number) if number else text.strip()
+
+
+def without_kind(id: str) -> str:
+    number = parse_id(id)
+    return number.office + number.serial if number else id.strip()
+
+
+def application_key(text: str, office: str = "") -> str:
+    """An application number without separators or check digit; `office` is for one that names none.
+
+    Application and publication numbers overlap (US12207575 is one of each), so never compare across them.
+    """
+    if len(text) > _LONGEST:
+        return text.strip()
+    text = _tidy(text)
+    if found := _PCT.match(text):
+        return f"PCT/{found[1]}{_year(found[2])}/{found[3].zfill(6)}"
+    if found := re.fullmatch(r"WO ?(\d{4}) ?([A-Z]{2}) ?(\d{5,6})(?: ?[AW])?", text):
+        return f"PCT/{found[2]}{found[1]}/{found[3].zfill(6)}"
+    if found := re.fullmatch(r"(?:WO ?)?([A-Z]{2}) ?(\d{4}(?=\d{6})|\d\d)(\d{5,6}) ?W", text):
+        return f"PCT/{found[1]}{_year(found[2])}/{found[3].zfill(6)}"
+    if text[:2] in _OFFICES:
+        office, text = text[:2], text[2:].strip(" -")
+    elif not office and re.fullmatch(r"\d\d/\d{3},?\d{3}", text):
+        office = "US"
+    text = re.sub(r"\.[\dX]$", "", re.sub(r"(?<=\d)[ -]?\(?[APUF]\)?$", "", text))
+    if office == "US" and (found := re.fullmatch(r"(\d\d?)/([\d,]+)", text)):
+        return f"US{found[1].zfill(2)}{found[2].replace(',', '').zfill(6)}"
+    if office == "JP" and (found := re.fullmatch(r"P? ?((?:19|20)\d\d)[ /-](\d{1,6})", text)):
+        return f"JP{found[1]}{found[2].zfill(6)}"
+    serial = re.sub(r"\W", "", text)
+    if office == "US" and serial.isdigit() and len(serial) in (7, 12):
+        serial = serial.zfill(8)[-8:]  # twelve digits are the filing year, then series and serial
+    return office + serial if serial else ""
+
+
+def _tidy(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).translate(_DASHES).upper().strip()
+    return " ".join(_WORDS.sub(" ", re.sub(r"^U\. ?S\.?", "US ", text)).split())
+
+
+def _year(digits: str) -> str:
+    """The PCT began in 1978."""
+    return digits if len(digits) == 4 else ("19" if digits >= "78" else "20") + digits
+
+
+def _serial(office: str, series: str, groups: list[str]) -> str | None:
+    digits = "".join(groups)
+    if office == "US":
+        return _us_serial(series, groups) if digits.isdigit() and series in _US_SERIES else None
+    if office == "EP":
+        return digits.lstrip("0").zfill(7) if digits.isdigit() and not series else None
+    if len(digits) < 5 and not (office in ("WO", "JP") and len(digits) > 2):
+        return None
+    if office == "WO" and not series:
+        width = len(groups[0]) if len(groups) == 2 else 4 if len(digits) > 8 else 2
+        if width in (2, 4) and (len(groups) == 2 or len(digits) > 6):
+            return _year(digits[:width]) + digits[width:].lstrip("0").zfill(6)
+    if office == "JP":
+        return _japanese_serial(series, groups)
+    if office == "KR" and len(digits) == 13 and digits[:2] in ("10", "20"):
+        return digits[2:]
+    if office in ("CA", "CH", "CN", "DE", "FR") and not series:
+        return digits.lstrip("0")
+    return series + digits
+
+
+def _us_serial(series: str, groups: list[str]) -> str:
+    digits = "".join(groups).lstrip("0")
+    with_year = len(digits) in (10, 11) or (len(groups) == 2 and len(groups[0]) == 4)
+    if not series and with_year and digits.startswith("20"):
+        return digits[:4] + digits[4:].zfill(7)
+    return _US_SERIES[series] + (digits or "0")
+
+
+def _japanese_serial(series: str, groups: list[str]) -> str:
+    """Before 2000 the year is that of the Shōwa or Heisei era, whose letter is often left out."""
+    digits = "".join(groups)
+    width = len(groups[0]) if len(groups) == 2 else 4 if len(digits) > 8 else 2
+    if not series and width == 4:
+        return digits[:4] + digits[4:].zfill(6)
+    dated = len(groups) == 2 or len(digits) == 8
+    if series in ("H", "S", "HEI", "SHO") or (not series and dated):
+        year = digits[:width].zfill(2)
+        if width <= 2:
+            return (series[:1] or ("H" if year <= "12" else "S")) + year + digits[width:].lstrip("0")
+    return series + digits if series else digits.lstrip("0")
