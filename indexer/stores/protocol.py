@@ -1,24 +1,36 @@
 """What every store does."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal, Protocol
 
 from indexer.patent import Patent
 from indexer.pieces import Piece
+from indexer.query.tree import Node
+
+Read = Literal["description", "abstract and claims", "title only"]
+"""The text that a record's pieces are cut from."""
+
+Merge = Callable[[Patent, Patent], Patent]
+"""Given the stored record and a new one with its id, the record to keep."""
 
 
 @dataclass(frozen=True)
 class Filters:
-    keywords: "Node | None" = None
+    """A record must pass every filter that is set."""
+
+    keywords: Node | None = None
     ipc: tuple[str, ...] = ()
-    """Canonical classes at any level; a record needs one of them."""
+    """Classes at any level; a record needs one of them."""
     cpc: tuple[str, ...] = ()
     before: date | None = None
     published_only: bool = False
     added_since: date | None = None
+    """Indexed or changed on that day or later."""
     within: tuple[str, ...] | None = None
+    """Ids in any usual spelling, with or without a kind code, as are those in `exclude`."""
     exclude: tuple[str, ...] = ()
 
 
@@ -28,7 +40,7 @@ class Candidate:
     """Without its claims and description."""
     score: float
     pieces: int
-    read: Literal["description", "abstract and claims", "title only"]
+    read: Read
 
 
 @dataclass(frozen=True)
@@ -53,24 +65,46 @@ class Written:
 
 
 @dataclass(frozen=True)
+class Coverage:
+    """How many records are alike in these respects. Non-patent literature has no office and no kind."""
+
+    office: str
+    kind: str
+    published: date | None
+    read: Read
+    language: str
+    documents: int
+
+
+@dataclass(frozen=True)
 class Status:
     engine: str
     format_version: int
     documents: int
     pieces: int
+    coverage: list[Coverage] = field(default_factory=list)
 
 
 class Store(Protocol):
-    def write(self, patents: Sequence[Patent]) -> list[Written]:
-        """Store each record whole, replacing the one with its id. Durable and searchable on return."""
+    """Safe to share between threads. Every call sees all that any process had written before it."""
+
+    def write(self, patents: Sequence[Patent], merge: Merge | None = None) -> list[Written]:
+        """Store each record whole, in place of the one with its id. Durable and searchable on return.
+
+        No other writer's change can fall between `merge` and the write.
+        """
+
+    def writing(self) -> AbstractContextManager[None]:
+        """Keep other writers waiting across several calls. A cluster has no such lock; use `merge` there."""
 
     def resolve(self, ids: Sequence[str]) -> dict[str, list[str]]:
-        """The stored ids that each id stands for, in any usual spelling, with or without a kind code."""
+        """The stored ids that each id stands for, in any usual spelling; an absent one is left out."""
 
     def get(self, ids: Sequence[str]) -> dict[str, Stored]:
         """The records with exactly these stored ids; an absent one is left out."""
 
-    def delete(self, ids: Sequence[str]) -> int: ...
+    def delete(self, ids: Sequence[str]) -> int:
+        """Remove the records with exactly these stored ids, and count them."""
 
     def candidates(self, claim: str | None, filters: Filters, limit: int | None) -> Matches:
         """The best matches by BM25 on the claim's words; with no claim, a plain Boolean search."""
@@ -78,7 +112,11 @@ class Store(Protocol):
     def family(self, patent: Patent) -> list[Patent]:
         """The stored members of its family, without their claims and descriptions."""
 
-    def scan(self, filters: Filters | None = None) -> Iterator[Patent]: ...
+    def families(self, patents: Sequence[Patent]) -> list[list[Patent]]:
+        """`family` for each record, in a few look-ups for all. One family's members get equal lists."""
+
+    def scan(self, filters: Filters | None = None) -> Iterator[Patent]:
+        """Every record that passes, whole, in the order of the ids."""
 
     def status(self) -> Status: ...
 

@@ -1,0 +1,163 @@
+"""The tree that both stores run. `str(node)` is the query as parsed, and parses to the same meaning."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+SECTIONS = ("title", "abstract", "claims", "description")
+
+Slot = tuple[str, ...]
+"""The words that may stand at one position. `*` is any letters, `?` one or none, `#` exactly one."""
+Run = tuple[Slot, ...]
+"""Slots that follow each other directly."""
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Words in a row, in any one of the fields. A single word is a phrase of one."""
+
+    fields: tuple[str, ...]
+    run: Run
+
+    def __str__(self) -> str:
+        return _in_fields(self.fields, _run_text(self.run))
+
+
+@dataclass(frozen=True)
+class Near:
+    """One of `left` and one of `right`, with fewer than `distance` words between them."""
+
+    fields: tuple[str, ...]
+    left: tuple[Run, ...]
+    right: tuple[Run, ...]
+    distance: int
+    ordered: bool
+
+    def __str__(self) -> str:
+        left, right = (_either([_run_text(run) for run in side]) for side in (self.left, self.right))
+        return _in_fields(self.fields, f"({left} {'ADJ' if self.ordered else 'NEAR'}{self.distance} {right})")
+
+
+@dataclass(frozen=True)
+class Classified:
+    scheme: Literal["ipc", "cpc"]
+    code: str
+
+    def __str__(self) -> str:
+        return f"{self.scheme}={self.code}"
+
+
+@dataclass(frozen=True)
+class Has:
+    """The field holds one of these exact values."""
+
+    field: str
+    values: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return (
+            f"{self.field}={_either([v if v.isalnum() else f'{chr(34)}{v}{chr(34)}' for v in self.values])}"
+        )
+
+
+@dataclass(frozen=True)
+class Between:
+    """The field holds a date from `first` to `last`, both included."""
+
+    field: str
+    first: date = date.min
+    last: date = date.max
+
+    def __str__(self) -> str:
+        if self.first == date.min:
+            return f"{self.field}<={self.last}"
+        if self.last == date.max:
+            return f"{self.field}>={self.first}"
+        return f"{self.field}={self.first}" + (f"..{self.last}" if self.last != self.first else "")
+
+
+@dataclass(frozen=True)
+class And:
+    parts: tuple["Node", ...]
+
+    def __str__(self) -> str:
+        return " AND ".join(map(_operand, self.parts))
+
+
+@dataclass(frozen=True)
+class Or:
+    parts: tuple["Node", ...]
+
+    def __str__(self) -> str:
+        return " OR ".join(f"({part})" if isinstance(part, Not) else _operand(part) for part in self.parts)
+
+
+@dataclass(frozen=True)
+class Not:
+    part: "Node"
+
+    def __str__(self) -> str:
+        return f"NOT ({self.part})" if isinstance(self.part, Not) else f"NOT {_operand(self.part)}"
+
+
+Node = Phrase | Near | Classified | Has | Between | And | Or | Not
+
+EVERYTHING = And(())
+
+
+def is_truncated(word: str) -> bool:
+    return any(mark in word for mark in "*?#")
+
+
+def as_regex(word: str) -> str:
+    """In the syntax that Python, Tantivy and Lucene share; a word's own letters need no escaping."""
+    return re.sub(r"[*?#]", lambda mark: {"*": ".*", "?": ".?", "#": "."}[mark[0]], word)
+
+
+def leaves(node: Node, negated: bool = False) -> Iterator[tuple[Node, bool]]:
+    """Each condition in the tree, and whether a NOT reverses it."""
+    if isinstance(node, And | Or):
+        for part in node.parts:
+            yield from leaves(part, negated)
+    elif isinstance(node, Not):
+        yield from leaves(node.part, not negated)
+    else:
+        yield node, negated
+
+
+def runs(node: Node) -> tuple[Run, ...]:
+    return (
+        (node.run,) if isinstance(node, Phrase) else node.left + node.right if isinstance(node, Near) else ()
+    )
+
+
+def wanted_words(node: Node) -> list[str]:
+    """The words, truncated or not, that the query asks a text to have; for marking and ordering hits."""
+    wanted = (leaf for leaf, negated in leaves(node) if not negated)
+    return list(dict.fromkeys(w for leaf in wanted for run in runs(leaf) for slot in run for w in slot))
+
+
+def _operand(node: Node) -> str:
+    return f"({node})" if isinstance(node, And | Or) else str(node)
+
+
+def _either(texts: list[str]) -> str:
+    return texts[0] if len(texts) == 1 else f"({' OR '.join(texts)})"
+
+
+def _word_text(word: str) -> str:
+    is_operator = re.fullmatch(r"and|or|not|andnot|xor|prox|(near|adj)\d*", word)
+    return f'"{word}"' if is_operator else word
+
+
+def _run_text(run: Run) -> str:
+    if len(run) > 1 and all(len(slot) == 1 for slot in run):
+        return '"' + " ".join(slot[0] for slot in run) + '"'
+    text = " ADJ1 ".join(_either([_word_text(word) for word in slot]) for slot in run)
+    return f"({text})" if len(run) > 1 else text
+
+
+def _in_fields(fields: tuple[str, ...], text: str) -> str:
+    return text if fields == SECTIONS else f"{','.join(fields)}={text}"

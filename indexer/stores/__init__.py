@@ -1,0 +1,32 @@
+"""Where patents are kept and candidates are found: in a folder, or on a cluster."""
+
+from pathlib import Path
+
+from indexer.stores.protocol import Candidate, Coverage, Filters, Matches, Status, Store, Stored, Written
+
+__all__ = [
+    "Candidate",
+    "Coverage",
+    "Filters",
+    "Matches",
+    "Status",
+    "Store",
+    "Stored",
+    "Written",
+    "open_store",
+]
+
+
+def open_store(
+    location: str | Path,
+    *,
+    create: bool = False,
+    api_key: str | None = None,
+    user: str | None = None,
+    password: str | None = None,
+    ca: Path | None = None,
+) -> Store:
+    """The store in a folder or at a URL. Without `create`, one that does not exist is an EmptyStoreError."""
+    from indexer.stores.embedded import EmbeddedStore
+
+    return EmbeddedStore(Path(location).expanduser(), create=create)

@@ -1,0 +1,133 @@
+"""All that a store does in the same way on every engine."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+
+from indexer import families
+from indexer.numbers import canonical_id, without_kind
+from indexer.patent import Patent
+from indexer.pieces import slice_patent
+from indexer.query.tree import EVERYTHING, And, Has, Node, wanted_words
+from indexer.stores import conditions, prefilter
+from indexer.stores.protocol import Candidate, Filters, Matches, Merge, Status, Stored, Written
+from indexer.stores.rows import FORMAT_VERSION, SIZES, Row, read_coverage, read_head, read_whole, to_row
+from indexer.stores.vectors import Vector
+
+Boosts = Mapping[tuple[str, str], float]
+"""The weight of each (field, stem) in the engine's own BM25."""
+
+
+class EngineStore(ABC):
+    engine: str
+
+    @abstractmethod
+    def _find(self, condition: Node, fields: Sequence[str], limit: int | None = None) -> Iterator[Row]:
+        """The id and these stored fields of each match, in the order of the ids."""
+
+    @abstractmethod
+    def _best(self, condition: Node, boosts: Boosts, fields: Sequence[str], limit: int) -> list[Row]:
+        """The same for the matches with the highest BM25."""
+
+    @abstractmethod
+    def _count(self, condition: Node) -> int: ...
+
+    @abstractmethod
+    def _frequencies(self, stems: Sequence[str]) -> dict[str, int]:
+        """How many records have each stem."""
+
+    @abstractmethod
+    def _totals(self) -> tuple[int, dict[str, int]]:
+        """The number of records, and the sum of each of `SIZES`."""
+
+    @abstractmethod
+    def _coverage(self) -> dict[str, int]:
+        """How many records have each value of `coverage`."""
+
+    def resolve(self, ids: Sequence[str]) -> dict[str, list[str]]:
+        by_number: dict[str, list[str]] = {}
+        for row in self._find(conditions.numbered(ids), ()):
+            by_number.setdefault(without_kind(row["id"]), []).append(row["id"])
+        resolved = {}
+        for given in ids:
+            id, number = canonical_id(given), without_kind(given)
+            stored = by_number.get(number, [])
+            if found := stored if id == number else [one for one in (id, number) if one in stored][:1]:
+                resolved[given] = found
+        return resolved
+
+    def get(self, ids: Sequence[str]) -> dict[str, Stored]:
+        whole = {row["id"]: read_whole(row) for row in self._find(Has("id", tuple(ids)), ("head", "body"))}
+        return {id: Stored(whole[id][0], slice_patent(*whole[id])) for id in ids if id in whole}
+
+    def scan(self, filters: Filters | None = None) -> Iterator[Patent]:
+        rows = self._find(conditions.passing(filters or Filters()), ("head", "body"))
+        return (read_whole(row)[0] for row in rows)
+
+    def family(self, patent: Patent) -> list[Patent]:
+        return self.families([patent])[0]
+
+    def families(self, patents: Sequence[Patent]) -> list[list[Patent]]:
+        def linked(links: list[str]) -> Iterator[Patent]:
+            return (read_head(row)[0] for row in self._find(Has("links", tuple(links)), ("head",)))
+
+        return families.families(patents, linked)
+
+    def status(self) -> Status:
+        documents, sums = self._totals()
+        coverage = [read_coverage(value, count) for value, count in sorted(self._coverage().items())]
+        return Status(self.engine, FORMAT_VERSION, documents, sums["pieces"], coverage)
+
+    def candidates(self, claim: str | None, filters: Filters, limit: int | None) -> Matches:
+        condition: Node = conditions.passing(filters)
+        text = claim or " ".join(wanted_words(filters.keywords or EVERYTHING))
+        terms = prefilter.claim_terms(text)
+        documents, sums = self._totals()
+        collection = prefilter.Collection(documents, *(sums[size] / max(documents, 1) for size in SIZES[1:]))
+        weights = prefilter.weigh(terms, self._frequencies(list(terms)), documents)
+        # What the user singled out is a match even if it shares no word with the claim.
+        if claim and not (filters.keywords or filters.ipc or filters.cpc or filters.within is not None):
+            condition = And((condition, Has("stems", tuple(weights))))
+
+        fields = ("head", "vector")
+        if weights and limit is not None:
+            shares = {"stems": 1.0, "summary": 0.5}
+            boosts = {(f, t): share * math.sqrt(terms[t]) for t in weights for f, share in shares.items()}
+            rows = self._best(condition, boosts, fields, max(limit, prefilter.POOL))
+        else:
+            rows = list(self._find(condition, fields, limit))
+        scores = prefilter.score(weights, [Vector.unpack(row["vector"]) for row in rows], collection)
+        ranked = sorted(zip(scores.tolist(), rows, strict=True), key=lambda hit: (-hit[0], hit[1]["id"]))
+        heads = ((score, read_head(row)) for score, row in ranked[:limit])
+        unclassified = conditions.passed_over(filters)
+        return Matches(
+            self._count(condition),
+            [Candidate(record, score, pieces, read) for score, (record, pieces, read) in heads],
+            self._count(unclassified) if unclassified else 0,
+        )
+
+
+def updated(versions: Sequence[Patent], stored: Row | None, merge: Merge | None) -> Row | None:
+    """The row that results from writing these versions of one record in turn, or None if nothing changes."""
+    old = patent = read_whole(stored)[0] if stored else None
+    for version in versions:
+        patent = merge(patent, version) if merge and patent else version
+    return to_row(patent) if patent and patent != old else None
+
+
+def by_id(patents: Sequence[Patent]) -> dict[str, list[Patent]]:
+    versions: dict[str, list[Patent]] = {}
+    for patent in patents:
+        versions.setdefault(patent.id, []).append(patent)
+    return versions
+
+
+def outcomes(patents: Sequence[Patent], existed: set[str], failed: Mapping[str, str]) -> list[Written]:
+    seen, written = set(existed), []
+    for id in (patent.id for patent in patents):
+        if id in failed:
+            written.append(Written(id, "failed", failed[id]))
+        else:
+            written.append(Written(id, "replaced" if id in seen else "indexed"))
+        seen.add(id)
+    return written

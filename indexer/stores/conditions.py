@@ -1,0 +1,75 @@
+"""Filters as a tree of conditions on the stored fields."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+from typing import Literal
+
+from indexer.classes import canonical_class, class_levels
+from indexer.errors import InputError
+from indexer.numbers import canonical_id, without_kind
+from indexer.query.tree import And, Between, Classified, Has, Node, Not, Or, leaves
+from indexer.stores.protocol import Filters
+
+
+def passing(filters: Filters) -> And:
+    parts: list[Node] = [filters.keywords] if filters.keywords else []
+    schemes: tuple[Literal["ipc", "cpc"], ...] = ("ipc", "cpc")
+    for scheme in schemes:
+        if codes := getattr(filters, scheme):
+            parts.append(in_classes(scheme, [canonical_class(code) for code in codes]))
+    if filters.before:
+        parts.append(_prior_art(filters.before, filters.published_only))
+    elif filters.published_only:
+        raise InputError("--published-only needs a date; add --before or --patent.")
+    if filters.added_since:
+        parts.append(Between("added", first=filters.added_since))
+    if filters.within is not None:
+        parts.append(numbered(filters.within))
+    if filters.exclude:
+        parts.append(Not(numbered(filters.exclude)))
+    return And(tuple(parts))
+
+
+def passed_over(filters: Filters) -> Node | None:
+    """The records with no class that fail only for that, or None if no class is asked for."""
+    keywords = filters.keywords
+    in_keywords = keywords and any(isinstance(leaf, Classified) and not no for leaf, no in leaves(keywords))
+    if not (filters.ipc or filters.cpc or in_keywords):
+        return None
+    lenient = replace(filters, ipc=(), cpc=(), keywords=keywords and _any_class(keywords))
+    return And((Not(Has("has", ("ipc", "cpc"))), passing(lenient), Not(passing(filters))))
+
+
+def in_classes(scheme: Literal["ipc", "cpc"], codes: Sequence[str]) -> Node:
+    """A record with no class in this scheme is judged by the other, with which it shares its main groups."""
+    main_groups = tuple(class_levels(code)[:4][-1] for code in codes)
+    other = Has("ipc" if scheme == "cpc" else "cpc", main_groups)
+    return Or((Has(scheme, tuple(codes)), And((Not(Has("has", (scheme,))), other))))
+
+
+def numbered(ids: Iterable[str]) -> Node:
+    """A number with no kind code stands for every kind; one with a code also for a record that has none."""
+    pairs = [(canonical_id(id), without_kind(id)) for id in ids]
+    exact = tuple(spelling for id, number in pairs if id != number for spelling in (id, number))
+    return Or((Has("id", exact), Has("number", tuple(id for id, number in pairs if id == number))))
+
+
+def _prior_art(cutoff: date, published_only: bool) -> Node:
+    """The records that `indexer.art` gives a label."""
+    eve = cutoff - timedelta(days=1)
+    published = Between("public", last=eve)
+    if published_only:
+        return published
+    # A paper counts from its publication alone; a patent may have been filed at any time before its own.
+    could_be_earlier = Or((Has("has", ("country",)), Not(Has("has", ("published",)))))
+    unsettled = And((Not(Has("has", ("earliest",))), could_be_earlier))
+    return Or((published, Between("published", last=eve), Between("earliest", last=eve), unsettled))
+
+
+def _any_class(node: Node, negated: bool = False) -> Node:
+    if isinstance(node, And | Or):
+        return type(node)(tuple(_any_class(part, negated) for part in node.parts))
+    if isinstance(node, Not):
+        return Not(_any_class(node.part, not negated))
+    return And(()) if isinstance(node, Classified) and not negated else node

@@ -1,0 +1,48 @@
+"""The one rule that splits text into words, for documents and queries, on every store.
+
+A word is a run of letters and digits, without case or accents; each Chinese or Japanese character is a word.
+The engines get text that is already split, so their own rules never apply.
+"""
+
+import re
+import string
+import unicodedata
+from functools import cache
+
+# Longer runs are gene sequences and the like. Elasticsearch would split them at 255 characters.
+MAX_LETTERS = 100
+
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_SEPARATORS = bytes(c for c in range(128) if not chr(c).isalnum())
+_ASCII_RULE = bytes.maketrans(
+    string.ascii_uppercase.encode() + _SEPARATORS, string.ascii_lowercase.encode() + b" " * len(_SEPARATORS)
+)
+# Unicode gives these letters no decomposition.
+_PLAIN = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"})
+_INVISIBLE = "\u00ad\u200c\u200d\u2060\ufeff"
+
+
+def fold(text: str) -> str:
+    """The text in lower case and without accents, with a space for all that separates words."""
+    if not text.isascii():
+        text = _NOT_ASCII.sub(lambda match: _fold_character(match[0]), text)
+    return text.encode().translate(_ASCII_RULE).decode()
+
+
+def words(text: str) -> list[str]:
+    found = fold(text).split()
+    if max(map(len, found), default=0) > MAX_LETTERS:
+        return [word[:MAX_LETTERS] for word in found]
+    return found
+
+
+@cache
+def _fold_character(character: str) -> str:
+    if character in _INVISIBLE or unicodedata.category(character).startswith("M"):
+        return ""
+    if not character.isalnum():
+        return " "
+    parts = unicodedata.normalize("NFKD", character).casefold().translate(_PLAIN)
+    plain = "".join(c if c.isalnum() else " " for c in parts if not unicodedata.category(c).startswith("M"))
+    unspaced = unicodedata.name(character, "").startswith(("CJK", "HIRAGANA", "KATAKANA", "HALFWIDTH KATA"))
+    return f" {plain} " if unspaced else plain
