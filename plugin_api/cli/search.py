@@ -1,0 +1,142 @@
+"""`claimrank search`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from plugin_api.cli.claim_options import (
+    BeforeOption,
+    BudgetOption,
+    CandidatesOption,
+    ClaimFileOption,
+    ClaimNumberOption,
+    ClaimOption,
+    ExhaustiveOption,
+    NoRerankOption,
+    PatentOption,
+    PublishedOnlyOption,
+    ScoreOption,
+    candidate_limit,
+    claim_text,
+)
+from plugin_api.cli.options import DeviceOption, ModelOption, StoreCaOption, StoreOption, settings_from
+
+if TYPE_CHECKING:
+    from plugin_api import Searcher, SearchRequest, SearchResult
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(search)
+
+
+def search(
+    claim: ClaimOption = None,
+    claim_file: ClaimFileOption = None,
+    patent: PatentOption = None,
+    claim_number: ClaimNumberOption = None,
+    query: Annotated[
+        list[str] | None, typer.Option(metavar="KEYWORDS", help="Keywords that every hit must satisfy.")
+    ] = None,
+    ipc: Annotated[list[str] | None, typer.Option(metavar="C", help="An IPC class at any level.")] = None,
+    cpc: Annotated[list[str] | None, typer.Option(metavar="C", help="A CPC class at any level.")] = None,
+    before: BeforeOption = None,
+    published_only: PublishedOnlyOption = False,
+    added_since: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Only records indexed on or after this day.")
+    ] = None,
+    within: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="LIST", help="Only these: numbers with commas, a file of them, or a tool's export."
+        ),
+    ] = None,
+    exclude: Annotated[list[str] | None, typer.Option(metavar="ID", help="Leave this document out.")] = None,
+    like: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Look for more documents like this relevant one.")
+    ] = None,
+    collapse: Annotated[bool, typer.Option(help="Show one member of each family.")] = True,
+    top: Annotated[int, typer.Option(metavar="N", help="How many hits to show.")] = 10,
+    offset: Annotated[int, typer.Option(metavar="N", help="Skip this many hits.")] = 0,
+    candidates: CandidatesOption = None,
+    score: ScoreOption = "fused",
+    budget: BudgetOption = None,
+    exhaustive: ExhaustiveOption = False,
+    no_rerank: NoRerankOption = False,
+    exact: Annotated[bool, typer.Option("--exact", help="Then read the hits shown in full.")] = False,
+    model: ModelOption = None,
+    device: DeviceOption = None,
+    format: Annotated[
+        Literal["table", "json", "csv"], typer.Option(help="How to print the result.")
+    ] = "table",
+    store: StoreOption = None,
+    store_ca: StoreCaOption = None,
+) -> None:
+    """Find the documents most likely to disclose a claim, or run a keyword search."""
+    from plugin_api import Searcher, SearchRequest
+
+    if query and len(query) > 1:
+        query = [f"({keywords})" for keywords in query]
+    request = SearchRequest(
+        claim=claim_text(claim, claim_file),
+        patent=patent,
+        claim_number=claim_number,
+        query=" AND ".join(query or ()),
+        ipc=ipc or [],
+        cpc=cpc or [],
+        before=before,
+        published_only=published_only,
+        added_since=added_since,
+        within=[id for entry in within for id in _listed(entry)] if within else None,
+        exclude=[id for entry in exclude or () for id in _split(entry)],
+        like=like or [],
+        collapse=collapse,
+        top=top,
+        offset=offset,
+        candidates=candidate_limit(candidates),
+        score=score,
+        budget=budget,
+        exhaustive=exhaustive,
+        no_rerank=no_rerank,
+        exact=exact,
+    )
+    with Searcher(settings_from(store=store, store_ca=store_ca, model=model, device=device)) as searcher:
+        watched = request.reranks and sys.stderr.isatty()
+        result = _with_progress(searcher, request) if watched else searcher.search(request)
+
+    from plugin_api.cli.printing import print_csv, print_table, warn
+
+    warn(result.warnings)
+    if format == "json":
+        sys.stdout.buffer.write(result.model_dump_json(indent=2).encode() + b"\n")
+    else:
+        (print_csv if format == "csv" else print_table)(result)
+
+
+def _split(entry: str) -> list[str]:
+    from plugin_api.typed_files import split_numbers
+
+    return split_numbers(entry)
+
+
+def _listed(entry: str) -> list[str]:
+    from plugin_api.typed_files import MAX_BYTES, numbers_in
+
+    # Unlike Path.exists, this takes a list of numbers too long to be a file's name.
+    if os.path.exists(entry) or entry.lower().endswith((".txt", ".csv", ".tsv", ".xls", ".xlsx")):  # noqa: PTH110
+        with Path(entry).open("rb") as stream:
+            return numbers_in(stream.read(MAX_BYTES + 1), entry)
+    return _split(entry)
+
+
+def _with_progress(searcher: "Searcher", request: "SearchRequest") -> "SearchResult":
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("Reading", total=None)
+        for result in searcher.stream(request):
+            progress.update(task, total=result.budget, completed=result.pairs)
+    return result

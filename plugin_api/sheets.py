@@ -1,0 +1,18 @@
+"""CSV in which a document's text stays text."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+
+def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+    out = io.StringIO()
+    csv.writer(out).writerows(map(_as_text, row) for row in rows)
+    return out.getvalue().encode()
+
+
+def _as_text(value: object) -> object:
+    """A spreadsheet runs a cell that starts like a formula, quoted or not; an apostrophe stops that."""
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{value}"
+    return value
