@@ -1,15 +1,21 @@
 """What the environment can set: each field is read from CLAIMRANK_<FIELD>."""
 
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from platformdirs import user_cache_path, user_data_path
 from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+if TYPE_CHECKING:
+    from indexer.stores.protocol import Store
+    from reranker.ranking import Reranker
+
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="CLAIMRANK_", env_ignore_empty=True, hide_input_in_errors=True)
+    model_config = SettingsConfigDict(
+        env_prefix="CLAIMRANK_", env_ignore_empty=True, hide_input_in_errors=True
+    )
 
     store: str = Field(default_factory=lambda: str(user_data_path("claimrank") / "store"), repr=False)
     """A folder for the embedded store, or the URL of a cluster."""
@@ -25,3 +31,20 @@ class Settings(BaseSettings):
     device: Literal["auto", "cpu", "cuda"] = "auto"
     cache: Path = Field(default_factory=lambda: user_cache_path("claimrank"))
     """Where exported models are kept."""
+
+    def open_store(self, create: bool = False) -> "Store":
+        from indexer.stores import open_store
+
+        return open_store(
+            self.store,
+            create=create,
+            api_key=self.store_api_key.get_secret_value() if self.store_api_key else None,
+            user=self.store_user,
+            password=self.store_password.get_secret_value() if self.store_password else None,
+            ca=self.store_ca,
+        )
+
+    def load_reranker(self) -> "Reranker":
+        from reranker.ranking import Reranker
+
+        return Reranker.load(self.model, self.device, self.cache)

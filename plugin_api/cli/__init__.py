@@ -5,6 +5,7 @@ import sys
 import typer
 
 from indexer.errors import IndexerError, InputError
+from plugin_api.cli import search, serve, train
 from reranker.errors import RerankerError
 
 app = typer.Typer(
@@ -14,6 +15,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+for commands in (search, serve, train):
+    commands.register(app)
 
 
 def main() -> None:

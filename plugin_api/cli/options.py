@@ -1,5 +1,7 @@
 """Options that several commands share."""
 
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -26,3 +28,21 @@ FormatOption = Annotated[Literal["table", "json"], typer.Option("--format", help
 def settings_from(**options: Any) -> Settings:
     """The environment's settings, overridden by the options that were given."""
     return Settings(**{name: value for name, value in options.items() if value is not None})
+
+
+def print_facts(facts: Mapping[str, Any], format: str) -> None:
+    if format == "json":
+        print(json.dumps(facts))
+        return
+    width = max(map(len, facts))
+    for name, value in facts.items():
+        print(f"{name.replace('_', ' '):<{width}}  {value}")
+
+
+def progress(title: str) -> Callable[[Sequence[Any]], Iterable[Any]]:
+    """Wraps a sequence in a progress bar on standard error."""
+    from rich.console import Console
+    from rich.progress import track
+
+    console = Console(stderr=True)
+    return lambda items: track(items, title, console=console, transient=True, disable=not console.is_terminal)

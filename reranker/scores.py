@@ -1,0 +1,46 @@
+"""A document's scores, from the probabilities of its pieces."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The probabilities of the pieces that were read: those picked for their words, and a sample of the rest."""
+
+    picked: Sequence[float]
+    sampled: Sequence[float]
+    total: int
+
+    def mean(self, value: Callable[[float], float]) -> float:
+        """Over all pieces. The sample stands for every piece not picked, so the picks do not inflate it."""
+        if len(self.picked) + len(self.sampled) == self.total or not self.sampled:
+            read = [*self.picked, *self.sampled]
+            return math.fsum(map(value, read)) / len(read)
+        rest = (self.total - len(self.picked)) * math.fsum(map(value, self.sampled)) / len(self.sampled)
+        return (math.fsum(map(value, self.picked)) + rest) / self.total
+
+
+def label(reading: Reading) -> float:
+    """Share of pieces labelled relevant (Freunek and Bodmer 2021, equation 1)."""
+    return reading.mean(lambda p: p > 0.5)
+
+
+def sigmoid(reading: Reading) -> float:
+    """Mean probability of the pieces (Freunek and Bodmer 2021, equation 2)."""
+    return reading.mean(lambda p: p)
+
+
+def best(reading: Reading) -> float:
+    """The highest probability: it finds the isolated disclosure that the means treat as noise."""
+    return max([*reading.picked, *reading.sampled])
+
+
+def logistic(logit: float) -> float:
+    return 1 / (1 + math.exp(-max(logit, -700)))
+
+
+def log_odds(probability: float) -> float:
+    p = min(max(probability, 1e-9), 1 - 1e-9)
+    return math.log(p / (1 - p))

@@ -1,0 +1,121 @@
+"""Fine-tuning the cross-encoder on claims and their own descriptions."""
+
+import hashlib
+import math
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, softplus
+
+from reranker.training.loop import Done, fit, predict
+from reranker.training.network import Network, load_network, shorten_last_layer
+from reranker.training.pairs import Group, HardGroups, Source, permuted
+from reranker.training.schedule import Run
+from reranker.windows import Windows
+
+PAIRS_A_STEP = 16
+VALIDATION_PAIRS = 1200
+
+
+@dataclass(frozen=True)
+class Report:
+    done: Done
+    pairs: int
+    validation_pairs: int
+    f1: float
+    """On the validation patents, own pieces against permuted ones."""
+    device: str
+
+
+def train_reranker(
+    patents: Sequence[Source],
+    validation: Sequence[Source],
+    sources: Mapping[str, Source],
+    run: Run,
+    *,
+    hard: bool,
+) -> Report:
+    """Writes the adapter, with its output calibrated on the validation patents, into `run.out`."""
+    torch.manual_seed(run.seed)
+    network = load_network(run.base, "reranker", training=True)
+    network.prepare_training(run.device)
+    shorten_last_layer(network.model)
+    windows = network.windows(run.out)
+    steps = math.ceil(run.epochs * 2 * sum(len(patent.pieces) for patent in patents) / PAIRS_A_STEP)
+    texts = hashlib.sha256(repr([(p.key, len(p.pieces), p.cited) for p in patents]).encode()).hexdigest()
+    done = fit(
+        [([p for p in network.model.parameters() if p.requires_grad], 1)],
+        _hard_batches(patents, sources, run.seed) if hard else _permuted_batches(patents, run.seed),
+        lambda groups: _loss(network, windows, groups, ranked=hard),
+        steps,
+        run,
+        f"{texts} {hard}",
+    )
+    pairs = done.steps * PAIRS_A_STEP
+    groups = permuted(validation, random.Random(run.seed))[: min(VALIDATION_PAIRS, max(64, pairs // 4)) // 2]
+    logits = predict(lambda some: _logits(network, windows, some), groups, network.model.device)
+    labels = torch.tensor([1.0, 0.0]).repeat(len(groups))
+    scale, shift = _platt(logits, labels)
+    head = [m for m in network.model.modules() if isinstance(m, torch.nn.Linear) and m.out_features == 1][-1]
+    head.weight.data *= scale
+    head.bias.data = head.bias.data * scale + shift
+    network.save_adapter(run.out)
+    network.manifest.write(run.out)
+    found = (logits * scale + shift > 0).float()
+    f1 = 2 * (found * labels).sum() / (found.sum() + labels.sum())
+    return Report(done, pairs, len(labels), f1.item(), network.model.device.type)
+
+
+def _hard_batches(
+    patents: Sequence[Source], sources: Mapping[str, Source], seed: int
+) -> Callable[[int], list[Group]]:
+    groups = HardGroups(patents, sources)
+    return lambda step: [groups.draw(random.Random(f"{seed} {step} {i}")) for i in range(PAIRS_A_STEP // 4)]
+
+
+def _permuted_batches(patents: Sequence[Source], seed: int) -> Callable[[int], list[Group]]:
+    groups, size = permuted(patents, random.Random(seed)), PAIRS_A_STEP // 2
+    return lambda step: [groups[(step * size + i) % len(groups)] for i in range(size)]
+
+
+def _logits(network: Network, windows: Windows, groups: Sequence[Group]) -> Tensor:
+    """One logit a pair. Of a claim too long for the window, one part stands for the whole."""
+    claim = lru_cache(windows.claim)
+    rows = []
+    for group in groups:
+        place = random.Random(group.texts[0]).random()
+        for text in group.texts:
+            parts = windows.pair(claim(group.claim), text)
+            rows.append(parts[int(place * len(parts))])
+    return network.outputs(rows)
+
+
+def _loss(network: Network, windows: Windows, groups: Sequence[Group], *, ranked: bool) -> Tensor:
+    logits = _logits(network, windows, groups).view(len(groups), -1)
+    targets = torch.tensor([group.targets for group in groups], dtype=logits.dtype, device=logits.device)
+    loss = binary_cross_entropy_with_logits(logits, targets, reduction="none").mean(1)
+    if ranked:
+        # RankNet (Burges et al. 2005) on each two texts of a claim, weighted by their targets' gap.
+        gaps = (targets[:, :, None] - targets[:, None]).clamp(min=0)
+        loss = loss + (gaps * softplus(logits[:, None] - logits[:, :, None])).sum((1, 2)) / gaps.sum((1, 2))
+    return loss.sum()
+
+
+def _platt(logits: Tensor, labels: Tensor) -> tuple[float, float]:
+    """The scale and shift that make the logits' sigmoid a probability (Platt 1999)."""
+    count = len(labels) / 2
+    targets = (labels * count + 1) / (count + 2)  # Platt's smoothing keeps the scale finite.
+    line = torch.zeros(2, requires_grad=True)
+    optimiser = torch.optim.LBFGS([line], max_iter=100, line_search_fn="strong_wolfe")
+
+    def loss() -> Tensor:
+        value = binary_cross_entropy_with_logits(logits * line[0].exp() + line[1], targets)
+        (line.grad,) = torch.autograd.grad(value, line)
+        return value.detach()
+
+    optimiser.step(loss)  # type: ignore[no-untyped-call]
+    return line[0].exp().item(), line[1].item()

@@ -1,0 +1,111 @@
+"""The threads that run the models, shared fairly between requests."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
+
+from reranker.errors import CancelledError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def cores() -> int:
+    """The cores that this process may use, within a container's quota."""
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    quota = Path("/sys/fs/cgroup/cpu.max")
+    allowed, period = quota.read_text().split() if quota.exists() else ("max", "")
+    return count if allowed == "max" else max(1, min(count, round(int(allowed) / int(period))))
+
+
+@dataclass(eq=False)
+class _Job:
+    work: Callable[[Any], Any]
+    waiting: deque[tuple[int, Any]]
+    size: Callable[[Any], int]
+    left: int
+    cancel: threading.Event
+    results: SimpleQueue[tuple[int, Any, BaseException | None]] = field(default_factory=SimpleQueue)
+
+
+class Workers:
+    """Takes one task from each job in turn, so that a long job cannot hold up a short one."""
+
+    def __init__(self, count: int, seconds_per_row: float) -> None:
+        self._count = count
+        self._seconds_per_row = seconds_per_row
+        self._jobs: deque[_Job] = deque()
+        self._lock = threading.Lock()
+        self._running = 0
+
+    @property
+    def queued(self) -> int:
+        with self._lock:
+            return sum(job.left for job in self._jobs)
+
+    @property
+    def seconds_per_row(self) -> float:
+        return self._seconds_per_row / self._count
+
+    def run(
+        self,
+        work: Callable[[T], R],
+        tasks: Sequence[T],
+        size: Callable[[T], int],
+        cancel: threading.Event | None = None,
+    ) -> Generator[tuple[int, R]]:
+        """Each task's index and result, as it finishes. Closing the iterator drops the rest."""
+        job = _Job(work, deque(enumerate(tasks)), size, sum(map(size, tasks)), cancel or threading.Event())
+        with self._lock:
+            if tasks:
+                self._jobs.append(job)
+            # Threads end when idle, so that none is inside the runtime when the interpreter exits.
+            for _ in range(min(len(tasks), self._count - self._running)):
+                self._running += 1
+                threading.Thread(target=self._serve, name="claimrank-model").start()
+        try:
+            for _ in tasks:
+                yield _next_result(job)
+        finally:
+            with self._lock:
+                if job in self._jobs:
+                    self._jobs.remove(job)
+
+    def _serve(self) -> None:
+        while True:
+            with self._lock:
+                if not self._jobs or not threading.main_thread().is_alive():
+                    self._running -= 1
+                    return
+                job = self._jobs.popleft()
+                if job.cancel.is_set():
+                    continue
+                index, task = job.waiting.popleft()
+                job.left -= job.size(task)
+                if job.waiting:
+                    self._jobs.append(job)
+            started = time.monotonic()
+            try:
+                job.results.put((index, job.work(task), None))
+            except BaseException as error:
+                job.results.put((index, None, error))
+            took = (time.monotonic() - started) / job.size(task)
+            self._seconds_per_row += 0.02 * (took - self._seconds_per_row)
+
+
+def _next_result(job: _Job) -> tuple[int, Any]:
+    while not job.cancel.is_set() and threading.main_thread().is_alive():
+        try:
+            index, result, error = job.results.get(timeout=0.1)
+        except Empty:
+            continue
+        if error:
+            raise error
+        return index, result
+    raise CancelledError("The search was cancelled.")
