@@ -31,6 +31,17 @@ def canonical_class(text: str) -> str:
     return code
 
 
+def office_class(text: str) -> str:
+    """Also the layouts of office files: `G06F  728`, `2C 07D 307/12 A`, `A01B  71/02   20060101AFI`."""
+    if found := re.match(r"\s*\d?\s?([A-HY] ?\d\d ?[A-Z]\s*\d+ ?[/:] ?\d{1,6})", text):
+        return canonical_class(found[1])
+    if found := re.fullmatch(r"\s*([A-H]\d\d[A-Z])( *\d{3,8})\s*", text):
+        # The main group fills three columns. If the padding is gone, the subgroup is the last two digits.
+        width = min(3, len(found[2]) - 2)
+        return canonical_class(f"{found[1]}{found[2][:width]}/{found[2][width:]}")
+    return canonical_class(text)
+
+
 def class_levels(code: str) -> list[str]:
     """A canonical symbol's section, class, subclass, main group and subgroup, as far as it has them."""
     levels = [code[:1], code[:3], code[:4]]

@@ -18,18 +18,19 @@ _TIME = re.compile(r"(?:t|,? )\d\d?:\d\d[\d:.,]*(?: ?[ap]m)?(?: ?(?:z|utc|gmt|[+
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
 
 
-class AmbiguousDateError(InputError):
-    """Day and month could be either way round."""
-
-
 def parse_date(text: str, order: DateOrder | None = None) -> date:
     """One day. `order` settles a form like 04/05/13, which is otherwise refused."""
-    found = set(readings(text).values()) if order is None else {readings(text).get(order)} - {None}
+    days = readings(text)
+    if order is None and "dmy" in days and text.count(".") >= 2:
+        order = "dmy"  # the countries that write dots put the day first
+    found = {day for reading, day in days.items() if order in (None, reading)}
     if len(found) > 1:
-        raise AmbiguousDateError(f"{text!r} can be read as more than one date; write it as YYYY-MM-DD.")
-    if not found or (day := found.pop()) is None:
-        raise InputError(f"{text[:40]!r} is no date; write it as YYYY-MM-DD.")
-    return day
+        raise InputError(f"{text!r} can be read as more than one date; write it as YYYY-MM-DD.")
+    if not found:
+        raise InputError(
+            f"{text[:40]!r} is no date{f' in the order {order}' if days else ''}; write it as YYYY-MM-DD."
+        )
+    return found.pop()
 
 
 def readings(text: str) -> dict[DateOrder, date]:
@@ -45,7 +46,7 @@ def readings(text: str) -> dict[DateOrder, date]:
         only = "ymd"
     elif a.isalpha():
         only = "mdy"
-    elif b.isalpha() or (text.count(".") >= 2 and int(b) <= 12):  # no country writes month.day.year
+    elif b.isalpha():
         only = "dmy"
     else:
         return {order: day for order, ymd in orders.items() if (day := _day(*ymd))}

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from typing import NamedTuple
 
 # WIPO ST.3 codes of the offices that publish, former ones included.
@@ -23,6 +24,7 @@ _PUBLICATION = re.compile(
     r"[ ,.-]{0,3}(?:NW)?\(?(?P<kind>[A-Z]\d?)?\)?"
 )
 _US_SERIES = {"": "", "D": "D", "DES": "D", "RE": "RE", "PP": "PP", "H": "H", "T": "T", "X": "X"}
+_US_SERIES_STARTS = ("1935", "1948", "1960", "1970", "1979", "1987", "1993", "1998", "2001-12")  # of 02 to 10
 _PCT = re.compile(r"(?:[A-Z]{2} ?)??PCT[ /-]?([A-Z]{2})[ /-]?(\d{4}(?=[ /-]?\d{5})|\d\d)[ /-]?(\d{1,6})")
 
 
@@ -51,6 +53,23 @@ def canonical_id(text: str) -> str:
 def without_kind(id: str) -> str:
     number = parse_id(id)
     return number.office + number.serial if number else id.strip()
+
+
+def publication_id(office: str, number: str, kind: str = "") -> str:
+    """From the separate fields of an office's file, whose number may repeat the country or the kind."""
+    if not number:
+        return ""
+    if not number.startswith(("WO", office or "WO")):
+        number = f"{office} {number}"
+    found = parse_id(f"{number} {kind}") or parse_id(number)
+    return "".join(found) if found else f"{number} {kind}".strip()
+
+
+def us_application(number: str, filed: str | None) -> str:
+    """Older files leave out the series, without which a serial number recurs every few years."""
+    if filed and re.fullmatch(r"[\d,]{1,7}", number) and len(number.replace(",", "")) <= 6:
+        number = f"{bisect_right(_US_SERIES_STARTS, filed) + 1}/{number}"
+    return application_key(number, "US")
 
 
 def application_key(text: str, office: str = "") -> str:

@@ -146,6 +146,8 @@ class Patent(_Part):
     applicants: Names = []
     inventors: Names = []
     citations: list[Annotated[Citation, _from_text("id")]] = []
+    filled: list[str] = []
+    """The fields that a thinner record supplied. They outlast a replacement that lacks them."""
 
     @model_validator(mode="before")
     @classmethod
@@ -189,8 +191,9 @@ class Patent(_Part):
         record = self.model_dump(mode="json", exclude={"description"})
         for name in ("related", "also_published", "citations"):
             record[name] = [{k: v for k, v in item.items() if v is not None} for item in record[name]]
-        if not self.published_in:
-            del record["published_in"]
+        for name in ("published_in", "filled"):
+            if not record[name]:
+                del record[name]
         text = [{"number": p.number, "text": p.text} if p.number else p.text for p in self.description]
         return record | {"description": text}
 

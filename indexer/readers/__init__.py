@@ -1,0 +1,118 @@
+"""Files in, records out. Formats are recognised by their content, and read as streams."""
+
+import io
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import IO
+
+from indexer.errors import ReadError
+from indexer.patent import Patent
+from indexer.readers.archives import Unpacker, attachment
+from indexer.readers.columns import TableOptions
+from indexer.readers.entry import Entry
+from indexer.readers.streams import as_text, rereadable
+
+__all__ = ["Entry", "Files", "TableOptions", "decode", "read_path", "read_stream", "table_ids"]
+
+_DEFAULTS = TableOptions()
+
+
+def read_stream(stream: IO[bytes], name: str, options: TableOptions = _DEFAULTS) -> Iterator[Entry]:
+    """Needs only `stream.read`. Whatever is wrong with the content comes as an entry, never as an error."""
+    return Unpacker(options).read(stream, name)
+
+
+def read_path(path: Path | str) -> Iterator[Patent]:
+    """The records in a file or folder, for a caller to whom one bad document is an error."""
+    return _records(Files([path]).read())
+
+
+def table_ids(data: bytes, name: str = "the list") -> list[str]:
+    """The publication numbers in a table, whatever its other columns hold."""
+    return [
+        patent.id for patent in _records(read_stream(io.BytesIO(data), name, TableOptions(ids_only=True)))
+    ]
+
+
+def decode(data: bytes) -> str:
+    """A text file's content, with plain line ends."""
+    with rereadable(as_text(io.BytesIO(data), data)) as lines:
+        return "".join(lines())
+
+
+def _records(entries: Iterable[Entry]) -> Iterator[Patent]:
+    for entry in entries:
+        if entry.patent:
+            yield entry.patent
+        elif not entry.skipped:
+            raise ReadError(f"{entry.place}: {entry.reason}")
+
+
+class Files:
+    """The files under some paths, in an order that is the same on every run. `-` is standard input."""
+
+    def __init__(self, paths: Iterable[Path | str], *, outside: Path | None = None) -> None:
+        """Folders are walked without entering `outside`, where the store may lie."""
+        self._items: list[Path | Entry | None] = []
+        for given in paths:
+            path = Path(given).expanduser()
+            if str(given) == "-":
+                self._items.append(None)
+            elif path.is_dir():
+                self._items += list(_walk(path, outside)) or [Entry(str(path), reason="the folder is empty.")]
+            elif path.exists():
+                self._items.append(path)
+            else:
+                self._items.append(Entry(str(path), reason="there is no such file or folder."))
+        files = [item for item in self._items if isinstance(item, Path)]
+        self.size = None if None in self._items else sum(path.stat().st_size for path in files)
+
+    def read(
+        self, options: TableOptions = _DEFAULTS, progress: Callable[[int], None] = lambda _: None
+    ) -> Iterator[Entry]:
+        """`progress` is told how many of the `size` bytes have been read."""
+        done = 0
+        for item in self._items:
+            if item is None:
+                yield from read_stream(sys.stdin.buffer, "-", options)
+            elif isinstance(item, Entry):
+                yield item
+            else:
+                try:
+                    size, file = item.stat().st_size, item.open("rb")
+                except OSError as error:
+                    yield Entry(str(item), reason=f"it cannot be opened: {error.strerror}.")
+                    continue
+                with file:
+                    for entry in Unpacker(options, size).read(file, item.as_posix()):
+                        progress(done + (file.tell() if size else 0))
+                        yield entry
+                done += size
+
+
+def _walk(folder: Path, outside: Path | None) -> Iterator[Path | Entry]:
+    unreadable: list[OSError] = []
+    seen = {outside.resolve()} if outside else set()
+    for parent, folders, names in os.walk(folder, onerror=unreadable.append, followlinks=True):
+        real = Path(parent).resolve()
+        if real in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        hidden = [name for name in folders if name.startswith(".")]
+        folders[:] = sorted(set(folders).difference(hidden))
+        # A correction such as ipg260414_r1.zip sorts after its original, and so replaces it.
+        for path in (Path(parent, name) for name in sorted(names + hidden)):
+            if skipped := attachment(path.as_posix()):
+                yield skipped
+            else:
+                yield (
+                    path
+                    if path.is_file()
+                    else Entry(str(path), reason="it is a broken link, or no ordinary file.")
+                )
+    yield from (
+        Entry(error.filename, reason=f"it cannot be opened: {error.strerror}.") for error in unreadable
+    )

@@ -1,0 +1,67 @@
+"""What a reader finds at one place in a file: a record, or the reason why there is none."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import ValidationError
+
+from indexer.classes import office_class
+from indexer.dates import parse_date, partial_date
+from indexer.errors import InputError
+from indexer.numbers import canonical_id
+from indexer.patent import Patent
+
+
+@dataclass
+class Entry:
+    place: str
+    id: str | None = None
+    patent: Patent | None = None
+    reason: str = ""
+    """Why there is no record."""
+    skipped: bool = False
+    """What stands here is no document, so nothing is missing."""
+    warnings: list[str] = field(default_factory=list)
+    partial: bool = False
+    """Its format leaves fields out, so an empty one erases nothing."""
+    cut: bool = False
+    """Its text is known to stop early."""
+    named_by_file: bool = False
+    """Its id is only a file name, which another document may share."""
+
+    def fill(self, fields: dict[str, Any]) -> "Entry":
+        """Validate the record, or keep the reason why it is none."""
+        try:
+            self.patent = Patent.model_validate(fields)
+            self.id = self.patent.id
+        except ValidationError as error:
+            first = error.errors(include_input=False)[0]
+            given = fields.get("id")
+            self.id = canonical_id(given[:100]) if isinstance(given, str) and given.isprintable() else None
+            self.reason = f"{'.'.join(map(str, first['loc']))}: {first['msg'].removeprefix('Value error, ')}"
+        return self
+
+    def day(self, text: str) -> str | None:
+        """A date as an office gives it. An impossible one costs the record only that date."""
+        if not text.strip("0 "):
+            return None
+        try:
+            return partial_date(text) or parse_date(text).isoformat()
+        except InputError:
+            self.warnings.append(f"left out the date {text[:40]!r}, which does not exist")
+            return None
+
+    def publication(self, id: str, date: str) -> dict[str, str | None]:
+        """An earlier publication, whose date counts only if the day is known."""
+        return {"id": id, "date": None if partial_date(date) else self.day(date)}
+
+    def classes(self, texts: Iterable[str]) -> list[str]:
+        """Classes as an office gives them. An odd one costs the record only that class."""
+        codes = []
+        for text in filter(str.strip, texts):
+            try:
+                codes.append(office_class(text))
+            except InputError:
+                self.warnings.append(f"left out {text.strip()[:40]!r}, which is no IPC or CPC class")
+        return codes

@@ -1,0 +1,60 @@
+"""Telling a file's format from its content."""
+
+import re
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import PurePosixPath
+from typing import IO
+
+from indexer.errors import ReadError
+from indexer.readers.aps import is_aps, read_aps
+from indexer.readers.columns import TableOptions
+from indexer.readers.documents import is_xml, read_xml
+from indexer.readers.entry import Entry
+from indexer.readers.ep_text import is_ep_text, read_ep_text
+from indexer.readers.literature import read_literature
+from indexer.readers.native import is_json, read_json
+from indexer.readers.streams import HEAD, as_text, rereadable
+from indexer.readers.tables import NO_HEADER, delimited_rows, find_delimiter, looks_tabular, read_table
+
+
+def read_content(
+    head: bytes, stream: IO[bytes], name: str, options: TableOptions, *, named: bool
+) -> Iterator[Entry]:
+    """`named` is whether `name` is that of a file."""
+    opening = as_text(BytesIO(head[: len(head) & ~3] if b"\0" in head else head), head).read()
+    text = as_text(stream, head)
+    if not opening.strip() and len(head) < HEAD:
+        raise ReadError("it is empty.")
+    if head.startswith(b"%PDF"):
+        raise ReadError("it is a PDF. Save its text as a .txt file, for example with pdftotext.")
+    if is_json(opening):
+        yield from read_json(text, name, opening)
+    elif is_ep_text(opening):
+        yield from read_ep_text(text, name)
+    elif is_xml(opening):
+        yield from read_xml(text, name)
+    elif is_aps(opening):
+        yield from read_aps(text, name)
+    elif len(re.findall(r"[\x00-\x08\x0e-\x19]", opening)) > len(opening) / 200 or opening.startswith(
+        r"{\rtf"
+    ):
+        raise ReadError("it is neither text nor a known archive or workbook.")
+    else:
+        with rereadable(text) as lines:
+            if delimiter := find_delimiter(lines, options):
+                yield from read_table(lambda: delimited_rows(lines(), delimiter), name, options)
+            else:
+                _check_prose(opening, PurePosixPath(name).suffixes[-2:])
+                yield read_literature(lines(), name, named=named)
+
+
+def _check_prose(opening: str, suffixes: list[str]) -> None:
+    """A table or a damaged file, taken for prose, would go into the store as one nonsensical record."""
+    named = {suffix.lower() for suffix in suffixes}
+    if named & {".csv", ".tsv", ".xls", ".xlsx"} or looks_tabular(opening):
+        raise ReadError(NO_HEADER)
+    if named & {".json", ".jsonl", ".ndjson", ".xml", ".zip", ".tar"}:
+        raise ReadError("its content is not what its name says, nor any other known format.")
+    if len(opening.split()) < (1 if named & {".txt", ".text", ".md"} else 20):
+        raise ReadError("it is in no known format.")

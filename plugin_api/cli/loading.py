@@ -1,0 +1,92 @@
+"""`claimrank index`, and the progress and summary that `fetch` shares with it."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from plugin_api.cli.options import FormatOption, StoreCaOption, StoreOption, settings_from
+
+if TYPE_CHECKING:
+    from indexer.ingest import Result
+
+SHOWN_WARNINGS = 20
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(index)
+
+
+def index(
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="Files, folders or archives; - for standard input.")
+    ],
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FIELD=HEADER", help="The column of a table that holds a field."),
+    ] = None,
+    date_order: Annotated[
+        Literal["dmy", "mdy", "ymd"] | None,
+        typer.Option(help="How to read 04/05/13 in a table's column that does not settle it."),
+    ] = None,
+    store: StoreOption = None,
+    store_ca: StoreCaOption = None,
+    format: FormatOption = "table",
+) -> None:
+    """Load patents and other literature. A publication that is already stored is replaced."""
+    from indexer.ingest import ingest
+    from indexer.readers import Files, TableOptions
+    from indexer.readers.columns import parse_columns
+
+    options = TableOptions(parse_columns(column or ()), date_order)
+    settings = settings_from(store=store, store_ca=store_ca)
+    files = Files(paths, outside=Path(settings.store).expanduser())
+    with (
+        closing(settings.open_store(create=True)) as opened,
+        reporting(files.size, format) as (advance, record),
+    ):
+        for result in ingest(opened, files.read(options, advance)):
+            record(result)
+
+
+@contextmanager
+def reporting(
+    size: int | None, format: str
+) -> Iterator[tuple[Callable[[int], None], Callable[["Result"], None]]]:
+    """Takes bytes done and results. Prints the summary even if the store fails; exits 1 on a failure."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from indexer.ingest import Summary
+
+    summary, console = Summary(), Console(stderr=True)
+    bar = Progress(console=console, transient=True, disable=not console.is_terminal)
+    task = bar.add_task("Indexing", total=size)
+
+    def record(result: "Result") -> None:
+        shown = len(summary.warnings)
+        summary.add(result)
+        for warning in summary.warnings[shown:SHOWN_WARNINGS]:
+            _tell(f"warning: {warning}")
+        if result.outcome == "failed":
+            _tell(f"failed: {result.where}: {result.reason}")
+        bar.update(task, description=f"{summary.counts.total():,} documents")
+
+    try:
+        with bar:
+            yield lambda done: bar.update(task, completed=done), record
+    finally:
+        if len(summary.warnings) > SHOWN_WARNINGS:
+            _tell(f"warning: {len(summary.warnings) - SHOWN_WARNINGS:,} more; --format json lists them all.")
+        print(json.dumps(summary.to_dict()) if format == "json" else summary)
+    if summary.failures:
+        raise typer.Exit(1)
+
+
+def _tell(line: str) -> None:
+    """File names and ids come from the files, and must not steer the terminal."""
+    print("".join(c if c.isprintable() else " " for c in line), file=sys.stderr)
