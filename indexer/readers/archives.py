@@ -59,7 +59,7 @@ class Unpacker:
             )
             yield from self._read(source, name, 0)
         except _TooLargeError:
-            reason = f"it unpacks to over {limits.UNPACKED_RATIO} times its size, the limit; the rest was not read."
+            reason = f"it unpacks to over {limits.UNPACKED_RATIO} times its size, which is the limit."
             yield Entry(name, reason=reason)
 
     def _count_packed(self, size: int) -> None:

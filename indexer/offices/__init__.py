@@ -1,0 +1,1 @@
+"""Downloading new publications from the patent offices."""

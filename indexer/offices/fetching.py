@@ -1,0 +1,112 @@
+"""Download what a store does not have yet, and index it."""
+
+import hashlib
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from indexer.errors import FetchError
+from indexer.ingest import Result, ingest
+from indexer.offices.connection import MissingError, RefusedError
+from indexer.offices.ledger import Ledger, Usage
+from indexer.offices.office import Download, Office
+from indexer.offices.selection import Selection
+from indexer.readers import Entry, limits, read_stream
+from indexer.stores.protocol import Store
+
+DOCUMENTS_PER_COMMIT = 200
+LARGEST_WEEK = 5000 * limits.MB
+FAILURES_IN_A_ROW = 3
+
+
+class Fetch:
+    def __init__(
+        self, office: Office, store: Store, selection: Selection, ledger: Ledger, folder: Path
+    ) -> None:
+        """`folder` holds the office's downloads until they are indexed."""
+        self._office, self._store, self._selection, self._ledger = office, store, selection, ledger
+        self._folder, self._usage, self._failures = folder, Usage(folder / "usage.jsonl"), 0
+
+    def run(self, downloads: Sequence[Download], progress: Callable[[int], None]) -> Iterator[Result]:
+        step = 1 if self._office.weekly_files else DOCUMENTS_PER_COMMIT
+        done = 0
+        for start in range(0, len(downloads), step):
+            arrived, stop = [], None
+            for download in downloads[start : start + step]:
+                try:
+                    self._download(download)
+                    arrived.append(download)
+                    self._failures = 0
+                except FetchError as error:
+                    self._failures += not isinstance(error, MissingError)
+                    if isinstance(error, RefusedError) or self._failures == FAILURES_IN_A_ROW:
+                        stop = error
+                        break
+                    yield Result(download.name, None, "failed", str(error))
+                progress(done := done + download.size)
+            if arrived:
+                yield from self._index(arrived)
+            if stop:
+                raise stop
+
+    def _path(self, download: Download) -> Path:
+        """A name for each version, so that a download never resumes into another's bytes."""
+        version = hashlib.sha256(download.version.encode()).hexdigest()[:8]
+        return self._folder / f"{version}-{download.name}"
+
+    def _download(self, download: Download) -> None:
+        office, path = self._office, self._path(download)
+        if path.exists():
+            return
+        if office.weekly_bytes and self._usage.bytes >= office.weekly_bytes:
+            raise RefusedError(
+                f"Stopped at the office's fair-use limit of {office.weekly_bytes / 1e9:g} GB in seven days. "
+                "Rerun in a few days; what is done is kept."
+            )
+        self._folder.mkdir(parents=True, exist_ok=True)
+        office.connection.save(download.url, path, LARGEST_WEEK if office.weekly_files else limits.DOCUMENT)
+        self._usage.add(path.stat().st_size)
+        if office.weekly_files and not _is_sound_zip(path):
+            path.unlink()
+            raise MissingError("the download is not a sound zip file; the next run asks for it again.")
+
+    def _index(self, downloads: list[Download]) -> Iterator[Result]:
+        failed: set[str] = set()
+        ids: list[str] = []
+        weekly = self._office.weekly_files
+        for result in ingest(self._store, (entry for d in downloads for entry in self._entries(d))):
+            if result.outcome == "failed":
+                failed.update(d.name for d in downloads if result.place.startswith(d.name))
+                if weekly:
+                    result = replace(
+                        result, reason=f"{result.reason} The file is kept as {self._path(downloads[0])}."
+                    )
+            elif result.outcome != "skipped" and result.id:
+                ids = [*ids[-9:], result.id]
+            yield result
+        # A single document is cheap to ask for again. A week's bad document would be as bad next time, and
+        # the office limits how often a week may be downloaded, so that file is kept instead.
+        self._ledger.add(
+            (d.key for d in downloads if weekly or d.name not in failed), self._selection.labels, ids
+        )
+        for download in downloads:
+            if not (weekly and download.name in failed):
+                self._path(download).unlink()
+
+    def _entries(self, download: Download) -> Iterator[Entry]:
+        with self._path(download).open("rb") as file:
+            for entry in read_stream(file, download.name):
+                if entry.patent and not self._selection.keeps(entry.patent):
+                    entry.patent, entry.skipped, entry.reason = None, True, "outside the classes"
+                yield entry
+
+
+def _is_sound_zip(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+            return size <= limits.unpacked(path.stat().st_size) and archive.testzip() is None
+    except (zipfile.BadZipFile, zlib.error, EOFError):
+        return False

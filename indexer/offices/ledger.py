@@ -1,0 +1,59 @@
+"""What earlier fetches did. Each record is a line, appended once the work that it tells of is durable."""
+
+import json
+import time
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+_WEEK = 7 * 24 * 3600
+
+
+def _read(path: Path) -> Iterator[dict[str, Any]]:
+    for line in path.read_bytes().splitlines() if path.exists() else ():
+        try:
+            yield json.loads(line)
+        except ValueError:
+            continue  # a killed run's last line, whose work is simply done again
+
+
+def _append(path: Path, record: dict[str, Any]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a") as file:
+        file.write(f"\n{json.dumps(record)}")
+
+
+class Ledger:
+    """Which downloads one store has had, for which classes."""
+
+    def __init__(self, path: Path, any_stored: Callable[[list[str]], bool]) -> None:
+        self._path = path
+        records = list(_read(path))
+        # If the store was emptied or made anew, what it once had is no longer done.
+        witnesses = [id for record in records for id in record["some_ids"]][-100:]
+        self._void = bool(witnesses) and not any_stored(witnesses)
+        self._labels: dict[str, set[str]] = {}
+        for record in () if self._void else records:
+            for key in record["downloads"]:
+                self._labels.setdefault(key, set()).update(record["classes"])
+
+    def labels(self, key: str) -> set[str]:
+        return self._labels.get(key, set())
+
+    def add(self, keys: Iterable[str], labels: list[str], some_ids: list[str]) -> None:
+        if self._void:
+            self._path.unlink()
+            self._void = False
+        _append(self._path, {"downloads": list(keys), "classes": labels, "some_ids": some_ids})
+
+
+class Usage:
+    """The bytes that this machine took from an office in the last seven days."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.bytes: int = sum(record["bytes"] for record in _read(path) if record["at"] > time.time() - _WEEK)
+
+    def add(self, size: int) -> None:
+        self.bytes += size
+        _append(self._path, {"at": round(time.time()), "bytes": size})

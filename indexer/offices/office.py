@@ -1,0 +1,33 @@
+"""What fetching needs to know of an office."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Protocol
+
+from indexer.offices.connection import Connection
+
+
+@dataclass(frozen=True)
+class Download:
+    name: str
+    url: str
+    published: date
+    size: int
+    version: str = ""
+    """Changes when the office corrects the file under the same name."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.name} {self.version}".strip()
+
+
+class Office(Protocol):
+    name: str
+    connection: Connection
+    weekly_files: bool
+    """A download is a whole week, of listed size; otherwise it is one document, of estimated size."""
+    weekly_bytes: int | None
+    """What fair use allows in seven days."""
+
+    def downloads(self, since: date, until: date) -> list[Download]:
+        """What was published from one day to another, both included, oldest first."""

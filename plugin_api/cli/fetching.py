@@ -1,0 +1,107 @@
+"""`claimrank fetch`."""
+
+import hashlib
+import json
+import os
+from contextlib import ExitStack, closing, suppress
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from platformdirs import user_data_path
+
+from indexer.errors import EmptyStoreError, FetchError, InputError
+from plugin_api.cli.loading import reporting
+from plugin_api.cli.options import FormatOption, StoreCaOption, StoreOption, settings_from
+
+if TYPE_CHECKING:
+    from indexer.offices.office import Download, Office
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(fetch)
+
+
+def fetch(
+    name: Annotated[Literal["uspto", "epo"], typer.Argument(metavar="uspto|epo")],
+    since: Annotated[str, typer.Option(metavar="DATE", help="The first publication day.")],
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="The last; today if left out.")] = None,
+    ipc: Annotated[list[str] | None, typer.Option(metavar="CLASS", help="Keep this IPC class.")] = None,
+    cpc: Annotated[list[str] | None, typer.Option(metavar="CLASS", help="Keep this CPC class.")] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List the files and bytes still to get.")
+    ] = False,
+    url: Annotated[str | None, typer.Option(help="The address of a mirror of the office's API.")] = None,
+    store: StoreOption = None,
+    store_ca: StoreCaOption = None,
+    format: FormatOption = "table",
+) -> None:
+    """Download and index an office's grants and applications. A rerun gets only what is new or corrected.
+
+    The USPTO needs an API key in CLAIMRANK_USPTO_API_KEY.
+    """
+    from filelock import FileLock, Timeout
+
+    from indexer.dates import parse_date
+    from indexer.offices.fetching import Fetch
+    from indexer.offices.ledger import Ledger
+    from indexer.offices.selection import Selection
+
+    first, last = parse_date(since), parse_date(until) if until else date.today()
+    if first > last:
+        raise InputError(f"--since {first} is after {f'--until {last}' if until else 'today'}.")
+    selection, settings = Selection(ipc or (), cpc or ()), settings_from(store=store, store_ca=store_ca)
+    office, folder = _office(name, url), settings.cache / "downloads" / name
+    with ExitStack() as stack:
+        stack.enter_context(closing(office.connection))
+        try:
+            stack.enter_context(FileLock(folder / "lock", timeout=0))
+        except Timeout:
+            raise FetchError(
+                f"Another `claimrank fetch {name}` is running; the office allows only one."
+            ) from None
+        opened = None
+        with suppress(EmptyStoreError):
+            opened = stack.enter_context(closing(settings.open_store(create=not dry_run)))
+        ledger = Ledger(_ledger_path(settings.store, name), lambda ids: bool(opened and opened.resolve(ids)))
+        pending = [d for d in office.downloads(first, last) if not selection.covered_by(ledger.labels(d.key))]
+        if dry_run or not opened:
+            _print_plan(office, pending, format)
+            return
+        with reporting(sum(download.size for download in pending), format) as (advance, record):
+            for result in Fetch(office, opened, selection, ledger, folder).run(pending, advance):
+                record(result)
+
+
+def _office(name: str, url: str | None) -> "Office":
+    from indexer.offices.epo import Epo
+    from indexer.offices.uspto import Uspto
+
+    if url and not url.startswith(("http://", "https://")):
+        raise InputError("--url must begin with http:// or https://.")
+    if name == "epo":
+        return Epo(url)
+    key = os.environ.get("CLAIMRANK_USPTO_API_KEY", "").strip()
+    if not key or not (key.isascii() and key.isprintable()):
+        raise InputError("Set CLAIMRANK_USPTO_API_KEY to your API key for the USPTO's Open Data Portal.")
+    return Uspto(key, url)
+
+
+def _ledger_path(store: str, office: str) -> Path:
+    """Inside an embedded store, so that it moves with it; for a cluster, in the user's data folder."""
+    if "://" not in store:
+        return Path(store).expanduser() / f"fetched-{office}.jsonl"
+    address = hashlib.sha256(store.split("://")[1].rpartition("@")[2].rstrip("/").encode()).hexdigest()[:16]
+    return user_data_path("claimrank") / "fetched" / f"{address}-{office}.jsonl"
+
+
+def _print_plan(office: "Office", pending: "list[Download]", format: str) -> None:
+    size, estimated = sum(download.size for download in pending), not office.weekly_files
+    if format == "json":
+        files = [{"name": d.name, "published": str(d.published), "bytes": d.size} for d in pending]
+        print(json.dumps({"files": len(pending), "bytes": size, "estimated": estimated, "downloads": files}))
+        return
+    for download in () if estimated else pending:
+        print(f"{download.published}  {download.name:<20}{download.size:>14,}")
+    print(f"{len(pending):,} files, {'about ' * estimated}{size:,} bytes to download.")
