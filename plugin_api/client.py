@@ -1,0 +1,185 @@
+"""Calling a claimrank server, with the requests and results that `Searcher` has in process."""
+
+import json
+import os
+import random
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from typing import Any, Self, TypeVar
+from urllib.parse import quote
+
+import httpx
+from pydantic import BaseModel
+
+from indexer.patent import Patent
+from plugin_api.chart.schema import Chart, ChartRequest
+from plugin_api.reports import Deleted, Health, IndexReport, RecordReport
+from plugin_api.schema import SearchRequest, SearchResult
+from plugin_api.scoring import Scored, ScoreRequest, ScoreResult
+
+Reply = TypeVar("Reply", bound=BaseModel)
+
+_TRY_AGAIN = (429, 502, 503, 504)
+_LONGEST_PAUSE = 30
+_BATCH_BYTES = 16_000_000
+_PATIENT = httpx.Timeout(None, connect=5)
+
+
+class ClientError(Exception):
+    """The server refused or could not be reached. `status` is None if no reply came."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Client:
+    """Threads may share one. A busy, starting or unreachable server is tried `retries` more times.
+
+    The key defaults to CLAIMRANK_API_KEY; to index or delete, pass the write key. `timeout` is the longest
+    silence in seconds, and does not apply to indexing or to exhaustive requests.
+    """
+
+    def __init__(
+        self,
+        url: str = "http://127.0.0.1:8000",
+        api_key: str | None = None,
+        *,
+        timeout: float | None = 30,
+        retries: int = 3,
+    ) -> None:
+        key = (api_key or os.environ.get("CLAIMRANK_API_KEY", "")).strip()
+        self._retries = retries
+        self._http = httpx.Client(
+            base_url=url,
+            headers={"Authorization": f"Bearer {key}".encode()} if key else None,
+            timeout=httpx.Timeout(timeout, connect=5),
+            # HTTP_PROXY must not take a claim that is meant for this machine off it.
+            mounts={f"all://{host}": None for host in ("127.0.0.1", "localhost", "[::1]")},
+        )
+
+    def search(self, request: SearchRequest | None = None, **fields: Any) -> SearchResult:
+        """Takes a request or its fields: `search(claim="A valve…", before="2020-01-31")`."""
+        return self._post("/v1/search", SearchRequest(**dict(request or ()) | fields), SearchResult)
+
+    def stream(self, request: SearchRequest | None = None, **fields: Any) -> Iterator[SearchResult]:
+        """The keyword order at once, then each refinement. Closing the iterator stops the server's work."""
+        body = SearchRequest(**dict(request or ()) | fields)
+        with self._reply("POST", "/v1/search/stream", **_sending(body)) as response:
+            # Not iter_lines, which also splits at the Unicode line separators that a passage may hold.
+            pending = b""
+            for chunk in response.iter_bytes():
+                *lines, pending = (pending + chunk).split(b"\n")
+                for line in map(json.loads, lines):
+                    if "detail" in line:
+                        raise ClientError(line["detail"])
+                    yield SearchResult.model_validate(line)
+
+    def score(self, claim: str, texts: Sequence[str] | None = None, **fields: Any) -> ScoreResult:
+        """Ranks `texts`, or stored `ids`, with all scores and passages."""
+        body = ScoreRequest.model_validate({"claim": claim, "texts": texts, **fields})
+        return self._post("/v1/score", body, ScoreResult)
+
+    def rerank(self, claim: str, texts: Sequence[str], top: int | None = None) -> list[Scored]:
+        """The best texts first, each with its `index` in `texts` and its `score`."""
+        return self.score(claim, texts, passages=0).results[:top]
+
+    def chart(self, request: ChartRequest | None = None, **fields: Any) -> Chart:
+        return self._post("/v1/chart", ChartRequest(**dict(request or ()) | fields), Chart)
+
+    def index(self, records: Iterable[Patent | Mapping[str, Any]]) -> IndexReport:
+        """Sent in batches, so that each can be retried. A bad record stops no other: look at `failed`."""
+        reports: list[RecordReport] = []
+        for batch in _batches(records):
+            sending = {"content": batch, "headers": {"Content-Type": "application/x-ndjson"}}
+            reports += self._call("POST", "/v1/patents", IndexReport, **sending, timeout=_PATIENT).records
+        for number, report in enumerate(reports, start=1):
+            report.place = f"record {number}"
+        return IndexReport.of(reports)
+
+    def get(self, id: str) -> Patent:
+        return self._call("GET", _patent_path(id), Patent)
+
+    def delete(self, id: str) -> str:
+        """Returns the id under which it was stored."""
+        return self._call("DELETE", _patent_path(id), Deleted).deleted
+
+    def health(self) -> Health:
+        """Raises unless the server is ready."""
+        return self._call("GET", "/health", Health)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _post(self, path: str, body: BaseModel, reply: type[Reply]) -> Reply:
+        return self._call("POST", path, reply, **_sending(body))
+
+    def _call(self, method: str, path: str, reply: type[Reply], **sending: Any) -> Reply:
+        with self._reply(method, path, **sending) as response:
+            return reply.model_validate_json(response.read())
+
+    @contextmanager
+    def _reply(self, method: str, path: str, **sending: Any) -> Iterator[httpx.Response]:
+        try:
+            with closing(self._send(self._http.build_request(method, path, **sending))) as response:
+                if not response.is_success:
+                    raise ClientError(_reason(response), response.status_code)
+                yield response
+        except httpx.HTTPError as error:
+            # Only its kind: the message may quote a header or a URL, and so a credential.
+            server = self._http.base_url.netloc.decode()
+            raise ClientError(f"No answer from {server} ({type(error).__name__}).") from None
+
+    def _send(self, request: httpx.Request) -> httpx.Response:
+        attempt = 0
+        while True:
+            asked = ""
+            try:
+                response = self._http.send(request, stream=True)
+                if response.status_code not in _TRY_AGAIN or attempt >= self._retries:
+                    return response
+                asked = response.headers.get("Retry-After", "")
+                response.close()
+            # Not after a read timeout: asking a slow server again only adds to its load.
+            except (httpx.NetworkError, httpx.ConnectTimeout, httpx.RemoteProtocolError):
+                if attempt >= self._retries:
+                    raise
+            pause = int(asked) if asked.isdecimal() else 0.5 * 2**attempt
+            time.sleep(min(pause, _LONGEST_PAUSE) * random.uniform(1, 1.25))
+            attempt += 1
+
+
+def _sending(body: BaseModel) -> dict[str, Any]:
+    fields = body.model_dump(mode="json", exclude_defaults=True)
+    return {"json": fields} | ({"timeout": _PATIENT} if fields.keys() & {"exhaustive", "exact"} else {})
+
+
+def _batches(records: Iterable[Patent | Mapping[str, Any]]) -> Iterator[bytes]:
+    batch = bytearray()
+    for record in records:
+        line = record.to_json() if isinstance(record, Patent) else json.dumps(dict(record), default=str)
+        batch += f"{line}\n".encode()
+        if len(batch) >= _BATCH_BYTES:
+            yield bytes(batch)
+            batch.clear()
+    if batch:
+        yield bytes(batch)
+
+
+def _patent_path(id: str) -> str:
+    return f"/v1/patents/{quote(id, safe='')}"
+
+
+def _reason(response: httpx.Response) -> str:
+    try:
+        body = json.loads(response.read())
+        return str(body.get("detail") or f"The server is not ready: {body['status']}.")
+    except (ValueError, KeyError, AttributeError):  # a proxy's own error page
+        return f"The server answered {response.status_code} {response.reason_phrase}."

@@ -1,0 +1,94 @@
+"""Refusing at once the work that would not be done in time.
+
+Requests share the model equally, so a newcomer slows everyone who is already running. It is admitted only
+if it, and each of them, still ends by its own deadline.
+"""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from starlette.exceptions import HTTPException
+
+MAX_LONG_REQUESTS = 2
+"""Each takes an equal share for minutes; more would leave too little for the budgeted ones."""
+MAX_SLOWDOWN = 4
+
+
+@dataclass(eq=False)
+class Ticket:
+    cost: float
+    """The seconds that it would take on an idle server."""
+    due: float
+    served: float = 0
+    """The seconds of the whole server that it has had."""
+
+
+class Admission:
+    def __init__(self, deadline: float, clock: Callable[[], float] = time.monotonic) -> None:
+        self._deadline = deadline
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._running: list[Ticket] = []
+        self._updated = clock()
+        self._slowdown = 1.0
+        """Measured cost over predicted cost, lately: indexing and other programs take processor time too."""
+
+    @property
+    def running(self) -> int:
+        return len(self._running)
+
+    def admit(self, cost: float, arrived: float, *, exhaustive: bool = False) -> Ticket:
+        """An exhaustive request has no deadline of its own, but may not make another miss theirs."""
+        with self._lock:
+            now = self._advance()
+            if not exhaustive and cost > self._deadline:
+                raise _refusal(
+                    f"This request needs about {cost:.0f} s, over the limit of {self._deadline:g} s. "
+                    "Lower the budget, send less text, or ask for an exhaustive search and wait for it.",
+                    self._deadline,
+                )
+            ticket = Ticket(cost, math.inf if exhaustive else arrived + self._deadline)
+            if self._running and not self._fits(ticket, now):
+                raise _refusal(
+                    f"The server is busy: with this request, work would end later than {self._deadline:g} s.",
+                    min(self._ends_in(other, self._running) for other in self._running),
+                )
+            self._running.append(ticket)
+            return ticket
+
+    def release(self, ticket: Ticket) -> None:
+        with self._lock:
+            self._advance()
+            self._running.remove(ticket)
+            # Cached or cancelled work is quick, but the next request may be neither: never count on speed.
+            measured = min(max(ticket.served / max(ticket.cost, 1e-3), 1), MAX_SLOWDOWN)
+            self._slowdown += (measured - self._slowdown) * min(ticket.cost / 10, 0.5)
+
+    def _advance(self) -> float:
+        now = self._clock()
+        for ticket in self._running:
+            ticket.served += (now - self._updated) / len(self._running)
+        self._updated = now
+        return now
+
+    def _fits(self, ticket: Ticket, now: float) -> bool:
+        together = [*self._running, ticket]
+        long = [t for t in together if t.cost > self._deadline]
+        return len(long) <= MAX_LONG_REQUESTS and all(
+            now + self._ends_in(t, together) <= t.due for t in together
+        )
+
+    def _ends_in(self, ticket: Ticket, together: list[Ticket]) -> float:
+        """Until it ends, each of the others gets as much as it does, or ends first."""
+        return sum(min(self._left(ticket), self._left(other)) for other in together)
+
+    def _left(self, ticket: Ticket) -> float:
+        # One that has outrun its estimate still takes its share.
+        return max(ticket.cost * self._slowdown - ticket.served, ticket.cost / 10)
+
+
+def _refusal(reason: str, seconds: float) -> HTTPException:
+    return HTTPException(429, reason, {"Retry-After": str(min(math.ceil(seconds), 60) or 1)})

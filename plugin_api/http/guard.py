@@ -1,0 +1,136 @@
+"""Who may call, and how much they may send. Every request passes here before it is routed."""
+
+import os
+from hashlib import sha256
+from hmac import compare_digest
+from urllib.parse import urlsplit
+
+from pydantic import SecretStr
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from plugin_api.http import problems
+from plugin_api.http.settings import ServerSettings, is_loopback
+
+_INDEXING = "/v1/patents"
+# A page on any site can send these without the browser asking the server first.
+_FORM_TYPES = ("", "text/plain", "application/x-www-form-urlencoded", "multipart/form-data")
+_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
+# Swagger UI starts from an inline script. It too may reach nothing but this server.
+_DOCS_POLICY = _POLICY.replace("'self'", "'self' 'unsafe-inline'", 1)
+_REPLY_HEADERS = {
+    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, settings: ServerSettings) -> None:
+        self._app = app
+        self._settings = settings
+        self._held = 0
+        """Bytes of JSON that the requests in flight have sent."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        headers, method, path = Headers(scope=scope), scope["method"], scope["path"]
+        size, replied = 0, False
+
+        async def receive_within_limits() -> Message:
+            nonlocal size
+            message = await receive()
+            if arrived := len(message.get("body", b"")):
+                size += arrived
+                self._held += arrived
+                self._check_size(size)
+            return message
+
+        async def send_with_headers(message: Message) -> None:
+            nonlocal replied
+            if message["type"] == "http.response.start":
+                replied = True
+                sent = MutableHeaders(scope=message)
+                sent.update(_REPLY_HEADERS)
+                sent.setdefault("Content-Security-Policy", _DOCS_POLICY if path == "/docs" else _POLICY)
+            await send(message)
+
+        try:
+            self._check_site(headers)
+            self._check_key(headers, method, path)
+            if method == "POST":
+                _check_type(headers, path)
+            if path == _INDEXING:  # read as a stream, so the limits are the reader's, for each record
+                await self._app(scope, receive, send_with_headers)
+            else:
+                self._check_size(int(headers.get("content-length", 0)))
+                await self._app(scope, receive_within_limits, send_with_headers)
+        except Exception as error:  # raised any further, its message would reach the server's log
+            response = problems.reply(path, error)
+            if not replied:
+                await response(scope, receive, send_with_headers)
+        finally:
+            self._held -= size
+
+    def _check_site(self, headers: Headers) -> None:
+        allowed, host = self._settings.allowed_hosts, headers.get("host", "").lower()
+        name = _hostname(f"//{host}")
+        # A server that other machines can reach has a key, which a rebound DNS name does not bring along.
+        any_name = not (allowed or is_loopback(self._settings.host))
+        if not (any_name or is_loopback(name) or name in allowed or host in allowed):
+            raise HTTPException(403, "This Host is not served. Add its name to CLAIMRANK_ALLOWED_HOSTS.")
+        origin = headers.get("origin")
+        if origin is not None and origin.lower().partition("://")[2] not in (host, *allowed):
+            raise HTTPException(403, "A page from another origin may not call this server.")
+
+    def _check_key(self, headers: Headers, method: str, path: str) -> None:
+        api_key, write_key = self._settings.api_key, self._settings.write_key
+        reading = method in ("GET", "HEAD")
+        if reading and not path.startswith(("/v1/", "/metrics")):
+            return
+        # LlamaIndex's TEI client sends its token without the scheme.
+        given = headers.get("authorization") or headers.get("x-api-key", "")
+        given = given[7:].strip() if given[:7].lower() == "bearer " else given
+        may_write = _matches(given, write_key)
+        if api_key and not (_matches(given, api_key) | may_write):
+            raise HTTPException(
+                401, "Send a valid API key as 'Authorization: Bearer KEY'.", {"WWW-Authenticate": "Bearer"}
+            )
+        if path.startswith(_INDEXING) and not reading and (api_key or write_key) and not may_write:
+            raise HTTPException(403, "Indexing and deleting need the server's CLAIMRANK_WRITE_KEY.")
+
+    def _check_size(self, size: int) -> None:
+        limit = self._settings.max_body_mb
+        if size > limit * 1e6:
+            raise HTTPException(413, f"The body is over the limit of {limit:g} MB (CLAIMRANK_MAX_BODY_MB).")
+        if size and self._held > limit * 1.25e6:
+            raise HTTPException(429, "Other large requests fill the server's memory.", problems.RETRY_SOON)
+
+
+def _check_type(headers: Headers, path: str) -> None:
+    media_type = headers.get("content-type", "").partition(";")[0].strip().lower()
+    if path == _INDEXING:
+        if media_type in _FORM_TYPES:
+            raise HTTPException(415, "Send the records with 'Content-Type: application/x-ndjson'.")
+    elif media_type != "application/json":
+        raise HTTPException(415, "Send the request with 'Content-Type: application/json'.")
+
+
+def _hostname(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
+
+
+def _matches(given: str, key: SecretStr | None) -> bool:
+    """Digests are compared, so the time tells nothing of the key, not even its length."""
+    if key is None:
+        return False
+    expected = os.fsencode(key.get_secret_value())
+    return compare_digest(sha256(given.encode("latin-1")).digest(), sha256(expected).digest())

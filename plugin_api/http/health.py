@@ -1,0 +1,81 @@
+"""Whether the server can answer: the model is warm, and the store, if there is one, responds."""
+
+import asyncio
+import threading
+from concurrent.futures import Future
+
+from fastapi import APIRouter, Request, Response
+
+from indexer.errors import EmptyStoreError, StoreError
+from plugin_api.http.problems import RESPONSES, RETRY_SOON
+from plugin_api.reports import Health, StoreHealth, StoreState
+from plugin_api.search import Searcher
+
+STORE_PATIENCE = 3
+"""Seconds. A cluster that hangs must not hang the health check."""
+
+router = APIRouter()
+
+
+class Readiness:
+    def __init__(self, searcher: Searcher) -> None:
+        self._searcher = searcher
+        self._probe: asyncio.Task[StoreState] | None = None
+        self.warming: Future[None] = Future()
+
+    @property
+    def warm(self) -> bool:
+        return self.warming.done() and not self.warming.exception()
+
+    def start_warming(self) -> None:
+        # A daemon, so that a first download or export doesn't hold up a shutdown.
+        threading.Thread(target=self._warm, name="warming", daemon=True).start()
+
+    async def health(self) -> Health:
+        if self._probe is None or self._probe.done():
+            self._probe = asyncio.create_task(asyncio.to_thread(self._store_state))
+        answered, _ = await asyncio.wait([self._probe], timeout=STORE_PATIENCE)
+        state = answered.pop().result() if answered else "unavailable"
+        store = StoreHealth(location=_without_credentials(self._searcher.settings.store), state=state)
+        if not self.warm:
+            return Health(status="starting", model=None, device=None, store=store)
+        model = self._searcher.reranker
+        return Health(
+            status="store unavailable" if state == "unavailable" else "ready",
+            model=model.name,
+            device=model.device,
+            store=store,
+        )
+
+    def _warm(self) -> None:
+        try:
+            self._searcher.reranker.warm()
+        except Exception as error:
+            self.warming.set_exception(error)
+        else:
+            self.warming.set_result(None)
+
+    def _store_state(self) -> StoreState:
+        try:
+            self._searcher.store.get(["US1A"])  # any look-up will do, and this one is cheap
+        except EmptyStoreError:
+            return "none"
+        except StoreError:
+            return "unavailable"
+        return "available"
+
+
+def _without_credentials(location: str) -> str:
+    scheme, is_url, rest = location.partition("://")
+    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}" if is_url else location
+
+
+@router.get("/health", responses={403: RESPONSES[403], 503: {"model": Health, "description": "Not ready."}})
+async def health(request: Request, response: Response) -> Health:
+    """Readiness, with the model, the device and the store. It needs no key."""
+    readiness: Readiness = request.app.state.readiness
+    found = await readiness.health()
+    if found.status != "ready":
+        response.status_code = 503
+        response.headers.update(RETRY_SOON)
+    return found

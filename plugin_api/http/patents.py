@@ -1,0 +1,84 @@
+"""Indexing, looking up and deleting publications."""
+
+import io
+from collections.abc import AsyncIterator
+from datetime import date
+from typing import Any
+
+from anyio import from_thread, to_thread
+from fastapi import Request, Response
+
+from indexer.errors import InputError, NotFoundError
+from indexer.ingest import ingest
+from indexer.patent import Patent
+from indexer.readers import read_stream
+from plugin_api.http.work import api_router
+from plugin_api.reports import Deleted, IndexReport, RecordReport
+from plugin_api.search import Searcher
+
+router = api_router()
+
+_UPLOAD = {
+    "required": True,
+    "description": "A record on each line, or any file that `claimrank index` reads, compressed or not.",
+    "content": {"application/x-ndjson": {"schema": {"type": "string", "format": "binary"}}},
+}
+
+
+class _Body(io.RawIOBase):
+    """The request's body as a file, for a reader in a worker thread. It is fetched as it is read."""
+
+    def __init__(self, chunks: AsyncIterator[bytes]) -> None:
+        self._chunks = chunks
+        self._pending = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._pending = self._pending or memoryview(from_thread.run(self._next_chunk))
+        size = min(len(buffer), len(self._pending))
+        buffer[:size], self._pending = self._pending[:size], self._pending[size:]
+        return size
+
+    async def _next_chunk(self) -> bytes:
+        return await anext(self._chunks, b"")
+
+
+@router.post("/v1/patents", openapi_extra={"requestBody": _UPLOAD})
+async def index_patents(request: Request) -> IndexReport:
+    """Index a streamed body. A bad record never stops the others, so look at `failed`.
+
+    What the reply reports is durable and searchable. After an error, send the same body again.
+    """
+    searcher: Searcher = request.app.state.searcher
+
+    def index() -> IndexReport:
+        entries = read_stream(io.BufferedReader(_Body(request.stream())), "body")
+        results = ingest(searcher.open_store(create=True), entries)
+        return IndexReport.of([RecordReport.model_validate(r, from_attributes=True) for r in results])
+
+    return await to_thread.run_sync(index, limiter=request.app.state.uploads)
+
+
+@router.get("/v1/patents/{id:path}", response_model=Patent)
+def get_patent(id: str, request: Request) -> Response:
+    """The record, as `claimrank show` gives it: without a kind code, the earliest publication with text."""
+    searcher: Searcher = request.app.state.searcher
+    found = searcher.store.get(searcher.store.resolve([id]).get(id, [])).values()
+    if not found:
+        raise NotFoundError(f"{id} is not in the store.")
+    stored = min(found, key=lambda s: (not s.pieces, s.patent.published or date.max, s.patent.id))
+    return Response(stored.patent.to_json(), media_type="application/json")
+
+
+@router.delete("/v1/patents/{id:path}")
+def delete_patent(id: str, request: Request) -> Deleted:
+    """Remove one publication. A number that several stored publications share needs its kind code."""
+    searcher: Searcher = request.app.state.searcher
+    ids = searcher.store.resolve([id]).get(id, [])
+    if len(ids) > 1:
+        raise InputError(f"{id} could be {' or '.join(ids)}. Give the kind code.")
+    if not ids or not searcher.store.delete(ids):
+        raise NotFoundError(f"{id} is not in the store.")
+    return Deleted(deleted=ids[0])

@@ -1,0 +1,172 @@
+"""Other tools' rerank formats, and our own. A field that isn't declared here is ignored.
+
+That includes every token limit (`max_tokens_per_doc`, `max_chunks_per_doc`, `truncate`): clients send one
+by default, and obeying it would score only a patent's opening.
+"""
+
+import math
+from typing import Annotated, Any, Self, cast
+
+from pydantic import BaseModel, Field, model_validator
+
+from plugin_api import scoring
+from plugin_api.http.work import Job, Work, api_router
+from plugin_api.schema import Claim, Score
+from plugin_api.scoring import MAX_DOCUMENTS, ScoreRequest, ScoreResult
+
+router = api_router()
+
+Texts = Annotated[list[str], Field(max_length=MAX_DOCUMENTS)]
+Relevance = Annotated[float, Field(ge=0, le=1)]
+
+
+class _Request(BaseModel):
+    query: Claim
+    model: str | None = Field(None, description="`label`, `sigmoid` or `best`; any other name is `fused`.")
+
+    @property
+    def score(self) -> Score:
+        name = (self.model or "").strip().lower()
+        return cast(Score, name) if name in ("label", "sigmoid", "best") else "fused"
+
+
+class CohereV1Request(_Request):
+    documents: list[str | dict[str, Any]] = Field(max_length=MAX_DOCUMENTS)
+    top_n: int | None = Field(None, ge=1)
+    rank_fields: list[str] | None = Field(
+        None, max_length=100, description="What to read of an object: by default `text`, or else every field."
+    )
+    return_documents: bool | None = None
+
+    @model_validator(mode="after")
+    def _fields_exist(self) -> Self:
+        objects = [document for document in self.documents if isinstance(document, dict)]
+        if self.rank_fields and objects and not any(f in o for o in objects for f in self.rank_fields):
+            raise ValueError("No document has any of the rank_fields.")
+        return self
+
+    def texts(self) -> list[str]:
+        return [
+            d if isinstance(d, str) else _text([d.get(f) for f in self._fields_of(d)]) for d in self.documents
+        ]
+
+    def _fields_of(self, document: dict[str, Any]) -> list[str]:
+        return list(dict.fromkeys(self.rank_fields or (["text"] if "text" in document else document)))
+
+
+class CohereV2Request(_Request):
+    documents: Texts
+    top_n: int | None = Field(None, ge=1)
+
+
+class TeiRequest(_Request):
+    texts: Texts
+    raw_scores: bool | None = Field(None, description="Give the logit of each score.")
+    return_text: bool | None = None
+
+
+class CohereDocument(BaseModel):
+    text: str
+
+
+class CohereResult(BaseModel):
+    index: int
+    relevance_score: Relevance
+    document: CohereDocument | None = None
+
+
+class CohereMeta(BaseModel):
+    """Nothing is billed, but some clients read this without looking whether it is there."""
+
+    api_version: dict[str, str]
+    billed_units: dict[str, int] = {"search_units": 0}
+
+
+class CohereV2Reply(BaseModel):
+    results: list[CohereResult]
+    meta: CohereMeta
+
+
+class JinaUsage(BaseModel):
+    total_tokens: int = Field(description="Counted as words: most of a long text is never tokenised.")
+
+
+class CohereV1Reply(CohereV2Reply):
+    model: str
+    usage: JinaUsage
+
+
+class TeiRank(BaseModel):
+    index: int
+    score: float
+    text: str | None = None
+
+
+# Elasticsearch's parsers throw on a null inside a result, hence `exclude_none` on the three formats.
+@router.post("/v1/rerank", response_model_exclude_none=True)
+async def rerank_v1(body: CohereV1Request, job: Job) -> CohereV1Reply:
+    """Cohere's v1 format, which is also Jina's. The query is the claim; a document may be a whole patent."""
+
+    def answer() -> CohereV1Reply:
+        texts = body.texts()
+        results = [
+            CohereResult(
+                index=index,
+                relevance_score=score,
+                document=CohereDocument(text=texts[index]) if body.return_documents else None,
+            )
+            for index, score in _ranked(body, texts, job)[: body.top_n]
+        ]
+        return CohereV1Reply(
+            results=results,
+            meta=CohereMeta(api_version={"version": "1"}),
+            model=body.score,
+            usage=JinaUsage(total_tokens=sum(len(text.split()) for text in (body.query, *texts))),
+        )
+
+    return await job.run(answer)
+
+
+@router.post("/v2/rerank", response_model_exclude_none=True)
+async def rerank_v2(body: CohereV2Request, job: Job) -> CohereV2Reply:
+    """Cohere's v2 format."""
+    ranked = await job.run(lambda: _ranked(body, body.documents, job))
+    results = [CohereResult(index=index, relevance_score=score) for index, score in ranked[: body.top_n]]
+    return CohereV2Reply(results=results, meta=CohereMeta(api_version={"version": "2"}))
+
+
+@router.post("/rerank", response_model_exclude_none=True)
+async def rerank_tei(body: TeiRequest, job: Job) -> list[TeiRank]:
+    """The format of Hugging Face's Text Embeddings Inference."""
+    return [
+        TeiRank(
+            index=index,
+            score=_logit(score) if body.raw_scores else score,
+            text=body.texts[index] if body.return_text else None,
+        )
+        for index, score in await job.run(lambda: _ranked(body, body.texts, job))
+    ]
+
+
+@router.post("/v1/score")
+async def score(body: ScoreRequest, job: Job) -> ScoreResult:
+    """Rerank texts or stored publications, with all scores and the passages behind them."""
+    job.exhaustive = body.exhaustive
+    return await job.run(lambda: scoring.score(body, job.searcher, job.cancel, job.admit))
+
+
+def _ranked(body: _Request, texts: list[str], job: Work) -> list[tuple[int, float]]:
+    request = ScoreRequest(claim=body.query, texts=texts, score=body.score, passages=0)
+    return [(r.index, r.score) for r in scoring.score(request, job.searcher, job.cancel, job.admit).results]
+
+
+def _text(value: object) -> str:
+    """The strings in a field, which may hold a list of claims or of paragraphs."""
+    if isinstance(value, dict | list):
+        return "\n\n".join(filter(None, map(_text, value.values() if isinstance(value, dict) else value)))
+    return value if isinstance(value, str) else ""
+
+
+def _logit(score: float) -> float:
+    bounded = min(max(score, 1e-9), 1 - 1e-9)
+    return math.log(bounded / (1 - bounded))

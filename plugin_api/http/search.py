@@ -1,0 +1,53 @@
+"""The routes that take a claim: search, whole or streamed, and classify."""
+
+from collections.abc import AsyncIterator
+
+from fastapi.responses import StreamingResponse
+
+from plugin_api.http import problems
+from plugin_api.http.work import Job, api_router
+from plugin_api.schema import SearchRequest, SearchResult
+
+router = api_router()
+
+
+class JsonLines(StreamingResponse):
+    media_type = "application/x-ndjson"
+
+
+@router.post("/v1/search")
+async def search(body: SearchRequest, job: Job) -> SearchResult:
+    """The stored documents most likely to disclose a claim, as `claimrank search` finds them."""
+    job.exhaustive = body.exhaustive or body.exact
+    return await job.run(lambda: job.searcher.search(body, job.cancel, job.admit))
+
+
+@router.post(
+    "/v1/search/stream",
+    response_class=StreamingResponse,
+    responses={
+        200: {
+            "description": "A SearchResult on each line. After a late failure, the last line is a Problem.",
+            "content": {JsonLines.media_type: {"itemSchema": {"$ref": "#/components/schemas/SearchResult"}}},
+        }
+    },
+)
+async def stream_search(body: SearchRequest, job: Job) -> JsonLines:
+    """The keyword order at once, then each refinement. Closing the connection stops the work."""
+    job.exhaustive = body.exhaustive or body.exact
+    results = job.searcher.stream(body, job.cancel, job.admit)
+
+    def next_line() -> str:
+        result = next(results, None)
+        return f"{result.model_dump_json()}\n" if result else ""
+
+    async def lines(line: str) -> AsyncIterator[str]:
+        try:
+            while line:
+                yield line
+                line = await job.run(next_line)
+        except Exception as error:
+            yield f"{problems.Problem(detail=problems.explain(error).detail).model_dump_json()}\n"
+
+    # The first result is awaited here, so that a refusal still gets its own status.
+    return JsonLines(lines(await job.run(next_line)), headers={"X-Accel-Buffering": "no"})

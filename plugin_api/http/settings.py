@@ -1,0 +1,56 @@
+"""What only the server needs: each field is read from CLAIMRANK_<FIELD>."""
+
+from ipaddress import ip_address
+from typing import Annotated, Self
+
+from pydantic import Field, SecretStr, field_validator, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+class ServerSettings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="CLAIMRANK_", env_ignore_empty=True, hide_input_in_errors=True
+    )
+
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    api_key: SecretStr | None = None
+    """Needed to search and rerank, if set."""
+    write_key: SecretStr | None = None
+    """Needed to index and delete, if either key is set."""
+    allowed_hosts: Annotated[tuple[str, ...], NoDecode] = ()
+    """The names under which a proxy publishes the server, separated by commas."""
+    max_body_mb: float = Field(100, gt=0)
+    """A thousand whole descriptions are about 65 MB."""
+    deadline: float = Field(25, gt=0)
+    """Seconds. Elasticsearch, OpenSearch and Haystack give up after 30."""
+
+    @field_validator("allowed_hosts", mode="before")
+    @classmethod
+    def _split_names(cls, names: object) -> object:
+        return names.lower().replace(",", " ").split() if isinstance(names, str) else names
+
+    @field_validator("api_key", "write_key")
+    @classmethod
+    def _trim_key(cls, key: SecretStr | None) -> SecretStr | None:
+        """A key read from a file ends in a line break, which no header can carry."""
+        trimmed = key.get_secret_value().strip() if key else ""
+        return SecretStr(trimmed) if trimmed else None
+
+    @model_validator(mode="after")
+    def _stay_private(self) -> Self:
+        if not (self.api_key or is_loopback(self.host)):
+            raise ValueError(
+                f"Serving on {self.host!r} lets other machines in, so it needs an API key. "
+                "Set CLAIMRANK_API_KEY, or keep --host 127.0.0.1."
+            )
+        if self.api_key and self.api_key == self.write_key:
+            raise ValueError("CLAIMRANK_WRITE_KEY must differ from CLAIMRANK_API_KEY.")
+        return self

@@ -1,0 +1,95 @@
+"""Running a request's work off the event loop: admitted first, and stopped when the caller leaves."""
+
+import asyncio
+import threading
+import time
+from collections.abc import AsyncIterator, Callable, Coroutine
+from typing import Annotated, Any, TypeVar
+
+from anyio import to_thread
+from fastapi import APIRouter, Depends, Request, Response, Security
+from fastapi.routing import APIRoute
+from fastapi.security import HTTPBearer
+from pydantic_core import from_json
+from starlette.exceptions import HTTPException
+
+from plugin_api.http import problems
+from plugin_api.http.admission import Admission, Ticket
+from plugin_api.search import Searcher
+from reranker.ranking import EMBEDDED_CANDIDATES
+
+T = TypeVar("T")
+
+# What a request costs besides its pairs, in pairs: BM25 on the texts that it brings, and embedding summaries.
+CHARACTERS_PER_PAIR = 100_000
+PAIRS_PER_EMBEDDING = 0.6
+
+
+class Work:
+    def __init__(self, request: Request) -> None:
+        self.searcher: Searcher = request.app.state.searcher
+        self.cancel = threading.Event()
+        self.exhaustive = False
+        """Set by a route whose caller asked for every piece, and so expects to wait."""
+        self._admission: Admission = request.app.state.admission
+        self._arrived = time.monotonic()
+        self._tickets: list[Ticket] = []
+
+    async def run(self, function: Callable[[], T]) -> T:
+        return await to_thread.run_sync(function)
+
+    def admit(self, pairs: int, characters: int = 0) -> None:
+        """Raises the 429 if so many pairs, and so much text to read, would miss the deadline."""
+        embeddings = min(pairs, EMBEDDED_CANDIDATES)
+        if load := pairs + embeddings * PAIRS_PER_EMBEDDING + characters / CHARACTERS_PER_PAIR:
+            cost = load * self.searcher.reranker.pair_seconds
+            self._tickets.append(self._admission.admit(cost, self._arrived, exhaustive=self.exhaustive))
+
+    def end(self) -> None:
+        self.cancel.set()
+        while self._tickets:
+            self._admission.release(self._tickets.pop())
+
+
+async def _work(request: Request) -> AsyncIterator[Work]:
+    if not request.app.state.readiness.warm:
+        raise HTTPException(503, "The model is still loading.", problems.RETRY_SOON)
+    work = Work(request)
+
+    async def cancel_on_disconnect() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        work.cancel.set()
+
+    watching = asyncio.create_task(cancel_on_disconnect())
+    try:
+        yield work
+    finally:
+        watching.cancel()
+        work.end()
+
+
+Job = Annotated[Work, Depends(_work)]
+"""For a route with a JSON body. It lasts until the reply's last byte is sent."""
+
+
+class _JsonRequest(Request):
+    async def json(self) -> Any:
+        """Needs no decoded copy of the body, and refuses the half characters that break tokenizers."""
+        try:
+            return from_json((await self.body()).removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
+        except ValueError as error:
+            raise HTTPException(422, f"The body is not valid JSON in UTF-8: {error}.") from None
+
+
+class _JsonRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+        return lambda request: handle(_JsonRequest(request.scope, request.receive))
+
+
+def api_router() -> APIRouter:
+    """A router whose routes declare the key and the refusals that the guard enforces."""
+    key = HTTPBearer(scheme_name="key", description="Needed if the server has keys.", auto_error=False)
+
+    return APIRouter(route_class=_JsonRoute, responses=problems.RESPONSES, dependencies=[Security(key)])

@@ -1,0 +1,75 @@
+import random
+
+import httpx
+import pytest
+from starlette.exceptions import HTTPException
+
+from plugin_api.http.admission import Admission
+from tests.fixtures.server import CLAIM, TEXTS, metric
+
+
+class Clock:
+    now = 0.0
+
+    def __call__(self):
+        return self.now
+
+
+def simulate(costs, speed=1.0, seconds=400, step=0.05):
+    """A flood of requests on a server that shares itself equally. Returns each one's start and duration."""
+    clock, chance = Clock(), random.Random(0)
+    admission, running, done = Admission(25, clock), {}, []
+    while clock.now < seconds:
+        try:
+            cost = chance.choice(costs)
+            running[admission.admit(cost, clock.now)] = [clock.now, cost]
+        except HTTPException as refusal:
+            assert int(refusal.headers["Retry-After"]) >= 1  # noqa: PT017
+        clock.now += step
+        share = speed * step / len(running)
+        for ticket, state in list(running.items()):
+            state[1] -= share
+            if state[1] <= 0:
+                admission.release(ticket)
+                done.append((state[0], clock.now - running.pop(ticket)[0]))
+    return done
+
+
+@pytest.mark.parametrize("costs", [[4], [0.5, 4, 12]])
+def test_under_a_flood_every_admitted_request_ends_in_time(costs):
+    durations = [duration for _, duration in simulate(costs)]
+    assert len(durations) >= 90
+    assert max(durations) < 25.5
+
+
+def test_it_learns_that_the_machine_is_slower_than_predicted():
+    assert max(duration for start, duration in simulate([2], speed=0.5) if start > 100) < 26
+
+
+def test_an_exhaustive_request_has_no_deadline_and_leaves_room_for_short_ones():
+    admission = Admission(25, Clock())
+    for _ in range(2):
+        admission.admit(600, 0, exhaustive=True)
+    with pytest.raises(HTTPException, match="busy"):
+        admission.admit(600, 0, exhaustive=True)
+    admission.admit(5, 0)
+    assert admission.running == 3
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("/v1/rerank", {"query": CLAIM, "documents": TEXTS}),
+        ("/v1/search", {"claim": CLAIM}),
+        ("/v1/search/stream", {"claim": CLAIM}),
+    ],
+)
+def test_a_request_that_would_be_late_is_refused_before_any_work(serve, path, body):
+    url = serve(deadline=1e-6)
+    httpx.post(f"{url}/v1/patents", json={"id": "XX1A", "abstract": TEXTS[1]})
+    before = metric(url, "claimrank_pairs_total")
+    reply = httpx.post(url + path, json=body)
+    assert (reply.status_code, reply.headers["Retry-After"]) == (429, "1")
+    assert metric(url, "claimrank_pairs_total") == before
+    for patient in ({"exhaustive": True}, {"no_rerank": True}):
+        assert httpx.post(f"{url}/v1/search", json={"claim": CLAIM} | patient).status_code == 200
