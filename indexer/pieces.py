@@ -13,6 +13,8 @@ MIN_WORDS = 100
 MAX_WORDS = 200
 # Up to this length a piece runs on to its paragraph's end, since searchers cite whole paragraphs.
 PARAGRAPH_WORDS = 160
+# Sequences, and scripts that have no spaces, make words of any length. A piece's cost must stay bounded.
+MAX_CHARACTERS = 4000
 
 Section = Literal["description", "abstract", "claims"]
 Cut = tuple[int, int]
@@ -64,7 +66,7 @@ def slice_text(text: str) -> list[Piece]:
 
 
 def _cuts(paragraphs: Sequence[str]) -> list[Cut]:
-    split = [paragraph.split() for paragraph in paragraphs]
+    split = [_words(paragraph) for paragraph in paragraphs]
     words = [word for paragraph in split for word in paragraph]
     starts = [0, *accumulate(map(len, split))]
     cuts: list[Cut] = []
@@ -77,8 +79,15 @@ def _cuts(paragraphs: Sequence[str]) -> list[Cut]:
             offset = paragraphs[index].index(word, offset) + len(word)
         passed = position
         cuts.append((index, offset))
-        position = _piece_end(words, starts, position)
+        piece = words[position : _piece_end(words, starts, position)]
+        position += bisect_right(list(accumulate(map(len, piece))), MAX_CHARACTERS)
     return cuts
+
+
+def _words(paragraph: str) -> list[str]:
+    if len(paragraph) <= MAX_CHARACTERS:
+        return paragraph.split()
+    return re.findall(rf"\S{{1,{MAX_CHARACTERS}}}", paragraph)
 
 
 def _piece_end(words: Sequence[str], paragraph_starts: Sequence[int], start: int) -> int:

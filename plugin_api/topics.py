@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_path
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from indexer.claims import first_independent
@@ -102,5 +101,7 @@ def task_from_store(store: Store, filters: Filters | None = None) -> Task:
 
 
 def _lines(path: Path) -> list[tuple[int, str]]:
-    text = str(from_path(path).best() or "").replace("\r\n", "\n").replace("\r", "\n")
+    from indexer.readers import decode
+
+    text = decode(path.read_bytes())
     return [(number, line) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from typing import Any, TypeVar
 
 from indexer.claims import first_independent, full_claim, live_claims
 from indexer.patent import Patent
@@ -22,6 +22,7 @@ DEPENDENT_CLAIMS = 3
 # Records that share this much of their description are one family, even where no number says so.
 SHARED_TEXT = 0.2
 
+T = TypeVar("T")
 Track = Callable[[Sequence[Any]], Iterable[Any]]
 
 
@@ -67,9 +68,9 @@ def is_trainable(patent: Patent) -> bool:
     return patent.english and bool(patent.description) and first_independent(patent.claims) is not None
 
 
-def sample(patents: Iterable[Patent], limit: int, rng: random.Random) -> list[Patent]:
+def sample(patents: Iterable[T], limit: int, rng: random.Random) -> list[T]:
     """A uniform sample of a stream, holding no more than the sample."""
-    kept: list[Patent] = []
+    kept: list[T] = []
     for seen, patent in enumerate(patents):
         if seen < limit:
             kept.append(patent)

@@ -26,12 +26,14 @@ def share_out(budget: int, count: int, size: Callable[[int], int]) -> list[int]:
 
     It is asked only of the documents that are examined, since their pieces must be read to answer.
     """
+    if not budget:
+        return []
     shares: list[int] = []
     left = budget
 
     def open_documents(reserve: float) -> None:
         nonlocal left
-        while len(shares) < count and (left - OPENING >= reserve or left == budget > 0):
+        while len(shares) < count and (left - OPENING >= reserve or left == budget):
             shares.append(min(OPENING, left, size(len(shares))))
             left -= shares[-1]
 

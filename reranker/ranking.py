@@ -60,8 +60,7 @@ class Reranker:
 
     @property
     def pair_seconds(self) -> float:
-        """What a pair has cost lately, with all workers busy."""
-        return self._workers.seconds_per_row
+        return self.cross_encoder.runtime.pair_seconds
 
     def passes(self, claim: str, limitation: str | None = None) -> int:
         """What one piece costs with this claim, in pairs."""
@@ -106,7 +105,7 @@ class Reranker:
         if budget is None:
             pairs = examination.plan_in_full(examination.order)
         else:
-            pairs = examination.plan(max(1, budget // self.passes(claim, limitation)))
+            pairs = examination.plan(max(min(1, budget), budget // self.passes(claim, limitation)))
         while True:
             shown = time.monotonic()
             for place, probability in self._read(claim, limitation, [text for _, _, text in pairs], cancel):

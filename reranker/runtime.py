@@ -4,18 +4,19 @@ import json
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, redirect_stdout
 from ctypes.util import find_library
 from functools import cache
 from pathlib import Path
 
-
 import numpy as np
 from numpy.typing import NDArray
 
 from reranker.errors import CancelledError, DeviceError, ModelError
 from reranker.manifest import Task
+from reranker.models import STAMP
 from reranker.probes import TOLERANCE, difference, probe_rows
 from reranker.windows import Row, Windows
 from reranker.workers import Workers, cores
@@ -26,6 +27,7 @@ import onnxruntime
 EXPORT = "export.json"
 CUDA = "CUDAExecutionProvider"
 BATCH_TOKENS = 32_768
+USUAL_PAIR_TOKENS = 350
 
 Outputs = NDArray[np.float32]
 
@@ -97,6 +99,14 @@ class Runtime:
             name = "fp32.onnx" if self.precision == "fp32" else "cpu.onnx"
             self._session = Session(folder / name, "cpu", facts["pad"])
         self.workers = workers(self.device)
+        self._seconds, self._tokens = (0.03 if self.device == "cpu" else 0.001) * 10, USUAL_PAIR_TOKENS * 10.0
+        self.identity = f"{(folder / STAMP).read_text()}-{self.precision}"
+        """Equal for two runtimes that give the same outputs."""
+
+    @property
+    def pair_seconds(self) -> float:
+        """What a pair of usual length has cost lately, with all workers busy."""
+        return self._seconds / self._tokens * USUAL_PAIR_TOKENS / self.workers.count
 
     def _start_cuda(self, folder: Path, task: Task, pad: int, expected: Outputs) -> None:
         check_device("cuda")
@@ -122,8 +132,13 @@ class Runtime:
         size = 1 if self.device == "cpu" else 256
 
         def work(indexes: range) -> list[tuple[int, list[Row], Outputs]]:
+            started = time.monotonic()
             encoded = [encode(texts[i]) for i in indexes]
             outputs = self._outputs([row for rows in encoded for row in rows], cancel)
+            tokens = sum(len(row.ids) for rows in encoded for row in rows)
+            kept = 0.5 ** (tokens / USUAL_PAIR_TOKENS / 50)
+            self._seconds = self._seconds * kept + time.monotonic() - started
+            self._tokens = self._tokens * kept + tokens
             ends = np.cumsum([len(rows) for rows in encoded])
             return list(zip(indexes, encoded, np.split(outputs, ends[:-1]), strict=True))
 
@@ -167,7 +182,7 @@ def check_device(device: str) -> None:
 @cache
 def workers(device: str) -> Workers:
     """All models on a device share its workers."""
-    return Workers(2, 0.001) if device == "cuda" else Workers(cores(), 0.03)
+    return Workers(2 if device == "cuda" else cores())
 
 
 @cache

@@ -2,7 +2,6 @@
 
 import os
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
@@ -37,9 +36,8 @@ class _Job:
 class Workers:
     """Takes one task from each job in turn, so that a long job cannot hold up a short one."""
 
-    def __init__(self, count: int, seconds_per_row: float) -> None:
-        self._count = count
-        self._seconds_per_row = seconds_per_row
+    def __init__(self, count: int) -> None:
+        self.count = count
         self._jobs: deque[_Job] = deque()
         self._lock = threading.Lock()
         self._running = 0
@@ -48,10 +46,6 @@ class Workers:
     def queued(self) -> int:
         with self._lock:
             return sum(job.left for job in self._jobs)
-
-    @property
-    def seconds_per_row(self) -> float:
-        return self._seconds_per_row / self._count
 
     def run(
         self,
@@ -66,7 +60,7 @@ class Workers:
             if tasks:
                 self._jobs.append(job)
             # Threads end when idle, so that none is inside the runtime when the interpreter exits.
-            for _ in range(min(len(tasks), self._count - self._running)):
+            for _ in range(min(len(tasks), self.count - self._running)):
                 self._running += 1
                 threading.Thread(target=self._serve, name="claimrank-model").start()
         try:
@@ -90,13 +84,10 @@ class Workers:
                 job.left -= job.size(task)
                 if job.waiting:
                     self._jobs.append(job)
-            started = time.monotonic()
             try:
                 job.results.put((index, job.work(task), None))
             except BaseException as error:
                 job.results.put((index, None, error))
-            took = (time.monotonic() - started) / job.size(task)
-            self._seconds_per_row += 0.02 * (took - self._seconds_per_row)
 
 
 def _next_result(job: _Job) -> tuple[int, Any]:

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from indexer.errors import IndexerError, InputError
-from plugin_api.cli import chart, fetching, loading, records, search, serve, train
+from plugin_api.cli import chart, classify, evaluate, fetching, loading, records, search, serve, train
 from reranker.errors import RerankerError
 
 app = typer.Typer(
@@ -15,7 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for commands in (loading, fetching, search, chart, records, serve, train):
+for commands in (loading, fetching, search, chart, records, serve, train, evaluate, classify):
     commands.register(app)
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from indexer.errors import InputError
+from plugin_api.cli.fusion import fusion
 from plugin_api.cli.options import (
     DeviceOption,
     FormatOption,
@@ -118,6 +119,38 @@ def reranker(
     _finish(run, "reranker", facts, export, format)
 
 
+def classifier(
+    out: Out,
+    base: Annotated[
+        str, typer.Option(metavar="DIR|NAME", help="Any BERT-type model, or a trained folder.")
+    ] = "sentence-transformers/all-MiniLM-L6-v2",
+    scheme: Annotated[Literal["cpc", "ipc"], typer.Option(help="The classification to learn.")] = "cpc",
+    limit: Limit = 2_000_000,
+    seed: Seed = 0,
+    epochs: Epochs = 2,
+    minutes: Minutes = 60,
+    learning_rate: Rate = 5e-4,
+    credit: Credit = "",
+    export: Export = True,
+    device: DeviceOption = None,
+    store: StoreOption = None,
+    store_ca: StoreCaOption = None,
+    format: FormatOption = "table",
+) -> None:
+    """Fine-tune the subclass classifier on first claims, validating on the latest publications."""
+    from plugin_api.classify import examples, latest_apart
+    from reranker.training.schedule import Run
+
+    settings = settings_from(store=store, store_ca=store_ca, device=device)
+    run = Run(out, base, seed, epochs, minutes, learning_rate, settings.device, _command(), credit)
+    _check_folder(run)
+    training, validation = latest_apart(examples(settings.open_store(), scheme, limit, seed))
+    _start(run)
+    from reranker.training.classify import train_classifier
+
+    _finish(run, "classifier", train_classifier(training, validation, scheme, run), export, format)
+
+
 def _filters(ipc: list[str] | None, cpc: list[str] | None) -> "Filters":
     from indexer.classes import canonical_class
     from indexer.stores.protocol import Filters
@@ -157,5 +190,6 @@ def register(app: typer.Typer) -> None:
     train = typer.Typer(
         help="Fine-tune a model on the store's patents.", no_args_is_help=True, rich_markup_mode=None
     )
-    train.command()(reranker)
+    for command in (reranker, classifier, fusion):
+        train.command()(command)
     app.add_typer(train, name="train")

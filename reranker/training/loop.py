@@ -107,6 +107,21 @@ def fit(
     return done
 
 
+def minimise(loss: Callable[[], Tensor], parameters: list[Tensor]) -> None:
+    """Solve a small, smooth problem in place."""
+    optimiser: Any = torch.optim.LBFGS(
+        parameters, max_iter=100, history_size=10, line_search_fn="strong_wolfe"
+    )
+
+    def step() -> Tensor:
+        value = loss()
+        for parameter, gradient in zip(parameters, torch.autograd.grad(value, parameters), strict=True):
+            parameter.grad = gradient.contiguous()
+        return value.detach()
+
+    optimiser.step(step)
+
+
 def _resume(checkpoint: Path, identity: str, parameters: list[Tensor], optimiser: Any) -> Done:
     if not checkpoint.exists():
         return Done()

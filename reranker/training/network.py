@@ -54,8 +54,8 @@ class Network:
     def outputs(self, rows: Sequence[Row]) -> Tensor:
         """A reranker's logit for each row; for the other tasks, the row's mean token vector of length 1."""
         device = self.model.device.type
-        # Padding costs a CPU more than batching saves.
-        size = 1 if device == "cpu" else 64
+        # On long rows, padding costs a CPU more than batching saves.
+        size = 64 if device != "cpu" else 1 if self.manifest.task == "reranker" else 4
         results = []
         with torch.autocast(device, torch.bfloat16, enabled=self.model.dtype == torch.bfloat16):
             for start in range(0, len(rows), size):

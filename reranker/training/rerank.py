@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
-from reranker.training.loop import Done, fit, predict
+from reranker.training.loop import Done, fit, minimise, predict
 from reranker.training.network import Network, load_network, shorten_last_layer
 from reranker.training.pairs import Group, HardGroups, Source, permuted
 from reranker.training.schedule import Run
@@ -110,12 +110,5 @@ def _platt(logits: Tensor, labels: Tensor) -> tuple[float, float]:
     count = len(labels) / 2
     targets = (labels * count + 1) / (count + 2)  # Platt's smoothing keeps the scale finite.
     line = torch.zeros(2, requires_grad=True)
-    optimiser = torch.optim.LBFGS([line], max_iter=100, line_search_fn="strong_wolfe")
-
-    def loss() -> Tensor:
-        value = binary_cross_entropy_with_logits(logits * line[0].exp() + line[1], targets)
-        (line.grad,) = torch.autograd.grad(value, line)
-        return value.detach()
-
-    optimiser.step(loss)  # type: ignore[no-untyped-call]
+    minimise(lambda: binary_cross_entropy_with_logits(logits * line[0].exp() + line[1], targets), [line])
     return line[0].exp().item(), line[1].item()
