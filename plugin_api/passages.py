@@ -12,6 +12,7 @@ from indexer.stores.protocol import Stored
 from indexer.words import fold
 from reranker.lexical import terms
 
+EXCERPT_WORDS = 55
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -42,6 +43,16 @@ def location(section: Section, numbers: Sequence[str], text: str) -> str:
     if numbers:
         return f"[{numbers[0]}]" + (f"–[{numbers[-1]}]" if numbers[-1] != numbers[0] else "")
     return f"{section.capitalize()}, at “{' '.join(text.split(maxsplit=7)[:7])}…”"
+
+
+def excerpt(text: str, matches: Sequence[str]) -> str:
+    """The stretch, from the start of a sentence, with the most different matching words."""
+    words, wanted = text.split(), set(matches)
+    found = [wanted.intersection(_WORD.findall(word)) for word in words]
+    starts = [i for i in range(len(words)) if i == 0 or words[i - 1].endswith(".")]
+    start = max(starts, key=lambda i: len(set().union(*found[i : i + EXCERPT_WORDS])), default=0)
+    end = start + EXCERPT_WORDS
+    return ("… " if start else "") + " ".join(words[start:end]) + (" …" if words[end:] else "")
 
 
 class Marker:

@@ -10,7 +10,7 @@ from indexer.numbers import without_kind
 from indexer.patent import Citation, Patent
 from indexer.pieces import Piece
 from indexer.stores.protocol import Store
-from plugin_api.passages import Marker, location
+from plugin_api.passages import Marker, excerpt, location
 from plugin_api.schema import (
     Group,
     Hit,
@@ -63,15 +63,22 @@ def reference(record: Patent, read: Read, art: Art | None) -> Reference:
 class Results:
     """Builds each result of one search, reading a hit's text only once."""
 
-    def __init__(self, request: SearchRequest, scope: Scope, store: Store) -> None:
+    def __init__(
+        self,
+        request: SearchRequest,
+        scope: Scope,
+        store: Store,
+        model: str | None = None,
+        budget: int | None = None,
+    ) -> None:
+        """With no model, the keyword order is the final one."""
+        self._model, self._budget = model, budget
         self._request, self._scope, self._store = request, scope, store
         self._marker = Marker(scope.claim, scope.filters.keywords)
         self._subject = describe_subject(scope.target, store)
         self._shown: dict[str, list[Piece]] = {}
 
-    def build(
-        self, ranking: "Ranking | None", *, final: bool, model: str | None = None, budget: int | None = None
-    ) -> SearchResult:
+    def build(self, ranking: "Ranking | None") -> SearchResult:
         request, scope = self._request, self._scope
         order = ranking.order(request.score) if ranking else range(len(scope.entries))
         page = order[request.offset : request.offset + request.top]
@@ -86,9 +93,10 @@ class Results:
             candidates=len(scope.entries),
             reranked=sum(bool(evidence.probabilities) for evidence in ranking.evidence) if ranking else 0,
             pairs=ranking.pairs if ranking else 0,
-            budget=budget,
-            model=model,
+            budget=self._budget,
+            model=self._model,
             query=str(scope.filters.keywords) if scope.filters.keywords else None,
+            filters=_filters_in_words(request, scope),
             claim=scope.target.searched_claim(),
             before=scope.filters.before,
             patent=self._subject,
@@ -96,7 +104,7 @@ class Results:
             not_in_store=scope.not_in_store,
             main_groups=_main_groups([scope.entries[i].record for i in order[:HITS_FOR_GROUPS]]),
             warnings=scope.warnings,
-            final=final,
+            final=ranking.final if ranking else not self._model,
             hits=hits,
         )
 
@@ -141,9 +149,11 @@ class Results:
                 probability=probabilities.get(i),
                 location=location(pieces[i].section, pieces[i].numbers, pieces[i].text),
                 piece=i,
-                matches=self._marker.matches(pieces[i].text),
+                excerpt=excerpt(pieces[i].text, matches),
+                matches=matches,
             )
             for i in best[:PASSAGES] or self._by_words(pieces)
+            for matches in [self._marker.matches(pieces[i].text)]
         ]
 
     def _by_words(self, pieces: Sequence[Piece]) -> list[int]:
@@ -163,6 +173,20 @@ class Results:
         records = [entry.record, *(other.record for other in entry.relatives)]
         ids = (id for record in records for id in (record.id, *(other.id for other in record.also_published)))
         return next(filter(None, (self._citations.get(without_kind(id)) for id in ids)), None)
+
+
+def _filters_in_words(request: SearchRequest, scope: Scope) -> list[str]:
+    named = {
+        "IPC": " or ".join(request.ipc),
+        "CPC": " or ".join(request.cpc),
+        "published before" if request.published_only else "before": scope.filters.before,
+        "added since": request.added_since,
+        "within": request.within is not None and f"a list of {len(request.within):,}",
+        "like": ", ".join(request.like),
+        "without": ", ".join(request.exclude),
+        "without the family of": scope.target.patent and scope.target.patent.id,
+    }
+    return [f"{name} {value}" for name, value in named.items() if value]
 
 
 def _main_groups(records: Sequence[Patent], most: int = 5) -> list[Group]:

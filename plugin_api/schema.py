@@ -121,6 +121,11 @@ class SearchRequest(ClaimRequest):
     def reranks(self) -> bool:
         return bool(self.claim or self.patent) and not self.no_rerank
 
+    @property
+    def read_in_full(self) -> int:
+        """How many of the best hits get exact scores."""
+        return self.offset + self.top if self.exact else 0
+
 
 class Scores(Model):
     """The model's scores are null where it read nothing. None is a probability of anticipation."""
@@ -147,6 +152,8 @@ class Passage(Model):
     location: str
     """How to cite it: paragraph numbers, or else the section and opening words."""
     piece: int
+    excerpt: str
+    """A few lines of it, for a list."""
     matches: list[str]
     """Its words that the claim or the keywords also have."""
 
@@ -235,10 +242,12 @@ class SearchResult(Model):
     """How many of them the model read, in whole or in part."""
     pairs: int
     budget: int | None
-    """The pairs that the model expects to score."""
+    """About how many pairs the model will score."""
     model: str | None
     query: str | None
     """The keywords as parsed."""
+    filters: list[str]
+    """The other filters, in words, for the record of the search."""
     claim: SearchedClaim | None
     before: datetime.date | None
     patent: Subject | None

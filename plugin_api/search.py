@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 Admit = Callable[[int], None]
 """Told how many pairs the work may take before any is scored; it refuses by raising."""
-Stage = Callable[[], SearchResult]
 
 
 class Searcher:
@@ -48,6 +47,11 @@ class Searcher:
                 self._reranker = self.settings.load_reranker()
             return self._reranker
 
+    @reranker.setter
+    def reranker(self, reranker: "Reranker") -> None:
+        """Searchers over several stores can share one model."""
+        self._reranker = reranker
+
     def search(
         self,
         request: SearchRequest | None = None,
@@ -57,47 +61,56 @@ class Searcher:
     ) -> SearchResult:
         """Takes a request or its fields: `search(claim="A valve…", before="2020-01-31")`."""
         request = SearchRequest(**dict(request or ()) | fields) if fields or not request else request
-        (last,) = deque(self._stages(request, cancel, admit), maxlen=1)
-        return last()
+        scope = gather(request, self.store)
+        results = self._results(request, scope, admit)
+        return results.build(_last(self._rankings(request, scope, cancel)))
 
     def stream(
         self, request: SearchRequest, cancel: threading.Event | None = None, admit: Admit | None = None
     ) -> Iterator[SearchResult]:
-        """The keyword order at once, then each refinement. The last result is the one that `search` gives."""
-        return (stage() for stage in self._stages(request, cancel, admit))
-
-    def _stages(
-        self, request: SearchRequest, cancel: threading.Event | None, admit: Admit | None
-    ) -> Iterator[Stage]:
-        """Each state of the search, to be built only if someone will see it."""
+        """The keyword order at once, then each refinement. The last is what `search` gives."""
         scope = gather(request, self.store)
-        results = Results(request, scope, self.store)
-        if not (request.reranks and scope.claim and scope.entries):
-            yield partial(results.build, None, final=True)
-            return
+        results = self._results(request, scope, admit)
+        yield results.build(None)
+        yield from map(results.build, self._rankings(request, scope, cancel))
 
-        reranker = self.reranker
-        budget = None if request.exhaustive else request.budget or reranker.default_budget
-        exact = request.offset + request.top if request.exact else 0
-        pairs = _expected_pairs(scope, budget, exact)
-        if admit:
-            admit(pairs)
-
-        def stage(ranking: "Ranking | None") -> Stage:
-            final = bool(ranking and ranking.final)
-            return partial(results.build, ranking, final=final, model=reranker.name, budget=pairs)
-
-        yield stage(None)
-        rankings = reranker.refine(
-            scope.claim,
-            documents(scope, self.store),
-            budget,
-            limitation=scope.limitation,
-            exact=exact,
-            by=request.score,
-            cancel=cancel,
+    def order(self, request: SearchRequest) -> tuple[list[str], list[int], int]:
+        """For evaluation: the candidates' ids in prefilter order, their indexes best first, and the pairs."""
+        scope = gather(request, self.store)
+        ids = [entry.record.id for entry in scope.entries]
+        ranking = _last(self._rankings(request, scope, None))
+        return (
+            (ids, ranking.order(request.score), ranking.pairs) if ranking else (ids, list(range(len(ids))), 0)
         )
-        yield from map(stage, rankings)
+
+    def _rankings(
+        self, request: SearchRequest, scope: Scope, cancel: threading.Event | None
+    ) -> Iterator["Ranking"]:
+        if request.reranks and scope.claim and scope.entries:
+            yield from self.reranker.refine(
+                scope.claim,
+                documents(scope, self.store),
+                self._budget(request),
+                limitation=scope.limitation,
+                exact=request.read_in_full,
+                by=request.score,
+                cancel=cancel,
+            )
+
+    def _results(self, request: SearchRequest, scope: Scope, admit: Admit | None) -> Results:
+        if not (request.reranks and scope.claim and scope.entries):
+            return Results(request, scope, self.store)
+        passes = self.reranker.passes(scope.claim, scope.limitation)
+        sizes = [entry.candidate.pieces for entry in scope.entries if entry.readable]
+        pieces = sum(sizes)
+        if budget := self._budget(request):
+            pieces = min(pieces, max(1, budget // passes) + sum(sizes[: request.read_in_full]))
+        if admit:
+            admit(pieces * passes)
+        return Results(request, scope, self.store, model=self.reranker.name, budget=pieces)
+
+    def _budget(self, request: SearchRequest) -> int | None:
+        return None if request.exhaustive else request.budget or self.reranker.default_budget
 
     def close(self) -> None:
         with self._store_lock:
@@ -131,6 +144,5 @@ def documents(scope: Scope, store: Store) -> list["Document"]:
     ]
 
 
-def _expected_pairs(scope: Scope, budget: int | None, exact: int) -> int:
-    sizes = [entry.candidate.pieces for entry in scope.entries if entry.readable]
-    return sum(sizes) if budget is None else min(sum(sizes), budget + sum(sizes[:exact]))
+def _last(rankings: Iterator["Ranking"]) -> "Ranking | None":
+    return next(iter(deque(rankings, maxlen=1)), None)

@@ -2,36 +2,52 @@
 
 import re
 
-from indexer.errors import InputError
+from indexer.errors import InputError, ReadError
 from indexer.numbers import canonical_id, parse_id
 
-MAX_BYTES = 20 << 20
+MAX_BYTES = 50 << 20
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # Word's files start the same way
 # A comma before three digits is inside a number: US 7,654,321.
 _BETWEEN = re.compile(r"[\n\r\t;|]|,(?!\d{3}(?!\d))")
-_BEFORE_OFFICE = re.compile(
-    r"(?<=[\dA-Z)]) +(?:OR +)?(?=(?!RE|PP|OR)[A-Z]{2}[ -]?[A-Z]{0,2}\d)", re.IGNORECASE
-)
+_BEFORE_OFFICE = re.compile(r" (?:OR )?(?=(?!RE|PP|OR)[A-Z]{2}[ -]?[A-Z]{0,2}\d)", re.IGNORECASE)
 
 
 def decode(data: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
+    from indexer import readers
 
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{name} is over the limit of {MAX_BYTES >> 20} MB.")
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if text is None or data.startswith((b"PK\x03\x04", b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0")):
+    _check_size(data, name)
+    if data.startswith((*_WORKBOOKS, b"%PDF", b"{\\rtf")):
         raise InputError(f"{name} is not plain text. Save it as a .txt file.")
-    return str(text)
+    return readers.decode(data)
 
 
 def split_numbers(text: str) -> list[str]:
     """The ids in a typed list. One that is no patent number, such as a paper's, is kept whole."""
     ids = []
-    for entry in filter(None, (part.strip(" \"'\ufeff\xa0") for part in _BETWEEN.split(text))):
+    for entry in filter(None, (part.strip().strip("\"'") for part in _BETWEEN.split(text))):
         parts = _BEFORE_OFFICE.split(" ".join(entry.split()))
         ids += parts if not parse_id(entry) and all(map(parse_id, parts)) else [entry]
     return list(dict.fromkeys(map(canonical_id, ids)))
 
 
 def numbers_in(data: bytes, name: str) -> list[str]:
-    return split_numbers(decode(data, name))
+    """The ids in a typed list, or in the number column of another tool's export."""
+    from indexer.readers import table_ids
+    from indexer.readers.tables import NO_HEADER
+
+    _check_size(data, name)
+    typed = [] if data.startswith(_WORKBOOKS) else split_numbers(decode(data, name))
+    try:
+        ids = typed if typed and all(map(parse_id, typed)) else table_ids(data, name)
+    except ReadError as error:
+        if NO_HEADER not in str(error):
+            raise
+        ids = typed
+    if not ids:
+        raise InputError(f"{name} has no numbers. Head their column “Publication number”.")
+    return list(dict.fromkeys(ids))
+
+
+def _check_size(data: bytes, name: str) -> None:
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{name} is over the limit of {MAX_BYTES >> 20} MB.")

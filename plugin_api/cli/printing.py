@@ -4,10 +4,9 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 
-from plugin_api.schema import Hit, Passage, SearchResult, Subject
+from plugin_api.schema import Hit, SearchResult, Subject
 from plugin_api.sheets import csv_bytes
 
-EXCERPT_WORDS = 60
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -47,7 +46,7 @@ def print_table(result: SearchResult) -> None:
         )
         body = Text.assemble((inert(hit.title) or "(no title)", "bold"))
         for passage in hit.passages[:1]:
-            excerpt = Text(inert(_excerpt(passage)))
+            excerpt = Text(inert(passage.excerpt))
             if passage.matches:
                 excerpt.highlight_regex(rf"\b(?:{'|'.join(passage.matches)})\b", "cyan")
             body.append(f"\n{inert(passage.location)} ", "dim").append(excerpt)
@@ -81,7 +80,7 @@ def _heading(result: SearchResult) -> Iterator[str]:
         yield from _subject_lines(result.patent, result.claim.number)
     if result.claim and result.claim.limitation:
         *parents, number = result.claim.chain
-        yield f"Claim {number}, read with {', '.join(map(str, parents))}, adds: {result.claim.limitation}"
+        yield f"Claim {number} adds to {', '.join(map(str, parents))}: {result.claim.limitation}"
     if result.query:
         yield f"Keywords: {result.query}"
     counts = f"{result.matched:,} matched" + (f" before {result.before}" if result.before else "")
@@ -93,7 +92,7 @@ def _heading(result: SearchResult) -> Iterator[str]:
 
 def _subject_lines(patent: Subject, claim: int | None) -> Iterator[str]:
     yield f"{patent.id}, claim {claim}: {patent.title}"
-    yield f"Filed {patent.filed or 'on an unknown date'}; earliest priority {patent.priority or 'none claimed'}."
+    yield f"Filed: {patent.filed or 'unknown'}. Earliest priority: {patent.priority or 'none claimed'}."
     for link in patent.priority_chain:
         yield f"  {link.date or 'no date   '}  {link.kind or 'related'} {link.number}"
     if patent.relatives:
@@ -128,13 +127,3 @@ def _notes(hit: Hit) -> Iterator[str]:
     if hit.family:
         members = (f"{member.id} ({member.art})" if member.art else member.id for member in hit.family)
         yield f"Same family: {', '.join(members)}."
-
-
-def _excerpt(passage: Passage) -> str:
-    """The stretch with the most matching words."""
-    words, matches = passage.text.split(), set(passage.matches)
-    found = [word.strip(".,;:()") in matches for word in words]
-    starts = [i for i in range(len(words)) if i == 0 or words[i - 1].endswith(".")]
-    start = max(starts, key=lambda i: sum(found[i : i + EXCERPT_WORDS]), default=0)
-    end = start + EXCERPT_WORDS
-    return ("… " if start else "") + " ".join(words[start:end]) + (" …" if words[end:] else "")

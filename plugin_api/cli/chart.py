@@ -1,0 +1,156 @@
+"""`claimrank chart`."""
+
+import sys
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from indexer.errors import InputError
+from plugin_api.cli.claim_options import (
+    BeforeOption,
+    ClaimFileOption,
+    ClaimNumberOption,
+    ClaimOption,
+    PatentOption,
+    PublishedOnlyOption,
+    claim_text,
+    read_text,
+)
+from plugin_api.cli.options import (
+    DeviceOption,
+    FormatOption,
+    ModelOption,
+    StoreCaOption,
+    StoreOption,
+    settings_from,
+)
+
+if TYPE_CHECKING:
+    from plugin_api.chart.export import Format
+    from plugin_api.chart.schema import Chart, SearchRun
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(chart)
+
+
+def chart(
+    ids: Annotated[list[str] | None, typer.Argument(metavar="ID...", help="The documents to chart.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="F", help="An .xlsx, .csv, .html or .json file.")
+    ] = None,
+    claim: ClaimOption = None,
+    claim_file: ClaimFileOption = None,
+    patent: PatentOption = None,
+    claim_number: ClaimNumberOption = None,
+    before: BeforeOption = None,
+    published_only: PublishedOnlyOption = False,
+    elements: Annotated[
+        Path | None, typer.Option(metavar="F", help="Your own split of the claim, one element a line.")
+    ] = None,
+    search: Annotated[
+        list[Path] | None, typer.Option(metavar="F", help="A saved `search --format json`, for the record.")
+    ] = None,
+    reviewed: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="F", help="Export this .json chart, with your corrections."),
+    ] = None,
+    model: ModelOption = None,
+    device: DeviceOption = None,
+    format: FormatOption = "table",
+    store: StoreOption = None,
+    store_ca: StoreCaOption = None,
+) -> None:
+    """Chart each element of a claim against each document."""
+    from plugin_api import Searcher
+    from plugin_api.chart.build import build_chart
+    from plugin_api.chart.export import export
+    from plugin_api.chart.pairs import best_pairs
+    from plugin_api.chart.schema import Chart, ChartRequest
+    from plugin_api.cli.printing import warn
+
+    kind = _format_of(out) if out else None
+    if reviewed:
+        if any((ids, claim, claim_file, patent, claim_number, before, published_only, elements, search)):
+            raise InputError("--from takes everything from its file; give only --out with it.")
+        result = Chart.model_validate_json(read_text(reviewed))
+        result.pairs = best_pairs(result)
+    elif not ids:
+        raise InputError("Give the ids of the documents to chart.")
+    else:
+        request = ChartRequest(
+            documents=ids,
+            claim=claim_text(claim, claim_file),
+            patent=patent,
+            claim_number=claim_number,
+            before=before,
+            published_only=published_only,
+            elements=list(filter(str.strip, read_text(elements).splitlines())) if elements else None,
+            searches=[_saved_search(path) for path in search or ()],
+        )
+        with Searcher(settings_from(store=store, store_ca=store_ca, model=model, device=device)) as searcher:
+            result = build_chart(request, searcher)
+
+    warn(result.warnings)
+    if out and kind:
+        _replace(out, export(result, kind))
+        print(f"Wrote {out}.", file=sys.stderr)
+    if format == "json":
+        sys.stdout.buffer.write(export(result, "json"))
+    else:
+        _print(result)
+
+
+def _format_of(out: Path) -> "Format":
+    from plugin_api.chart.export import MEDIA_TYPES
+
+    if not out.parent.is_dir():
+        raise InputError(f"The folder {out.parent} does not exist.")
+    for format in MEDIA_TYPES:
+        if out.suffix.lower() == f".{format}":
+            return format
+    raise InputError(f"--out must end in .xlsx, .csv, .html or .json; {out.name} does not.")
+
+
+def _replace(out: Path, content: bytes) -> None:
+    """A full disk must not cost the chart that was there."""
+    draft = out.with_name(f".{out.name}.part")
+    try:
+        draft.write_bytes(content)
+        draft.replace(out)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _saved_search(path: Path) -> "SearchRun":
+    from pydantic import ValidationError
+
+    from plugin_api.chart.schema import SearchRun
+    from plugin_api.schema import SearchResult
+
+    try:
+        result = SearchResult.model_validate_json(read_text(path))
+    except ValidationError:
+        raise InputError(f"{path} is not the output of `claimrank search --format json`.") from None
+    at = datetime.fromtimestamp(path.stat().st_mtime).astimezone()
+    return SearchRun(**dict(result) | {"at": at, "claim": result.claim.text if result.claim else None})
+
+
+def _print(chart: "Chart") -> None:
+    from plugin_api.cli.printing import inert
+
+    width = max((len(column.id) for column in chart.documents), default=0)
+    for index, element in enumerate(chart.elements):
+        print(inert(f"{element.label}  {element.text}"))
+        for column in chart.documents:
+            cell = column.cells[index]
+            said = (
+                cell.passage.location if cell.passage else ": ".join(filter(None, (cell.status, cell.reason)))
+            )
+            confirmed = f"  (you: {cell.review.verdict})" if cell.review and cell.review.verdict else ""
+            print(inert(f"    {column.id:{width}}  {said}{confirmed}"))
+    for pair in chart.pairs:
+        covered = f"{pair.covered} of {len(chart.elements)} elements"
+        print(inert(f"Lead: {' with '.join(pair.documents)} covers {covered}. {pair.note or ''}".strip()))
