@@ -93,11 +93,11 @@ class Runtime:
             except DeviceError as error:
                 if device == "cuda":
                     raise
-                if _has_driver():
+                if has_driver():
                     print(f"Running on the CPU. {error}", file=sys.stderr)
         if self.device == "cpu":
             name = "fp32.onnx" if self.precision == "fp32" else "cpu.onnx"
-            self._session = Session(folder / name, "cpu", facts["pad"])
+            self.session = Session(folder / name, "cpu", facts["pad"])
         self.workers = workers(self.device)
         self._seconds, self._tokens = (0.03 if self.device == "cpu" else 0.001) * 10, USUAL_PAIR_TOKENS * 10.0
         self.identity = f"{(folder / STAMP).read_text()}-{self.precision}"
@@ -112,8 +112,8 @@ class Runtime:
         check_device("cuda")
         with redirect_stdout(sys.stderr):
             onnxruntime.preload_dlls()
-        self._session = Session(folder / "cuda.onnx", "cuda", pad)
-        error = difference(self._session.run(probe_rows(self.windows, task)), expected)
+        self.session = Session(folder / "cuda.onnx", "cuda", pad)
+        error = difference(self.session.run(probe_rows(self.windows, task)), expected)
         if not error <= TOLERANCE["fp16"]:
             raise DeviceError(
                 f"On this GPU the fp16 model differs from torch by {error:.3g}. Use --device cpu."
@@ -157,7 +157,7 @@ class Runtime:
             longest = len(rows[order[len(outputs)]].ids)
             batch = order[len(outputs) : len(outputs) + max(1, self.batch_tokens // longest)]
             try:
-                outputs.extend(self._session.run([rows[i] for i in batch]))
+                outputs.extend(self.session.run([rows[i] for i in batch]))
             except Exception as error:
                 if len(batch) == 1 or not any(
                     sign in str(error).lower() for sign in ("alloc", "out of memory")
@@ -173,7 +173,7 @@ def check_device(device: str) -> None:
     """What can be known before any model is downloaded."""
     if device == "cuda" and CUDA not in onnxruntime.get_available_providers():
         raise DeviceError("CUDA needs onnxruntime-gpu in place of onnxruntime, on Linux or Windows.")
-    if device == "cuda" and not _has_driver():
+    if device == "cuda" and not has_driver():
         raise DeviceError(
             "CUDA needs an NVIDIA GPU and its driver (libcuda), and this machine has no driver."
         )
@@ -186,5 +186,5 @@ def workers(device: str) -> Workers:
 
 
 @cache
-def _has_driver() -> bool:
+def has_driver() -> bool:
     return bool(find_library("nvcuda" if os.name == "nt" else "cuda"))

@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Pinned here and not in pyproject.toml: the version that the tests and the figures were run with.
+TORCH := torch==2.13.0
+
+.PHONY: demo test lint bench
+
+demo: .venv/.installed
+	$(BIN)/claimrank index examples/patents.jsonl --store .demo
+	$(BIN)/claimrank search --claim-file examples/claim.txt --top 5 --store .demo
+
+test: .venv/.test-tools
+	@command -v chromium chromium-browser google-chrome >/dev/null || $(MAKE) --no-print-directory chromium
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.test-tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.test-tools .venv-peers/.installed
+	$(BIN)/python -m benchmarks.speed --peers .venv-peers/bin/python
+
+.PHONY: chromium
+chromium:
+	@if [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium >/dev/null; \
+	else $(BIN)/playwright install chromium; fi
+
+.venv/.installed: pyproject.toml
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "claimrank needs Python 3.11 or newer")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet $(TORCH)
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.test-tools: .venv/.installed
+	$(BIN)/pip install --quiet --editable '.[test]'
+	touch $@
+
+# The peers need a newer transformers than the ONNX export allows.
+.venv-peers/.installed: benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install --quiet $(TORCH) --requirement benchmarks/peers.txt
+	touch $@
