@@ -17,6 +17,8 @@ _SEPARATORS = bytes(c for c in range(128) if not chr(c).isalnum())
 _ASCII_RULE = bytes.maketrans(
     string.ascii_uppercase.encode() + _SEPARATORS, string.ascii_lowercase.encode() + b" " * len(_SEPARATORS)
 )
+_SHAPE = b"x" * 32 + b" " + b"x" * 223
+_TOO_LONG = re.compile(rf"(?<![^ ])([^ ]{{{MAX_LETTERS}}})[^ ]+")
 # Unicode gives these letters no decomposition.
 _PLAIN = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"})
 _INVISIBLE = "\u00ad\u200c\u200d\u2060\ufeff"
@@ -26,14 +28,14 @@ def fold(text: str) -> str:
     """The text in lower case and without accents, with a space for all that separates words."""
     if not text.isascii():
         text = _NOT_ASCII.sub(lambda match: _fold_character(match[0]), text)
-    return text.encode().translate(_ASCII_RULE).decode()
+    folded = text.encode().translate(_ASCII_RULE)
+    if b"x" * (MAX_LETTERS + 1) in folded.translate(_SHAPE):  # far quicker than the pattern
+        return _TOO_LONG.sub(r"\1", folded.decode())
+    return folded.decode()
 
 
 def words(text: str) -> list[str]:
-    found = fold(text).split()
-    if max(map(len, found), default=0) > MAX_LETTERS:
-        return [word[:MAX_LETTERS] for word in found]
-    return found
+    return fold(text).split()
 
 
 @cache

@@ -1,6 +1,5 @@
 """All that a store does in the same way on every engine."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -11,8 +10,8 @@ from indexer.pieces import slice_patent
 from indexer.query.tree import EVERYTHING, And, Has, Node, wanted_words
 from indexer.stores import conditions, prefilter
 from indexer.stores.protocol import Candidate, Filters, Matches, Merge, Status, Stored, Written
-from indexer.stores.rows import FORMAT_VERSION, SIZES, Row, read_coverage, read_head, read_whole, to_row
-from indexer.stores.vectors import Vector
+from indexer.stores.rows import FORMAT_VERSION, Row, read_coverage, read_head, read_whole, to_row
+from indexer.stores.vectors import Vector, as_text
 
 Boosts = Mapping[tuple[str, str], float]
 """The weight of each (field, stem) in the engine's own BM25."""
@@ -33,7 +32,7 @@ class EngineStore(ABC):
     def _count(self, condition: Node) -> int: ...
 
     @abstractmethod
-    def _frequencies(self, stems: Sequence[str]) -> dict[str, int]:
+    def _frequencies(self, stems: Sequence[str]) -> list[int]:
         """How many records have each stem."""
 
     @abstractmethod
@@ -83,21 +82,21 @@ class EngineStore(ABC):
         text = claim or " ".join(wanted_words(filters.keywords or EVERYTHING))
         terms = prefilter.claim_terms(text)
         documents, sums = self._totals()
-        collection = prefilter.Collection(documents, *(sums[size] / max(documents, 1) for size in SIZES[1:]))
-        weights = prefilter.weigh(terms, self._frequencies(list(terms)), documents)
+        length, summary_length = (sums[size] / max(documents, 1) for size in ("length", "summary_length"))
+        collection = prefilter.Collection(documents, length, summary_length, self._frequencies)
+        weights = collection.weigh(terms, prefilter.MAX_TERMS)
         # What the user singled out is a match even if it shares no word with the claim.
         if claim and not (filters.keywords or filters.ipc or filters.cpc or filters.within is not None):
-            condition = And((condition, Has("stems", tuple(weights))))
+            condition = And((condition, Has("stems", tuple(as_text(list(weights)).split()))))
 
         fields = ("head", "vector")
         if weights and limit is not None:
-            shares = {"stems": 1.0, "summary": 0.5}
-            boosts = {(f, t): share * math.sqrt(terms[t]) for t in weights for f, share in shares.items()}
-            rows = self._best(condition, boosts, fields, max(limit, prefilter.POOL))
+            rows = self._best(condition, prefilter.boosts(terms, weights), fields, max(limit, prefilter.POOL))
         else:
             rows = list(self._find(condition, fields, limit))
+        rows.sort(key=lambda row: row["id"])  # so that ties fall alike on every engine
         scores = prefilter.score(weights, [Vector.unpack(row["vector"]) for row in rows], collection)
-        ranked = sorted(zip(scores.tolist(), rows, strict=True), key=lambda hit: (-hit[0], hit[1]["id"]))
+        ranked = sorted(zip(scores.tolist(), rows, strict=True), key=lambda hit: -hit[0])
         heads = ((score, read_head(row)) for score, row in ranked[:limit])
         unclassified = conditions.passed_over(filters)
         return Matches(

@@ -100,10 +100,10 @@ class EmbeddedStore(EngineStore):
         with self._errors("read"):
             return _count(self._searcher(), translate(condition, self._schema))
 
-    def _frequencies(self, stems: Sequence[str]) -> dict[str, int]:
+    def _frequencies(self, stems: Sequence[str]) -> list[int]:
         # Tantivy's own figure includes replaced records until their segment is merged.
         searcher = self._searcher()
-        return {s: _count(searcher, Query.term_query(self._schema, "stems", s, "basic")) for s in stems}
+        return [_count(searcher, Query.term_query(self._schema, "stems", s, "basic")) for s in stems]
 
     def _totals(self) -> tuple[int, dict[str, int]]:
         searcher = self._searcher()

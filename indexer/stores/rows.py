@@ -2,9 +2,10 @@
 
 import json
 from calendar import monthrange
-from collections.abc import Mapping
 from datetime import date
 from typing import Any
+
+from pydantic_core import to_json
 
 from indexer.classes import class_levels
 from indexer.errors import StoreError
@@ -15,11 +16,10 @@ from indexer.pieces import Cut, patent_cuts
 from indexer.query.tree import SECTIONS
 from indexer.stores.packing import compress, decompress
 from indexer.stores.protocol import Coverage, Read
-from indexer.stores.vectors import Vector, count_stems
-from indexer.words import words
+from indexer.stores.vectors import OPENING_WORDS, Vector, as_text, count_stems
+from indexer.words import fold
 
 FORMAT_VERSION = 1
-OPENING_WORDS = 400
 
 EXACT = ("id", "number", "country", "links", "ipc", "cpc", "has", "coverage")
 WORDS = (*SECTIONS, "applicant", "inventor")
@@ -75,8 +75,8 @@ def to_row(patent: Patent) -> Row:
         **{name: [day.toordinal() for day in days] for name, days in dates.items()},
         **_text_fields(patent),
         "pieces": len(cuts),
-        "head": _encode({"record": record, "pieces": len(cuts), "read": read}),
-        "body": compress(_encode(body)),
+        "head": to_json({"record": record, "pieces": len(cuts), "read": read}),
+        "body": compress(to_json(body), 1),
     }
 
 
@@ -98,26 +98,26 @@ def read_coverage(value: str, documents: int) -> Coverage:
 
 
 def _text_fields(patent: Patent) -> Row:
-    title, abstract = words(patent.title), words(patent.abstract)
-    claims = words(" ".join(patent.claims))
-    description = words(" ".join(paragraph.text for paragraph in patent.description))
-    whole = count_stems(title + abstract + claims + description)
-    summary = count_stems(title + abstract)
+    title, abstract = fold(patent.title), fold(patent.abstract)
+    claims = fold(" ".join(patent.claims))
+    description = fold(" ".join(paragraph.text for paragraph in patent.description))
+    vector = Vector(
+        whole=count_stems(f"{title} {abstract} {claims} {description}"),
+        summary=count_stems(f"{title} {abstract}"),
+        opening=count_stems(" ".join(description.split(maxsplit=OPENING_WORDS)[:OPENING_WORDS])),
+    )
     return {
-        **dict(zip(SECTIONS, map(" ".join, (title, abstract, claims, description)), strict=True)),
+        **dict(zip(SECTIONS, (title, abstract, claims, description), strict=True)),
         # No query word matches the bar, so a phrase cannot run from one name into the next.
-        "applicant": " | ".join(" ".join(words(name)) for name in patent.applicants),
-        "inventor": " | ".join(" ".join(words(name)) for name in patent.inventors),
-        "stems": _spelled_out(whole),
-        "summary": _spelled_out(summary),
-        "length": sum(whole.values()),
-        "summary_length": sum(summary.values()),
-        "vector": Vector.of([whole, summary, count_stems(description[:OPENING_WORDS])]).pack(),
+        "applicant": " | ".join(map(fold, patent.applicants)),
+        "inventor": " | ".join(map(fold, patent.inventors)),
+        # A third of each count makes the engine's fixed k1 saturate later, as the prefilter's does.
+        "stems": as_text(vector.whole["stem"].repeat((vector.whole["count"] - 1) // 3 + 1)),
+        "summary": as_text(vector.summary["stem"].repeat(vector.summary["count"])),
+        "length": int(vector.whole["count"].sum()),
+        "summary_length": int(vector.summary["count"].sum()),
+        "vector": vector.pack(),
     }
-
-
-def _spelled_out(counts: Mapping[str, int]) -> str:
-    return "".join([f"{stem} " * count for stem, count in counts.items()])
 
 
 def _publication_days(patent: Patent) -> list[date]:
@@ -127,7 +127,3 @@ def _publication_days(patent: Patent) -> list[date]:
     year, *month = map(int, patent.published_in.split("-"))
     first, last = month * 2 or (1, 12)
     return [date(year, first, 1), date(year, last, monthrange(year, last)[1])]
-
-
-def _encode(value: object) -> bytes:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()

@@ -1,0 +1,119 @@
+"""The prefilter's ranking quality and speed, beside Tantivy's stock BM25 on the same text.
+
+python benchmarks/prefilter.py WORK_FOLDER [--cluster URL] [--copies 10] [--task papers|citations]
+
+Stores are built once and kept in WORK_FOLDER, or on the cluster as `benchmark-TASK`. With --copies the corpus
+is indexed that many times under new ids, which measures speed only.
+"""
+
+import argparse
+import json
+import lzma
+import os
+import time
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+from statistics import median, quantiles
+
+import ir_measures
+import tantivy
+from ir_measures import R, nDCG
+
+from indexer.patent import Patent
+from indexer.stores import Filters, Store, open_store
+
+DATA = Path(os.environ.get("CLAIMRANK_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
+TASKS = {"papers": ("pap2pat", "papers.jsonl.xz"), "citations": ("citations", "patents-*.jsonl.xz")}
+
+Ranker = Callable[[str, tuple[str, ...]], dict[str, float]]
+
+
+def corpus(task: str, copies: int) -> Iterator[Patent]:
+    folder, pattern = TASKS[task]
+    for copy in range(copies):
+        for path in sorted((DATA / folder).glob(pattern)):
+            with lzma.open(path) as lines:
+                for patent in map(Patent.model_validate_json, lines):
+                    yield patent.model_copy(update={"id": f"{patent.id} copy {copy}"}) if copy else patent
+
+
+def prefilter(store: Store, patents: Iterator[Patent]) -> Ranker:
+    if not store.status().documents:
+        start = time.perf_counter()
+        while batch := list(islice(patents, 500)):
+            store.write(batch)
+        print(f"indexed {store.status().documents / (time.perf_counter() - start):.0f} documents a second")
+
+    def rank(claim: str, exclude: tuple[str, ...]) -> dict[str, float]:
+        return {
+            c.record.id: c.score for c in store.candidates(claim, Filters(exclude=exclude), 100).candidates
+        }
+
+    return rank
+
+
+def stock(folder: Path, patents: Iterator[Patent]) -> Ranker:
+    """The whole text in one field, Tantivy's English stemmer, and a clause for each word of the claim."""
+    builder = tantivy.SchemaBuilder()
+    builder.add_text_field("id", stored=True, tokenizer_name="raw")
+    builder.add_text_field("text", tokenizer_name="en_stem", index_option="freq")
+    folder.mkdir(parents=True, exist_ok=True)
+    index = tantivy.Index(builder.build(), str(folder))
+    if not index.searcher().num_docs:
+        with index.writer() as writer:
+            for p in patents:
+                text = "\n".join([p.title, p.abstract, *p.claims, *(part.text for part in p.description)])
+                writer.add_document(tantivy.Document(id=p.id, text=text))
+        index.reload()
+    stems = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple()).filter(tantivy.Filter.lowercase())
+    analyzer = stems.filter(tantivy.Filter.stemmer("english")).build()
+
+    def rank(claim: str, exclude: tuple[str, ...]) -> dict[str, float]:
+        terms = [tantivy.Query.term_query(index.schema, "text", t, "freq") for t in analyzer.analyze(claim)]
+        query = tantivy.Query.boolean_query([(tantivy.Occur.Should, term) for term in terms])
+        searcher = index.searcher()
+        hits = searcher.search(query, 100 + len(exclude), count=False).hits
+        scores = ((searcher.doc(address)["id"][0], score) for score, address in hits)
+        return dict(islice(((id, score) for id, score in scores if id not in exclude), 100))
+
+    return rank
+
+
+def measure(task: str, rank: Ranker, judge: bool) -> str:
+    folder = DATA / TASKS[task][0]
+    qrels = list(ir_measures.read_trec_qrels(str(folder / "qrels-dev.txt")))
+    judged = {qrel.query_id for qrel in qrels}
+    run, seconds = {}, []
+    for topic in map(json.loads, (folder / "topics.jsonl").read_bytes().splitlines()):
+        if topic["id"] in judged:
+            start = time.perf_counter()
+            run[topic["id"]] = rank(topic["claim"], tuple(topic.get("exclude", ())))
+            seconds.append(time.perf_counter() - start)
+    speed = f"median {median(seconds) * 1000:.0f} ms, 95% {quantiles(seconds, n=20)[-1] * 1000:.0f} ms"
+    found = ir_measures.calc_aggregate([nDCG @ 10, R @ 100], qrels, run)
+    return f"nDCG@10 {found[nDCG @ 10]:.3f}, recall@100 {found[R @ 100]:.3f}, {speed}" if judge else speed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--cluster", help="the URL of a server, without an index name")
+    parser.add_argument("--copies", type=int, default=1)
+    parser.add_argument("--task", choices=TASKS)
+    parser.add_argument("--no-stock", action="store_true", help="leave out the reference row")
+    options = parser.parse_args()
+    for task in [options.task] if options.task else TASKS:
+        name = task if options.copies == 1 else f"{task}-x{options.copies}"
+        place = f"{options.cluster}/benchmark-{name}" if options.cluster else options.folder / name
+        store = open_store(place, create=True)
+        rankers = {store.status().engine: prefilter(store, corpus(task, options.copies))}
+        if not options.no_stock:
+            rankers["stock BM25"] = stock(options.folder / f"{name}-stock", corpus(task, options.copies))
+        for label, rank in rankers.items():
+            print(f"{name}, {store.status().documents} documents, {label}:", end=" ")
+            print(measure(task, rank, judge=options.copies == 1), flush=True)
+
+
+if __name__ == "__main__":
+    main()
