@@ -50,6 +50,14 @@ class Classified:
 
 
 @dataclass(frozen=True)
+class Numbered:
+    id: str
+
+    def __str__(self) -> str:
+        return f"number={self.id}" if self.id.isalnum() else f'number="{self.id}"'
+
+
+@dataclass(frozen=True)
 class Has:
     """The field holds one of these exact values."""
 
@@ -57,9 +65,7 @@ class Has:
     values: tuple[str, ...]
 
     def __str__(self) -> str:
-        return (
-            f"{self.field}={_either([v if v.isalnum() else f'{chr(34)}{v}{chr(34)}' for v in self.values])}"
-        )
+        return f"{self.field}={','.join(self.values)}"
 
 
 @dataclass(frozen=True)
@@ -102,7 +108,7 @@ class Not:
         return f"NOT ({self.part})" if isinstance(self.part, Not) else f"NOT {_operand(self.part)}"
 
 
-Node = Phrase | Near | Classified | Has | Between | And | Or | Not
+Node = Phrase | Near | Classified | Numbered | Has | Between | And | Or | Not
 
 EVERYTHING = And(())
 
@@ -148,7 +154,7 @@ def _either(texts: list[str]) -> str:
 
 
 def _word_text(word: str) -> str:
-    is_operator = re.fullmatch(r"and|or|not|andnot|xor|prox|(near|adj)\d*", word)
+    is_operator = re.fullmatch(r"and|or|not|andnot|(near|adj)\d*", word)
     return f'"{word}"' if is_operator else word
 
 

@@ -27,6 +27,11 @@ def open_store(
     ca: Path | None = None,
 ) -> Store:
     """The store in a folder or at a URL. Without `create`, one that does not exist is an EmptyStoreError."""
+    if "://" in str(location):
+        from indexer.stores.cluster import ClusterStore
+        from indexer.stores.connection import Connection
+
+        return ClusterStore(Connection(str(location).strip(), api_key, user, password, ca), create=create)
     from indexer.stores.embedded import EmbeddedStore
 
     return EmbeddedStore(Path(location).expanduser(), create=create)

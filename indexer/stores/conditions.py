@@ -8,7 +8,7 @@ from typing import Literal
 from indexer.classes import canonical_class, class_levels
 from indexer.errors import InputError
 from indexer.numbers import canonical_id, without_kind
-from indexer.query.tree import And, Between, Classified, Has, Node, Not, Or, leaves
+from indexer.query.tree import And, Between, Classified, Has, Node, Not, Or, is_truncated, leaves, runs
 from indexer.stores.protocol import Filters
 
 
@@ -53,6 +53,17 @@ def numbered(ids: Iterable[str]) -> Node:
     pairs = [(canonical_id(id), without_kind(id)) for id in ids]
     exact = tuple(spelling for id, number in pairs if id != number for spelling in (id, number))
     return Or((Has("id", exact), Has("number", tuple(id for id, number in pairs if id == number))))
+
+
+def too_broad(condition: Node) -> InputError:
+    """For an engine's refusal to expand a truncation, which it does only where positions count."""
+    placed = [runs(leaf) for leaf, _ in leaves(condition) if sum(map(len, runs(leaf))) > 1]
+    found = {word for leaf in placed for run in leaf for slot in run for word in slot if is_truncated(word)}
+    names = ", ".join(sorted(found, key=lambda word: (len(word), word)))
+    return InputError(
+        f"The truncation {names} stands for too many words to run in a phrase or with NEAR or ADJ; "
+        "add letters, or join it with AND."
+    )
 
 
 def _prior_art(cutoff: date, published_only: bool) -> Node:

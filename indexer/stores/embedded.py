@@ -14,9 +14,10 @@ from tantivy import Occur, Query
 
 from indexer.errors import EmptyStoreError, StoreError, StoreUnavailableError
 from indexer.patent import Patent
-from indexer.query.tree import Has, Node
+from indexer.query.tree import EVERYTHING, Has, Node
 from indexer.stores import rows
 from indexer.stores.base import Boosts, EngineStore, by_id, outcomes, updated
+from indexer.stores.conditions import too_broad
 from indexer.stores.protocol import Merge, Written
 from indexer.stores.rows import Row
 from indexer.stores.tantivy_query import any_of, translate
@@ -78,7 +79,7 @@ class EmbeddedStore(EngineStore):
 
     def _find(self, condition: Node, fields: Sequence[str], limit: int | None = None) -> Iterator[Row]:
         searcher, query = self._searcher(), translate(condition, self._schema)
-        with self._errors("read"):
+        with self._errors("read", condition):
             size = _count(searcher, query) if limit is None else min(limit, searcher.num_docs)
             hits = searcher.search(query, size, False, "id", order=tantivy.Order.Asc).hits if size else []
             for id, address in hits:
@@ -92,13 +93,14 @@ class EmbeddedStore(EngineStore):
         passing = Query.const_score_query(translate(condition, self._schema), 0.0)
         query = Query.boolean_query([(Occur.Must, passing), (Occur.Should, terms)])
         searcher = self._searcher()
-        with self._errors("read"):
+        with self._errors("read", condition):
             hits = searcher.search(query, min(limit, searcher.num_docs + 1), count=False).hits
             return [_row(searcher.doc(address), fields) for _, address in hits]
 
     def _count(self, condition: Node) -> int:
-        with self._errors("read"):
-            return _count(self._searcher(), translate(condition, self._schema))
+        searcher, query = self._searcher(), translate(condition, self._schema)
+        with self._errors("read", condition):
+            return _count(searcher, query)
 
     def _frequencies(self, stems: Sequence[str]) -> list[int]:
         # Tantivy's own figure includes replaced records until their segment is merged.
@@ -163,7 +165,7 @@ class EmbeddedStore(EngineStore):
                 unfinished.rename(self._folder / _INDEX)
 
     @contextmanager
-    def _errors(self, action: str) -> Iterator[None]:
+    def _errors(self, action: str, condition: Node = EVERYTHING) -> Iterator[None]:
         try:
             yield
         except Timeout as error:
@@ -172,6 +174,8 @@ class EmbeddedStore(EngineStore):
             ) from error
         except (OSError, ValueError) as error:
             cause = " ".join(str(error).split())
+            if "max expansions" in cause:
+                raise too_broad(condition) from error
             raise StoreError(f"The store at {self._folder} cannot be {action}: {cause}") from error
 
 

@@ -67,7 +67,7 @@ def to_row(patent: Patent) -> Row:
         "id": patent.id,
         "number": without_kind(patent.id),
         "country": [patent.office] if patent.office else [],
-        "links": [link[:600] for link in links(patent)],
+        "links": links(patent),
         "ipc": sorted({level for code in patent.ipc for level in class_levels(code)}),
         "cpc": sorted({level for code in patent.cpc for level in class_levels(code)}),
         "has": [name for name, value in present.items() if value],

@@ -5,6 +5,7 @@ from itertools import product
 
 from tantivy import FieldType, Occur, Query, Schema
 
+from indexer.errors import InputError
 from indexer.query.tree import (
     And,
     Between,
@@ -13,6 +14,7 @@ from indexer.query.tree import (
     Near,
     Node,
     Not,
+    Numbered,
     Or,
     Phrase,
     Run,
@@ -20,7 +22,7 @@ from indexer.query.tree import (
     as_regex,
     is_truncated,
 )
-from indexer.stores.conditions import in_classes
+from indexer.stores.conditions import in_classes, numbered
 
 
 def translate(node: Node, schema: Schema) -> Query:
@@ -41,6 +43,8 @@ def translate(node: Node, schema: Schema) -> Query:
             return Query.range_query(schema, field, FieldType.Integer, first.toordinal(), last.toordinal())
         case Classified(scheme, code):
             return translate(in_classes(scheme, [code]), schema)
+        case Numbered(id):
+            return translate(numbered([id]), schema)
         case Phrase(fields, run):
             return any_of(_placed(schema, field, list(enumerate(run))) for field in fields)
         case Near(fields, left, right, distance, ordered):
@@ -64,13 +68,29 @@ def _followed(schema: Schema, field: str, first: Run, second: Run, distance: int
 
 
 def _placed(schema: Schema, field: str, slots: list[tuple[int, Slot]], slop: int = 0) -> Query:
-    plain = all(len(slot) == 1 and not is_truncated(slot[0]) for _, slot in slots)
-    words: list[str | tuple[int, str]] = [(at, "|".join(map(as_regex, slot))) for at, slot in slots]
-    if len(slots) > 1:
-        return (Query.phrase_query if plain else Query.regex_phrase_query)(schema, field, words, slop)
-    return any_of(
-        Query.regex_query(schema, field, as_regex(word))
-        if is_truncated(word)
-        else Query.term_query(schema, field, word, "basic")
-        for word in slots[0][1]
-    )
+    if len(slots) == 1:
+        return any_of(
+            _pattern(schema, field, word) if is_truncated(word) else Query.term_query(schema, field, word)
+            for word in slots[0][1]
+        )
+    if all(len(slot) == 1 and not is_truncated(slot[0]) for _, slot in slots):
+        return Query.phrase_query(schema, field, [(at, slot[0]) for at, slot in slots], slop)
+    choices = ([(at, regex) for regex in _regexes(schema, field, slot)] for at, slot in slots)
+    return any_of(Query.regex_phrase_query(schema, field, list(words), slop) for words in product(*choices))
+
+
+def _pattern(schema: Schema, field: str, word: str) -> Query:
+    return Query.regex_query(schema, field, _regexes(schema, field, (word,))[0])
+
+
+def _regexes(schema: Schema, field: str, slot: Slot) -> list[str]:
+    """One alternation, or as few as fit Tantivy's limit of 1,000 states."""
+    regex = "|".join(map(as_regex, slot))
+    try:
+        Query.regex_query(schema, field, regex)
+    except ValueError:
+        if len(slot) == 1:
+            raise InputError(f"The truncation {slot[0]} is too intricate to run; use fewer marks.") from None
+        half = len(slot) // 2
+        return _regexes(schema, field, slot[:half]) + _regexes(schema, field, slot[half:])
+    return [regex]

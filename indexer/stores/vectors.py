@@ -62,7 +62,7 @@ def as_text(stems: Sequence[int] | NDArray[np.uint32]) -> str:
 
 
 def _count_words(folded: str) -> tuple[list[bytes], NDArray[np.intp]]:
-    """`Counter(folded.split())` without a Python string for every word, which would be a third of indexing."""
+    """`Counter(folded.split())` without a string for every word, which would take twice as long."""
     text = f" {folded}        ".encode()
     is_letter = np.frombuffer(text, np.uint8) != ord(" ")
     starts, ends = (np.flatnonzero(is_letter[1:] != is_letter[:-1]) + 1).reshape(-1, 2).T
