@@ -3,9 +3,9 @@
 import json
 import os
 import random
-import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from time import sleep
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
@@ -14,6 +14,7 @@ from pydantic import BaseModel
 
 from indexer.patent import Patent
 from plugin_api.chart.schema import Chart, ChartRequest
+from plugin_api.classify import ClassifyRequest, ClassifyResult
 from plugin_api.reports import Deleted, Health, IndexReport, RecordReport
 from plugin_api.schema import SearchRequest, SearchResult
 from plugin_api.scoring import Scored, ScoreRequest, ScoreResult
@@ -88,6 +89,9 @@ class Client:
     def chart(self, request: ChartRequest | None = None, **fields: Any) -> Chart:
         return self._post("/v1/chart", ChartRequest(**dict(request or ()) | fields), Chart)
 
+    def classify(self, claim: str, top: int = 5) -> ClassifyResult:
+        return self._post("/v1/classify", ClassifyRequest(claim=claim, top=top), ClassifyResult)
+
     def index(self, records: Iterable[Patent | Mapping[str, Any]]) -> IndexReport:
         """Sent in batches, so that each can be retried. A bad record stops no other: look at `failed`."""
         reports: list[RecordReport] = []
@@ -152,7 +156,7 @@ class Client:
                 if attempt >= self._retries:
                     raise
             pause = int(asked) if asked.isdecimal() else 0.5 * 2**attempt
-            time.sleep(min(pause, _LONGEST_PAUSE) * random.uniform(1, 1.25))
+            sleep(min(pause, _LONGEST_PAUSE) * random.uniform(1, 1.25))
             attempt += 1
 
 

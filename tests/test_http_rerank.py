@@ -135,7 +135,7 @@ def test_score_gives_the_verbatim_passage_that_discloses(client):
 
 
 def test_stored_ids_get_the_model_scores_of_a_search(examples_url):
-    ids = ["XX 2018000111 A1", "XX8000104"]
+    ids = ["XX2018000111A1", "XX8000104B1"]
     with Client(examples_url, timeout=120) as client:
         scored = client.score(CLAIM, ids=ids, exhaustive=True).results
         hits = client.search(claim=CLAIM, within=ids, exhaustive=True).hits

@@ -93,19 +93,17 @@ def test_indexing_reports_each_record_and_a_bad_one_stops_no_other(serve):
     assert [hit["id"] for hit in hits] == ["XX1A"]
 
 
-def test_records_are_stored_while_the_body_is_still_arriving(serve):
+def test_records_are_stored_while_the_body_is_still_arriving(serve, monkeypatch):
+    monkeypatch.setattr("indexer.ingest.BATCH_RECORDS", 1)
     url = serve()
 
     def body():
-        yield "".join(
-            json.dumps({"id": f"note {i}", "abstract": TEXTS[0] * 10}) + "\n" for i in range(1900)
-        ).encode()
-        until(lambda: httpx.get(f"{url}/v1/patents/note 0").status_code == 200)
+        # The blank line fills the readers' buffers.
+        yield b'{"id": "first", "title": "Oven"}\n' + b" " * 3_000_000 + b"\n"
+        until(lambda: httpx.get(f"{url}/v1/patents/first").status_code == 200)
         yield b'{"id": "last", "title": "Oven"}'
 
-    assert (
-        httpx.post(f"{url}/v1/patents", content=body(), headers=NDJSON, timeout=120).json()["indexed"] == 1901
-    )
+    assert httpx.post(f"{url}/v1/patents", content=body(), headers=NDJSON, timeout=120).json()["indexed"] == 2
 
 
 def test_a_compressed_body_is_read(serve):

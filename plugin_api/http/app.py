@@ -1,5 +1,6 @@
 """Putting the routes behind the guard."""
 
+import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -8,6 +9,7 @@ from anyio import CapacityLimiter, to_thread
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.exceptions import HTTPException
 
 from plugin_api.http import health, metrics, patents, problems, rerank, search, workbench
@@ -24,6 +26,10 @@ UPLOADS = 2
 
 def create_app(searcher: Searcher, settings: ServerSettings | None = None) -> FastAPI:
     settings = settings or ServerSettings()
+    # FastAPI silences this false alarm itself, but not for models that are built on first use, as ours are.
+    warnings.filterwarnings(
+        "ignore", "The 'alias' attribute with value 'body'", UnsupportedFieldAttributeWarning
+    )
     app = FastAPIOffline(
         title="claimrank",
         summary="Find the earlier documents most likely to disclose a patent claim.",

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Self, cast
 from pydantic import BaseModel, Field, model_validator
 
 from plugin_api import scoring
-from plugin_api.http.work import Job, Work, api_router
+from plugin_api.http.work import CLAIM, TEXTS, Job, Work, api_router, example
 from plugin_api.schema import Claim, Score
 from plugin_api.scoring import MAX_DOCUMENTS, ScoreRequest, ScoreResult
 
@@ -104,7 +104,9 @@ class TeiRank(BaseModel):
 
 # Elasticsearch's parsers throw on a null inside a result, hence `exclude_none` on the three formats.
 @router.post("/v1/rerank", response_model_exclude_none=True)
-async def rerank_v1(body: CohereV1Request, job: Job) -> CohereV1Reply:
+async def rerank_v1(
+    body: Annotated[CohereV1Request, example(query=CLAIM, documents=TEXTS)], job: Job
+) -> CohereV1Reply:
     """Cohere's v1 format, which is also Jina's. The query is the claim; a document may be a whole patent."""
 
     def answer() -> CohereV1Reply:
@@ -128,7 +130,9 @@ async def rerank_v1(body: CohereV1Request, job: Job) -> CohereV1Reply:
 
 
 @router.post("/v2/rerank", response_model_exclude_none=True)
-async def rerank_v2(body: CohereV2Request, job: Job) -> CohereV2Reply:
+async def rerank_v2(
+    body: Annotated[CohereV2Request, example(query=CLAIM, documents=TEXTS)], job: Job
+) -> CohereV2Reply:
     """Cohere's v2 format."""
     ranked = await job.run(lambda: _ranked(body, body.documents, job))
     results = [CohereResult(index=index, relevance_score=score) for index, score in ranked[: body.top_n]]
@@ -136,7 +140,9 @@ async def rerank_v2(body: CohereV2Request, job: Job) -> CohereV2Reply:
 
 
 @router.post("/rerank", response_model_exclude_none=True)
-async def rerank_tei(body: TeiRequest, job: Job) -> list[TeiRank]:
+async def rerank_tei(
+    body: Annotated[TeiRequest, example(query=CLAIM, texts=TEXTS)], job: Job
+) -> list[TeiRank]:
     """The format of Hugging Face's Text Embeddings Inference."""
     return [
         TeiRank(
@@ -149,7 +155,7 @@ async def rerank_tei(body: TeiRequest, job: Job) -> list[TeiRank]:
 
 
 @router.post("/v1/score")
-async def score(body: ScoreRequest, job: Job) -> ScoreResult:
+async def score(body: Annotated[ScoreRequest, example(claim=CLAIM, texts=TEXTS)], job: Job) -> ScoreResult:
     """Rerank texts or stored publications, with all scores and the passages behind them."""
     job.exhaustive = body.exhaustive
     return await job.run(lambda: scoring.score(body, job.searcher, job.cancel, job.admit))

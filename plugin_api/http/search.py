@@ -1,14 +1,18 @@
 """The routes that take a claim: search, whole or streamed, and classify."""
 
 from collections.abc import AsyncIterator
+from typing import Annotated
 
 from fastapi.responses import StreamingResponse
 
+from plugin_api.classify import ClassifyRequest, ClassifyResult, classify
 from plugin_api.http import problems
-from plugin_api.http.work import Job, api_router
+from plugin_api.http.work import CLAIM, Job, api_router, example
 from plugin_api.schema import SearchRequest, SearchResult
 
 router = api_router()
+
+Search = Annotated[SearchRequest, example(claim=CLAIM, before="2020-01-31", top=5)]
 
 
 class JsonLines(StreamingResponse):
@@ -16,7 +20,7 @@ class JsonLines(StreamingResponse):
 
 
 @router.post("/v1/search")
-async def search(body: SearchRequest, job: Job) -> SearchResult:
+async def search(body: Search, job: Job) -> SearchResult:
     """The stored documents most likely to disclose a claim, as `claimrank search` finds them."""
     job.exhaustive = body.exhaustive or body.exact
     return await job.run(lambda: job.searcher.search(body, job.cancel, job.admit))
@@ -32,7 +36,7 @@ async def search(body: SearchRequest, job: Job) -> SearchResult:
         }
     },
 )
-async def stream_search(body: SearchRequest, job: Job) -> JsonLines:
+async def stream_search(body: Search, job: Job) -> JsonLines:
     """The keyword order at once, then each refinement. Closing the connection stops the work."""
     job.exhaustive = body.exhaustive or body.exact
     results = job.searcher.stream(body, job.cancel, job.admit)
@@ -51,3 +55,9 @@ async def stream_search(body: SearchRequest, job: Job) -> JsonLines:
 
     # The first result is awaited here, so that a refusal still gets its own status.
     return JsonLines(lines(await job.run(next_line)), headers={"X-Accel-Buffering": "no"})
+
+
+@router.post("/v1/classify")
+async def suggest_classes(body: Annotated[ClassifyRequest, example(claim=CLAIM)], job: Job) -> ClassifyResult:
+    """The CPC subclasses that a claim most likely belongs to."""
+    return await job.run(lambda: classify(body, job.searcher.settings))

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Annotated, Any, TypeVar
 
 from anyio import to_thread
-from fastapi import APIRouter, Depends, Request, Response, Security
+from fastapi import APIRouter, Body, Depends, Request, Response, Security
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 from pydantic_core import from_json
@@ -19,6 +19,9 @@ from plugin_api.search import Searcher
 from reranker.ranking import EMBEDDED_CANDIDATES
 
 T = TypeVar("T")
+
+CLAIM = "A battery pack comprising a cold plate with coolant channels, and a valve that meters the coolant."
+TEXTS = ["A nozzle for a garden hose.", "Each channel of the battery's cold plate has its own valve."]
 
 # What a request costs besides its pairs, in pairs: BM25 on the texts that it brings, and embedding summaries.
 CHARACTERS_PER_PAIR = 100_000
@@ -85,7 +88,16 @@ class _JsonRequest(Request):
 class _JsonRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
-        return lambda request: handle(_JsonRequest(request.scope, request.receive))
+
+        async def handle_json(request: Request) -> Response:
+            return await handle(_JsonRequest(request.scope, request.receive))
+
+        return handle_json
+
+
+def example(**fields: Any) -> Any:
+    """The body that /docs offers to try. One made from the schema would set fields that conflict."""
+    return Body(openapi_examples={"example": {"value": fields}})
 
 
 def api_router() -> APIRouter:

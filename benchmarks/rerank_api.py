@@ -1,0 +1,76 @@
+"""What /v1/rerank adds to someone else's search: stock BM25's top 20 on the papers task, before and after.
+
+python benchmarks/rerank_api.py WORK_FOLDER [--topics 100] [--depth 20]
+
+Each paper goes as one text, with no option set, to a server that has no store. The stock index is built once
+in WORK_FOLDER, which benchmarks/prefilter.py can share.
+"""
+
+import argparse
+import time
+from itertools import islice
+from pathlib import Path
+from statistics import median
+
+import httpx
+import ir_measures
+import numpy as np
+from ir_measures import nDCG
+from prefilter import DATA, corpus, stock
+from rich.progress import track
+from serving import server
+
+from plugin_api.topics import Task, read_qrels, read_topics
+
+
+def ndcg(task: Task, orders: dict[str, list[str]]) -> np.ndarray:
+    run = {topic: {id: -float(rank) for rank, id in enumerate(ids)} for topic, ids in orders.items()}
+    values = {found.query_id: found.value for found in ir_measures.iter_calc([nDCG @ 10], task.qrels, run)}
+    return np.array([values.get(topic.id, 0.0) for topic in task.topics])
+
+
+def with_interval(values: np.ndarray, sign: str = "") -> str:
+    """The mean, and its 95% interval from a seeded bootstrap over the topics."""
+    means = np.random.default_rng(0).choice(values, (10_000, len(values))).mean(axis=1)
+    low, high = np.percentile(means, [2.5, 97.5])
+    return f"{values.mean():{sign}.3f} ({low:{sign}.3f} to {high:{sign}.3f})"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--topics", type=int, help="a seeded sample of the 392 dev topics")
+    parser.add_argument("--depth", type=int, default=20)
+    options = parser.parse_args()
+
+    folder = DATA / "pap2pat"
+    task = Task(read_topics(folder / "topics.jsonl"), read_qrels(folder / "qrels-dev.txt")).judged(
+        options.topics
+    )
+    papers = list(corpus("papers", 1))
+    bm25 = stock(options.folder / "papers-stock", iter(papers))
+    texts = {p.id: "\n\n".join([p.title, p.abstract, *(part.text for part in p.description)]) for p in papers}
+
+    before, after, seconds = {}, {}, []
+    with server() as (url, _), httpx.Client(base_url=url, timeout=60, trust_env=False) as http:
+        for topic in track(task.topics, "Reranking"):
+            ids = before[topic.id] = list(islice(bm25(topic.claim, ()), options.depth))
+            started = time.perf_counter()
+            reply = http.post(
+                "/v1/rerank", json={"query": topic.claim, "documents": [texts[id] for id in ids]}
+            )
+            seconds.append(time.perf_counter() - started)
+            after[topic.id] = [ids[result["index"]] for result in reply.raise_for_status().json()["results"]]
+
+    old, new = ndcg(task, before), ndcg(task, after)
+    print(f"nDCG@10 on {len(task.topics)} dev topics, top {options.depth}, with 95% intervals")
+    print(f"stock BM25  {with_interval(old)}")
+    print(f"reranked    {with_interval(new)}")
+    print(
+        f"difference  {with_interval(new - old, '+')}; {sum(new > old)} topics better, {sum(new < old)} worse"
+    )
+    print(f"median {median(seconds):.1f} s a request")
+
+
+if __name__ == "__main__":
+    main()

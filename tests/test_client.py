@@ -1,0 +1,88 @@
+import socket
+import threading
+
+import pytest
+
+from plugin_api import Client
+from plugin_api.client import ClientError
+from tests.fixtures.server import CLAIM, TEXTS, metric, running, until
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """The client's pauses, taken without waiting."""
+    taken = []
+    monkeypatch.setattr("plugin_api.client.sleep", taken.append)
+    return taken
+
+
+def test_it_waits_as_long_as_a_starting_server_asks(searcher_for, tmp_path, monkeypatch):
+    searcher, may_warm, asked = searcher_for(tmp_path), threading.Event(), []
+    monkeypatch.setattr(searcher.reranker, "warm", may_warm.wait)
+    with running(searcher, warm=False) as server, Client(server.url) as client:
+
+        def pause(seconds):
+            asked.append(seconds)
+            may_warm.set()
+            server.app.state.readiness.warming.result()
+
+        monkeypatch.setattr("plugin_api.client.sleep", pause)
+        assert [result.index for result in client.rerank(CLAIM, TEXTS, top=1)] == [1]
+        assert client.health().status == "ready"
+    assert len(asked) == 1
+    assert asked[0] >= 5
+
+
+def test_it_gives_up_after_its_retries_with_the_servers_reason(serve, pauses):
+    url = serve(deadline=1e-6)
+    with Client(url, retries=2) as client, pytest.raises(ClientError, match="Lower the budget") as refusal:
+        client.rerank(CLAIM, TEXTS)
+    assert (refusal.value.status, len(pauses)) == (429, 2)
+    until(lambda: metric(url, 'claimrank_requests_total{route="/v1/score",status="429"}') == 3)
+
+
+def test_a_wrong_key_is_neither_retried_nor_repeated(serve, pauses):
+    with Client(serve(api_key="right"), "mistaken") as client, pytest.raises(ClientError) as refusal:
+        client.rerank(CLAIM, TEXTS)
+    assert (refusal.value.status, pauses) == (401, [])
+    assert "mistaken" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("listening", "cause", "retries"), [(False, "ConnectError", 3), (True, "ReadTimeout", 0)]
+)
+def test_a_server_that_does_not_answer_is_named_without_credentials(pauses, listening, cause, retries):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        if listening:
+            silent.listen()
+        url = f"http://user:hush@127.0.0.1:{silent.getsockname()[1]}"
+        with Client(url, timeout=0.05) as client, pytest.raises(ClientError, match=cause) as failure:
+            client.health()
+    assert len(pauses) == retries
+    assert "hush" not in str(failure.value)
+
+
+def test_a_proxy_in_the_environment_never_sees_a_local_call(storeless_url, monkeypatch):
+    with socket.socket() as proxy:
+        proxy.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{proxy.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "")
+        with Client(storeless_url, retries=0) as client:
+            assert client.health().status == "ready"
+
+
+def test_records_are_sent_in_batches_and_reported_as_one(serve, monkeypatch):
+    monkeypatch.setattr("plugin_api.client._BATCH_BYTES", 50)
+    records = [{"id": f"note {i}", "title": "Oven\u2028door" if i != 3 else ""} for i in range(5)]
+    with Client(serve()) as client:
+        report = client.index(iter(records))
+        assert next(client.stream(query="oven")).hits[0].title.startswith("Oven")
+    assert (report.indexed, report.failed) == (4, 1)
+    assert [(r.place, r.id) for r in report.records if r.outcome == "failed"] == [("record 4", "note 3")]
+
+
+def test_a_chart_comes_back_typed(examples_url):
+    with Client(examples_url, timeout=120) as client:
+        chart = client.chart(claim=CLAIM, documents=["XX2013000112A1"])
+    assert chart.elements
