@@ -13,7 +13,7 @@ from indexer.readers import limits
 
 CHUNK = 1 << 20
 HEAD = 1 << 18
-_CODE_PAGES = ["cp1252", "cp1251", "cp932", "gb18030", "cp949", "mac_roman"]
+_CODE_PAGES = ["utf-8", "cp1252", "cp1251", "cp932", "gb18030", "cp949", "mac_roman"]
 
 
 class Relay(io.RawIOBase):
@@ -51,34 +51,46 @@ def as_text(stream: IO[bytes], head: bytes) -> TextIO:
 @contextmanager
 def rereadable(text: TextIO) -> Iterator[Callable[[], Iterator[str]]]:
     """The lines of a table or a prose text, in the code page that it was saved in, as often as needed."""
-    from charset_normalizer import from_bytes
+    import chardet
 
     with TemporaryFile() as copy:
         legacy = bytearray()  # most of a patent table is ASCII, which says nothing about its code page
-        while line := text.readline(limits.DOCUMENT + 1):
-            if len(line) > limits.DOCUMENT:
+        for block in _blocks(text):
+            if block is None:
                 raise ReadError(limits.too_large())
-            copy.write(raw := line.encode("utf-8", "surrogateescape"))
-            if len(legacy) < HEAD and not line.isascii() and re.search("[\udc80-\udcff]", line):
-                legacy += raw
-        if (match := from_bytes(bytes(legacy), cp_isolation=_CODE_PAGES, threshold=1).best()) is None:
-            raise ReadError("its character encoding is unknown. Save it as UTF-8.")
+            copy.write(block.encode("utf-8", "surrogateescape"))
+            if len(legacy) < HEAD and not block.isascii():
+                found = (line for line in block.split("\n") if re.search("[\udc80-\udcff]", line))
+                legacy += "\n".join([*found, ""]).encode("utf-8", "surrogateescape")
+        encoding = chardet.detect(legacy, include_encodings=_CODE_PAGES)["encoding"] or "utf-8"
 
         def again() -> Iterator[str]:
             copy.seek(0)
-            return (raw.decode(match.encoding, "replace") for raw in copy)
+            return (raw.decode(encoding, "replace") for raw in copy)
 
         yield again
 
 
 def lines(text: TextIO) -> Iterator[tuple[int, str | None]]:
     """Numbered lines that are not blank; None stands for one over the limit."""
-    number = 0
-    while line := text.readline(limits.DOCUMENT + 1):
-        number += 1
-        if len(line) > limits.DOCUMENT:
+    number = 1
+    for block in _blocks(text):
+        if block is None:
             yield number, None
-            while line and not line.endswith("\n"):
-                line = text.readline(CHUNK)
-        elif not line.isspace():
-            yield number, line.removesuffix("\n").removeprefix("\ufeff")
+        elif not block.isspace():
+            for offset, line in enumerate(block.split("\n")):
+                if line and not line.isspace():
+                    yield number + offset, line.removeprefix("\ufeff")
+        number += 1 if block is None else block.count("\n")
+
+
+def _blocks(text: TextIO) -> Iterator[str | None]:
+    """Whole lines, many at a time; None stands for one over the limit."""
+    while block := text.read(1 << 16):
+        whole, newline, last = block.rpartition("\n")
+        yield whole + newline
+        if last:
+            last += text.readline(max(0, limits.DOCUMENT + 1 - len(last)))
+            yield last if len(last) <= limits.DOCUMENT else None
+            while last and not last.endswith("\n"):
+                last = text.readline(CHUNK)
