@@ -33,7 +33,7 @@ _OPENSEARCH_EXPANSIONS = 1024
 class Translator:
     opensearch: bool
     split: bool = False
-    """Cut each truncation in a phrase by its next letter, since the limit on expansions holds for each part."""
+    """Cut each truncation in a phrase by its next letter; the limit on expansions is for each part."""
 
     def query(self, node: Node) -> Json:
         match node:
@@ -87,7 +87,7 @@ class Translator:
 
 
 def _with_words_pooled(parts: tuple[Node, ...]) -> list[Node]:
-    """A list of synonyms then costs one of the cluster's 1,024 clauses for each field, whatever its length."""
+    """Any list of synonyms then costs one of the cluster's 1,024 clauses for each field."""
     words: dict[tuple[str, ...], list[str]] = {}
     others = []
     for part in parts:

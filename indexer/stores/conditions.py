@@ -73,9 +73,10 @@ def _prior_art(cutoff: date, published_only: bool) -> Node:
     if published_only:
         return published
     # A paper counts from its publication alone; a patent may have been filed at any time before its own.
-    could_be_earlier = Or((Has("has", ("country",)), Not(Has("has", ("published",)))))
-    unsettled = And((Not(Has("has", ("earliest",))), could_be_earlier))
-    return Or((published, Between("published", last=eve), Between("earliest", last=eve), unsettled))
+    unsettled = Or(
+        (Has("has", ("country",)), Not(Has("has", ("published",))), Between("published", last=eve))
+    )
+    return Or((published, Between("priority", last=eve), And((Not(Has("has", ("priority",))), unsettled))))
 
 
 def _any_class(node: Node, negated: bool = False) -> Node:

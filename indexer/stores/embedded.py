@@ -176,6 +176,9 @@ class EmbeddedStore(EngineStore):
             cause = " ".join(str(error).split())
             if "max expansions" in cause:
                 raise too_broad(condition) from error
+            if "Worker thread failed" in cause:  # Tantivy keeps the cause to itself
+                free = shutil.disk_usage(self._folder).free
+                cause = f"the disk refused a write, with {free // 10**6:,} MB free. Make room and rerun."
             raise StoreError(f"The store at {self._folder} cannot be {action}: {cause}") from error
 
 

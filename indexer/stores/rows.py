@@ -26,8 +26,8 @@ WORDS = (*SECTIONS, "applicant", "inventor")
 """Unstemmed and with positions, for keywords."""
 STEMS = ("stems", "summary")
 """Counts only, for the engine's BM25: the whole text, and the title with the abstract."""
-DATES = ("published", "filed", "priority", "public", "earliest", "added")
-"""As ordinals. `public` is when the content was surely out, `earliest` the first date that it can claim."""
+DATES = ("published", "filed", "priority", "public", "added")
+"""As ordinals. `public` is when the content was surely out, `priority` the first date that it can claim."""
 SIZES = ("pieces", "length", "summary_length")
 STORED = ("head", "vector", "body")
 """Bytes. A candidate needs only the first two."""
@@ -58,7 +58,6 @@ def to_row(patent: Patent) -> Row:
         "filed": [patent.filed] if patent.filed else [],
         "priority": sorted(earliest)[:1],
         "public": sorted(public)[:1],
-        "earliest": sorted(earliest)[:1],
         "added": [date.today()],
     }
     present = {"ipc": patent.ipc, "cpc": patent.cpc, "country": patent.office, **dates}
