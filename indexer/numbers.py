@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
+from functools import lru_cache
 from typing import NamedTuple
 
 # WIPO ST.3 codes of the offices that publish, former ones included.
@@ -34,6 +35,7 @@ class Number(NamedTuple):
     kind: str
 
 
+@lru_cache(maxsize=4096)
 def parse_id(text: str) -> Number | None:
     """The parts of a publication number, or None for an id that is not one."""
     if len(text) > _LONGEST or not (found := _PUBLICATION.fullmatch(_tidy(text))):

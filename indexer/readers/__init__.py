@@ -14,7 +14,7 @@ from indexer.readers.columns import TableOptions
 from indexer.readers.entry import Entry
 from indexer.readers.streams import as_text, rereadable
 
-__all__ = ["Entry", "Files", "TableOptions", "decode", "read_path", "read_stream", "table_ids"]
+__all__ = ["Entry", "Files", "TableOptions", "decode", "read_path", "read_stream"]
 
 _DEFAULTS = TableOptions()
 
@@ -26,28 +26,17 @@ def read_stream(stream: IO[bytes], name: str, options: TableOptions = _DEFAULTS)
 
 def read_path(path: Path | str) -> Iterator[Patent]:
     """The records in a file or folder, for a caller to whom one bad document is an error."""
-    return _records(Files([path]).read())
-
-
-def table_ids(data: bytes, name: str = "the list") -> list[str]:
-    """The publication numbers in a table, whatever its other columns hold."""
-    return [
-        patent.id for patent in _records(read_stream(io.BytesIO(data), name, TableOptions(ids_only=True)))
-    ]
+    for entry in Files([path]).read():
+        if entry.patent:
+            yield entry.patent
+        elif not entry.skipped:
+            raise ReadError(f"{entry.place}: {entry.reason}")
 
 
 def decode(data: bytes) -> str:
     """A text file's content, with plain line ends."""
     with rereadable(as_text(io.BytesIO(data), data)) as lines:
         return "".join(lines())
-
-
-def _records(entries: Iterable[Entry]) -> Iterator[Patent]:
-    for entry in entries:
-        if entry.patent:
-            yield entry.patent
-        elif not entry.skipped:
-            raise ReadError(f"{entry.place}: {entry.reason}")
 
 
 class Files:

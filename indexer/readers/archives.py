@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from tempfile import TemporaryFile
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from indexer.errors import ReadError
 from indexer.readers import limits
@@ -26,7 +26,7 @@ _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], object]] = {
     b"\xfd7zXZ\0": lzma.open,
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
 }
-_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile, tarfile.TarError)
+_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, OSError, zipfile.BadZipFile, tarfile.TarError)
 _ATTACHMENT = re.compile(
     r"\.(?:tiff?|png|jpe?g|gif|nb|cdx|mol|dtd|ent|xsd|xslt?)$"
     r"|(?:^|/)(?:\.[^/]*|~\$[^/]*|thumbs\.db|desktop\.ini|toc\.xml|(?:readme|license)(?:\.\w+)?)$|/__MACOSX/",
@@ -36,6 +36,25 @@ _ATTACHMENT = re.compile(
 
 class _TooLargeError(Exception):
     """Ends the whole file, where a ReadError ends only one member of it."""
+
+
+class _Salvage(Relay):
+    """Ends where the damage begins, so that no buffer drops what came before it."""
+
+    error: Exception | None = None
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return 0 if self.error else super().readinto(memoryview(buffer)[:8192])
+        except _DAMAGE as error:
+            self.error = error
+            return 0
+
+
+def _damaged(error: Exception) -> str:
+    if isinstance(error, OSError) and error.errno:
+        return f"reading stopped here: {error.strerror}."
+    return f"the file is damaged or cut off here ({error}). Download it again and rerun."
 
 
 def attachment(name: str) -> Entry | None:
@@ -71,24 +90,30 @@ class Unpacker:
             raise _TooLargeError
 
     def _inner(self, stream: object, name: str, depth: int) -> Iterator[Entry]:
-        counted = Relay(cast(IO[bytes], stream), count=self._count_unpacked)
-        return self._read(io.BufferedReader(counted), name, depth + 1)
+        """Everything before a damaged spot is read. The last document may be cut short, so it fails."""
+        salvage, last = _Salvage(cast(IO[bytes], stream), count=self._count_unpacked), None
+        try:
+            for entry in self._read(io.BufferedReader(salvage), name, depth + 1):
+                if last:
+                    yield last
+                last = entry
+        except _TooLargeError:
+            yield from [last] if last else []
+            raise
+        if salvage.error:
+            yield Entry(
+                last.place if last else name, last.id if last else None, reason=_damaged(salvage.error)
+            )
+        elif last:
+            yield last
 
     def _read(self, source: IO[bytes], name: str, depth: int) -> Iterator[Entry]:
-        last = None
         try:
-            for last in self._entries(source, name, depth):
-                yield last
+            yield from self._entries(source, name, depth)
         except ReadError as error:
             yield Entry(name, reason=str(error))
-        except (*_DAMAGE, OSError) as error:
-            after = f" after {last.place.removeprefix(name).lstrip(', /')}" if last else ""
-            if isinstance(error, OSError) and error.errno:
-                yield Entry(name, reason=f"reading stopped{after}: {error.strerror}.")
-            else:
-                yield Entry(
-                    name, reason=f"it is damaged or cut off{after} ({error}). Download it again and rerun."
-                )
+        except _DAMAGE as error:
+            yield Entry(name, reason=_damaged(error))
 
     def _entries(self, source: IO[bytes], name: str, depth: int) -> Iterator[Entry]:
         if depth > limits.NESTING:

@@ -49,7 +49,7 @@ class Entry:
         try:
             return partial_date(text) or parse_date(text).isoformat()
         except InputError:
-            self.warnings.append(f"left out the date {text[:40]!r}, which does not exist")
+            self.warnings.append(f"left out the date {text[:40]!r}, which is impossible or ambiguous")
             return None
 
     def publication(self, id: str, date: str) -> dict[str, str | None]:

@@ -13,7 +13,10 @@ from indexer.readers.markup import abstract_of, claims_of, paragraphs, parse, te
 from indexer.readers.st36 import citations
 from indexer.readers.streams import lines
 
-_LINE = re.compile(r"^(EP\t\d+\t\w+\t[\d-]+)\t(\w\w)\t([A-Z]{5})\t", re.MULTILINE)
+# As the EPO writes it, or as a spreadsheet or a CSV library has saved it again.
+_LINE = re.compile(
+    r'^"?EP"?([\t,;])"?(\d+)"?\1"?(\w+)"?\1"?([^\t"]{0,30}?)"?\1"?(\w\w)"?\1"?([A-Z]{5})"?\1', re.MULTILINE
+)
 
 
 def is_ep_text(head: str) -> bool:
@@ -24,18 +27,25 @@ def read_ep_text(text: TextIO, name: str) -> Iterator[Entry]:
     rows = ((number, line, _LINE.match(line or "")) for number, line in lines(text))
     strays: list[Entry] = []
 
-    def known() -> Iterator[tuple[str, int, str, str, str]]:
+    def known() -> Iterator[tuple[tuple[str, ...], int, str, str, str]]:
         for number, line, found in rows:
             if line and found:
-                yield found[1], number, found[3], found[2], line[found.end() :]
+                content = line[found.end() :].strip()
+                if (
+                    len(content) > 1
+                    and content[0] == content[-1] == '"'
+                    and '"' not in content[1:-1].replace('""', "")
+                ):
+                    content = content[1:-1].replace('""', '"')
+                yield found.group(2, 3, 4), number, found[6], found[5], content
             else:
                 reason = "it does not have the format's seven columns." if line else limits.too_large()
                 strays.append(Entry(f"{name}, line {number}", reason=reason))
 
     for key, group in groupby(known(), key=lambda row: row[0]):
         fields = list(group)
-        office, number, kind, date = key.split("\t")
-        entry = Entry(f"{name}, line {fields[0][1]}", publication_id(office, number, kind), partial=True)
+        number, kind, date = key
+        entry = Entry(f"{name}, line {fields[0][1]}", publication_id("EP", number, kind), partial=True)
         # English where there is a choice, and else the first.
         chosen = {row[2]: row[3:] for row in sorted(fields, key=lambda row: (row[3] == "en", -row[1]))}
         try:

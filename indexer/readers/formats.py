@@ -14,7 +14,7 @@ from indexer.readers.entry import Entry
 from indexer.readers.ep_text import is_ep_text, read_ep_text
 from indexer.readers.literature import read_literature
 from indexer.readers.native import is_json, read_json
-from indexer.readers.streams import HEAD, as_text, rereadable
+from indexer.readers.streams import as_text, rereadable
 from indexer.readers.tables import NO_HEADER, delimited_rows, find_delimiter, looks_tabular, read_table
 
 
@@ -24,7 +24,7 @@ def read_content(
     """`named` is whether `name` is that of a file."""
     opening = as_text(BytesIO(head[: len(head) & ~3] if b"\0" in head else head), head).read()
     text = as_text(stream, head)
-    if not opening.strip() and len(head) < HEAD:
+    if not opening.strip():
         raise ReadError("it is empty.")
     if head.startswith(b"%PDF"):
         raise ReadError("it is a PDF. Save its text as a .txt file, for example with pdftotext.")
@@ -36,7 +36,7 @@ def read_content(
         yield from read_xml(text, name)
     elif is_aps(opening):
         yield from read_aps(text, name)
-    elif len(re.findall(r"[\x00-\x08\x0e-\x19]", opening)) > len(opening) / 200 or opening.startswith(
+    elif len(re.findall(r"[\x00-\x08\x0e-\x19]", opening)) > 3 + len(opening) / 200 or opening.startswith(
         r"{\rtf"
     ):
         raise ReadError("it is neither text nor a known archive or workbook.")

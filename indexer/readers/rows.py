@@ -1,6 +1,7 @@
 """One row of a table as records."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from datetime import date, timedelta
 from itertools import pairwise
@@ -41,6 +42,9 @@ def read_row(
     text = {field: _joined(parts) for field, parts in cells.items()}
     text = {field: value for field, value in text.items() if field == "title" or not _BLANK.fullmatch(value)}
     entry = Entry(place, partial=True)
+    if re.fullmatch(r"(?:grand )?total:?|sum|summe|`{3,}", text.get("id", ""), re.IGNORECASE):
+        yield Entry(place, reason="a row of totals", skipped=True)
+        return
     try:
         ids = _ids(text)
         entry.id = ids[0][:100]
@@ -116,7 +120,9 @@ def _day(text: str, order: DateOrder | None, field: str) -> str:
 
 
 def _fields(text: Mapping[str, str], entry: Entry, commas: bool) -> dict[str, Any]:
-    fields: dict[str, Any] = {name: text.get(name) for name in ("title", *LONG_FIELDS, "family", "language")}
+    fields: dict[str, Any] = {name: text.get(name) for name in (*LONG_FIELDS, "language")}
+    fields["title"] = " ".join(text.get("title", "").replace("\0", "").split())
+    fields["family"] = _whole_number(text.get("family", ""))
     for name in ("ipc", "cpc"):
         # Espacenet follows a class with the offices that gave it: "H01M10/0562 (EP,US)".
         bare = re.sub(r"\([^()]*\)", " ", text.get(name, ""))
@@ -132,6 +138,16 @@ def _fields(text: Mapping[str, str], entry: Entry, commas: bool) -> dict[str, An
     ]
     fields["citations"] = [id for id in _LIST.split(text.get("citations", "")) if id.strip()]
     return fields
+
+
+def _whole_number(cell: str) -> str:
+    """A family number as a spreadsheet may print it. One that it has rounded would join strangers."""
+    cell = unicodedata.normalize("NFKC", cell[:200])
+    if re.fullmatch(r"\d{1,3}(?:[,. ']\d{3})+", cell):
+        return re.sub(r"\D", "", cell)
+    if found := re.fullmatch(r"(\d)[.,](\d+)E\+?(\d\d?)", cell, re.IGNORECASE):
+        return (found[1] + found[2])[: int(found[3]) + 1] if len(found[2]) >= int(found[3]) else ""
+    return re.sub(r"^(\d+)[.,]0$", r"\1", cell)
 
 
 def _numbers(cell: str) -> list[tuple[str, str | None]]:

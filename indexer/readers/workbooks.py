@@ -47,7 +47,9 @@ def read_workbook(file: IO[bytes], name: str, options: TableOptions) -> Iterator
     file.seek(0)
     try:
         workbook = CalamineWorkbook.from_filelike(file)
-        sheets = [workbook.get_sheet_by_name(sheet) for sheet in workbook.sheet_names]
+        sheets = [
+            workbook.get_sheet_by_name(sheet, load_merged_cells=False) for sheet in workbook.sheet_names
+        ]
     except CalamineError as error:
         raise ReadError(f"it cannot be read as a workbook ({error}). Save it as xlsx or CSV.") from None
     sheets = [sheet for sheet in sheets if sheet.height]

@@ -1,0 +1,250 @@
+"""`claimrank fetch` against mock offices on loopback."""
+
+import json
+import shutil
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from filelock import FileLock
+
+from indexer.offices import connection, epo
+from tests.fixtures.loading import european, grant, ipcr, zipped
+
+
+class Host(HTTPServer):
+    """Serves `pages` by path, after the `faults` queued for that path, and notes each request."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url, self.pages, self.faults, self.requests = f"http://127.0.0.1:{self.server_port}", {}, {}, []
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+
+    def asked(self, part):
+        return [headers for path, headers in self.requests if part in path]
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        url, host = urlsplit(self.path), self.server
+        host.requests.append((url.path, self.headers))
+        fault = host.faults[url.path].pop(0) if host.faults.get(url.path) else None
+        page = host.pages.get(url.path, (404, {}, b""))
+        page = page(parse_qs(url.query), self.headers) if callable(page) else page
+        status, headers, body = fault if isinstance(fault, tuple) else page
+        if status == 200 and self.headers["Range"]:
+            status, body = 206, body[int(self.headers["Range"][6:-1]) :]
+        self.send_response(status)
+        for name, value in (headers | {"Content-Length": len(body)}).items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body[: len(body) // 2] if fault == "cut" else body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hosts(monkeypatch, tmp_path):
+    monkeypatch.setenv("CLAIMRANK_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("CLAIMRANK_USPTO_API_KEY", "k3y")
+    monkeypatch.setattr(connection, "FIRST_WAIT", 0)
+    monkeypatch.setattr(epo, "PAUSE", 0)
+    started = [Host(), Host()]
+    yield started
+    for host in started:
+        host.shutdown()
+        host.server_close()
+
+
+class Portal:
+    def __init__(self, api, files, command):
+        self.api, self.files, self.command = api, files, command
+        self.listed, self.page_size = {"PTGRXML": [], "APPXML": []}, 1
+        for product in self.listed:
+            api.pages[f"/datasets/products/{product}"] = lambda query, headers, p=product: self.page(
+                p, query, headers
+            )
+
+    def page(self, product, query, headers):
+        files = self.listed[product][int(query["offset"][0]) :][: self.page_size]
+        body = json.dumps({"bulkDataProductBag": [{"productFileBag": {"fileDataBag": files}}]}).encode()
+        return (200, {}, body) if headers["X-API-KEY"] == "k3y" else (403, {}, b"")
+
+    def publish(self, name, day, text, product="PTGRXML"):
+        body = zipped({"week.xml": text})
+        self.listed[product].insert(
+            0,
+            {
+                "fileName": name,
+                "fileDataFromDate": day,
+                "fileSize": len(body),
+                "fileDownloadURI": f"{self.api.url}/{name}",
+            },
+        )
+        self.api.pages[f"/{name}"] = (302, {"Location": f"{self.files.url}/{name}"}, b"")
+        self.files.pages[f"/{name}"] = (200, {}, body)
+
+    def fetch(self, *options):
+        return self.command(
+            "fetch", "uspto", "--since", "2013-04-01", "--url", self.api.url, "--format", "json", *options
+        )
+
+
+@pytest.fixture
+def portal(hosts, command):
+    portal = Portal(*hosts, command)
+    portal.publish("ipg130326.zip", "2013-03-26", grant(9))
+    portal.publish(
+        "ipg130416.zip",
+        "2013-04-16",
+        grant(1, front=ipcr("A47J  27/21")) + grant(2, front=ipcr("G06F  16/25")),
+    )
+    portal.publish("ipa130418.zip", "2013-04-18", grant(20130000003), "APPXML")
+    return portal
+
+
+def test_grants_and_applications_are_indexed_and_a_rerun_gets_only_the_new_week(portal):
+    assert portal.fetch().json["indexed"] == 3
+    portal.publish("ipg130423.zip", "2013-04-23", grant(4))
+    assert portal.fetch().json["indexed"] == 1
+    assert [path for path, _ in portal.files.requests] == [
+        "/ipg130416.zip",
+        "/ipa130418.zip",
+        "/ipg130423.zip",
+    ]
+
+
+def test_key_does_not_follow_the_redirect_to_another_host(portal):
+    portal.fetch()
+    assert {headers["X-API-KEY"] for headers in portal.api.asked("")} == {"k3y"}
+    assert {headers["X-API-KEY"] for headers in portal.files.asked("")} == {None}
+
+
+def test_dry_run_gives_files_and_bytes_and_changes_nothing(portal, tmp_path):
+    plan = portal.fetch("--dry-run", "--until", "2013-04-17").json
+    assert (plan["files"], plan["bytes"]) == (1, len(portal.files.pages["/ipg130416.zip"][2]))
+    assert (portal.files.requests, (tmp_path / "store").exists()) == ([], False)
+
+
+def test_real_listing_gives_each_week_once_with_corrections_and_no_dtds(portal, data):
+    listing = json.loads((data / "formats" / "uspto-odp-api" / "PTGRXML-product-listing.json").read_text())
+    portal.listed.update(PTGRXML=listing["bulkDataProductBag"][0]["productFileBag"]["fileDataBag"], APPXML=[])
+    portal.page_size = 100
+    plan = portal.fetch("--dry-run", "--since", "2002-01-01", "--until", "2026-06-02").json
+    names = {download["name"] for download in plan["downloads"]}
+    assert len(names) == 1301 - 9 - 17
+    assert ("ipg260414_r1.zip" in names, "ipg260414.zip" in names) == (True, False)
+
+
+def test_corrected_file_replaces_the_week_that_was_done(portal, command):
+    portal.fetch()
+    portal.publish("ipg130416_r1.zip", "2013-04-16", grant(1, text="Corrected."))
+    assert portal.fetch().json["replaced"] == 1
+    assert "Corrected." in command("show", "US1").out
+
+
+def test_each_class_selection_is_remembered_by_itself(portal):
+    first = portal.fetch("--ipc", "A47").json
+    assert (first["indexed"], first["skipped"]) == (1, 2)
+    assert portal.fetch("--ipc", "A47J27/00", "--dry-run").json["files"] == 0
+    assert portal.fetch("--ipc", "G06F1").json["indexed"] == 0
+    assert portal.fetch("--cpc", "G06F16/9").json["indexed"] == 1
+    assert portal.fetch().json["indexed"] == 1
+    assert portal.fetch("--ipc", "H", "--dry-run").json["files"] == 0
+
+
+def test_store_that_was_emptied_or_removed_is_filled_again(portal, command, tmp_path):
+    portal.fetch()
+    command("delete", "US1B2", "US2B2", "US20130000003B2")
+    assert portal.fetch().json["indexed"] == 3
+    shutil.rmtree(tmp_path / "store")
+    assert portal.fetch().json["indexed"] == 3
+
+
+def test_broken_download_resumes_and_the_wait_asked_for_is_kept(portal, monkeypatch):
+    waits = []
+    monkeypatch.setattr(connection.time, "sleep", waits.append)
+    portal.api.faults["/ipg130416.zip"] = [(429, {"Retry-After": "7"}, b""), (503, {}, b"")]
+    portal.files.faults["/ipg130416.zip"] = ["cut"]
+    assert portal.fetch().json["indexed"] == 3
+    assert 7 in waits
+    half = len(portal.files.pages["/ipg130416.zip"][2]) // 2
+    assert [headers["Range"] for headers in portal.files.asked("ipg130416")] == [None, f"bytes={half}-"]
+
+
+@pytest.mark.parametrize("faults", [["cut"] * 5, [(404, {}, b"")], [(200, {}, b"<html>Down</html>")]])
+def test_failed_week_does_not_stop_the_others_and_comes_with_the_next_run(portal, faults):
+    portal.files.faults["/ipg130416.zip"] = list(faults)
+    first = portal.fetch()
+    assert (first.status, first.json["indexed"], first.json["failures"][0]["place"]) == (
+        1,
+        1,
+        "ipg130416.zip",
+    )
+    second = portal.fetch()
+    assert (second.status, second.json["indexed"]) == (0, 2)
+
+
+def test_week_with_a_bad_document_is_reported_and_kept_but_not_downloaded_again(portal, tmp_path):
+    portal.publish("ipg130423.zip", "2013-04-23", grant(4)[:400] + grant(5))
+    done = portal.fetch()
+    [kept] = (tmp_path / "cache").rglob("*.zip")
+    assert (done.status, done.json["indexed"], str(kept) in done.err) == (1, 4, True)
+    assert portal.fetch("--dry-run").json["files"] == 0
+
+
+def test_office_that_says_to_come_back_tomorrow_is_left_alone(portal):
+    portal.api.faults["/ipg130416.zip"] = [(429, {"Retry-After": "86400"}, b"")]
+    assert portal.fetch().status == 1
+    assert len(portal.api.asked(".zip")) == 1
+
+
+@pytest.mark.parametrize(
+    ("key", "status", "words"), [("", 2, "CLAIMRANK_USPTO_API_KEY"), ("wrong", 1, "API key")]
+)
+def test_missing_or_wrong_key_gets_one_line(portal, monkeypatch, key, status, words):
+    monkeypatch.setenv("CLAIMRANK_USPTO_API_KEY", key)
+    done = portal.fetch()
+    assert (done.status, words in done.err, done.err.count("\n")) == (status, True, 1)
+
+
+def test_second_fetch_makes_no_call_while_one_is_running(portal, tmp_path):
+    with FileLock(tmp_path / "cache" / "downloads" / "uspto" / "lock"):
+        assert "is running" in portal.fetch().err
+    assert portal.api.requests == []
+
+
+@pytest.fixture
+def server(hosts, command):
+    def links(*paths):
+        return 200, {}, "".join(f'<a href="{host.url}/{path}">x</a><br/>' for path in paths).encode()
+
+    host, names = hosts[0], {"EP9900001NWA1": (9900001, "A1"), "EP9900002NWB1": (9900002, "B1")}
+    host.pages["/publication-dates"] = links(
+        *(f"publication-dates/{d}/patents" for d in (20210217, 20210224))
+    )
+    host.pages["/publication-dates/20210224/patents"] = links(*(f"patents/{name}" for name in names))
+    host.pages |= {
+        f"/patents/{name}/document.xml": (200, {}, european(*id).encode()) for name, id in names.items()
+    }
+    host.fetch = lambda *more: command(
+        "fetch", "epo", "--since", "2021-02-20", "--url", host.url, "--format", "json", *more
+    )
+    return host
+
+
+def test_european_document_that_failed_is_the_only_one_asked_for_again(server):
+    assert server.fetch("--dry-run").json["files"] == 2
+    server.faults["/patents/EP9900001NWA1/document.xml"] = [(200, {}, b"<html>Try later</html>")]
+    first, second = server.fetch(), server.fetch()
+    assert [(done.status, done.json["indexed"]) for done in (first, second)] == [(1, 1), (0, 1)]
+    assert len(server.asked("document.xml")) == 3
+
+
+def test_fair_use_limit_stops_the_run_and_holds_across_runs(server, monkeypatch):
+    monkeypatch.setattr(epo.Epo, "weekly_bytes", 10)
+    first, second = server.fetch(), server.fetch()
+    assert (first.status, first.json["indexed"], "fair-use" in second.err) == (1, 1, True)
+    assert len(server.asked("document.xml")) == 1
