@@ -22,6 +22,7 @@ _REFERENCE = re.compile(
     r"|\brevendications précédentes",
     re.IGNORECASE,
 )
+_DEPENDENT = re.compile(r"^\W*\d+\W+(?:The|An?) .{0,120}\bclaims? \d")
 _OTHER_SUBJECT = re.compile(
     r"\b(?:compris\w+|consist\w+|includ\w+|contain\w+|having)\b|^(?:the |a )?use of\b", re.IGNORECASE
 )
@@ -120,14 +121,18 @@ def full_claim(texts: Sequence[str], number: int | None = None) -> FullClaim:
 def pasted_claims(text: str) -> list[str]:
     """The claims in a pasted text. Numbered lines are steps of one claim, unless they read as claims."""
     claims: list[list[str]] = []
-    last = 0
-    for line in text.strip().splitlines():
+    last, step = 0, None
+    for line in filter(str.strip, text.splitlines()):
         printed = _NUMBER.match(line)
-        if not claims or (printed and int(printed[1]) > last and not _is_open(claims[-1])):
+        number = int(printed[1]) if printed else 0
+        if not claims or (
+            number > last and (_DEPENDENT.search(line) or (number - 1 != step and not _is_open(claims[-1])))
+        ):
             claims.append([])
-            last = int(printed[1]) if printed else 1
-        if line.strip():
-            claims[-1].append(line)
+            last, step = number or 1, None
+        elif number:
+            step = number
+        claims[-1].append(line)
     return ["\n".join(lines) for lines in claims]
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from indexer.art import Art
@@ -77,6 +77,7 @@ class Results:
         self._marker = Marker(scope.claim, scope.filters.keywords)
         self._subject = describe_subject(scope.target, store)
         self._shown: dict[str, list[Piece]] = {}
+        self._by_words = lru_cache(_BATCH)(self._best_by_words)
 
     def build(self, ranking: "Ranking | None") -> SearchResult:
         request, scope = self._request, self._scope
@@ -152,12 +153,11 @@ class Results:
                 excerpt=excerpt(pieces[i].text, matches),
                 matches=matches,
             )
-            for i in best[:PASSAGES] or self._by_words(pieces)
+            for i in best[:PASSAGES] or self._by_words(tuple(piece.text for piece in pieces))
             for matches in [self._marker.matches(pieces[i].text)]
         ]
 
-    def _by_words(self, pieces: Sequence[Piece]) -> list[int]:
-        texts = [piece.text for piece in pieces]
+    def _best_by_words(self, texts: tuple[str, ...]) -> list[int]:
         claim = self._scope.claim
         scores = bm25(claim, texts) if claim and texts else [len(self._marker.matches(t)) for t in texts]
         return [scores.index(max(scores))] if any(scores) else []
@@ -170,7 +170,7 @@ class Results:
     def _citation(self, entry: Entry) -> Citation | None:
         if not self._citations:
             return None
-        records = [entry.record, *(other.record for other in entry.relatives)]
+        records = [entry.record, *entry.family]
         ids = (id for record in records for id in (record.id, *(other.id for other in record.also_published)))
         return next(filter(None, (self._citations.get(without_kind(id)) for id in ids)), None)
 

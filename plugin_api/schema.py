@@ -48,8 +48,7 @@ Classes = Annotated[list[str], Field(max_length=200), BeforeValidator(_one_or_ma
 
 
 class Model(BaseModel):
-    # Built on first use: a command needs few of these models, and its start-up time counts.
-    model_config = ConfigDict(use_attribute_docstrings=True, defer_build=True)
+    model_config = ConfigDict(use_attribute_docstrings=True)
 
 
 class Request(Model):
@@ -164,6 +163,7 @@ class Member(Model):
     id: str
     published: datetime.date | None = None
     art: Label | None = None
+    art_note: str | None = None
     in_store: bool = True
 
 

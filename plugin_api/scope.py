@@ -1,7 +1,7 @@
 """The first stage of a search: the claim, the filters, and the candidates that pass them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 
 from indexer.art import STRONGEST_FIRST, Art, art
@@ -19,6 +19,8 @@ class Entry:
     candidate: Candidate
     art: Art | None
     relatives: Sequence["Entry"] = ()
+    family: Sequence[Patent] = ()
+    """Every stored member, also those that the filters left out."""
 
     @property
     def record(self) -> Patent:
@@ -125,9 +127,10 @@ def _collapse(entries: Sequence[Entry], store: Store) -> list[Entry]:
     """One entry a family, where its best match stood. All have passed the filters, so any may be shown."""
     families: dict[str, list[Entry]] = {}
     for entry, family in zip(entries, store.families([entry.record for entry in entries]), strict=True):
-        families.setdefault(min((member.id for member in family), default=entry.record.id), []).append(entry)
+        key = min((member.id for member in family), default=entry.record.id)
+        families.setdefault(key, []).append(replace(entry, family=family))
     ordered = (sorted(members, key=_weakness) for members in families.values())
-    return [Entry(shown.candidate, shown.art, others) for shown, *others in ordered]
+    return [replace(shown, relatives=others) for shown, *others in ordered]
 
 
 def _weakness(entry: Entry) -> tuple[bool, int, bool]:

@@ -117,7 +117,13 @@ def _early_relatives(patent: Patent, family: Sequence[Patent], cutoff: Cutoff) -
     ]
     absent = {record.id: record for record in named if without_kind(record.id) not in stored}
     return [
-        Member(id=record.id, published=found.day, art=found.label, in_store=record.id not in absent)
+        Member(
+            id=record.id,
+            published=found.day,
+            art=found.label,
+            art_note=found.note,
+            in_store=record.id not in absent,
+        )
         for record in (*members, *absent.values())
         if (found := art(record, cutoff)) and found.label != "earlier-filed"
     ]

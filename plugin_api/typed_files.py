@@ -1,8 +1,9 @@
 """The small files that searchers write themselves: a claim, or a list of numbers."""
 
 import re
+from io import BytesIO
 
-from indexer.errors import InputError, ReadError
+from indexer.errors import InputError
 from indexer.numbers import canonical_id, parse_id
 
 MAX_BYTES = 50 << 20
@@ -32,17 +33,18 @@ def split_numbers(text: str) -> list[str]:
 
 def numbers_in(data: bytes, name: str) -> list[str]:
     """The ids in a typed list, or in the number column of another tool's export."""
-    from indexer.readers import table_ids
-    from indexer.readers.tables import NO_HEADER
+    from indexer.readers import TableOptions, read_stream
 
     _check_size(data, name)
-    typed = [] if data.startswith(_WORKBOOKS) else split_numbers(decode(data, name))
-    try:
-        ids = typed if typed and all(map(parse_id, typed)) else table_ids(data, name)
-    except ReadError as error:
-        if NO_HEADER not in str(error):
-            raise
-        ids = typed
+    ids = [] if data.startswith(_WORKBOOKS) else split_numbers(decode(data, name))
+    if not (ids and all(map(parse_id, ids))):
+        entries = list(read_stream(BytesIO(data), name, TableOptions(ids_only=True)))
+        rows = [entry for entry in entries if entry.place != name and not entry.skipped]
+        if unread := next((row for row in rows if not row.id), None):
+            raise InputError(f"{unread.place}: {unread.reason}")
+        # What is no table, with rows or without, is a list that also names papers.
+        if rows or any(entry.skipped for entry in entries):
+            ids = [row.id for row in rows if row.id]
     if not ids:
         raise InputError(f"{name} has no numbers. Head their column “Publication number”.")
     return list(dict.fromkeys(ids))

@@ -53,6 +53,14 @@ def test_pasted_claim_set_is_split_but_numbered_steps_are_not():
     assert pasted_claims("\r\n\r\n".join(CLAIMS)) == CLAIMS
     steps = "1. A method comprising:\n1. heating;\n2. cooling; and\n3. drying."
     assert pasted_claims(steps) == [steps]
+    assert len(pasted_claims(steps.replace(";", ".").replace(" and", ""))) == 1
+    assert len(pasted_claims(f"{steps[:-1]}\n2. The method of claim 1, at night")) == 2
+
+
+def test_longest_claim_allowed_is_split_without_backtracking():
+    for unit in ("a, ", "one of ", "x or ", "(", "claim 1, ", " ", "a b c, ", "1.\n", "wherein: "):
+        claim = full_claim(pasted_claims("A valve " + unit * (100_000 // len(unit))))
+        assert all(choices(element) for element in elements(claim.text))
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def build_chart(
     if not (target.claim and claim):
         raise InputError("Give a claim or a patent to chart.")
     rows = split_claim(target.claim, request.elements)
-    documents = {stored.patent.id: stored for stored in (look_up(id, store) for id in request.documents)}
+    documents = {stored.patent.id: stored for stored in (look_up(id, store) for id in request.ids)}
     if admit:
         admit(
             len(rows) * len(documents) * PIECES_READ * 2

@@ -44,7 +44,10 @@ class Rule:
     """The model that it was fitted for."""
 
     def score(self, match: Match) -> float:
-        return logistic(self.bias + sum(w * match.evidence[name] for name, w in self.weights.items()))
+        evidence = {name: match.evidence[name] for name in self.weights}
+        score = logistic(self.bias + sum(self.weights[name] * value for name, value in evidence.items()))
+        # "Not found" would be plainly wrong beside a quote that has every word of the element.
+        return max(score, self.threshold) if evidence.get("quote_words") == 1 else score
 
 
 @cache

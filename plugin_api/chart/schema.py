@@ -29,7 +29,8 @@ class SearchRun(Model):
 
 
 class ChartRequest(ClaimRequest):
-    documents: Annotated[list[Id], Field(min_length=1, max_length=MAX_DOCUMENTS)]
+    ids: Annotated[list[Id], Field(min_length=1, max_length=MAX_DOCUMENTS)]
+    """The stored documents to chart."""
     elements: Annotated[list[Claim], Field(min_length=1, max_length=MAX_ELEMENTS)] | None = None
     """The user's own split of the claim."""
     searches: list[SearchRun] = Field(default_factory=list, max_length=5_000)

@@ -31,7 +31,7 @@ def suggestion(cell: Cell) -> str:
 def finding(cell: Cell) -> str:
     review = cell.review or Review()
     comment = review.comment and f"Comment: {review.comment}"
-    return "\n".join(filter(None, (review.verdict, review.location, review.passage, comment)))
+    return _lines(review.verdict, review.location, review.passage, comment)
 
 
 def heading(column: Column) -> str:
@@ -69,21 +69,28 @@ def appendices(chart: Chart) -> list[Table]:
 
 def _documents(chart: Chart) -> Table:
     columns = {
-        "Document": 20, "Title and applicant": 44, "Published": 12, "Filed": 12, "Priority": 12, "Status": 44,
-        "Elements found (machine)": 14, "Elements confirmed (searcher)": 14, "Category (searcher)": 12,
-        "Comment (searcher)": 36,
-    }  # fmt: skip
-    rows = [
-        _texts(
-            *(column.id, "\n".join([column.title, *column.applicants])),
-            *(column.published, column.filed, column.priority),
-            "\n".join(filter(None, (column.art, column.art_note, column.note))),
-            sum(cell.status == "found" for cell in column.cells),
-            sum(cell.review is not None and cell.review.verdict == "disclosed" for cell in column.cells),
-            *(column.category, column.comment),
+        "Document": 22,
+        "Title and applicant": 40,
+        "Dates": 25,
+        "Status": 40,
+        "Elements": 28,
+        "Searcher's view": 32,
+    }
+    rows = []
+    for column in chart.documents:
+        dates = {"published": column.published, "filed": column.filed, "priority": column.priority}
+        found = sum(cell.status == "found" for cell in column.cells)
+        confirmed = sum(bool(cell.review and cell.review.verdict == "disclosed") for cell in column.cells)
+        rows.append(
+            [
+                column.id,
+                _lines(column.title, *column.applicants),
+                _lines(*(f"{name} {day}" for name, day in dates.items() if day)),
+                _lines(column.art, column.art_note, column.note),
+                _lines(f"{found} suggested by the machine", f"{confirmed} confirmed"),
+                _lines(column.category and f"Category {column.category}", column.comment),
+            ]
         )
-        for column in chart.documents
-    ]
     return Table("Documents", columns, rows)
 
 
@@ -165,3 +172,7 @@ def _coverage(chart: Chart) -> Table:
 
 def _texts(*values: object) -> list[str]:
     return ["" if value is None else str(value) for value in values]
+
+
+def _lines(*texts: str | None) -> str:
+    return "\n".join(filter(None, texts))

@@ -81,7 +81,7 @@ def chart(
         raise InputError("Give the ids of the documents to chart.")
     else:
         request = ChartRequest(
-            documents=ids,
+            ids=ids,
             claim=claim_text(claim, claim_file),
             patent=patent,
             claim_number=claim_number,

@@ -98,8 +98,7 @@ def _subject_lines(patent: Subject, claim: int | None) -> Iterator[str]:
     if patent.relatives:
         yield "Its own family is not ranked, but check these relatives:"
     for member in patent.relatives:
-        when = f"{member.art}, {member.published}" if member.published else "publication date unknown"
-        yield f"  {member.id}: {when}" + ("" if member.in_store else "; not in the store")
+        yield f"  {member.id}{'' if member.in_store else ' (not in the store)'}: {member.art_note}"
     if missing := patent.cited_not_in_store:
         more = f" and {len(missing) - 20} more (see --format json)" if missing[20:] else ""
         yield f"Cited, but not in the store: {'; '.join(id[:60] for id in missing[:20])}{more}"

@@ -16,7 +16,7 @@ from plugin_api.chart.build import build_chart, split_claim
 from plugin_api.chart.export import MEDIA_TYPES, Format, export
 from plugin_api.chart.pairs import best_pairs
 from plugin_api.chart.schema import Chart, ChartRequest, Element, Pair
-from plugin_api.http.work import Job, api_router
+from plugin_api.http.work import Job, api_router, example
 from plugin_api.passages import Marker, spans
 from plugin_api.schema import Claim, ClaimRequest, Id, Model
 from plugin_api.subject import look_up, resolve_target
@@ -55,9 +55,11 @@ def _web_files() -> dict[str, bytes]:
 
 
 @_api.post("/v1/chart", tags=["chart"])
-async def chart(body: ChartRequest, job: Job) -> Chart:
+async def chart(
+    body: Annotated[ChartRequest, example(patent="US8420883B2", ids=["US5643588A"])], job: Job
+) -> Chart:
     """Each element of a claim against each document."""
-    job.exhaustive = len(body.documents) > 1  # whoever asks for a whole chart at once expects to wait
+    job.exhaustive = len(body.ids) > 1  # whoever asks for a whole chart at once expects to wait
     return await job.run(lambda: build_chart(body, job.searcher, job.cancel, job.admit))
 
 

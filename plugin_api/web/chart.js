@@ -47,7 +47,9 @@ export const buildChart = () => attempt(async () => {
   update({ view: "chart", ...(chart && { chart }) });
   try {
     for (const id of wanted.filter((id) => !kept.some((column) => column.id === id))) {
-      const part = await post("chart", { ...chartBasis, documents: [id] }, controller.signal);
+      const part = await post("chart", { ...chartBasis, ids: [id] }, controller.signal).catch((error) => {
+        throw Object.assign(error, { documentId: id });
+      });
       const warnings = [...new Set([...(chart?.warnings ?? []), ...part.warnings])];
       chart = { ...part, warnings, documents: [...(chart?.documents ?? []), ...part.documents] };
       update({ chart, chartBasis });

@@ -4,7 +4,7 @@ import { addDocument, buildChart, editElements, exportChart, isOutOfDate, review
 import { artBadge, ask, blank, button, byId, count, failure, fill, h, marked } from "./dom.js";
 import { openReader } from "./reader.js";
 import { assess, reviewCell } from "./review.js";
-import { activity, idsMarked, state, update } from "./state.js";
+import { activity, idsMarked, setMark, state, update } from "./state.js";
 
 const EXPORTS = { xlsx: "Excel", csv: "CSV", html: "Printable page" };
 const scroller = h("div.scroller", { role: "region", "aria-label": "Elements against documents", tabindex: 0 });
@@ -16,9 +16,21 @@ export function drawChart() {
   if (chart) fill(scroller, grid(chart));
   fill(byId("chart-view"),
     h("div.summary", heading(chart), activity.chart ? progress() : actions(chart)),
-    h("div", problem && failure(problem.error, problem.retry), chart && notices(chart)),
+    h("div", problem && trouble(problem), chart && notices(chart)),
     chart ? [scroller, leads(chart)] : activity.chart ? h("div.skeleton") : nothingYet());
   scroller.scrollTo(scrollLeft, scrollTop);
+}
+
+function trouble({ error, retry }) {
+  const notice = failure(error, retry);
+  // A marked document may since have left the store, and then no hit is there to unmark.
+  if (error.documentId && error.message.startsWith(error.documentId)) {
+    notice.append(button("Leave it out", () => {
+      setMark(error.documentId, null);
+      retry();
+    }));
+  }
+  return notice;
 }
 
 function heading(chart) {

@@ -57,7 +57,7 @@ function scores({ score, scores, pieces, note }, { model }) {
   }
   const estimate = pieces.scored < pieces.total;
   return h("dl.scores",
-    item("Score", score.toFixed(2), "Orders the hits"),
+    item("Score", score.toFixed(score < 0.1 ? 3 : 2), "Orders the hits"),
     item("Relevant pieces", `${estimate ? "≈" : ""}${Math.round(scores.label * 100)}%`,
       "The share of pieces labelled relevant (Freunek and Bodmer 2021, equation 1)"),
     item("Best piece", `${estimate ? "≥" : ""}${scores.best.toFixed(2)}`, "The highest score of a single piece"),

@@ -44,12 +44,12 @@ function summary(result) {
   ];
 }
 
-function status({ model, reranked, pairs, final, hits }) {
+function status({ model, reranked, pairs, budget, final, hits }) {
   if (!model) return hits.length ? "In keyword order; the model read none of them." : "";
   const read = `${count(pairs, "piece")} from ${count(reranked, "document")}`;
   if (final) return `The model read ${read}.`;
   if (!activity.search) return `Stopped after ${read}.`;
-  return pairs ? `Reordering as the model reads: ${read} so far.` : "In keyword order while the model starts to read.";
+  return pairs ? `Reordering as scores arrive: ${pairs} of about ${Math.max(pairs, budget)} pieces.` : "In keyword order while the model starts to read.";
 }
 
 function notices(result) {
@@ -75,7 +75,7 @@ function subject({ id, title, filed, priority_chain, relatives, cited_not_in_sto
   const step = ({ date, kind, number }) => h("li", h("b", date ?? "no date"), h("span", kind ?? "related"), h("span", number));
   const relative = (member) =>
     h("li", member.in_store ? button(member.id, () => openReader(member.id), "link") : member.id, " ", artBadge(member), " ",
-      member.published ?? "publication date unknown", !member.in_store && ", not in the store");
+      member.art_note, !member.in_store && " It is not in the store.");
   return h("section.subject",
     h("h3", `${id} `, h("span", title)),
     h("ol.chain", { "aria-label": "Priority chain" }, steps.map(step)),
