@@ -1,6 +1,5 @@
 """Whether a document's dates make it prior art, and of which kind."""
 
-from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
@@ -33,7 +32,7 @@ class Art:
 
 def art(record: Patent, cutoff: Cutoff) -> Art | None:
     """None for a document that is certainly too late."""
-    first_day, last_day = _publication_window(record)
+    first_day, last_day = record.publication_days or (None, None)
     dated = [(last_day, record.id), *((other.date, other.id) for other in record.also_published)]
     in_time = [(day, id) for day, id in dated if day and day < cutoff.before]
     if in_time:
@@ -64,12 +63,3 @@ def _published(record: Patent, cutoff: Cutoff, day: date, id: str) -> Art:
     if not cutoff.intervenes(day):
         return Art("published", note, id, day)
     return Art("intervening", f"{note} It counts if the claim lacks the {cutoff.priority} priority.", id, day)
-
-
-def _publication_window(record: Patent) -> tuple[date | None, date | None]:
-    """The first and last day on which it can have come out."""
-    if record.published or not record.published_in:
-        return record.published, record.published
-    year, *month = map(int, record.published_in.split("-"))
-    first, last = (month[0], month[0]) if month else (1, 12)
-    return date(year, first, 1), date(year, last, monthrange(year, last)[1])

@@ -4,7 +4,7 @@ import { download, post } from "./api.js";
 import { announce, ask, h } from "./dom.js";
 import { claimFields, datedClaimFields } from "./form.js";
 import { isInRecord } from "./record.js";
-import { activity, idsMarked, redraw, state, update } from "./state.js";
+import { activity, idsMarked, redraw, setMark, state, update } from "./state.js";
 
 export const reviewKey = (column, element) => JSON.stringify([column.id, element.text]);
 export const assessmentKey = (column) => JSON.stringify([column.id, state.chart.claim.text]);
@@ -84,8 +84,7 @@ export const editElements = () => attempt(async () => {
 
 export function addDocument(id) {
   return attempt(async () => {
-    const found = await post("text", { id });
-    update({ marks: [...state.marks.filter((entry) => entry.id !== found.id), { id: found.id, mark: "relevant" }] });
+    setMark((await post("text", { id })).id, "relevant");
     await buildChart();
   });
 }

@@ -10,7 +10,7 @@ export function hitCard(hit, result) {
   const open = (piece) => openReader(hit.id, { hit, piece });
   const key = (name) => ({ "data-key": `${name} ${hit.id}` });
   const toggle = (label, mark) =>
-    button(label, () => setMark(hit.id, markOf(hit.id) === mark ? null : mark), `toggle.${mark}`, {
+    button(label, () => setMark(hit.id, markOf(hit.id) === mark ? null : mark, hit.family.map(({ id }) => id)), `toggle.${mark}`, {
       ...key(mark),
       "aria-pressed": markOf(hit.id) === mark,
     });

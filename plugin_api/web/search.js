@@ -10,9 +10,10 @@ const MOST_LIKED = 50;
 
 export const search = () => run(async () => ({ ...(await searchRequest()), top: PAGE }));
 
-/** The words of the relevant documents widen the prefilter; all that are marked are left out. */
+/** The relevant documents' words widen the prefilter; all that are marked are left out, with their relatives. */
 export function searchFromMarked() {
-  const [like, exclude] = [idsMarked("relevant").slice(-MOST_LIKED), state.marks.map(({ id }) => id)];
+  const like = idsMarked("relevant").slice(-MOST_LIKED);
+  const exclude = state.marks.flatMap(({ id, family }) => [id, ...family]);
   return run(async () => ({ ...(await searchRequest()), like, exclude, top: PAGE }));
 }
 

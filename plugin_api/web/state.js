@@ -11,7 +11,7 @@ const empty = () => ({
   request: null, // of the results shown
   result: null,
   predicted: null, // {claim, classes}
-  marks: [], // {id, mark: "relevant" | "seen"}
+  marks: [], // {id, mark: "relevant" | "seen", family: the relatives that it stood for}
   searches: [],
   split: null, // the user's own: {claim, elements}
   chart: null,
@@ -72,7 +72,7 @@ addEventListener("storage", (event) => {
 export const markOf = (id) => state.marks.find((entry) => entry.id === id)?.mark;
 export const idsMarked = (mark) => state.marks.filter((entry) => entry.mark === mark).map((entry) => entry.id);
 
-export function setMark(id, mark) {
+export function setMark(id, mark, family = []) {
   const others = state.marks.filter((entry) => entry.id !== id);
-  update({ marks: mark ? [...others, { id, mark }] : others });
+  update({ marks: mark ? [...others, { id, mark, family }] : others });
 }
