@@ -54,7 +54,7 @@ class Client:
         self._retries = retries
         self._http = httpx.Client(
             base_url=url,
-            headers={"Authorization": f"Bearer {key}".encode()} if key else None,
+            headers={b"Authorization": f"Bearer {key}".encode()} if key else None,
             timeout=httpx.Timeout(timeout, connect=5),
             # HTTP_PROXY must not take a claim that is meant for this machine off it.
             mounts={f"all://{host}": None for host in ("127.0.0.1", "localhost", "[::1]")},

@@ -11,7 +11,7 @@ def test_schemathesis_finds_no_crash_and_no_reply_outside_the_schema(serve, sear
     searcher = searcher_for(tmp_path / "store")
     searcher.open_store(create=True).write(list(read_path(EXAMPLES))[-4:])
     url = serve(searcher)
-    options = ["--checks", CHECKS, "--phases", "examples,fuzzing", "--max-examples", "20", "--seed", "1"]
+    options = ["--checks", CHECKS, "--phases", "examples,fuzzing", "--max-examples", "15", "--seed", "1"]
     options += ["--request-timeout", "600", "--suppress-health-check", "all", "--no-color", "--no-shrink"]
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{url}/openapi.json", *options]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)

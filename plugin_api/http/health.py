@@ -6,8 +6,8 @@ from concurrent.futures import Future
 
 from fastapi import APIRouter, Request, Response
 
-from indexer.errors import EmptyStoreError, StoreError
-from plugin_api.http.problems import RESPONSES, RETRY_SOON
+from indexer.errors import EmptyStoreError, IndexerError
+from plugin_api.http.problems import RESPONSES, RETRY_SOON, log
 from plugin_api.reports import Health, StoreHealth, StoreState
 from plugin_api.search import Searcher
 
@@ -21,6 +21,7 @@ class Readiness:
     def __init__(self, searcher: Searcher) -> None:
         self._searcher = searcher
         self._probe: asyncio.Task[StoreState] | None = None
+        self._last_state: StoreState = "available"
         self.warming: Future[None] = Future()
 
     @property
@@ -54,15 +55,22 @@ class Readiness:
             self.warming.set_exception(error)
         else:
             self.warming.set_result(None)
+            self._store_state()  # so that a wrong URL or password shows in the log at the start
 
     def _store_state(self) -> StoreState:
+        state: StoreState
         try:
             self._searcher.store.get(["US1A"])  # any look-up will do, and this one is cheap
+            state, finding = "available", "The store is available."
         except EmptyStoreError:
-            return "none"
-        except StoreError:
-            return "unavailable"
-        return "available"
+            state, finding = "none", "Nothing is indexed yet. Reranking works without a store."
+        except IndexerError as error:
+            state, finding = "unavailable", str(error)
+        # The probe holds no claim, so this message, unlike a search's, is safe to log.
+        if state != self._last_state:
+            log.info(finding)
+        self._last_state = state
+        return state
 
 
 def _without_credentials(location: str) -> str:

@@ -21,7 +21,11 @@ router = api_router()
 _UPLOAD = {
     "required": True,
     "description": "A record on each line, or any file that `claimrank index` reads, compressed or not.",
-    "content": {"application/x-ndjson": {"schema": {"type": "string", "format": "binary"}}},
+    "content": {
+        "application/x-ndjson": {"schema": {"type": "string", "format": "binary"}},
+        "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
+        "application/json": {"schema": {"$ref": "#/components/schemas/Patent"}},
+    },
 }
 
 

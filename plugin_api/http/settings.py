@@ -28,7 +28,7 @@ class ServerSettings(BaseSettings):
     allowed_hosts: Annotated[tuple[str, ...], NoDecode] = ()
     """The names under which a proxy publishes the server, separated by commas."""
     max_body_mb: float = Field(100, gt=0)
-    """A thousand whole descriptions are about 65 MB."""
+    """A thousand whole descriptions are about 80 MB."""
     deadline: float = Field(25, gt=0)
     """Seconds. Elasticsearch, OpenSearch and Haystack give up after 30."""
 
