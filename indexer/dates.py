@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from calendar import monthrange
 from datetime import date
 from typing import Literal
 
@@ -69,11 +70,15 @@ def partial_date(text: str) -> str | None:
     return f"{year}-{month:02}" if 1 <= (month := _month(rest[0])) <= 12 else None
 
 
+def period(partial: str) -> tuple[date, date]:
+    """The first and last day of `YYYY` or `YYYY-MM`."""
+    year, month = int(partial[:4]), int(partial[5:] or 12)
+    return date(year, int(partial[5:] or 1), 1), date(year, month, monthrange(year, month)[1])
+
+
 def earliest_day(text: str, order: DateOrder | None = None) -> date:
     """Like `parse_date`, but a year or a month stands for its first day."""
-    return (
-        date.fromisoformat(f"{part}-01-01"[:10]) if (part := partial_date(text)) else parse_date(text, order)
-    )
+    return period(part)[0] if (part := partial_date(text)) else parse_date(text, order)
 
 
 def _parts(text: str) -> list[str]:

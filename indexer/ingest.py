@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -17,7 +18,7 @@ OUTCOMES: tuple[Outcome, ...] = ("indexed", "replaced", "skipped", "failed")
 
 # A batch is one commit: large enough to spread its cost, small enough to keep memory flat.
 BATCH_RECORDS = 1000
-BATCH_CHARACTERS = 32_000_000
+BATCH_CHARACTERS = 24_000_000
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,17 @@ class Summary:
 
 def ingest(store: Store, entries: Iterable[Entry]) -> Iterator[Result]:
     """A result for each entry, in order, once its record is durable. Only the store's errors are raised."""
+    # The next batch is read while the engine commits this one.
+    with ThreadPoolExecutor(1, "ingest") as writer:
+        writing: list[Future[list[Result]]] = []
+        for batch in _batches(entries):
+            if writing:
+                yield from writing.pop().result()
+            writing.append(writer.submit(list, _commit(store, batch)))
+        yield from writing.pop().result()
+
+
+def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
     batch: list[Entry] = []
     ids: dict[str, set[str]] = {}
     size = 0
@@ -74,31 +86,32 @@ def ingest(store: Store, entries: Iterable[Entry]) -> Iterator[Result]:
                 or entry.named_by_file
                 or any(may_be_twins(patent.id, id) for id in ids[number])
             ):
-                yield from _commit(store, batch)
+                yield batch
                 batch, ids, size = [], {}, 0
             ids.setdefault(number, set()).add(patent.id)
             patent.language = patent.language or foreign_language(patent)
             size += sum(map(len, [patent.abstract, *patent.claims, *(p.text for p in patent.description)]))
         batch.append(entry)
         if len(batch) >= BATCH_RECORDS or size >= BATCH_CHARACTERS:
-            yield from _commit(store, batch)
+            yield batch
             batch, ids, size = [], {}, 0
-    yield from _commit(store, batch)
+    yield batch
 
 
 def _commit(store: Store, batch: list[Entry]) -> Iterator[Result]:
-    renamed = _match_stored(store, batch)
-    patents = [entry.patent for entry in batch if entry.patent]
-    # The store hands back the record that it was given, so identity leads to its entry.
-    entry_of = {id(entry.patent): entry for entry in batch}
+    with store.writing():
+        renamed = _match_stored(store, batch)
+        patents = [entry.patent for entry in batch if entry.patent]
+        # The store hands back the record that it was given, so identity leads to its entry.
+        entry_of = {id(entry.patent): entry for entry in batch}
 
-    def merged(stored: Patent, new: Patent) -> Patent:
-        return merge(stored, new, partial=entry_of[id(new)].partial, cut=entry_of[id(new)].cut)
+        def merged(stored: Patent, new: Patent) -> Patent:
+            return merge(stored, new, partial=entry_of[id(new)].partial, cut=entry_of[id(new)].cut)
 
-    written = store.write(patents, merged) if patents else []
-    # The old id goes only once the new one is durable; if the run dies in between, a rerun removes it.
-    if done := [renamed[w.id] for w in written if w.id in renamed and w.outcome != "failed"]:
-        store.delete(done)
+        written = store.write(patents, merged) if patents else []
+        # The old id goes only once the new one is durable; if the run dies in between, a rerun removes it.
+        if done := [renamed[w.id] for w in written if w.id in renamed and w.outcome != "failed"]:
+            store.delete(done)
     outcomes = iter(written)
     for entry in batch:
         if entry.patent:

@@ -40,6 +40,8 @@ def _excerpt(row: Patent, stored: Patent, cut: bool) -> bool:
 
 def _filled(lead: Patent, other: Patent, names: list[str]) -> Patent:
     gaps: dict[str, Any] = {n: getattr(other, n) for n in names if getattr(other, n) and not getattr(lead, n)}
+    if "related" in gaps and lead.priority and other.priority and other.priority < lead.priority:
+        gaps["priority"] = other.priority  # it must stay the earliest of the related dates
     if lead.published or "published" in gaps:
         gaps.pop("published_in", None)
     return lead.model_copy(update=gaps | {"filled": sorted({*lead.filled, *gaps})}) if gaps else lead

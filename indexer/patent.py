@@ -12,7 +12,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from indexer.classes import canonical_class
-from indexer.dates import earliest_day, parse_date, partial_date
+from indexer.dates import earliest_day, parse_date, partial_date, period
 from indexer.numbers import application_key, canonical_id, parse_id
 from indexer.sections import live_claims, split_claims, split_paragraphs
 
@@ -131,7 +131,7 @@ class Patent(_Part):
         AfterValidator(lambda paragraphs: [p for p in paragraphs if p.text]),
     ] = []
     published: Day = None
-    published_in: Annotated[str | None, Field(pattern=r"^\d{4}(-\d\d)?$")] = None
+    published_in: Annotated[str | None, Field(pattern=r"^(1[6-9]|20)[0-9]{2}(-(0[1-9]|1[0-2]))?$")] = None
     """The year or month, where the day of publication is unknown."""
     filed: EarliestDay = None
     priority: EarliestDay = None
@@ -180,6 +180,13 @@ class Patent(_Part):
     def kind(self) -> str | None:
         number = parse_id(self.id)
         return number.kind or None if number else None
+
+    @property
+    def publication_days(self) -> tuple[datetime.date, datetime.date] | None:
+        """The first and last day on which it may have been published."""
+        if self.published:
+            return self.published, self.published
+        return period(self.published_in) if self.published_in else None
 
     @property
     def english(self) -> bool:

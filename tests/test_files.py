@@ -12,6 +12,7 @@ import pytest
 
 from indexer.readers import Files, limits
 from tests.fixtures.loading import entries, grant, jsonl, records, zipped
+from tests.test_tables import RESAVED
 
 WEEK = (grant(1) + grant(2)).encode()
 
@@ -113,6 +114,24 @@ def test_json_saved_another_way_gives_the_same_records(content):
     assert records(content) == records(jsonl(*ROWS))
 
 
+def test_no_damage_to_a_real_file_raises_an_error(data):
+    noise = random.Random(0)
+    names = ["uspto-patdoc/USD435854S1.xml", "uspto-aps/US03937375.greenbook", "google-csv/gp-search-1.csv"]
+    names += ["epo-publication-server/v1-5-1-A1-1.xml", "uspto-application-v4/US20050004437A1.xml"]
+    samples = [(data / "formats" / name).read_bytes() for name in names]
+    samples += [RESAVED["xlsx"], RESAVED["xls"], jsonl(*ROWS), *(pack(WEEK) for pack in PACKINGS.values())]
+    for sample in samples * 20:
+        damaged = bytearray(sample)
+        for _ in range(noise.randint(1, 3)):
+            at = noise.randrange(min(len(damaged), 4000))
+            damaged[at : at + 1] = noise.choice(
+                [b"", b" ", b"0", b"9", b"\n", b"\0", b'"', noise.randbytes(1)]
+            )
+        found = entries(bytes(damaged))
+        assert found
+        assert all(entry.patent or entry.reason for entry in found)
+
+
 def test_misspelt_field_is_reported_once():
     found = entries(jsonl({"id": "a", "descripton": "x"}, {"id": "b", "descripton": "y"}))
     assert ["descripton" in "".join(entry.warnings) for entry in found] == [True, False]
@@ -132,6 +151,7 @@ def test_plain_text_is_a_record_named_by_its_file(tmp_path):
         ("a.txt", b""),
         ("a.txt", b"%PDF-1.7 ..."),
         ("a.txt", bytes(range(256))),
+        ("a.txt", b"\0\0\0\x18ftypmp42" * 40),
         ("a.txt", b"<html><body>Not found</body></html>"),
         ("a.jsonl", b"Gateway timeout " * 30),
         ("a.csv", b"a,b\n1,2\n"),

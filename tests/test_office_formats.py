@@ -168,7 +168,8 @@ def test_ipc_is_read_from_the_old_and_the_new_element(front):
 @pytest.mark.parametrize("us", ["", "us-"])
 def test_citations_are_read_under_both_names_and_an_odd_one_harms_nothing(us):
     cited = [
-        f"<patcit>{document_id('2002/0152126', 'A1', '20021000')}</patcit><category>cited by examiner</category>",
+        f"<patcit>{document_id('2002/0152126', 'A1', '20021000')}</patcit>"
+        "<category>cited by examiner</category>",
         "<patcit><document-id/></patcit>",
         f"<patcit>{document_id('N/A ??', date='99999999', country='XX')}</patcit>",
         "<nplcit><othercit>On <i>kettles</i>.</othercit></nplcit><category>cited by applicant</category>",

@@ -75,7 +75,9 @@ def read_aps(text: TextIO, name: str) -> Iterator[Entry]:
     start = size = 0
     for number, line in lines(text):
         size += limits.DOCUMENT + 1 if line is None else len(line)
-        tag, value = (line or "")[:4].strip(), (line or "")[5:]
+        # The format is ASCII, and a stray byte must not cost a whole patent.
+        line = (line or "").encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+        tag, value = line[:4].strip(), line[5:]
         if tag == "PATN":
             if sections:
                 yield _entry(sections, f"{name}, line {start}", size)

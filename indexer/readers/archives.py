@@ -26,7 +26,16 @@ _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], object]] = {
     b"\xfd7zXZ\0": lzma.open,
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
 }
-_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, OSError, zipfile.BadZipFile, tarfile.TarError)
+_DAMAGE = (
+    EOFError,
+    zlib.error,
+    lzma.LZMAError,
+    OSError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    NotImplementedError,
+    UnicodeDecodeError,
+)
 _ATTACHMENT = re.compile(
     r"\.(?:tiff?|png|jpe?g|gif|nb|cdx|mol|dtd|ent|xsd|xslt?)$"
     r"|(?:^|/)(?:\.[^/]*|~\$[^/]*|thumbs\.db|desktop\.ini|toc\.xml|(?:readme|license)(?:\.\w+)?)$|/__MACOSX/",
@@ -167,7 +176,7 @@ class Unpacker:
                 raise _TooLargeError
             for member in archive.infolist():
                 place = f"{name}/{member.filename}"
-                if member.is_dir():
+                if member.filename.endswith("/"):
                     continue
                 if skipped := attachment(place):
                     yield skipped
@@ -191,7 +200,7 @@ class _CheckedMember(tarfile.TarInfo):
     """Left alone, tarfile takes a cut or damaged header for the archive's end, and says nothing."""
 
     @classmethod
-    def fromtarfile(cls, tarfile_: tarfile.TarFile) -> "_CheckedMember":  # type: ignore[override]
+    def fromtarfile(cls, tarfile_: tarfile.TarFile) -> "_CheckedMember":
         try:
             return super().fromtarfile(tarfile_)
         except tarfile.HeaderError as error:

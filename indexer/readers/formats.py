@@ -22,7 +22,7 @@ def read_content(
     head: bytes, stream: IO[bytes], name: str, options: TableOptions, *, named: bool
 ) -> Iterator[Entry]:
     """`named` is whether `name` is that of a file."""
-    opening = as_text(BytesIO(head[: len(head) & ~3] if b"\0" in head else head), head).read()
+    opening = as_text(BytesIO(head), head).read()
     text = as_text(stream, head)
     if not opening.strip():
         raise ReadError("it is empty.")
@@ -36,9 +36,9 @@ def read_content(
         yield from read_xml(text, name)
     elif is_aps(opening):
         yield from read_aps(text, name)
-    elif len(re.findall(r"[\x00-\x08\x0e-\x19]", opening)) > 3 + len(opening) / 200 or opening.startswith(
-        r"{\rtf"
-    ):
+    elif len(re.findall(r"[\x00-\x08\x0e-\x19\ue000-\uf8ff\ufffd]", opening)) > 3 + len(
+        opening
+    ) / 200 or opening.startswith(r"{\rtf"):
         raise ReadError("it is neither text nor a known archive or workbook.")
     else:
         with rereadable(text) as lines:

@@ -45,7 +45,10 @@ def look_ahead(stream: IO[bytes]) -> tuple[bytes, IO[bytes]]:
 
 def as_text(stream: IO[bytes], head: bytes) -> TextIO:
     """Bytes that are not Unicode are carried along, to fail their own document and no other."""
-    return io.TextIOWrapper(stream, json.detect_encoding(head), "surrogateescape")
+    encoding = json.detect_encoding(head)
+    return io.TextIOWrapper(
+        stream, encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace"
+    )
 
 
 @contextmanager
