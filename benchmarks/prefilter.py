@@ -1,9 +1,9 @@
 """The prefilter's ranking quality and speed, beside Tantivy's stock BM25 on the same text.
 
-python benchmarks/prefilter.py WORK_FOLDER [--cluster URL] [--copies 10] [--task papers|citations]
+python -m benchmarks.prefilter WORK_FOLDER [--cluster URL|local] [--copies 10] [--task papers|citations]
 
-Stores are built once and kept in WORK_FOLDER, or on the cluster as `benchmark-TASK`. With --copies the corpus
-is indexed that many times under new ids, which measures speed only.
+`local` starts the tests' OpenSearch. Stores are built once and kept in WORK_FOLDER, or on the cluster as
+`benchmark-TASK`. With --copies the corpus is indexed that many times under new ids, to measure speed only.
 """
 
 import argparse
@@ -12,16 +12,19 @@ import lzma
 import os
 import time
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from statistics import median, quantiles
 
+import httpx
 import ir_measures
 import tantivy
 from ir_measures import R, nDCG
 
 from indexer.patent import Patent
 from indexer.stores import Filters, Store, open_store
+from tests.servers.opensearch import OpenSearch
 
 DATA = Path(os.environ.get("CLAIMRANK_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 TASKS = {"papers": ("pap2pat", "papers.jsonl.xz"), "citations": ("citations", "patents-*.jsonl.xz")}
@@ -84,14 +87,14 @@ def measure(task: str, rank: Ranker, judge: bool) -> str:
     folder = DATA / TASKS[task][0]
     qrels = list(ir_measures.read_trec_qrels(str(folder / "qrels-dev.txt")))
     judged = {qrel.query_id for qrel in qrels}
-    run, seconds = {}, []
+    ranked, seconds = {}, []
     for topic in map(json.loads, (folder / "topics.jsonl").read_bytes().splitlines()):
         if topic["id"] in judged:
             start = time.perf_counter()
-            run[topic["id"]] = rank(topic["claim"], tuple(topic.get("exclude", ())))
+            ranked[topic["id"]] = rank(topic["claim"], tuple(topic.get("exclude", ())))
             seconds.append(time.perf_counter() - start)
     speed = f"median {median(seconds) * 1000:.0f} ms, 95% {quantiles(seconds, n=20)[-1] * 1000:.0f} ms"
-    found = ir_measures.calc_aggregate([nDCG @ 10, R @ 100], qrels, run)
+    found = ir_measures.calc_aggregate([nDCG @ 10, R @ 100], qrels, ranked)
     return f"nDCG@10 {found[nDCG @ 10]:.3f}, recall@100 {found[R @ 100]:.3f}, {speed}" if judge else speed
 
 
@@ -103,6 +106,21 @@ def main() -> None:
     parser.add_argument("--task", choices=TASKS)
     parser.add_argument("--no-stock", action="store_true", help="leave out the reference row")
     options = parser.parse_args()
+    if options.cluster != "local":
+        return run(options)
+    with closing(OpenSearch(quick_start=False)) as server:
+        server.start()
+        options.cluster = server.url
+        return run(options)
+
+
+def disk_bytes(place: str | Path) -> int:
+    if isinstance(place, Path):
+        return sum(path.stat().st_size for path in place.rglob("*"))
+    return int(httpx.get(f"{place}/_stats/store").json()["_all"]["primaries"]["store"]["size_in_bytes"])
+
+
+def run(options: argparse.Namespace) -> None:
     for task in [options.task] if options.task else TASKS:
         name = task if options.copies == 1 else f"{task}-x{options.copies}"
         place = f"{options.cluster}/benchmark-{name}" if options.cluster else options.folder / name
@@ -113,6 +131,7 @@ def main() -> None:
         for label, rank in rankers.items():
             print(f"{name}, {store.status().documents} documents, {label}:", end=" ")
             print(measure(task, rank, judge=options.copies == 1), flush=True)
+        print(f"{name}: {disk_bytes(place) / store.status().documents / 1000:.0f} kB a document on disk")
 
 
 if __name__ == "__main__":

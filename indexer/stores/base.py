@@ -106,12 +106,21 @@ class EngineStore(ABC):
         )
 
 
-def updated(versions: Sequence[Patent], stored: Row | None, merge: Merge | None) -> Row | None:
-    """The row that results from writing these versions of one record in turn, or None if nothing changes."""
+def updated(
+    versions: Sequence[Patent], stored: Row | None, merge: Merge | None, failed: dict[str, str]
+) -> Row | None:
+    """The row that results from writing these versions of one record in turn, or None if nothing changes.
+
+    A record that cannot become a row goes into `failed`, so that it does not stop its batch.
+    """
     old = patent = read_whole(stored)[0] if stored else None
-    for version in versions:
-        patent = merge(patent, version) if merge and patent else version
-    return to_row(patent) if patent and patent != old else None
+    try:
+        for version in versions:
+            patent = merge(patent, version) if merge and patent else version
+        return to_row(patent) if patent and patent != old else None
+    except ValueError as error:
+        failed[versions[0].id] = " ".join(str(error).split())
+        return None
 
 
 def by_id(patents: Sequence[Patent]) -> dict[str, list[Patent]]:

@@ -45,10 +45,11 @@ class ClusterStore(EngineStore):
     def write(self, patents: Sequence[Patent], merge: Merge | None = None) -> list[Written]:
         versions = by_id(patents)
         existed: dict[str, bool] = {}
+        failed: dict[str, str] = {}
 
         def action(id: str, found: Json) -> bytes:
             existed.setdefault(id, found["found"])
-            row = updated(versions[id], _row(found) if found["found"] else None, merge)
+            row = updated(versions[id], _row(found) if found["found"] else None, merge, failed)
             if not row:
                 return b""
             # Both forms fail with 409 if another writer came between, and the record is then merged anew.
@@ -59,7 +60,7 @@ class ClusterStore(EngineStore):
                 command = {"create": {"_id": id}}
             return _lines(command, row | {name: b64encode(row[name]).decode() for name in rows.STORED})
 
-        failed = self._change(list(versions), ("head", "body"), action)
+        failed.update(self._change(list(versions), ("head", "body"), action))
         return outcomes(patents, {id for id in existed if existed[id]}, failed)
 
     def delete(self, ids: Sequence[str]) -> int:

@@ -62,12 +62,16 @@ class Translator:
             case Near(fields, left, right, distance, ordered):
                 # An unordered interval would let one word fill both sides.
                 pairs = [*product(left, right), *(() if ordered else product(right, left))]
-                rules = [_in_order([self._run(run) for run in pair], distance - 1) for pair in pairs]
+                rules = [self._in_order([self._run(run) for run in pair], distance - 1) for pair in pairs]
                 return _any_of([{"intervals": {field: rule}} for field in fields for rule in rules])
 
     def _run(self, run: Run) -> Json:
         slots = [self._slot(slot) for slot in run]
-        return _in_order(slots, 0) if len(slots) > 1 else slots[0]
+        return self._in_order(slots, 0) if len(slots) > 1 else slots[0]
+
+    def _in_order(self, rules: list[Json], gaps: int) -> Json:
+        order = {"mode": "ordered"} if self.opensearch else {"ordered": True}
+        return {"all_of": {"intervals": rules, "max_gaps": gaps, **order}}
 
     def _slot(self, slot: Slot) -> Json:
         rules = [rule for word in slot for rule in self._word(word)]
@@ -102,7 +106,3 @@ def _any_of(queries: list[Json]) -> Json:
     if len(queries) > 1:
         return {"bool": {"should": queries, "minimum_should_match": 1}}
     return queries[0] if queries else {"match_none": {}}
-
-
-def _in_order(rules: list[Json], gaps: int) -> Json:
-    return {"all_of": {"intervals": rules, "ordered": True, "max_gaps": gaps}}

@@ -47,16 +47,17 @@ class EmbeddedStore(EngineStore):
 
     def write(self, patents: Sequence[Patent], merge: Merge | None = None) -> list[Written]:
         versions = by_id(patents)
+        failed: dict[str, str] = {}
         with self._writer() as writer:
             existed = {row["id"] for row in self._find(Has("id", tuple(versions)), ())}
             for id in versions:
                 stored = next(self._find(Has("id", (id,)), ("head", "body"))) if id in existed else None
-                if row := updated(versions[id], stored, merge):
+                if row := updated(versions[id], stored, merge, failed):
                     with self._errors("written"):
                         if stored:
                             writer.delete_documents_by_term("id", id)
                         writer.add_document(_document(row))
-        return outcomes(patents, existed, {})
+        return outcomes(patents, existed, failed)
 
     def delete(self, ids: Sequence[str]) -> int:
         with self._writer() as writer:

@@ -29,9 +29,9 @@ def install():
 
             async def download():
                 machine = rattler.VirtualPackage.detect()
-                records = await rattler.solve(
-                    ["conda-forge"], [f"opensearch {VERSION}.*"], virtual_packages=machine
-                )
+                # Version 2 needs the security manager, which later Javas lack.
+                wanted = [f"opensearch {VERSION}.*", "openjdk 21.*" if VERSION < "3" else "openjdk"]
+                records = await rattler.solve(["conda-forge"], wanted, virtual_packages=machine)
                 await rattler.install(records, prefix, cache_dir=CACHE / "packages", show_progress=False)
 
             asyncio.run(download())
@@ -41,7 +41,7 @@ def install():
 
 
 class OpenSearch:
-    def __init__(self):
+    def __init__(self, quick_start=True):
         self.prefix = install()
         self.folder = Path(tempfile.mkdtemp(prefix="claimrank-opensearch-"))
         with socket.create_server(("127.0.0.1", 0)) as free:
@@ -54,10 +54,10 @@ class OpenSearch:
             f"path.data: {self.folder}/data\npath.logs: {self.folder}/logs\n"
             "cluster.routing.allocation.disk.threshold_enabled: false\n"
         )
-        # The stock options log into the installation. The quick compiler alone halves the start-up.
+        # The stock options log into the installation. Without the optimising compiler it starts sooner.
         stock = (config / "jvm.options").read_text().splitlines()
         kept = [line for line in stock if "logs/" not in line and "PreTouch" not in line]
-        (config / "jvm.options").write_text("\n".join([*kept, "-XX:TieredStopAtLevel=1\n"]))
+        (config / "jvm.options").write_text("\n".join([*kept, "-XX:TieredStopAtLevel=1" * quick_start, ""]))
         if AS_ROOT:
             for path in [self.folder, *self.folder.rglob("*")]:
                 os.chown(path, NOBODY, NOBODY)

@@ -1,0 +1,46 @@
+import math
+from collections import Counter
+
+import pytest
+import Stemmer
+from hypothesis import given
+from hypothesis import strategies as st
+
+from indexer.patent import Patent
+from indexer.stores import Filters, open_store
+from indexer.stores.prefilter import claim_terms
+from indexer.stores.vectors import count_stems
+from indexer.words import fold, words
+
+
+def ranking(folder, claim, **texts):
+    store = open_store(folder, create=True)
+    store.write([Patent(id=id, description=text) for id, text in texts.items()])
+    return {found.record.id: found.score for found in store.candidates(claim, Filters(), 10).candidates}
+
+
+@given(
+    st.lists(st.text("bcsé泵 ", max_size=22) | st.sampled_from(["pumps", "pumping", "x" * 40]), max_size=40)
+)
+def test_counting_in_arrays_equals_counting_word_by_word(parts):
+    text = " ".join(parts * 2)
+    stems = Counter(Stemmer.Stemmer("english").stemWords(words(text)))
+    assert sorted(count_stems(fold(text))["count"].tolist()) == sorted(stems.values())
+
+
+def test_boilerplate_and_reference_numerals_carry_no_weight():
+    claim = "1. An apparatus comprising a first vane (12a, 14), wherein said 5 vanes (12) pump."
+    assert claim_terms(claim) == claim_terms("vane vane 5 pump")
+    assert sorted(claim_terms(claim).values()) == [1, 1, math.sqrt(2)]
+    assert claim_terms("A system and method.")
+
+
+def test_the_best_score_is_bm25_of_the_whole_text(tmp_path):
+    scores = ranking(tmp_path, "vane", a="vane vane pump", b="hose tank lid tap cap")
+    idf = math.log(1 + 1.5 / 1.5)
+    assert scores == {"a": pytest.approx(idf * 2 / (2 + 6 * (0.1 + 0.9 * 3 / 4)))}
+
+
+def test_feedback_lifts_a_record_that_shares_the_best_matchs_other_words(tmp_path):
+    texts = {"best": "vane pump rotor stator", "alien": "vane weather roof", "kin": "vane rotor stator"}
+    assert list(ranking(tmp_path, "vane pump", **texts)) == ["best", "kin", "alien"]
