@@ -85,8 +85,8 @@ def connect(url: str) -> httpx.Client:
     )
 
 
-def under_load(load: Load, callers: int, seconds: float) -> list[float]:
-    """The server's resident memory in MB, sampled while the callers run."""
+def under_load(load: Load, callers: int, seconds: float) -> list[tuple[float, float]]:
+    """Samples of the server's resident memory in MB: all, and without mapped files."""
     paths = ["/v1/patents", *("/v1/search" if i % 4 == 3 else "/v1/rerank" for i in range(callers))]
     with TemporaryDirectory() as folder:
         store = open_store(Path(folder, "store"), create=True)
@@ -96,7 +96,8 @@ def under_load(load: Load, callers: int, seconds: float) -> list[float]:
             end, memory = time.monotonic() + seconds, []
             running = [pool.submit(load.call, url, path, end) for path in paths]
             while time.monotonic() < end:
-                memory.append(psutil.Process(pid).memory_info().rss / 1e6)
+                used = psutil.Process(pid).memory_info()
+                memory.append((used.rss / 1e6, (used.rss - getattr(used, "shared", 0)) / 1e6))
                 time.sleep(0.25)
             for caller in running:
                 caller.result()
@@ -111,7 +112,7 @@ def main() -> None:
     options = parser.parse_args()
 
     load = Load(options.documents)
-    memory = under_load(load, options.callers, options.seconds)
+    resident, memory = zip(*under_load(load, options.callers, options.seconds), strict=True)
     for path, status in sorted(Counter((call.path, call.status) for call in load.calls)):
         times = [call.seconds for call in load.calls if (call.path, call.status) == (path, status)]
         print(f"{path} {status}: {len(times)} replies, median {median(times):.2f} s, most {max(times):.2f} s")
@@ -119,7 +120,8 @@ def main() -> None:
     uploads = [json.loads(call.reply) for call in answered if call.path == "/v1/patents"]
     print(f"indexed meanwhile: {sum(report['indexed'] for report in uploads)} patents")
     quarters = [median(memory[len(memory) * i // 4 : len(memory) * (i + 1) // 4]) for i in range(4)]
-    print("memory in MB, median of each quarter:", *map(round, quarters), "and peak:", round(max(memory)))
+    print("MB without mapped files, which grow with the index, in each quarter:", *map(round, quarters))
+    print(f"peak resident memory: {max(resident):.0f} MB")
 
     reranks = [call for call in answered if call.path == "/v1/rerank"]
     with server() as (url, _), connect(url) as http:
@@ -136,7 +138,7 @@ def main() -> None:
         "a reply after 30 s": any(call.seconds > 30 for call in load.calls),
         # The first quarter is spent filling the runtime's buffers.
         "growing memory": quarters[3] > MAX_GROWTH * quarters[1],
-        "more than 1 GB": max(memory) > 1000,
+        "more than 1 GB": max(resident) > 1000,
     }
     if failed := [fault for fault, found in faults.items() if found]:
         raise SystemExit(f"Failed: {'; '.join(failed)}.")

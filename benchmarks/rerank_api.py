@@ -13,26 +13,17 @@ from pathlib import Path
 from statistics import median
 
 import httpx
-import ir_measures
 import numpy as np
-from ir_measures import nDCG
 from prefilter import DATA, corpus, stock
 from rich.progress import track
 from serving import server
 
+from plugin_api.evaluation import interval, per_topic
 from plugin_api.topics import Task, read_qrels, read_topics
 
 
-def ndcg(task: Task, orders: dict[str, list[str]]) -> np.ndarray:
-    run = {topic: {id: -float(rank) for rank, id in enumerate(ids)} for topic, ids in orders.items()}
-    values = {found.query_id: found.value for found in ir_measures.iter_calc([nDCG @ 10], task.qrels, run)}
-    return np.array([values.get(topic.id, 0.0) for topic in task.topics])
-
-
 def with_interval(values: np.ndarray, sign: str = "") -> str:
-    """The mean, and its 95% interval from a seeded bootstrap over the topics."""
-    means = np.random.default_rng(0).choice(values, (10_000, len(values))).mean(axis=1)
-    low, high = np.percentile(means, [2.5, 97.5])
+    low, high = interval(values)
     return f"{values.mean():{sign}.3f} ({low:{sign}.3f} to {high:{sign}.3f})"
 
 
@@ -62,7 +53,7 @@ def main() -> None:
             seconds.append(time.perf_counter() - started)
             after[topic.id] = [ids[result["index"]] for result in reply.raise_for_status().json()["results"]]
 
-    old, new = ndcg(task, before), ndcg(task, after)
+    old, new = (np.array(per_topic("nDCG@10", task.qrels, run)) for run in (before, after))
     print(f"nDCG@10 on {len(task.topics)} dev topics, top {options.depth}, with 95% intervals")
     print(f"stock BM25  {with_interval(old)}")
     print(f"reranked    {with_interval(new)}")

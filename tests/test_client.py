@@ -84,5 +84,5 @@ def test_records_are_sent_in_batches_and_reported_as_one(serve, monkeypatch):
 
 def test_a_chart_comes_back_typed(examples_url):
     with Client(examples_url, timeout=120) as client:
-        chart = client.chart(claim=CLAIM, documents=["XX2013000112A1"])
+        chart = client.chart(claim=CLAIM, ids=["XX2013000112A1"])
     assert chart.elements

@@ -5,7 +5,7 @@ import pytest
 from starlette.exceptions import HTTPException
 
 from plugin_api.http.admission import Admission
-from tests.fixtures.server import CLAIM, TEXTS, metric
+from tests.fixtures.server import CLAIM, TEXTS, metric, until
 
 
 class Clock:
@@ -73,3 +73,12 @@ def test_a_request_that_would_be_late_is_refused_before_any_work(serve, path, bo
     assert metric(url, "claimrank_pairs_total") == before
     for patient in ({"exhaustive": True}, {"no_rerank": True}):
         assert httpx.post(f"{url}/v1/search", json={"claim": CLAIM} | patient).status_code == 200
+
+
+def test_an_idle_server_that_refuses_work_measures_its_speed_again(serve, monkeypatch):
+    monkeypatch.setattr("plugin_api.http.health.RETIMING_SECONDS", 0)
+    monkeypatch.setattr("plugin_api.http.health.TIMED_PAIRS", 2)
+    url = serve(deadline=1e-6)
+    before = metric(url, "claimrank_pairs_total")
+    assert httpx.post(f"{url}/rerank", json={"query": CLAIM, "texts": TEXTS}).status_code == 429
+    until(lambda: metric(url, "claimrank_pairs_total") == before + 2)

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from concurrent.futures import Future
 
 from fastapi import APIRouter, Request, Response
@@ -13,6 +14,8 @@ from plugin_api.search import Searcher
 
 STORE_PATIENCE = 3
 """Seconds. A cluster that hangs must not hang the health check."""
+TIMED_PAIRS = 32
+RETIMING_SECONDS = 30
 
 router = APIRouter()
 
@@ -22,6 +25,7 @@ class Readiness:
         self._searcher = searcher
         self._probe: asyncio.Task[StoreState] | None = None
         self._last_state: StoreState = "available"
+        self._timed = time.monotonic()
         self.warming: Future[None] = Future()
 
     @property
@@ -31,6 +35,12 @@ class Readiness:
     def start_warming(self) -> None:
         # A daemon, so that a first download or export doesn't hold up a shutdown.
         threading.Thread(target=self._warm, name="warming", daemon=True).start()
+
+    def retime(self) -> None:
+        """For an idle server that refuses work. If a slow spell has passed, nothing else would tell it."""
+        if (now := time.monotonic()) - self._timed > RETIMING_SECONDS:
+            self._timed = now
+            threading.Thread(target=self._time_model, args=(now,), name="timing", daemon=True).start()
 
     async def health(self) -> Health:
         if self._probe is None or self._probe.done():
@@ -51,11 +61,18 @@ class Readiness:
     def _warm(self) -> None:
         try:
             self._searcher.reranker.warm()
+            self._time_model(0)
+            self._timed = time.monotonic()
         except Exception as error:
             self.warming.set_exception(error)
         else:
             self.warming.set_result(None)
             self._store_state()  # so that a wrong URL or password shows in the log at the start
+
+    def _time_model(self, salt: float) -> None:
+        """Admission needs this machine's speed, on pairs of usual length that are not in the cache."""
+        pieces = [f"{salt} {i} " + "The valve opens against its spring. " * 40 for i in range(TIMED_PAIRS)]
+        self._searcher.reranker.probabilities("A valve comprising a spring.", pieces)
 
     def _store_state(self) -> StoreState:
         state: StoreState

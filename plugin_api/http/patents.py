@@ -10,7 +10,7 @@ from fastapi import Request, Response
 
 from indexer.errors import InputError, NotFoundError
 from indexer.ingest import ingest
-from indexer.patent import Patent
+from indexer.patent import Paragraph, Patent
 from indexer.readers import read_stream
 from plugin_api.http.work import api_router
 from plugin_api.reports import Deleted, IndexReport, RecordReport
@@ -24,9 +24,15 @@ _UPLOAD = {
     "content": {
         "application/x-ndjson": {"schema": {"type": "string", "format": "binary"}},
         "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
-        "application/json": {"schema": {"$ref": "#/components/schemas/Patent"}},
+        "application/json": {"schema": {"$ref": "#/components/schemas/NativeRecord"}},
     },
 }
+
+
+class NativeRecord(Patent):
+    """A publication as JSON, where a paragraph with no number is a plain string."""
+
+    description: list[Paragraph | str] = []  # type: ignore[assignment]  # noqa: RUF012
 
 
 class _Body(io.RawIOBase):
@@ -65,7 +71,7 @@ async def index_patents(request: Request) -> IndexReport:
     return await to_thread.run_sync(index, limiter=request.app.state.uploads)
 
 
-@router.get("/v1/patents/{id:path}", response_model=Patent)
+@router.get("/v1/patents/{id:path}", response_model=NativeRecord)
 def get_patent(id: str, request: Request) -> Response:
     """The record, as `claimrank show` gives it: without a kind code, the earliest publication with text."""
     searcher: Searcher = request.app.state.searcher

@@ -15,6 +15,7 @@ from starlette.exceptions import HTTPException
 
 from plugin_api.http import problems
 from plugin_api.http.admission import Admission, Ticket
+from plugin_api.http.health import Readiness
 from plugin_api.search import Searcher
 from reranker.ranking import EMBEDDED_CANDIDATES
 
@@ -35,6 +36,7 @@ class Work:
         self.exhaustive = False
         """Set by a route whose caller asked for every piece, and so expects to wait."""
         self._admission: Admission = request.app.state.admission
+        self._readiness: Readiness = request.app.state.readiness
         self._arrived = time.monotonic()
         self._tickets: list[Ticket] = []
 
@@ -46,7 +48,12 @@ class Work:
         embeddings = min(pairs, EMBEDDED_CANDIDATES)
         if load := pairs + embeddings * PAIRS_PER_EMBEDDING + characters / CHARACTERS_PER_PAIR:
             cost = load * self.searcher.reranker.pair_seconds
-            self._tickets.append(self._admission.admit(cost, self._arrived, exhaustive=self.exhaustive))
+            try:
+                self._tickets.append(self._admission.admit(cost, self._arrived, exhaustive=self.exhaustive))
+            except HTTPException:
+                if not self._admission.running:
+                    self._readiness.retime()
+                raise
 
     def end(self) -> None:
         self.cancel.set()
