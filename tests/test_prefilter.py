@@ -1,4 +1,5 @@
 import math
+import zlib
 from collections import Counter
 
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from indexer.patent import Patent
 from indexer.stores import Filters, open_store
 from indexer.stores.prefilter import claim_terms
-from indexer.stores.vectors import count_stems
+from indexer.stores.vectors import as_text, count_stems
 from indexer.words import fold, words
 
 
@@ -26,6 +27,11 @@ def test_counting_in_arrays_equals_counting_word_by_word(parts):
     text = " ".join(parts * 2)
     stems = Counter(Stemmer.Stemmer("english").stemWords(words(text)))
     assert sorted(count_stems(fold(text))["count"].tolist()) == sorted(stems.values())
+
+
+def test_stems_keep_the_form_that_existing_stores_hold():
+    """If this fails, the store's format has changed and needs a new version."""
+    assert as_text(count_stems("the pumps")["stem"]) == f"{zlib.crc32(b'pump'):08x}"
 
 
 def test_boilerplate_and_reference_numerals_carry_no_weight():

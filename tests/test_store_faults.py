@@ -173,6 +173,16 @@ def test_a_write_outlasts_429s_and_answers_lost_in_a_restart(relay, cluster):
     assert list(cluster.scan()) == NEW
 
 
+def test_a_search_gives_up_on_a_cluster_that_hangs(relay, cluster, monkeypatch):
+    monkeypatch.setattr("indexer.stores.connection.SEARCH_SECONDS", 0.1)
+    monkeypatch.setattr("indexer.stores.cluster.SEARCH_PATIENCE_SECONDS", 0)
+    released = threading.Event()
+    relay.interfere = lambda *_: released.wait() and None
+    with pytest.raises(StoreUnavailableError, match=r"(?i)time"):
+        cluster.status()
+    released.set()
+
+
 def test_a_record_that_the_cluster_refuses_fails_alone(cluster):
     written = cluster.write([Patent(id="US9A", title="x", family="f" * 40_000), *NEW])
     assert [(one.id, bool(one.reason)) for one in written if one.outcome == "failed"] == [("US9A", True)]

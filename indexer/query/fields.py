@@ -1,12 +1,11 @@
 """The fields of the keyword language, and what a value means in each."""
 
 import re
-from calendar import monthrange
 from datetime import date, timedelta
 from typing import Literal
 
 from indexer.classes import canonical_class
-from indexer.dates import parse_date, partial_date
+from indexer.dates import parse_date, partial_date, period
 from indexer.errors import InputError
 from indexer.numbers import canonical_id
 from indexer.query.tree import SECTIONS, Between, Classified, Has, Node, Numbered, Or, Phrase
@@ -91,9 +90,7 @@ def compared(field: str, comparisons: list[tuple[str, str]]) -> Between:
 
 def _period(text: str) -> tuple[date, date]:
     if part := partial_date(re.sub(r"^(\d{4})(\d\d)$", r"\1-\2", text)):
-        year, *month = map(int, part.split("-"))
-        first, last = month * 2 or (1, 12)
-        return date(year, first, 1), date(year, last, monthrange(year, last)[1])
+        return period(part)
     day = parse_date(text)
     return day, day
 

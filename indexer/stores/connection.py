@@ -16,7 +16,8 @@ import httpx
 from indexer.errors import InputError, StoreError, StoreUnavailableError
 
 DEFAULT_INDEX = "claimrank"
-REQUEST_SECONDS = 120.0
+# A search's callers give up at 30 s; a write may wait for a merge.
+SEARCH_SECONDS, WRITE_SECONDS = 25.0, 120.0
 BUSY = frozenset({429, 502, 503, 504})
 """Worth another try. 500 is not: OpenSearch answers so to a query with too many clauses."""
 
@@ -75,8 +76,9 @@ class Connection:
 
     def request(self, method: str, path: str, body: Any, params: dict[str, str], patience: float) -> Any:
         """The answer to a request on the index. A body of bytes is JSON Lines."""
+        seconds = WRITE_SECONDS if patience > SEARCH_SECONDS else SEARCH_SECONDS
         for _ in tries(patience):
-            status, answer = self._client.send(method, f"/{self.index}{path}", body, params)
+            status, answer = self._client.send(method, f"/{self.index}{path}", body, params, seconds)
             if status != _NO_ANSWER and status not in BUSY:
                 break
         else:
@@ -144,12 +146,12 @@ class _ElasticsearchClient:
         from elasticsearch import Elasticsearch
 
         tls: dict[str, Any] = {"ssl_context": trust} if trust else {}
-        self._client = Elasticsearch(
-            server, headers=headers, request_timeout=REQUEST_SECONDS, max_retries=0, **tls
-        )
+        self._client = Elasticsearch(server, headers=headers, max_retries=0, **tls)
         self.close = self._client.close
 
-    def send(self, method: str, path: str, body: Any, params: dict[str, str]) -> tuple[int, Any]:
+    def send(
+        self, method: str, path: str, body: Any, params: dict[str, str], seconds: float
+    ) -> tuple[int, Any]:
         from elasticsearch import ApiError, TransportError, UnsupportedProductError
 
         headers = {"accept": "application/json"}
@@ -157,10 +159,9 @@ class _ElasticsearchClient:
             headers["content-type"] = (
                 "application/x-ndjson" if isinstance(body, bytes) else "application/json"
             )
+        client = self._client.options(request_timeout=seconds)
         try:
-            return 200, self._client.perform_request(
-                method, path, params=params, headers=headers, body=body
-            ).body
+            return 200, client.perform_request(method, path, params=params, headers=headers, body=body).body
         except UnsupportedProductError as error:
             return 400, error.message
         except ApiError as error:
@@ -174,18 +175,18 @@ class _OpenSearchClient:
         from opensearchpy import OpenSearch
 
         tls: dict[str, Any] = {"ssl_context": trust} if trust else {}
-        self._client = OpenSearch(
-            server, headers=headers, timeout=REQUEST_SECONDS, max_retries=0, pool_maxsize=10, **tls
-        )
+        self._client = OpenSearch(server, headers=headers, max_retries=0, pool_maxsize=10, **tls)
         self.close = self._client.close
 
-    def send(self, method: str, path: str, body: Any, params: dict[str, str]) -> tuple[int, Any]:
+    def send(
+        self, method: str, path: str, body: Any, params: dict[str, str], seconds: float
+    ) -> tuple[int, Any]:
         from opensearchpy import TransportError
 
         headers = {"content-type": "application/x-ndjson"} if isinstance(body, bytes) else None
         try:
             return 200, self._client.transport.perform_request(
-                method, path, dict(params), body, headers=headers
+                method, path, {**params, "request_timeout": seconds}, body, headers=headers
             )
         except TransportError as error:
             if isinstance(error.status_code, int):

@@ -4,9 +4,10 @@ import json
 import os
 import shutil
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import tantivy
 from filelock import FileLock, Timeout
@@ -201,7 +202,11 @@ def _schema() -> tantivy.Schema:
 
 def _document(row: Row) -> tantivy.Document:
     document = tantivy.Document()
-    add = {str: document.add_text, int: document.add_integer, bytes: document.add_bytes}
+    add: dict[type, Callable[[str, Any], None]] = {
+        str: document.add_text,
+        int: document.add_integer,
+        bytes: document.add_bytes,
+    }
     for name, values in row.items():
         for value in values if isinstance(values, list) else [values]:
             add[type(value)](name, value)

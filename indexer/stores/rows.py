@@ -1,7 +1,6 @@
 """The store's format: the fields that a record becomes, the same on every engine."""
 
 import json
-from calendar import monthrange
 from datetime import date
 from typing import Any
 
@@ -50,7 +49,7 @@ def to_row(patent: Patent) -> Row:
     read: Read = "description" if patent.description else "abstract and claims" if cuts else "title only"
     record = patent.to_dict()
     body = {"claims": record.pop("claims"), "description": record.pop("description"), "cuts": cuts}
-    published = _publication_days(patent)
+    published = sorted(set(patent.publication_days or ()))
     public = [*published[-1:], *(other.date for other in patent.also_published if other.date)]
     earliest = [day for day in (patent.priority, patent.filed) if day]
     dates = {
@@ -117,12 +116,3 @@ def _text_fields(patent: Patent) -> Row:
         "summary_length": int(vector.summary["count"].sum()),
         "vector": vector.pack(),
     }
-
-
-def _publication_days(patent: Patent) -> list[date]:
-    """The day, or the first and last day of the month or year where only that is known."""
-    if patent.published or not patent.published_in:
-        return [patent.published] if patent.published else []
-    year, *month = map(int, patent.published_in.split("-"))
-    first, last = month * 2 or (1, 12)
-    return [date(year, first, 1), date(year, last, monthrange(year, last)[1])]

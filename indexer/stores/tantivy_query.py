@@ -49,7 +49,7 @@ def translate(node: Node, schema: Schema) -> Query:
             return any_of(_placed(schema, field, list(enumerate(run))) for field in fields)
         case Near(fields, left, right, distance, ordered):
             pairs = [*product(left, right), *(() if ordered else product(right, left))]
-            return any_of(q for f in fields for pair in pairs for q in _followed(schema, f, *pair, distance))
+            return any_of(q for f in fields for a, b in pairs for q in _followed(schema, f, a, b, distance))
 
 
 def any_of(queries: Iterable[Query]) -> Query:

@@ -53,7 +53,7 @@ def count_stems(folded: str) -> Counts:
     stems, places = np.unique(np.fromiter(map(_STEMS.__getitem__, found), np.uint32), return_inverse=True)
     counts = np.empty(len(stems), _ENTRY)
     counts["stem"], counts["count"] = stems, np.bincount(places, occurrences).clip(max=0xFFFF)
-    return counts[stems != 0]
+    return counts.compress(stems != 0)
 
 
 def as_text(stems: Sequence[int] | NDArray[np.uint32]) -> str:
