@@ -33,6 +33,8 @@ DATA = Path(os.environ.get("CLAIMRANK_TEST_DATA", ROOT.parent / "shared" / "data
 ELEMENTS_A_PATENT = 4
 # A missed disclosure costs more than a passage that the searcher rejects at a glance.
 MISS_RATE = 0.05
+# Prior art uses other words than the claim, so go lower still while few neighbours pass.
+NEIGHBOUR_RATE = 0.10
 SAME_INVENTION = 0.6  # cosine of two abstracts above which they are taken for relatives
 
 
@@ -100,7 +102,9 @@ def fit(rows, names, model):
         )
         weights = dict(zip(names, fitted.coef_[0].round(3).tolist(), strict=True))
         rule = replace(rule, weights=weights, bias=round(float(fitted.intercept_[0]), 3))
-    return replace(rule, threshold=round(float(np.quantile(scores(rule, rows)[own], MISS_RATE)), 3))
+    values = scores(rule, rows)
+    threshold = min(np.quantile(values[own], MISS_RATE), np.quantile(values[~own], 1 - NEIGHBOUR_RATE))
+    return replace(rule, threshold=round(float(threshold), 3))
 
 
 def rate(patents, wrong):
