@@ -20,7 +20,7 @@ lint: .venv/.test-tools
 	$(BIN)/lint-imports
 
 bench: .venv/.test-tools .venv-peers/.installed
-	$(BIN)/python -m benchmarks.speed --peers .venv-peers/bin/python
+	$(BIN)/python benchmarks/speed.py .bench --peers .venv-peers/bin/python
 
 .PHONY: chromium
 chromium:

@@ -60,7 +60,7 @@ def reranker_examples(
     validation = [source for source in sources.values() if source.family in unseen]
     if hard:
         _add_citations(store, patents, sources, unseen, judgments or {})
-        add_neighbours(store, training, sources, track)
+        add_neighbours(store, training, training, sources, track)
     return Examples(training, validation, sources)
 
 
@@ -91,11 +91,11 @@ def patent_sources(store: Store, patents: Sequence[Patent]) -> dict[str, Source]
 
 
 def add_neighbours(
-    store: Store, patents: Sequence[Source], sources: Mapping[str, Source], track: Track = iter
+    store: Store, patents: Sequence[Source], pool: Sequence[Source], sources: Mapping[str, Source], track: Track = iter
 ) -> None:
-    """Each patent's nearest among these patents, and among what they cite, outside its own family."""
-    own = tuple(patent.key for patent in patents)
-    cited = tuple(sorted({key for patent in patents for key in patent.cited}))
+    """Each patent's nearest in the pool, and among what the pool cites, outside its own family."""
+    own = tuple(patent.key for patent in pool)
+    cited = tuple(sorted({key for patent in pool for key in patent.cited}))
     relevant = defaultdict(set)
     for patent in patents:
         relevant[patent.family].update([patent.family, *(sources[key].family for key in patent.cited)])

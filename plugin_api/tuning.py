@@ -10,7 +10,7 @@ from plugin_api.topics import Task
 from plugin_api.training import Track
 from reranker.fitting import Judged, fit_offset, fit_weights
 from reranker.fusion import FIRST_STAGE, MODEL, Fusion
-from reranker.ranking import Document, Reranker
+from reranker.ranking import Document, Ranking, Reranker
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,12 @@ class Case:
     documents: list[Document]
     grades: dict[str, int]
 
-    def judged(self, reranker: Reranker, *, read: bool) -> Judged:
-        """The first-stage signals of every candidate, or all the signals of those that the budget reaches."""
-        evidence = reranker.rank(self.claim, self.documents, reranker.default_budget if read else 0).evidence
-        kept = [i for i, item in enumerate(evidence) if item.probabilities or not read]
-        relevant = [self.grades.get(self.documents[i].key, 0) > 0 for i in kept]
-        return Judged(self.task, [evidence[i].signals for i in kept], relevant)
+
+def judged(case: Case, ranking: Ranking, *, read: bool) -> Judged:
+    """Every candidate, or those that the model read."""
+    kept = [i for i, evidence in enumerate(ranking.evidence) if evidence.probabilities or not read]
+    relevant = [case.grades.get(case.documents[i].key, 0) > 0 for i in kept]
+    return Judged(case.task, [ranking.evidence[i].signals for i in kept], relevant)
 
 
 def cases_of(tasks: Sequence[tuple[Searcher, Task]], track: Track = iter) -> list[Case]:
@@ -44,9 +44,13 @@ def cases_of(tasks: Sequence[tuple[Searcher, Task]], track: Track = iter) -> lis
 
 def fit_fusion(reranker: Reranker, cases: Sequence[Case], track: Track = iter) -> Fusion:
     """First the weights that choose what is read, then those for what was read. The reranker takes both."""
-    first_stage = fit_weights([case.judged(reranker, read=False) for case in track(cases)], FIRST_STAGE)
+
+    def ranked(budget: int) -> list[Judged]:
+        return [judged(c, reranker.rank(c.claim, c.documents, budget), read=budget > 0) for c in track(cases)]
+
+    first_stage = fit_weights(ranked(0), FIRST_STAGE)
     reranker.fusion = replace(reranker.fusion, first_stage=first_stage)
-    read = [case.judged(reranker, read=True) for case in track(cases)]
+    read = ranked(reranker.default_budget)
     weights = fit_weights(read, FIRST_STAGE + MODEL)
     reranker.fusion = Fusion(first_stage, weights, fit_offset(read, weights))
     return reranker.fusion

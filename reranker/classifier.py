@@ -23,12 +23,17 @@ class Classifier:
             raise ModelError(f"{path} is not a folder that `claimrank train classifier` wrote.")
         check_device(device)
         self.labels, self.scheme = manifest.labels, manifest.scheme or "cpc"
-        self._encoder = Embedder(Runtime(exported(path, "classifier", cache), "classifier", device), TOKENS)
+        # int8 would change the top class of a few claims in a hundred, to save milliseconds on one row.
+        runtime = Runtime(exported(path, "classifier", cache), "classifier", device, fp32=True)
+        self.encoder = Embedder(runtime, TOKENS)
         self._head = {name: array.astype(np.float32) for name, array in load_file(Path(path) / HEAD).items()}
 
     def probabilities(self, texts: Sequence[str]) -> Outputs:
         """A row for each text, a column for each label."""
-        logits = self._encoder.vectors(texts) @ self._head["weight"].T + self._head["bias"]
+        return self.from_vectors(self.encoder.vectors(texts))
+
+    def from_vectors(self, vectors: Outputs) -> Outputs:
+        logits = vectors @ self._head["weight"].T + self._head["bias"]
         probabilities: Outputs = 1 / (1 + np.exp(-logits))
         return probabilities
 

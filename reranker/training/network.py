@@ -57,7 +57,8 @@ class Network:
         # On long rows, padding costs a CPU more than batching saves.
         size = 64 if device != "cpu" else 1 if self.manifest.task == "reranker" else 4
         results = []
-        with torch.autocast(device, torch.bfloat16, enabled=self.model.dtype == torch.bfloat16):
+        # The cache of cast weights is shared between threads, which would make rounding depend on timing.
+        with torch.autocast(device, torch.bfloat16, self.model.dtype == torch.bfloat16, cache_enabled=False):
             for start in range(0, len(rows), size):
                 inputs = self.inputs(rows[start : start + size])
                 output = self.model(**inputs)[0].float()

@@ -1,0 +1,28 @@
+"""The judged tasks, with their corpora indexed once into a work folder."""
+
+from pathlib import Path
+
+from prefilter import DATA, TASKS, corpus, prefilter
+
+from indexer.stores import open_store
+from plugin_api.search import Searcher
+from plugin_api.topics import Task, read_qrels, read_topics
+
+
+def searcher(work: Path, name: str) -> Searcher:
+    store = open_store(str(work / name), create=True)
+    prefilter(store, corpus(name, 1))
+    store.close()
+    return Searcher(store=work / name)
+
+
+def task(name: str, split: str = "dev", sample: int | None = None) -> Task:
+    """The split "fusion" is every fourth training judgment: those that the shipped adapter never saw."""
+    folder = DATA / TASKS[name][0]
+    qrels = read_qrels(folder / ("qrels-dev.txt" if split == "dev" else "qrels-train.txt"))
+    qrels = qrels if split == "dev" else dict(list(qrels.items())[3::4])
+    return Task(read_topics(folder / "topics.jsonl"), qrels).judged(sample)
+
+
+def signed(mean: float, interval: tuple[float, float]) -> str:
+    return f"{mean:+.3f} ({interval[0]:+.3f} to {interval[1]:+.3f})"
