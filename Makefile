@@ -7,7 +7,7 @@ TORCH := torch==2.13.0
 
 demo: .venv/.installed
 	$(BIN)/claimrank index examples/patents.jsonl --store .demo
-	$(BIN)/claimrank search --claim-file examples/claim.txt --top 5 --store .demo
+	$(BIN)/claimrank search --claim-file examples/claim.txt --before 2019-12-02 --top 5 --store .demo
 
 test: .venv/.test-tools
 	@command -v chromium chromium-browser google-chrome >/dev/null || $(MAKE) --no-print-directory chromium
@@ -20,13 +20,12 @@ lint: .venv/.test-tools
 	$(BIN)/lint-imports
 
 bench: .venv/.test-tools .venv-peers/.installed
-	$(BIN)/python benchmarks/speed.py .bench --peers .venv-peers/bin/python
+	$(BIN)/python -m benchmarks.speed .bench --peers .venv-peers/bin/python
 
 .PHONY: chromium
 chromium:
-	@if [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
-		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium >/dev/null; \
-	else $(BIN)/playwright install chromium; fi
+	@[ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null || { echo "The page's tests need Chromium or Chrome on PATH."; exit 1; }
+	apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium >/dev/null
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "claimrank needs Python 3.11 or newer")'

@@ -1,6 +1,6 @@
 """Ranking quality against pairs: topics are scored exhaustively once, and budgets replayed from those scores.
 
-python benchmarks/budget.py WORK_FOLDER [--topics 30] [--candidates 30] [--chart FILE.svg]
+python -m benchmarks.budget WORK_FOLDER [--topics 30] [--candidates 30] [--chart FILE.svg]
 """
 
 import argparse
@@ -9,8 +9,8 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
-from tasks import searcher, signed, task
 
+from benchmarks.tasks import searcher, signed, task
 from plugin_api.cli.options import progress
 from plugin_api.evaluation import interval, per_topic
 from plugin_api.score_cache import scores_on_disk
@@ -72,7 +72,8 @@ def chart(curves: dict[str, list[tuple[float, float]]]) -> str:
         parts.append(f'<polyline points="{line}" fill="none" stroke="{colour}" stroke-width="2"/>')
         parts.append(text(580, 235 + 18 * row, name, "end", colour))
     body = "\n".join(parts)
-    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 620 320" font-family="sans-serif" font-size="13">\n{body}\n</svg>\n'
+    style = 'viewBox="0 0 620 320" font-family="sans-serif" font-size="13"'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" {style}>\n{body}\n</svg>\n'
 
 
 def main() -> None:
@@ -83,7 +84,9 @@ def main() -> None:
     parser.add_argument("--chart", type=Path)
     options = parser.parse_args()
     print("| task | budget | pairs | top-10 overlap | nDCG@10 | less exhaustive |")
-    curves = {n: replay(options.folder, n, options.topics, options.candidates) for n in ("papers", "citations")}
+    curves = {
+        n: replay(options.folder, n, options.topics, options.candidates) for n in ("papers", "citations")
+    }
     if options.chart:
         options.chart.write_text(chart(curves))
 

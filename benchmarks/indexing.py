@@ -1,6 +1,6 @@
 """Loading the embedded store: speed beside bare Tantivy, memory, disk, and the prefilter on the result.
 
-python benchmarks/indexing.py [--documents 8000] [--times 10] [--folder DIR]
+python -m benchmarks.indexing [--documents 8000] [--times 10] [--folder DIR]
 
 `claimrank index` reads the citations corpus from its xz files; bare Tantivy indexes and stores the same text.
 Then the corpus goes `--times` times, under new ids, into a second store, on which the prefilter is timed.

@@ -1,6 +1,6 @@
 """Many callers on one server that is indexing at the same time, all on loopback.
 
-python benchmarks/load.py [--callers 32] [--seconds 120] [--documents 20]
+python -m benchmarks.load [--callers 32] [--seconds 120] [--documents 20]
 
 Three callers in four rerank whole descriptions, the others search, each time with the next of 1,653 claims;
 all obey Retry-After. Afterwards every answered rerank request goes alone to a fresh server. The exit status
@@ -22,9 +22,9 @@ from tempfile import TemporaryDirectory
 
 import httpx
 import psutil
-from prefilter import DATA
-from serving import server
 
+from benchmarks.prefilter import DATA
+from benchmarks.serving import server
 from indexer.patent import Patent
 from indexer.stores import open_store
 

@@ -19,7 +19,9 @@ def cross_encoder(folder: Path, batch: int = 32, **options: object) -> Scorer:
     from sentence_transformers import CrossEncoder
 
     model = CrossEncoder(str(folder), device="cpu", activation_fn=torch.nn.Identity(), **options)
-    return lambda claim, pieces: model.predict([(claim, piece) for piece in pieces], batch_size=batch).tolist()
+    return lambda claim, pieces: model.predict(
+        [(claim, piece) for piece in pieces], batch_size=batch
+    ).tolist()
 
 
 def openvino_int8(folder: Path, pairs: list[tuple[str, str]]) -> Path:
@@ -43,7 +45,9 @@ def fastembed(folder: Path) -> Scorer:
     from fastembed.common.model_description import ModelSource
     from fastembed.rerank.cross_encoder import TextCrossEncoder
 
-    TextCrossEncoder.add_custom_model("claimrank/same", ModelSource(hf="claimrank/same"), model_file="model.onnx")
+    TextCrossEncoder.add_custom_model(
+        "claimrank/same", ModelSource(hf="claimrank/same"), model_file="model.onnx"
+    )
     model = TextCrossEncoder("claimrank/same", specific_model_path=str(folder))
     return lambda claim, pieces: list(model.rerank(claim, pieces))
 

@@ -1,9 +1,9 @@
 """The paper's pre-test (Freunek and Bodmer 2021, section 4.3.1) on 100 patents that the model never saw.
 
-python benchmarks/pretest.py WORK_FOLDER [--pieces 18]
+python -m benchmarks.pretest WORK_FOLDER [--pieces 18]
 
-Each first claim meets its own pieces, and as many of other patents: the same pieces permuted, or pieces of its
-nearest neighbours. The TF-IDF baseline gets the best threshold for each test, which flatters it.
+Each first claim meets its own pieces, and as many of other patents: the same pieces permuted, or pieces of
+its nearest neighbours. The TF-IDF baseline gets the best threshold for each test, which flatters it.
 """
 
 import argparse
@@ -12,10 +12,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from prefilter import DATA, prefilter
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score, precision_recall_curve, roc_auc_score
 
+from benchmarks.prefilter import DATA, prefilter
 from indexer.readers import read_path
 from indexer.stores import open_store
 from plugin_api.score_cache import scores_on_disk
@@ -37,7 +37,10 @@ def main() -> None:
     unseen = [source for source in sources.values() if source.family not in seen]
 
     rng = random.Random(0)
-    patents = [replace(p, pieces=rng.sample(p.pieces, min(options.pieces, len(p.pieces)))) for p in rng.sample(unseen, 100)]
+    patents = [
+        replace(p, pieces=rng.sample(p.pieces, min(options.pieces, len(p.pieces))))
+        for p in rng.sample(unseen, 100)
+    ]
     add_neighbours(store, patents, unseen, sources)
     tfidf = TfidfVectorizer(sublinear_tf=True, stop_words="english")
     tfidf.fit(piece for patent in training if patent.id in sources for piece in sources[patent.id].pieces)
@@ -51,10 +54,17 @@ def main() -> None:
         with scores_on_disk(reranker, settings.cache):
             ours = np.concatenate([reranker.probabilities(group.claim, group.texts) for group in groups])
         claims = tfidf.transform([group.claim for group in groups for _ in group.texts])
-        cosines = claims.multiply(tfidf.transform([t for group in groups for t in group.texts])).sum(axis=1).A1
+        cosines = (
+            claims.multiply(tfidf.transform([t for group in groups for t in group.texts])).sum(axis=1).A1
+        )
         precision, recall, _ = precision_recall_curve(labels, cosines)
         best = np.max(2 * precision * recall / np.maximum(precision + recall, 1e-9))
-        figures = f1_score(labels, ours > 0.5), roc_auc_score(labels, ours), best, roc_auc_score(labels, cosines)
+        figures = (
+            f1_score(labels, ours > 0.5),
+            roc_auc_score(labels, ours),
+            best,
+            roc_auc_score(labels, cosines),
+        )
         print(f"| {name} | {len(labels)} |", " | ".join(f"{figure:.3f}" for figure in figures), "|")
 
 

@@ -1,9 +1,9 @@
 """nDCG@10 of the default order on both tasks, with each signal taken out in turn and the weights refitted.
 
-python benchmarks/ranking.py WORK_FOLDER
+python -m benchmarks.ranking WORK_FOLDER
 
-The papers figures use weights fitted on other topics. The citations task has only one set of judgments, so its
-figures are cross-validated: each fifth of the topics is ranked with weights fitted without it.
+The papers figures use weights fitted on other topics. The citations task has only one set of judgments, so
+its figures are cross-validated: each fifth of the topics is ranked with weights fitted without it.
 """
 
 import argparse
@@ -12,12 +12,12 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
-from tasks import searcher, signed, task
 
+from benchmarks.tasks import searcher, signed, task
 from plugin_api.cli.options import progress
 from plugin_api.evaluation import interval, per_topic
 from plugin_api.score_cache import scores_on_disk
-from plugin_api.tuning import Case, cases_of, judged
+from plugin_api.tuning import Case, cases_of, judged, read_case
 from reranker.fitting import fit_weights
 from reranker.fusion import FIRST_STAGE, MODEL
 from reranker.ranking import Ranking
@@ -28,7 +28,10 @@ Ranked = list[tuple[Case, Ranking]]
 
 
 def ndcg(ranked: Ranked, orders: Sequence[Sequence[int]]) -> np.ndarray:
-    run = {case.topic: [case.documents[i].key for i in order] for (case, _), order in zip(ranked, orders, strict=True)}
+    run = {
+        case.topic: [case.documents[i].key for i in order]
+        for (case, _), order in zip(ranked, orders, strict=True)
+    }
     return np.array(per_topic("nDCG@10", {case.topic: case.grades for case, _ in ranked}, run))
 
 
@@ -36,7 +39,9 @@ def refitted(tasks: Sequence[Ranked], names: Sequence[str], *, read: bool = True
     """With `read`, the weights order the candidates that the budget reaches; without, all of them."""
 
     def fit(ranked: Ranked) -> dict[str, float]:
-        return fit_weights([judged(case, ranking, read=read) for case, ranking in tasks[FITTING] + ranked], names)
+        return fit_weights(
+            [judged(case, ranking, read=read) for case, ranking in tasks[FITTING] + ranked], names
+        )
 
     def order(ranking: Ranking, weights: dict[str, float]) -> list[int]:
         def key(index: int) -> float:
@@ -59,11 +64,13 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     papers, citations = searcher(folder, "papers"), searcher(folder, "citations")
-    cases = cases_of([(papers, task("papers", "fusion")), (citations, task("citations")), (papers, task("papers"))])
+    cases = cases_of(
+        [(papers, task("papers", "fusion")), (citations, task("citations")), (papers, task("papers"))]
+    )
     reranker, tasks = papers.reranker, [[], [], []]
     with scores_on_disk(reranker, papers.settings.cache):
         for case in progress("Reading")(cases):
-            tasks[case.task].append((case, reranker.rank(case.claim, case.documents, reranker.default_budget)))
+            tasks[case.task].append((case, read_case(reranker, case, reranker.default_budget)))
 
     def by(order) -> list[np.ndarray]:
         return [ndcg(tasks[t], [order(ranking) for _, ranking in tasks[t]]) for t in (PAPERS, CITATIONS)]

@@ -1,6 +1,6 @@
 """What /v1/rerank adds to someone else's search: stock BM25's top 20 on the papers task, before and after.
 
-python benchmarks/rerank_api.py WORK_FOLDER [--topics 100] [--depth 20]
+python -m benchmarks.rerank_api WORK_FOLDER [--topics 100] [--depth 20]
 
 Each paper goes as one text, with no option set, to a server that has no store. The stock index is built once
 in WORK_FOLDER, which benchmarks/prefilter.py can share.
@@ -14,10 +14,10 @@ from statistics import median
 
 import httpx
 import numpy as np
-from prefilter import DATA, corpus, stock
 from rich.progress import track
-from serving import server
 
+from benchmarks.prefilter import DATA, corpus, stock
+from benchmarks.serving import server
 from plugin_api.evaluation import interval, per_topic
 from plugin_api.topics import Task, read_qrels, read_topics
 

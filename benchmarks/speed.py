@@ -1,6 +1,6 @@
 """claimrank and its peers in turn, on the same weights and the same real pairs. Run it on a quiet machine.
 
-make bench, or: python benchmarks/speed.py WORK_FOLDER --peers PYTHON [--rounds 3]
+make bench, or: python -m benchmarks.speed WORK_FOLDER --peers PYTHON [--rounds 3]
 """
 
 import argparse
@@ -17,10 +17,10 @@ from tempfile import TemporaryDirectory
 
 import httpx
 import psutil
-from prefilter import DATA, prefilter
 from scipy.stats import spearmanr
-from serving import server
 
+from benchmarks.prefilter import DATA, prefilter
+from benchmarks.serving import server
 from indexer.claims import first_independent
 from indexer.readers import read_path
 from indexer.stores import Filters, open_store
@@ -88,16 +88,23 @@ def int8_against_fp32(searcher: Searcher, claims: Sequence[str], texts: Sequence
     exact = Reranker("fp32", CrossEncoder(fp32), ours.embedder, ours.fusion)
     correlations = []
     for claim, candidates in zip(claims, texts, strict=True):
-        documents = [Document("", "", 1, lambda p=pieces: p[:: len(pieces) // 6 or 1][:6]) for pieces in candidates[:20]]
+        documents = [
+            Document("", "", 1, lambda p=pieces: p[:: len(p) // 6 or 1][:6]) for pieces in candidates[:20]
+        ]
         both = [[e.sigmoid for e in model.rank(claim, documents, None).evidence] for model in (ours, exact)]
         correlations.append(spearmanr(*both).statistic)
-    print(f"{ours.precision} against fp32, rank correlation of equation 2: mean {fmean(correlations):.4f}, lowest {min(correlations):.4f}")
+    print(
+        f"{ours.precision} against fp32, rank correlation of equation 2: "
+        f"mean {fmean(correlations):.4f}, lowest {min(correlations):.4f}"
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--peers", required=True, help="the Python of an environment with peers.txt installed")
+    parser.add_argument(
+        "--peers", required=True, help="the Python of an environment with peers.txt installed"
+    )
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     place, rng = options.folder / "patents-test", random.Random(0)
@@ -114,26 +121,44 @@ def main() -> None:
     for claim in claims:
         with Searcher(store=place, device="cpu") as searcher:  # A new one has nothing cached.
             searcher.reranker.warm()
-            searches.append(timed(lambda claim=claim, searcher=searcher: pairs.append(searcher.search(claim=claim).pairs)))
+            searches.append(
+                timed(lambda claim=claim, searcher=searcher: pairs.append(searcher.search(claim=claim).pairs))
+            )
     groups = [(claim, rng.sample(pieces, 16)) for claim, pieces in zip(claims, everything, strict=True)]
     rates = pair_rates(searcher.reranker.cross_encoder.runtime, groups, options.peers, options.rounds)
     torch_rate, pieces = rates["CrossEncoder, torch defaults"], median(map(len, everything))
-    fewer, faster, ratio = pieces / median(pairs), rates["claimrank"] / torch_rate, pieces / torch_rate / median(searches)
+    fewer, faster, ratio = (
+        pieces / median(pairs),
+        rates["claimrank"] / torch_rate,
+        pieces / torch_rate / median(searches),
+    )
     print(
-        f"\ndefault search: {median(searches):.2f} s (slowest {max(searches):.2f}); CrossEncoder on all {pieces} pieces: "
+        f"\ndefault search: {median(searches):.2f} s (slowest {max(searches):.2f}); "
+        f"CrossEncoder on all {pieces} pieces: "
         f"{pieces / torch_rate:.0f} s; ratio {ratio:.0f} = {fewer:.1f} from fewer pairs x {faster:.1f} from "
         f"faster ones x {ratio / fewer / faster:.2f} for prefilter, embedding and choosing pieces"
     )
     int8_against_fp32(searcher, claims, texts)
 
-    command = [Path(sys.executable).with_name("claimrank"), "search", "--no-rerank", "--store", place, "--claim"]
-    whole = [timed(lambda c=claim: subprocess.run([*command, c], capture_output=True, check=True)) for claim in claims]
+    command = [
+        Path(sys.executable).with_name("claimrank"),
+        "search",
+        "--no-rerank",
+        "--store",
+        place,
+        "--claim",
+    ]
+    whole = [
+        timed(lambda c=claim: subprocess.run([*command, c], capture_output=True, check=True))
+        for claim in claims
+    ]
     print(f"search --no-rerank as a process: median {median(whole):.2f} s, slowest {max(whole):.2f} s")
     with server(place) as (url, pid), httpx.Client(base_url=url, timeout=60, trust_env=False) as http:
         for claim in claims[:4]:
             http.post("/v1/search", json={"claim": claim}).raise_for_status()
             http.post("/v1/classify", json={"claim": claim}).raise_for_status()
-        print(f"server with all three models, after searches: {psutil.Process(pid).memory_info().rss / 1e6:.0f} MB")
+        resident = psutil.Process(pid).memory_info().rss
+        print(f"server with all three models, after searches: {resident / 1e6:.0f} MB")
 
 
 if __name__ == "__main__":

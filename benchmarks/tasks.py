@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from prefilter import DATA, TASKS, corpus, prefilter
-
+from benchmarks.prefilter import DATA, TASKS, corpus, prefilter
 from indexer.stores import open_store
 from plugin_api.search import Searcher
 from plugin_api.topics import Task, read_qrels, read_topics

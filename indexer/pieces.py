@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Literal
 
+import numpy as np
+
 from indexer.patent import Patent
 
 MIN_WORDS = 100
@@ -25,6 +27,9 @@ _ABBREVIATION = re.compile(
     r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|(?:[a-z]\.)*[a-z])\.",
     re.IGNORECASE,
 )
+_WIDE_SPACE = re.compile("[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
+_SPACE, _LETTER, _STOP = range(3)
+_KINDS = bytes(_SPACE if c.isspace() else _STOP if c in ".!?)]\"'" else _LETTER for c in map(chr, range(256)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,32 +70,48 @@ def slice_text(text: str) -> list[Piece]:
     return _pieces([("description", None, p) for p in paragraphs], _cuts(paragraphs))
 
 
+class _Words:
+    """Where the words of a text lie. Making a string of each would take a third of an import's time."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        # One byte a character. All that is not ASCII becomes a question mark, closing quotes included.
+        plain = (text if text.isascii() else _WIDE_SPACE.sub(" ", text)).encode("ascii", "replace")
+        kinds = np.frombuffer(plain.translate(_KINDS), np.uint8)
+        edges = np.flatnonzero(np.diff(kinds != _SPACE, prepend=False, append=False))
+        overlong = edges.reshape(-1, 2)[edges[1::2] - edges[::2] > MAX_CHARACTERS]
+        if breaks := [i for start, end in overlong for i in range(start, end, MAX_CHARACTERS)[1:]]:
+            edges = np.sort(np.concatenate([edges, breaks, breaks]))
+        self.starts, self.ends = edges[::2], edges[1::2]
+        self.characters = np.concatenate([[0], np.cumsum(self.ends - self.starts)])
+        """In all the words before each."""
+        self.stops: list[int] = (np.flatnonzero(kinds[self.ends - 1] == _STOP) + 1).tolist()
+        """The words that may start a sentence."""
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, index: int) -> str:
+        return self._text[self.starts[index] : self.ends[index]]
+
+
 def _cuts(paragraphs: Sequence[str]) -> list[Cut]:
-    split = [_words(paragraph) for paragraph in paragraphs]
-    words = [word for paragraph in split for word in paragraph]
-    starts = [0, *accumulate(map(len, split))]
+    words = _Words("\n".join(paragraphs))
+    offsets = [0, *accumulate(len(paragraph) + 1 for paragraph in paragraphs)]
+    starts: list[int] = words.starts.searchsorted(offsets).tolist()
     cuts: list[Cut] = []
-    position, index, passed, offset = 0, -1, 0, 0
+    position = 0
     while position < len(words):
-        if (found := bisect_right(starts, position) - 1) != index:
-            index, passed, offset = found, starts[found], 0
-        # Walking on from the last cut keeps one huge paragraph linear.
-        for word in words[passed:position]:
-            offset = paragraphs[index].index(word, offset) + len(word)
-        passed = position
-        cuts.append((index, offset))
-        piece = words[position : _piece_end(words, starts, position)]
-        position += bisect_right(list(accumulate(map(len, piece))), MAX_CHARACTERS)
+        index = bisect_right(starts, position) - 1
+        cuts.append(
+            (index, 0 if position == starts[index] else int(words.ends[position - 1]) - offsets[index])
+        )
+        end, most = _piece_end(words, starts, position), words.characters[position] + MAX_CHARACTERS
+        position = end if words.characters[end] <= most else bisect_right(words.characters, most) - 1
     return cuts
 
 
-def _words(paragraph: str) -> list[str]:
-    if len(paragraph) <= MAX_CHARACTERS:
-        return paragraph.split()
-    return re.findall(rf"\S{{1,{MAX_CHARACTERS}}}", paragraph)
-
-
-def _piece_end(words: Sequence[str], paragraph_starts: Sequence[int], start: int) -> int:
+def _piece_end(words: _Words, paragraph_starts: Sequence[int], start: int) -> int:
     if len(words) - start <= MAX_WORDS:
         return len(words)
     earliest = start + MIN_WORDS
@@ -98,10 +119,11 @@ def _piece_end(words: Sequence[str], paragraph_starts: Sequence[int], start: int
     paragraph_end = paragraph_starts[bisect_right(paragraph_starts, earliest - 1)]
     if paragraph_end <= min(latest, start + PARAGRAPH_WORDS):
         return paragraph_end
-    for end in range(earliest, latest + 1):
-        if end == paragraph_end or _ends_sentence(words[end - 1], words[end]):
+    first, last = (bisect_right(words.stops, place) for place in (earliest - 1, min(latest, paragraph_end)))
+    for end in words.stops[first:last]:
+        if _ends_sentence(words[end - 1], words[end]):
             return end
-    return (earliest + latest) // 2
+    return paragraph_end if paragraph_end <= latest else (earliest + latest) // 2
 
 
 def _ends_sentence(word: str, following: str) -> bool:

@@ -95,7 +95,8 @@ def task_from_store(store: Store, filters: Filters | None = None) -> Task:
             qrels[patent.id] = grades
     if not topics:
         raise InputError(
-            "No patent in the store has an examiner's citation that is in the store too. Give --topics and --qrels."
+            "No patent in the store has an examiner's citation that is in the store too. "
+            "Give --topics and --qrels."
         )
     return Task(topics, qrels)
 

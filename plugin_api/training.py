@@ -91,7 +91,11 @@ def patent_sources(store: Store, patents: Sequence[Patent]) -> dict[str, Source]
 
 
 def add_neighbours(
-    store: Store, patents: Sequence[Source], pool: Sequence[Source], sources: Mapping[str, Source], track: Track = iter
+    store: Store,
+    patents: Sequence[Source],
+    pool: Sequence[Source],
+    sources: Mapping[str, Source],
+    track: Track = iter,
 ) -> None:
     """Each patent's nearest in the pool, and among what the pool cites, outside its own family."""
     own = tuple(patent.key for patent in pool)

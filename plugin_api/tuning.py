@@ -23,12 +23,20 @@ class Case:
     documents: list[Document]
     grades: dict[str, int]
 
+    def is_relevant(self, index: int) -> bool:
+        return self.grades.get(self.documents[index].key, 0) > 0
+
+
+def read_case(reranker: Reranker, case: Case, budget: int) -> Ranking:
+    """Scores nothing where the budget reaches no relevant document, since no score could then move one."""
+    matters = budget and any(map(case.is_relevant, reranker.reached(case.claim, case.documents, budget)))
+    return reranker.rank(case.claim, case.documents, budget if matters else 0)
+
 
 def judged(case: Case, ranking: Ranking, *, read: bool) -> Judged:
     """Every candidate, or those that the model read."""
     kept = [i for i, evidence in enumerate(ranking.evidence) if evidence.probabilities or not read]
-    relevant = [case.grades.get(case.documents[i].key, 0) > 0 for i in kept]
-    return Judged(case.task, [ranking.evidence[i].signals for i in kept], relevant)
+    return Judged(case.task, [ranking.evidence[i].signals for i in kept], list(map(case.is_relevant, kept)))
 
 
 def cases_of(tasks: Sequence[tuple[Searcher, Task]], track: Track = iter) -> list[Case]:
@@ -46,7 +54,7 @@ def fit_fusion(reranker: Reranker, cases: Sequence[Case], track: Track = iter) -
     """First the weights that choose what is read, then those for what was read. The reranker takes both."""
 
     def ranked(budget: int) -> list[Judged]:
-        return [judged(c, reranker.rank(c.claim, c.documents, budget), read=budget > 0) for c in track(cases)]
+        return [judged(c, read_case(reranker, c, budget), read=budget > 0) for c in track(cases)]
 
     first_stage = fit_weights(ranked(0), FIRST_STAGE)
     reranker.fusion = replace(reranker.fusion, first_stage=first_stage)

@@ -39,7 +39,7 @@ class Classifier:
 
 
 def measures(scores: Outputs, labels: Sequence[str], truths: Sequence[Set[str]]) -> dict[str, float]:
-    """As the paper's table 1: precision and recall are means over documents, and F1 is their harmonic mean."""
+    """As the paper's table 1: precision and recall are means over documents, F1 their harmonic mean."""
     found = {}
     for k in (1, 5):
         tops = np.argsort(-scores, axis=1)[:, :k]

@@ -33,7 +33,7 @@ def exported(model: str, task: Task, cache: Path) -> Path:
 
 
 def export_into(model: str, task: Task, folder: Path) -> None:
-    """Export in another process, which keeps torch out of this one. The folder appears whole or not at all."""
+    """Export in another process, to keep torch out of this one. The folder appears whole or not at all."""
     manifest = read_manifest(model, task)
     fetch_base(manifest.base if manifest else model)
     print(f"Exporting the {task} to ONNX. This is done once and takes about half a minute.", file=sys.stderr)

@@ -12,7 +12,7 @@ from reranker.crossencoder import CrossEncoder
 from reranker.embedding import EMBEDDER, Embedder
 from reranker.examination import Document, Evidence, Examination, Ranking
 from reranker.fusion import Fusion
-from reranker.manifest import SHIPPED, read_manifest
+from reranker.manifest import SHIPPED
 from reranker.models import exported
 from reranker.runtime import Runtime, check_device
 
@@ -43,8 +43,6 @@ class Reranker:
     @classmethod
     def load(cls, model: str | None, device: str, cache: Path) -> "Reranker":
         path = model or str(SHIPPED / "reranker")
-        if not model and not read_manifest(path, "reranker"):  # UNTIL-TRAINED
-            path = "cross-encoder/ms-marco-MiniLM-L6-v2"
         check_device(device)
         runtime = Runtime(exported(path, "reranker", cache), "reranker", device)
         embedder = Embedder(Runtime(exported(EMBEDDER, "embedder", cache), "embedder", runtime.device))
@@ -97,11 +95,7 @@ class Reranker:
         cancel: threading.Event | None = None,
     ) -> Iterator[Ranking]:
         """Rankings as the scores arrive. No budget reads everything; `exact` reads that many hits in full."""
-        summaries = {i: d.summary for i, d in enumerate(documents[:EMBEDDED_CANDIDATES]) if d.summary}
-        cosines = dict(
-            zip(summaries, self.similarities(claim, list(summaries.values()), cancel), strict=True)
-        )
-        examination = Examination(claim, documents, cosines, self.fusion, fused=by == "fused")
+        examination = self._examination(claim, documents, by, cancel)
         if budget is None:
             pairs = examination.plan_in_full(examination.order)
         else:
@@ -118,6 +112,18 @@ class Reranker:
             if not (pairs := examination.plan_in_full(ranking.order(by)[:exact])):
                 yield replace(ranking, final=True)
                 return
+
+    def reached(self, claim: str, documents: Sequence[Document], budget: int) -> set[int]:
+        """The documents that this budget would examine. No piece is scored to answer."""
+        pairs = self._examination(claim, documents, "fused", None).plan(max(1, budget // self.passes(claim)))
+        return {index for index, _, _ in pairs}
+
+    def _examination(
+        self, claim: str, documents: Sequence[Document], by: str, cancel: threading.Event | None
+    ) -> Examination:
+        summaries = {i: d.summary for i, d in enumerate(documents[:EMBEDDED_CANDIDATES]) if d.summary}
+        cosines = zip(summaries, self.similarities(claim, list(summaries.values()), cancel), strict=True)
+        return Examination(claim, documents, dict(cosines), self.fusion, fused=by == "fused")
 
     def _read(
         self, claim: str, limitation: str | None, pieces: Sequence[str], cancel: threading.Event | None

@@ -148,7 +148,7 @@ class Runtime:
                 yield from done
 
     def _outputs(self, rows: Sequence[Row], cancel: threading.Event | None) -> Outputs:
-        """Longest first, in batches of at most `batch_tokens`, halved whenever the device runs out of memory."""
+        """Longest first, in batches of `batch_tokens`, halved whenever the device runs out of memory."""
         order = sorted(range(len(rows)), key=lambda i: -len(rows[i].ids))
         outputs: list[Outputs] = []
         while len(outputs) < len(rows):

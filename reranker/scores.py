@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Reading:
-    """The probabilities of the pieces that were read: those picked for their words, and a sample of the rest."""
+    """The probabilities of the pieces read: those picked for their words, and a sample of the rest."""
 
     picked: Sequence[float]
     sampled: Sequence[float]

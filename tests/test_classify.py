@@ -52,5 +52,7 @@ def test_a_trained_classifier_is_validated_on_the_latest_and_measured_on_another
     options = ("--base", tiny_bert, "--scheme", "ipc", "--epochs", "5", "--store", tmp_path / "old")
     assert printed_json("train", "classifier", "--out", tmp_path / "model", *options)["subclasses"] == 2
     store("new", range(2020, 2023))
-    result = printed_json("classify", "--evaluate", "--model", tmp_path / "model", "--store", tmp_path / "new")
+    result = printed_json(
+        "classify", "--evaluate", "--model", tmp_path / "model", "--store", tmp_path / "new"
+    )
     assert (result["scheme"], result["records"], result["precision@1"]) == ("ipc", 6, 1)

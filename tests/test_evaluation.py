@@ -21,11 +21,20 @@ from tests.fixtures.models import printed_json
 def files(tmp_path, fictional_store, fictional_patents):
     """Three topics: the keyword search puts the relevant patent first, third, and nowhere."""
     claim = fictional_patents[0].claims[0]
-    ids = [hit.id for hit in Searcher(store=fictional_store).search(claim=claim, no_rerank=True, collapse=False).hits]
-    topics = [{"id": "a", "claim": claim}, {"id": 2, "claim": claim}, {"id": "c", "claim": claim, "exclude": ids[:1]}]
+    ids = [
+        hit.id
+        for hit in Searcher(store=fictional_store).search(claim=claim, no_rerank=True, collapse=False).hits
+    ]
+    topics = [
+        {"id": "a", "claim": claim},
+        {"id": 2, "claim": claim},
+        {"id": "c", "claim": claim, "exclude": ids[:1]},
+    ]
     topics.append({"id": "unjudged", "claim": claim})
     (tmp_path / "topics").write_text("\n".join(map(json.dumps, topics)))
-    (tmp_path / "qrels").write_text(f"a 0 {ids[0].lower()} 1\n2 0 {ids[2]} 1\n2 0 {ids[0]} 0\nc 0 {ids[0]} 1\n")
+    (tmp_path / "qrels").write_text(
+        f"a 0 {ids[0].lower()} 1\n2 0 {ids[2]} 1\n2 0 {ids[0]} 0\nc 0 {ids[0]} 1\n"
+    )
     return "--topics", tmp_path / "topics", "--qrels", tmp_path / "qrels", "--store", fictional_store
 
 
@@ -40,7 +49,10 @@ def test_the_measures_are_those_worked_out_by_hand(files):
 
 def test_the_run_has_the_order_that_search_gives(files, tmp_path, fictional_store, fictional_patents):
     printed_json("eval", *files, "--budget", "12", "--no-cache", "--run", tmp_path / "run")
-    run = sorted((d for d in ir_measures.read_trec_run(str(tmp_path / "run")) if d.query_id == "a"), key=lambda d: -d.score)
+    run = sorted(
+        (d for d in ir_measures.read_trec_run(str(tmp_path / "run")) if d.query_id == "a"),
+        key=lambda d: -d.score,
+    )
     searcher = Searcher(store=fictional_store)
     hits = searcher.search(claim=fictional_patents[0].claims[0], budget=12, collapse=False, top=100).hits
     assert [document.doc_id for document in run] == [hit.id for hit in hits]
@@ -51,7 +63,9 @@ def test_scores_on_disk_spare_the_second_experiment_and_hold_no_text(shipped_rer
         before = shipped_reranker.pairs_scored
         with scores_on_disk(shipped_reranker, tmp_path):
             found = shipped_reranker.probabilities("A secret valve", ["a seat"])
-            return found + shipped_reranker.similarities("A secret valve", ["a seat"]), shipped_reranker.pairs_scored - before
+            return found + shipped_reranker.similarities(
+                "A secret valve", ["a seat"]
+            ), shipped_reranker.pairs_scored - before
 
     (first, cost), second = experiment(), experiment()
     assert (cost, second) == (1, (first, 0))
@@ -60,19 +74,34 @@ def test_scores_on_disk_spare_the_second_experiment_and_hold_no_text(shipped_rer
 
 def test_topics_from_the_store_are_claim_1_the_examiners_stored_citations_and_the_priority_date(tmp_path):
     related = [{"number": "US61175208", "kind": "provisional", "date": "2009-05-04"}]
-    cited = {"US5000001": "examiner", "US5000002A": "applicant", "US5000003A": "examiner", "US8000001B2": "examiner"}
+    cited = {
+        "US5000001": "examiner",
+        "US5000002A": "applicant",
+        "US5000003A": "examiner",
+        "US8000001B2": "examiner",
+    }
     citations = [{"id": key, "by": by} for key, by in cited.items()]
     store = open_store(str(tmp_path), create=True)
     store.write(
         [
-            Patent(id="US8000000B2", claims=["1. A valve."], filed="2010-05-03", related=related, citations=citations),
+            Patent(
+                id="US8000000B2",
+                claims=["1. A valve."],
+                filed="2010-05-03",
+                related=related,
+                citations=citations,
+            ),
             Patent(id="US8000001B2", title="Its sister", related=related),
             *(Patent(id=key, title="Valve") for key in ("US5000001A", "US5000002A")),
         ]
     )
     task = task_from_store(store)
     assert task.qrels == {"US8000000B2": {"US5000001A": 1}}
-    assert task.topics[0].fields() == {"claim": "A valve.", "before": "2009-05-04", "exclude": ["US8000000B2", "US8000001B2"]}
+    assert task.topics[0].fields() == {
+        "claim": "A valve.",
+        "before": "2009-05-04",
+        "exclude": ["US8000000B2", "US8000001B2"],
+    }
 
 
 def test_the_interval_covers_zero_for_noise_and_not_for_a_gain():
@@ -92,7 +121,11 @@ def test_files_saved_on_windows_read_alike_and_a_bad_line_is_named(tmp_path):
 def test_fitting_weighs_the_signal_that_tells_and_gives_a_misleading_one_nothing():
     rng, relevant = random.Random(0), [True] + [False] * 9
     topics = [
-        Judged(n % 2, [{"good": rng.gauss(r, 1), "noise": rng.gauss(), "bad": rng.gauss(-r, 1)} for r in relevant], relevant)
+        Judged(
+            n % 2,
+            [{"good": rng.gauss(r, 1), "noise": rng.gauss(), "bad": rng.gauss(-r, 1)} for r in relevant],
+            relevant,
+        )
         for n in range(300)
     ]
     weights = fit_weights(topics, ["good", "noise", "bad"])

@@ -38,9 +38,15 @@ def test_equations_1_and_2_agree_with_a_naive_torch_computation(shipped_reranker
 
     base = "cross-encoder/ms-marco-MiniLM-L6-v2"
     tokenizer = AutoTokenizer.from_pretrained(base)
-    model = PeftModel.from_pretrained(AutoModelForSequenceClassification.from_pretrained(base), SHIPPED / "reranker")
+    model = PeftModel.from_pretrained(
+        AutoModelForSequenceClassification.from_pretrained(base), SHIPPED / "reranker"
+    )
     chosen = documents[:3] + documents[-3:]
-    fp32 = CrossEncoder(Runtime(exported(str(SHIPPED / "reranker"), "reranker", Settings().cache), "reranker", "cpu", fp32=True))
+    fp32 = CrossEncoder(
+        Runtime(
+            exported(str(SHIPPED / "reranker"), "reranker", Settings().cache), "reranker", "cpu", fp32=True
+        )
+    )
     ranking = shipped_reranker.rank(CLAIM, chosen, None, by="label")
     assert shipped_reranker.precision == "int8"
     for document, evidence in zip(chosen, ranking.evidence, strict=True):
@@ -78,8 +84,12 @@ def test_every_token_of_a_long_claim_meets_every_token_of_a_long_piece(shipped_r
 
 def test_the_end_of_a_claim_longer_than_the_window_changes_the_score(shipped_reranker):
     start, piece = "a housing having a wall and a lid; " * 70, "The antibody binds the tumour antigen."
-    (related,) = shipped_reranker.probabilities(start + "an antibody that binds a tumour antigen; " * 20, [piece])
-    (unrelated,) = shipped_reranker.probabilities(start + "a router that forwards a data packet; " * 20, [piece])
+    (related,) = shipped_reranker.probabilities(
+        start + "an antibody that binds a tumour antigen; " * 20, [piece]
+    )
+    (unrelated,) = shipped_reranker.probabilities(
+        start + "a router that forwards a data packet; " * 20, [piece]
+    )
     assert related > unrelated
 
 
@@ -96,7 +106,9 @@ def test_a_repeated_search_reuses_its_scores_and_counts_them_against_the_budget(
     assert (first.pairs, shipped_reranker.pairs_scored) == (14, scored)
 
 
-def test_documents_beyond_the_budget_follow_in_first_stage_order_without_model_scores(shipped_reranker, documents):
+def test_documents_beyond_the_budget_follow_in_first_stage_order_without_model_scores(
+    shipped_reranker, documents
+):
     ranking = shipped_reranker.rank(CLAIM, documents, 14)
     unread = [i for i in ranking.first_stage if ranking.evidence[i].sigmoid is None]
     assert 0 < len(unread) < len(documents)

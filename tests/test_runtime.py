@@ -72,7 +72,9 @@ def test_a_batch_is_halved_when_the_device_runs_out_of_memory(export):
 
 def test_cuda_that_does_not_work_is_an_error_and_never_the_cpu(fictional_store):
     hidden = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
-    process = run_claimrank("search", "--claim", "A valve", "--device", "cuda", "--store", fictional_store, env=hidden)
+    process = run_claimrank(
+        "search", "--claim", "A valve", "--device", "cuda", "--store", fictional_store, env=hidden
+    )
     assert (process.returncode, process.stdout) == (1, "")
     assert "CUDA" in process.stderr.splitlines()[-1]
     assert "Traceback" not in process.stderr
@@ -92,7 +94,9 @@ def test_on_cuda_a_score_moves_less_than_the_tolerance_with_its_batch(export):
     runtime = Runtime(export, "reranker", "cuda")
     pieces = ["The spring urges the ball against the seat. " * n for n in range(1, 40)]
     alone = [CrossEncoder(runtime).probabilities("A valve", [piece])[0] for piece in pieces]
-    assert CrossEncoder(runtime).probabilities("A valve", pieces) == pytest.approx(alone, abs=TOLERANCE["fp16"])
+    assert CrossEncoder(runtime).probabilities("A valve", pieces) == pytest.approx(
+        alone, abs=TOLERANCE["fp16"]
+    )
 
 
 def test_no_network_on_the_first_download_is_one_line(fictional_store, tmp_path, no_network):
@@ -103,7 +107,9 @@ def test_no_network_on_the_first_download_is_one_line(fictional_store, tmp_path,
     assert "could not be downloaded" in line
 
 
-def test_later_searches_need_neither_the_network_nor_torch(shipped_reranker, fictional_store, tmp_path, no_network):
+def test_later_searches_need_neither_the_network_nor_torch(
+    shipped_reranker, fictional_store, tmp_path, no_network
+):
     script = (
         "import sys; from plugin_api import Searcher; import plugin_api.cli, plugin_api.http;"
         "assert Searcher(store=sys.argv[1]).search(claim='A sensor', budget=4).pairs;"

@@ -18,17 +18,23 @@ from tests.fixtures.models import printed_json
 
 def patent(number, **fields):
     text = [f"The valve {number} has a seat of kind{number} in paragraph {n}. " * 12 for n in range(3)]
-    record = {"claims": [f"1. A valve with a seat of kind{number}."], "description": text, "ipc": ["F16K1/00"]}
+    record = {
+        "claims": [f"1. A valve with a seat of kind{number}."],
+        "description": text,
+        "ipc": ["F16K1/00"],
+    }
     return Patent(id=f"US{7000000 + number}B2", abstract=f"Valve {number}.", **record | fields)
 
 
 @pytest.fixture(scope="module")
 def valves(tmp_path_factory):
-    """Patents 1 and 2 share a priority, 3 and 4 share their text, 5 is in another class; all cite two papers."""
+    """1 and 2 share a priority, 3 and 4 their text, 5 is in another class; all cite two papers."""
     parent = [{"number": "US61175208", "kind": "provisional", "date": "2009-05-04"}]
     special = {1: {"related": parent}, 2: {"related": parent}, 5: {"ipc": ["G06F1/00"]}}
     special[4] = {"description": patent(3).description}
-    papers = [Patent(id=f"paper-{n}", title="Valves", description=[f"A valve and seat, {n}."]) for n in range(5)]
+    papers = [
+        Patent(id=f"paper-{n}", title="Valves", description=[f"A valve and seat, {n}."]) for n in range(5)
+    ]
     store = open_store(str(tmp_path_factory.mktemp("valves")), create=True)
     for n in range(1, 13):
         cited = [{"id": f"paper-{n % 4}", "by": "examiner"}, {"id": "paper-4", "by": "applicant"}]
@@ -38,7 +44,10 @@ def valves(tmp_path_factory):
 
 
 def test_the_papers_negatives_are_the_same_claims_and_pieces_permuted_across_patents():
-    patents = [Source(key, key, "", [f"{key}{n}" for n in range(size)], [key]) for key, size in zip("abcd", (3, 9, 6, 5), strict=True)]
+    patents = [
+        Source(key, key, "", [f"{key}{n}" for n in range(size)], [key])
+        for key, size in zip("abcd", (3, 9, 6, 5), strict=True)
+    ]
     groups = permuted(patents, random.Random(0))
     own, foreign = zip(*(group.texts for group in groups), strict=True)
     assert Counter(own) == Counter(foreign) == Counter(piece for p in patents for piece in p.pieces)
@@ -80,12 +89,18 @@ def train(tiny_bert, fictional_store):
     return lambda out, *options: printed_json("train", "reranker", "--out", out, *base, *options)
 
 
-def test_the_papers_method_ends_with_an_export_and_a_card_and_the_model_searches(train, tmp_path, fictional_store):
-    facts = train(tmp_path / "model", "--negatives", "random", "--epochs", "1", "--credit", "Fictional patents.")
+def test_the_papers_method_ends_with_an_export_and_a_card_and_the_model_searches(
+    train, tmp_path, fictional_store
+):
+    facts = train(
+        tmp_path / "model", "--negatives", "random", "--epochs", "1", "--credit", "Fictional patents."
+    )
     assert facts["validation_patents"] >= 2
     assert "Fictional patents." in (tmp_path / "model/README.md").read_text()
     assert (tmp_path / "model/onnx/cpu.onnx").is_file()
-    result = printed_json("search", "--claim", "A sensor", "--model", tmp_path / "model", "--store", fictional_store)
+    result = printed_json(
+        "search", "--claim", "A sensor", "--model", tmp_path / "model", "--store", fictional_store
+    )
     assert result["model"] == str(tmp_path / "model")
     assert 0 < result["hits"][0]["scores"]["sigmoid"] < 1
 
@@ -114,7 +129,9 @@ def test_an_interrupted_run_resumes_to_the_same_weights(train, tmp_path, monkeyp
         train(tmp_path / "resumed", *options, "--seed", "1")
 
 
-def test_by_default_training_continues_from_the_shipped_adapter_until_the_time_limit(tmp_path, fictional_store):
+def test_by_default_training_continues_from_the_shipped_adapter_until_the_time_limit(
+    tmp_path, fictional_store
+):
     options = ("--minutes", "0.001", "--epochs", "1000", "--no-export", "--store", fictional_store)
     assert printed_json("train", "reranker", "--out", tmp_path, *options)["pairs"] < 1000
     shipped, trained = load_file(SHIPPED / "reranker" / ADAPTER), load_file(tmp_path / ADAPTER)
@@ -136,7 +153,9 @@ def test_two_first_runs_at_once_export_once(train, tmp_path):
         "print(exported(sys.argv[1], 'reranker', pathlib.Path(sys.argv[2])))"
     )
     command = [sys.executable, "-c", script, tmp_path / "model", tmp_path / "cache"]
-    both = [subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) for _ in range(2)]
+    both = [
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) for _ in range(2)
+    ]
     (first, second), errors = zip(*(process.communicate() for process in both), strict=True)
     assert first == second != ""
     assert "".join(errors).count("Exporting") == 1

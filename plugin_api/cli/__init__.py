@@ -1,5 +1,6 @@
 """The `claimrank` command. Command modules import what is slow inside their functions."""
 
+import io
 import sys
 
 import typer
@@ -22,6 +23,9 @@ for commands in (loading, fetching, search, chart, records, serve, train, evalua
 def main() -> None:
     from pydantic import ValidationError
 
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # A pipe's encoding may lack a patent's letters.
     try:
         app()
     except ValidationError as error:

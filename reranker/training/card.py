@@ -11,8 +11,8 @@ _PURPOSE = {
         "2021). It orders search results. It does not judge novelty, and it reads English only."
     ),
     "classifier": (
-        "Suggests subclasses for a patent claim (Lee and Hsiang, PatentBERT). It knows only the subclasses of "
-        "its training data, and it reads English only."
+        "Suggests subclasses for a patent claim (Lee and Hsiang, PatentBERT). It knows only the subclasses "
+        "of its training data, and it reads English only."
     ),
 }
 

@@ -34,7 +34,7 @@ class Done:
 def sharded(
     device: torch.device,
 ) -> Iterator[Callable[[Callable[[Sequence[T]], R], Sequence[T]], Iterator[R]]]:
-    """Maps a function over a batch: whole on a GPU; on a CPU an item a thread, which beats threaded kernels."""
+    """Maps over a batch: whole on a GPU; on a CPU an item a thread, which beats threaded kernels."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
@@ -128,7 +128,8 @@ def _resume(checkpoint: Path, identity: str, parameters: list[Tensor], optimiser
     state = torch.load(checkpoint, map_location="cpu", weights_only=True)
     if state["identity"] != identity:
         raise TrainingError(
-            f"{checkpoint} is from a run with other options or patents. Repeat that command, or choose another --out."
+            f"{checkpoint} is from a run with other options or patents. "
+            "Repeat that command, or choose another --out."
         )
     for parameter, stored in zip(parameters, state["parameters"], strict=True):
         parameter.data.copy_(stored)
