@@ -31,6 +31,10 @@ def canonical_class(text: str) -> str:
     return code
 
 
+def split_classes(text: str) -> list[str]:
+    return re.split(r"[;,|\n]", text)
+
+
 def office_class(text: str) -> str:
     """Also the layouts of office files: `G06F  728`, `2C 07D 307/12 A`, `A01B  71/02   20060101AFI`."""
     if found := re.match(r"\s*\d?\s?([A-HY] ?\d\d ?[A-Z]\s*\d+ ?[/:] ?\d{1,6})", text):

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from indexer.classes import canonical_class
+from indexer.classes import canonical_class, split_classes
 from indexer.dates import earliest_day, parse_date, partial_date, period
 from indexer.numbers import application_key, canonical_id, parse_id
 from indexer.sections import live_claims, split_claims, split_paragraphs
@@ -65,7 +65,7 @@ Day = Annotated[datetime.date | None, _date(parse_date)]
 # Rounding a filing date down can only bring a document into a search, never keep it out.
 EarliestDay = Annotated[datetime.date | None, _date(earliest_day)]
 Id = Annotated[str, AfterValidator(_id)]
-Classes = Annotated[list[str], _list(re.compile(r"[;,|\n]").split), AfterValidator(_classes)]
+Classes = Annotated[list[str], _list(split_classes), AfterValidator(_classes)]
 Names = Annotated[list[str], _list(lambda text: text.split(";")), AfterValidator(_names)]
 
 

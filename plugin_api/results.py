@@ -25,7 +25,7 @@ from plugin_api.schema import (
 )
 from plugin_api.scope import Entry, Scope
 from plugin_api.subject import describe_subject
-from reranker.lexical import bm25
+from reranker.lexical import best_first, bm25
 
 if TYPE_CHECKING:
     from reranker.ranking import Evidence, Ranking
@@ -160,7 +160,7 @@ class Results:
     def _best_by_words(self, texts: tuple[str, ...]) -> list[int]:
         claim = self._scope.claim
         scores = bm25(claim, texts) if claim and texts else [len(self._marker.matches(t)) for t in texts]
-        return [scores.index(max(scores))] if any(scores) else []
+        return best_first(scores)[:1] if any(scores) else []
 
     @cached_property
     def _citations(self) -> dict[str, Citation]:

@@ -40,7 +40,7 @@ class Classifier:
 
 def measures(scores: Outputs, labels: Sequence[str], truths: Sequence[Set[str]]) -> dict[str, float]:
     """As the paper's table 1: precision and recall are means over documents, F1 their harmonic mean."""
-    found = {}
+    found: dict[str, float] = {}
     for k in (1, 5):
         tops = np.argsort(-scores, axis=1)[:, :k]
         hits = [sum(labels[i] in truth for i in top) for top, truth in zip(tops, truths, strict=True)]

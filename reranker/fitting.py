@@ -52,7 +52,7 @@ def fit_weights(topics: Sequence[Judged], names: Sequence[str]) -> dict[str, flo
             by_weight += slope
             by_heat[tasks[topic.task]] += slope @ weights
         slopes = [by_weight / len(topics) + 2 * PENALTY * weights, (by_heat - by_heat.mean()) / len(topics)]
-        return total / len(topics) + PENALTY * weights @ weights, np.concatenate(slopes)
+        return float(total / len(topics) + PENALTY * weights @ weights), np.concatenate(slopes)
 
     start = np.array([0.5] * len(names) + [0.0] * len(tasks))
     fitted = minimize(loss, start, jac=True, bounds=[(0, None)] * len(names) + [(-2, 2)] * len(tasks)).x

@@ -12,7 +12,7 @@ def tune_for_cpu(model: Any) -> None:
     graph = model.graph
     weights = {tensor.name: tensor for tensor in graph.initializer}
     read = {name for node in graph.node for name in node.input}
-    nodes = []
+    nodes: list[Any] = []
     for node in graph.node:
         if node.op_type == "Attention":
             nodes += _flash_attention(graph, node, weights)

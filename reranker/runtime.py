@@ -76,7 +76,7 @@ class Session:
         if output.ndim == 2:
             return output[:, 0]
         total: Outputs = (output * mask[..., None]).sum(axis=1)
-        return total / np.linalg.norm(total, axis=1, keepdims=True).astype(np.float32)
+        return (total / np.linalg.norm(total, axis=1, keepdims=True)).astype(np.float32)
 
 
 class Runtime:

@@ -81,7 +81,7 @@ def test_endless_nesting_is_refused():
         b"{oops",
         b"[1]",
         b'{"title": "x"}',
-        b'{"id": "x", "ipc": ["??"]}',
+        b'{"id": "x", "ipc": {"a": 1}}',
         b'{"id": "\xff"}',
         b"[" * 9000,
         b"x" * 99_000,
@@ -95,6 +95,13 @@ def test_bad_line_is_named_and_the_others_are_read(monkeypatch, bad, position):
     found = entries(b"\n".join(lines))
     assert [entry.patent.id for entry in found if entry.patent] == ["a", "b"]
     assert [entry.place for entry in found if not entry.patent] == [f"file, line {position + 1}"]
+
+
+@pytest.mark.parametrize("cpc", [["H01L 21/02", "G11B/85", "??"], "H01L 21/02; G11B/85; ??"])
+def test_damaged_class_costs_the_record_no_more_than_cannot_be_read(cpc):
+    (entry,) = entries(jsonl({"id": "a", "cpc": cpc}))
+    assert entry.patent.cpc == ["H01L21/02", "G11B"]
+    assert [warning.split("'")[1] for warning in entry.warnings] == ["G11B/85", "??"]
 
 
 ROWS = [{"id": "a", "title": "Café"}, {"id": "b", "title": "Pot"}]

@@ -1,5 +1,6 @@
 """What a reader finds at one place in a file: a record, or the reason why there is none."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -57,11 +58,16 @@ class Entry:
         return {"id": id, "date": None if partial_date(date) else self.day(date)}
 
     def classes(self, texts: Iterable[str]) -> list[str]:
-        """Classes as an office gives them. An odd one costs the record only that class."""
+        """Classes as a file gives them. An odd one costs the record only that class, or only its group."""
         codes = []
         for text in filter(str.strip, texts):
             try:
                 codes.append(office_class(text))
             except InputError:
-                self.warnings.append(f"left out {text.strip()[:40]!r}, which is no IPC or CPC class")
+                shown = text.strip()[:40]
+                if subclass := re.match(r"[A-HY]\d\d[A-Z](?=[\d /])", shown):
+                    codes.append(subclass[0])
+                    self.warnings.append(f"kept only the subclass of {shown!r}, whose group cannot be read")
+                else:
+                    self.warnings.append(f"left out {shown!r}, which is no IPC or CPC class")
         return codes

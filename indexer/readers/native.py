@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
+from indexer.classes import split_classes
 from indexer.patent import Patent
 from indexer.readers import limits
 from indexer.readers.entry import Entry
@@ -30,7 +31,12 @@ def read_json(text: TextIO, name: str, head: str) -> Iterator[Entry]:
         elif not isinstance(value, dict):
             yield Entry(place, reason="it is no JSON object.")
         else:
-            entry = Entry(place).fill(value)
+            entry = Entry(place)
+            for scheme in ("ipc", "cpc"):
+                codes = split_classes(given) if isinstance(given := value.get(scheme), str) else given
+                if isinstance(codes, list):
+                    value[scheme] = entry.classes(map(str, codes))
+            entry.fill(value)
             if entry.patent and (new := value.keys() - Patent.model_fields.keys() - unknown):
                 unknown |= new
                 entry.warnings.append(
