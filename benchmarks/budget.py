@@ -17,7 +17,7 @@ from plugin_api.score_cache import scores_on_disk
 from plugin_api.tuning import cases_of
 from reranker import budget as sharing
 
-BUDGETS = (20, 40, 80, sharing.CPU_BUDGET, 250, 500, 1000)
+BUDGETS = (25, 50, sharing.CPU_BUDGET, 250, 500, 1000)
 BREADTHS = (0.25, 0.5, 1.0)
 
 

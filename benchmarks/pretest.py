@@ -65,7 +65,9 @@ def main() -> None:
             best,
             roc_auc_score(labels, cosines),
         )
-        print(f"| {name} | {len(labels)} |", " | ".join(f"{figure:.3f}" for figure in figures), "|")
+        print(
+            f"| {name} | {len(labels)} |", " | ".join(f"{figure:.3f}" for figure in figures), "|", flush=True
+        )
 
 
 if __name__ == "__main__":

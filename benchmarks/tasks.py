@@ -16,10 +16,10 @@ def searcher(work: Path, name: str) -> Searcher:
 
 
 def task(name: str, split: str = "dev", sample: int | None = None) -> Task:
-    """The split "fusion" is every fourth training judgment: those that the shipped adapter never saw."""
+    """The split "fusion" is every eighth training judgment. The shipped adapter never saw those."""
     folder = DATA / TASKS[name][0]
     qrels = read_qrels(folder / ("qrels-dev.txt" if split == "dev" else "qrels-train.txt"))
-    qrels = qrels if split == "dev" else dict(list(qrels.items())[3::4])
+    qrels = qrels if split == "dev" else dict(list(qrels.items())[7::8])
     return Task(read_topics(folder / "topics.jsonl"), qrels).judged(sample)
 
 

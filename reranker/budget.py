@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from reranker.lexical import best_first, bm25
 
-CPU_BUDGET = 120
+CPU_BUDGET = 100
 GPU_BUDGET = 50_000
 # What every examined document gets: its title and abstract, two picked pieces and one sampled piece.
 OPENING = 4

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, linear
 
@@ -70,7 +70,7 @@ def train_classifier(
     done = fit([(adapter, 1), ([weight, bias], HEAD_RATE)], batch, loss, steps, run, data)
     scores = predict(lambda examples: linear(vectors(examples), weight, bias), validation, device)
     network.save_adapter(run.out)
-    save_file({"weight": weight.detach().cpu().half(), "bias": bias.detach().cpu()}, run.out / HEAD)
+    (run.out / HEAD).write_bytes(save({"weight": weight.detach().cpu().half(), "bias": bias.detach().cpu()}))
     replace(network.manifest, labels=labels, scheme=scheme).write(run.out)
     return {
         "scheme": scheme,

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 import transformers
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor, nn
 
 from reranker.errors import DeviceError, ModelError
@@ -92,7 +92,8 @@ class Network:
         config.base_model_name_or_path = self.manifest.base
         config.save_pretrained(folder)
         weights = get_peft_model_state_dict(self.model, save_embedding_layers=False)
-        save_file({name: tensor.cpu().half() for name, tensor in weights.items()}, folder / ADAPTER)
+        # save_file would leave it unreadable to a server that runs as another user.
+        (folder / ADAPTER).write_bytes(save({name: tensor.cpu().half() for name, tensor in weights.items()}))
 
 
 def load_network(model: str, task: Task, *, training: bool = False) -> Network:
