@@ -29,7 +29,7 @@ def main() -> None:
     # Most of these predate the CPC, whose subclasses are nearly all the IPC's.
     offices = [
         p
-        for folder in sorted(DATA.glob("formats/*"))
+        for folder in sorted(DATA.glob("formats/*/"))
         if "api" not in folder.name
         for p in read_path(folder)
         if p.claims

@@ -41,7 +41,8 @@ def test_equations_1_and_2_agree_with_a_naive_torch_computation(shipped_reranker
     model = PeftModel.from_pretrained(
         AutoModelForSequenceClassification.from_pretrained(base), SHIPPED / "reranker"
     )
-    chosen = documents[:3] + documents[-3:]
+    bread = ["Knead the dough and leave it to rise overnight.", "Bake the loaf in a hot oven."]
+    chosen = [*documents[:3], *documents[-2:], Document("bread", "", 1, lambda: bread)]
     fp32 = CrossEncoder(
         Runtime(
             exported(str(SHIPPED / "reranker"), "reranker", Settings().cache), "reranker", "cpu", fp32=True

@@ -13,7 +13,7 @@ from indexer.readers import limits
 
 CHUNK = 1 << 20
 HEAD = 1 << 18
-_CODE_PAGES = ["utf-8", "cp1252", "cp1251", "cp932", "gb18030", "cp949", "mac_roman"]
+_CODE_PAGES = ["utf-8", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
 
 
 class Relay(io.RawIOBase):
@@ -65,7 +65,9 @@ def rereadable(text: TextIO) -> Iterator[Callable[[], Iterator[str]]]:
             if len(legacy) < HEAD and not block.isascii():
                 found = (line for line in block.split("\n") if re.search("[\udc80-\udcff]", line))
                 legacy += "\n".join([*found, ""]).encode("utf-8", "surrogateescape")
-        encoding = chardet.detect(legacy, include_encodings=_CODE_PAGES)["encoding"] or "utf-8"
+        # Windows' curly quotes are letters in Mac Roman, which is written only with the old Mac's line ends.
+        pages = [*_CODE_PAGES, "mac_roman"] if text.newlines == "\r" else _CODE_PAGES
+        encoding = chardet.detect(legacy, include_encodings=pages)["encoding"] or "utf-8"
 
         def again() -> Iterator[str]:
             copy.seek(0)
