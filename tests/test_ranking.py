@@ -41,7 +41,7 @@ def test_equations_1_and_2_agree_with_a_naive_torch_computation(shipped_reranker
     model = PeftModel.from_pretrained(
         AutoModelForSequenceClassification.from_pretrained(base), SHIPPED / "reranker"
     )
-    bread = ["Knead the dough and leave it to rise overnight.", "Bake the loaf in a hot oven."]
+    bread = ["Knead the dough and leave it to rise overnight. Bake the loaf in a hot oven. " * 7]
     chosen = [*documents[:3], *documents[-2:], Document("bread", "", 1, lambda: bread)]
     fp32 = CrossEncoder(
         Runtime(
