@@ -32,9 +32,7 @@ def files(tmp_path, fictional_store, fictional_patents):
     ]
     topics.append({"id": "unjudged", "claim": claim})
     (tmp_path / "topics").write_text("\n".join(map(json.dumps, topics)))
-    (tmp_path / "qrels").write_text(
-        f"a 0 {ids[0]} 1\n2 0 {ids[2]} 1\n2 0 {ids[0]} 0\nc 0 {ids[0]} 1\n"
-    )
+    (tmp_path / "qrels").write_text(f"a 0 {ids[0]} 1\n2 0 {ids[2]} 1\n2 0 {ids[0]} 0\nc 0 {ids[0]} 1\n")
     return "--topics", tmp_path / "topics", "--qrels", tmp_path / "qrels", "--store", fictional_store
 
 
