@@ -35,7 +35,7 @@ chromium:
 	touch $@
 
 .venv/.test-tools: .venv/.installed
-	$(BIN)/pip install --quiet --editable '.[test]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[test]'
 	touch $@
 
 # The peers need a newer transformers than the ONNX export allows.

@@ -75,8 +75,9 @@ class Session:
         output: Outputs = self._session.run(None, {n: inputs[n].astype(np.int64) for n in self._inputs})[0]
         if output.ndim == 2:
             return output[:, 0]
-        total: Outputs = (output * mask[..., None]).sum(axis=1)
-        return (total / np.linalg.norm(total, axis=1, keepdims=True)).astype(np.float32)
+        total = (output * mask[..., None]).sum(axis=1)
+        unit: Outputs = total / np.linalg.norm(total, axis=1, keepdims=True)
+        return unit
 
 
 class Runtime:
