@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
@@ -30,15 +31,17 @@ class _Job:
     size: Callable[[Any], int]
     left: int
     cancel: threading.Event
+    served: float = 0
+    """Seconds of work, counted on from where the other jobs stood when it came."""
     results: SimpleQueue[tuple[int, Any, BaseException | None]] = field(default_factory=SimpleQueue)
 
 
 class Workers:
-    """Takes one task from each job in turn, so that a long job cannot hold up a short one."""
+    """Gives each job the same time, so that neither many tasks nor slow ones can hold up another job."""
 
     def __init__(self, count: int) -> None:
         self.count = count
-        self._jobs: deque[_Job] = deque()
+        self._jobs: list[_Job] = []
         self._lock = threading.Lock()
         self._running = 0
 
@@ -58,6 +61,7 @@ class Workers:
         job = _Job(work, deque(enumerate(tasks)), size, sum(map(size, tasks)), cancel or threading.Event())
         with self._lock:
             if tasks:
+                job.served = min((other.served for other in self._jobs), default=0)
                 self._jobs.append(job)
             # Threads end when idle, so that none is inside the runtime when the interpreter exits.
             for _ in range(min(len(tasks), self.count - self._running)):
@@ -77,17 +81,21 @@ class Workers:
                 if not self._jobs or not threading.main_thread().is_alive():
                     self._running -= 1
                     return
-                job = self._jobs.popleft()
+                job = min(self._jobs, key=lambda job: job.served)
                 if job.cancel.is_set():
+                    self._jobs.remove(job)
                     continue
                 index, task = job.waiting.popleft()
                 job.left -= job.size(task)
-                if job.waiting:
-                    self._jobs.append(job)
+                if not job.waiting:
+                    self._jobs.remove(job)
+            started = time.monotonic()
             try:
                 job.results.put((index, job.work(task), None))
             except BaseException as error:
                 job.results.put((index, None, error))
+            with self._lock:
+                job.served += time.monotonic() - started
 
 
 def _next_result(job: _Job) -> tuple[int, Any]:

@@ -2,6 +2,7 @@
 
 import threading
 from statistics import fmean
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -143,24 +144,26 @@ def test_cancelling_stops_the_work(shipped_reranker):
     assert shipped_reranker.queued_pairs == 0
 
 
-def test_a_short_job_takes_turns_with_a_long_one():
+def test_jobs_share_the_workers_time_and_not_their_turns(monkeypatch):
     workers, done, gate = Workers(1), [], threading.Event()
+    monkeypatch.setattr("reranker.workers.time", SimpleNamespace(monotonic=lambda: sum(done)))
 
-    def work(task):
-        if task == ("long", 1):
+    def work(seconds):
+        if len(done) == 1:
             gate.wait()
-        done.append(task[0])
+        done.append(seconds)
 
-    long = workers.run(work, [("long", n) for n in range(50)], lambda _: 1)
-    next(long)
-    short = threading.Thread(target=lambda: list(workers.run(work, [("short", 0)] * 3, lambda _: 1)))
-    short.start()
-    while workers.queued < 51:
+    slow = workers.run(work, [4] * 50, lambda _: 1)
+    next(slow)
+    quick = threading.Thread(target=lambda: list(workers.run(work, [1] * 20, lambda _: 1)))
+    quick.start()
+    while workers.queued < 68:
         pass
     gate.set()
-    short.join()
-    list(long)
-    assert done[:8].count("short") == 3
+    quick.join()
+    list(slow)
+    last_quick = len(done) - done[::-1].index(1)
+    assert 5 <= done[:last_quick].count(4) <= 7, "20 s of the quick job go with about 20 s of the slow one"
 
 
 def test_the_memory_of_scores_is_bounded_and_keeps_what_was_used_last():

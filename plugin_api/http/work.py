@@ -1,6 +1,8 @@
 """Running a request's work off the event loop: admitted first, and stopped when the caller leaves."""
 
 import asyncio
+import ctypes
+import sys
 import threading
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine
@@ -59,6 +61,13 @@ class Work:
         self.cancel.set()
         while self._tickets:
             self._admission.release(self._tickets.pop())
+            _return_free_memory()
+
+
+def _return_free_memory() -> None:
+    """glibc keeps what each thread has freed, so a busy server would seem to grow and grow."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 async def _work(request: Request) -> AsyncIterator[Work]:
