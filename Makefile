@@ -42,4 +42,6 @@ chromium:
 .venv-peers/.installed: benchmarks/peers.txt
 	$(PYTHON) -m venv .venv-peers
 	.venv-peers/bin/pip install --quiet $(TORCH) --requirement benchmarks/peers.txt
+	@# No peer needs it, and it fails to import beside a CPU-only torch.
+	.venv-peers/bin/pip uninstall --quiet --yes torchvision
 	touch $@
