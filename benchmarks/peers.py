@@ -37,8 +37,10 @@ def openvino_int8(folder: Path, pairs: list[tuple[str, str]]) -> Path:
     rows = nncf.Dataset([dict(tokenizer(*pair, truncation=True, return_tensors="np")) for pair in pairs])
     graph = openvino.Core().read_model(path)
     graph = nncf.quantize(graph, rows, model_type=nncf.ModelType.TRANSFORMER, subset_size=len(pairs))
-    openvino.save_model(graph, path.with_name("int8.xml"), compress_to_fp16=False)
-    return out
+    quantised = folder.with_name("int8")
+    shutil.copytree(folder, quantised, ignore=shutil.ignore_patterns("*.safetensors", "*.onnx"))
+    openvino.save_model(graph, quantised / "openvino_model.xml", compress_to_fp16=False)
+    return quantised
 
 
 def fastembed(folder: Path) -> Scorer:
@@ -59,7 +61,7 @@ def main() -> None:
     plain = folder.with_name("onnx")
     shutil.copytree(folder, plain, ignore=shutil.ignore_patterns("*.safetensors"))
     int8 = openvino_int8(folder, [(claim, piece) for claim, pieces in groups for piece in pieces[:3]])
-    openvino = {"backend": "openvino", "model_kwargs": {"file_name": "openvino/int8.xml"}}
+    openvino = {"backend": "openvino"}
     peers = {
         "CrossEncoder, torch defaults": cross_encoder(folder),
         "CrossEncoder, OpenVINO int8, default batches": cross_encoder(int8, **openvino),
