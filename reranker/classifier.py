@@ -1,6 +1,6 @@
 """Subclasses for a claim (Lee and Hsiang, PatentBERT)."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
 from statistics import fmean
 
@@ -33,9 +33,13 @@ class Classifier:
         return self.from_vectors(self.encoder.vectors(texts))
 
     def from_vectors(self, vectors: Outputs) -> Outputs:
-        logits = vectors @ self._head["weight"].T + self._head["bias"]
-        probabilities: Outputs = 1 / (1 + np.exp(-logits))
-        return probabilities
+        return head_probabilities(self._head, vectors)
+
+
+def head_probabilities(head: Mapping[str, Outputs], vectors: Outputs) -> Outputs:
+    hidden = (vectors @ head["hidden_weight"].T + head["hidden_bias"]).clip(min=0)
+    probabilities: Outputs = np.exp(-np.logaddexp(0, -(hidden @ head["weight"].T + head["bias"])))
+    return probabilities
 
 
 def measures(scores: Outputs, labels: Sequence[str], truths: Sequence[Set[str]]) -> dict[str, float]:

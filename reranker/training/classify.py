@@ -13,8 +13,9 @@ from safetensors.torch import save
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, linear
 
-from reranker.classifier import TOKENS, measures
+from reranker.classifier import TOKENS, head_probabilities, measures
 from reranker.manifest import HEAD
+from reranker.training.head import fit_head, indicators, prior
 from reranker.training.loop import fit, minimise, predict
 from reranker.training.network import load_network
 from reranker.training.schedule import CHECKPOINT, Run
@@ -24,6 +25,7 @@ PROBE_TEXTS = 10_000
 PROBE_PENALTY = 0.1
 # The vectors have length 1, so the head's weights are large and need longer steps than the adapter's.
 HEAD_RATE = 10
+HEAD_TEXTS = 500_000
 
 Example = tuple[str, Set[str]]
 
@@ -42,7 +44,7 @@ def train_classifier(
         return network.outputs([windows.opening(text, TOKENS) for text, _ in examples])
 
     def targets(examples: Sequence[Example]) -> Tensor:
-        return torch.tensor([[float(label in truth) for label in labels] for _, truth in examples])
+        return indicators([truth for _, truth in examples], labels)
 
     @lru_cache(2)
     def shuffled(epoch: int) -> list[Example]:
@@ -62,31 +64,42 @@ def train_classifier(
     if not (run.out / CHECKPOINT).exists():
         # Fine-tuning under a random head would spend the run undoing the damage (Kumar et al. 2022).
         probe = shuffled(-1)[: min(PROBE_TEXTS, math.ceil(run.epochs * len(training)))]
-        _fit_head(weight, bias, predict(vectors, probe, device), targets(probe))
+        _probe(weight, bias, predict(vectors, probe, device), targets(probe))
     weight, bias = (tensor.detach().to(device).requires_grad_() for tensor in (weight, bias))
     adapter = [p for p in network.model.parameters() if p.requires_grad]
     data = hashlib.sha256(repr([(text, sorted(truth)) for text, truth in training]).encode()).hexdigest()
     steps = math.ceil(run.epochs * len(training) / BATCH)
     done = fit([(adapter, 1), ([weight, bias], HEAD_RATE)], batch, loss, steps, run, data)
-    scores = predict(lambda examples: linear(vectors(examples), weight, bias), validation, device)
     network.save_adapter(run.out)
-    (run.out / HEAD).write_bytes(save({"weight": weight.detach().cpu().half(), "bias": bias.detach().cpu()}))
-    replace(network.manifest, labels=labels, scheme=scheme).write(run.out)
+
+    # The linear head has served to train the adapter. One with a hidden layer classifies better.
+    seen = shuffled(0)[: min(done.steps * BATCH, HEAD_TEXTS)]
+    truths = [truth for _, truth in (*seen, *validation)]
+    embedded = predict(vectors, [*seen, *validation], device)
+    known = sorted({label for truth in truths for label in truth})
+    torch.manual_seed(run.seed)
+    head = fit_head(embedded[: len(seen)].to(device), truths[: len(seen)], known)
+    scores = head_probabilities(
+        {k: v.float().numpy() for k, v in head.items()}, embedded[len(seen) :].numpy()
+    )
+    # The latest publications are most like what it will be asked, so the kept head learns them too.
+    (run.out / HEAD).write_bytes(save(fit_head(embedded.to(device), truths, known)))
+    replace(network.manifest, labels=known, scheme=scheme).write(run.out)
     return {
         "scheme": scheme,
-        "subclasses": len(labels),
+        "subclasses": len(known),
         "training_records": len(training),
         "epochs": round(done.steps * BATCH / len(training), 2),
         "minutes": round(done.seconds / 60, 1),
         "device": device.type,
         "validation_records": len(validation),
-        **measures(scores.numpy(), labels, [truth for _, truth in validation]),
+        **measures(scores, known, truths[len(seen) :]),
     }
 
 
-def _fit_head(weight: Tensor, bias: Tensor, vectors: Tensor, targets: Tensor) -> None:
+def _probe(weight: Tensor, bias: Tensor, vectors: Tensor, targets: Tensor) -> None:
     """A logistic regression for each label, on the frozen model's vectors."""
-    bias.copy_(((targets.sum(0) + 0.5) / (len(targets) + 1)).logit())
+    bias.copy_(prior(targets))
 
     def loss() -> Tensor:
         errors = binary_cross_entropy_with_logits(linear(vectors, weight, bias), targets, reduction="sum")
