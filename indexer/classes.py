@@ -32,7 +32,7 @@ def canonical_class(text: str) -> str:
 
 
 def split_classes(text: str) -> list[str]:
-    return re.split(r"[;,|\n]", text)
+    return re.split(r"[;,|\n]|\s(?=[A-HY] ?\d\d ?[A-Z])", text)
 
 
 def office_class(text: str) -> str:

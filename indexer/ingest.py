@@ -11,7 +11,8 @@ from indexer.merging import are_twins, depth, may_be_twins, merge
 from indexer.numbers import without_kind
 from indexer.patent import Patent
 from indexer.readers import Entry
-from indexer.stores.protocol import Store
+from indexer.stores.base import draft
+from indexer.stores.protocol import Drafts, Store
 
 Outcome = Literal["indexed", "replaced", "skipped", "failed"]
 OUTCOMES: tuple[Outcome, ...] = ("indexed", "replaced", "skipped", "failed")
@@ -63,13 +64,16 @@ class Summary:
 
 def ingest(store: Store, entries: Iterable[Entry]) -> Iterator[Result]:
     """A result for each entry, in order, once its record is durable. Only the store's errors are raised."""
-    # The next batch is read while the engine commits this one.
+    # The next batch is read and drafted while the engine commits this one.
     with ThreadPoolExecutor(1, "ingest") as writer:
         writing: list[Future[list[Result]]] = []
+        results: list[Result] = []
         for batch in _batches(entries):
+            rerun = 2 * sum(result.outcome == "replaced" for result in results) > len(results)
+            drafts = {} if rerun else draft(entry.patent for entry in batch if entry.patent)
             if writing:
-                yield from writing.pop().result()
-            writing.append(writer.submit(list, _commit(store, batch)))
+                yield from (results := writing.pop().result())
+            writing.append(writer.submit(list, _commit(store, batch, drafts)))
         yield from writing.pop().result()
 
 
@@ -98,7 +102,7 @@ def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
     yield batch
 
 
-def _commit(store: Store, batch: list[Entry]) -> Iterator[Result]:
+def _commit(store: Store, batch: list[Entry], drafts: Drafts) -> Iterator[Result]:
     with store.writing():
         renamed = _match_stored(store, batch)
         patents = [entry.patent for entry in batch if entry.patent]
@@ -108,7 +112,7 @@ def _commit(store: Store, batch: list[Entry]) -> Iterator[Result]:
         def merged(stored: Patent, new: Patent) -> Patent:
             return merge(stored, new, partial=entry_of[id(new)].partial, cut=entry_of[id(new)].cut)
 
-        written = store.write(patents, merged) if patents else []
+        written = store.write(patents, merged, drafts) if patents else []
         # The old id goes only once the new one is durable; if the run dies in between, a rerun removes it.
         if done := [renamed[w.id] for w in written if w.id in renamed and w.outcome != "failed"]:
             store.delete(done)

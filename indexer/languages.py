@@ -32,7 +32,7 @@ def foreign_language(patent: Patent) -> str | None:
         for language, script in _SCRIPTS.items():
             if len(re.findall(script, sample)) > len(sample) / 8:
                 return language
-    votes = Counter(map(_LANGUAGE_OF.get, re.findall(r"\w+", sample)))
+    votes = Counter(map(_LANGUAGE_OF.get, sample.split()))
     english = votes.pop("en", 0)
     votes.pop(None, 0)
     return next((language for language, count in votes.most_common(1) if count >= 3 + 2 * english), None)

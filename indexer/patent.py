@@ -70,7 +70,7 @@ Names = Annotated[list[str], _list(lambda text: text.split(";")), AfterValidator
 
 
 class _Part(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True, defer_build=True)
 
 
 def _from_text(field: str) -> BeforeValidator:

@@ -82,10 +82,12 @@ class _Words:
         overlong = edges.reshape(-1, 2)[edges[1::2] - edges[::2] > MAX_CHARACTERS]
         if breaks := [i for start, end in overlong for i in range(start, end, MAX_CHARACTERS)[1:]]:
             edges = np.sort(np.concatenate([edges, breaks, breaks]))
-        self.starts, self.ends = edges[::2], edges[1::2]
-        self.characters = np.concatenate([[0], np.cumsum(self.ends - self.starts)])
+        starts, ends = edges[::2], edges[1::2]
+        # One item of a memoryview is read several times faster than one of an array.
+        self.starts, self.ends = starts.data, ends.data
+        self.characters = np.concatenate([[0], np.cumsum(ends - starts)]).data
         """In all the words before each."""
-        self.stops: list[int] = (np.flatnonzero(kinds[self.ends - 1] == _STOP) + 1).tolist()
+        self.stops: list[int] = (np.flatnonzero(kinds[ends - 1] == _STOP) + 1).tolist()
         """The words that may start a sentence."""
 
     def __len__(self) -> int:
@@ -98,14 +100,12 @@ class _Words:
 def _cuts(paragraphs: Sequence[str]) -> list[Cut]:
     words = _Words("\n".join(paragraphs))
     offsets = [0, *accumulate(len(paragraph) + 1 for paragraph in paragraphs)]
-    starts: list[int] = words.starts.searchsorted(offsets).tolist()
+    starts: list[int] = np.searchsorted(words.starts, offsets).tolist()
     cuts: list[Cut] = []
     position = 0
     while position < len(words):
         index = bisect_right(starts, position) - 1
-        cuts.append(
-            (index, 0 if position == starts[index] else int(words.ends[position - 1]) - offsets[index])
-        )
+        cuts.append((index, 0 if position == starts[index] else words.ends[position - 1] - offsets[index]))
         end, most = _piece_end(words, starts, position), words.characters[position] + MAX_CHARACTERS
         position = end if words.characters[end] <= most else bisect_right(words.characters, most) - 1
     return cuts

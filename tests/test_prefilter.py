@@ -50,3 +50,9 @@ def test_the_best_score_is_bm25_of_the_whole_text(tmp_path):
 def test_feedback_lifts_a_record_that_shares_the_best_matchs_other_words(tmp_path):
     texts = {"best": "vane pump rotor stator", "alien": "vane weather roof", "kin": "vane rotor stator"}
     assert list(ranking(tmp_path, "vane pump", **texts)) == ["best", "kin", "alien"]
+
+
+def test_long_words_that_differ_in_one_letter_stay_apart_however_often_they_are_met():
+    text = " ".join("7" * place + "x" + "7" * (size - place) for size in range(40) for place in range(size))
+    for _ in range(2):
+        assert count_stems(text)["count"].tolist() == [1] * len(text.split())

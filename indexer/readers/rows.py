@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from itertools import pairwise
 from typing import Any
 
+from indexer.classes import split_classes
 from indexer.dates import DateOrder, parse_date, partial_date
 from indexer.errors import InputError
 from indexer.numbers import application_key, parse_id, publication_id, without_kind
@@ -126,7 +127,7 @@ def _fields(text: Mapping[str, str], entry: Entry, commas: bool) -> dict[str, An
     for name in ("ipc", "cpc"):
         # Espacenet follows a class with the offices that gave it: "H01M10/0562 (EP,US)".
         bare = re.sub(r"\([^()]*\)", " ", text.get(name, ""))
-        fields[name] = entry.classes(re.split(r"[;|\n,]|\s(?=[A-HY] ?\d\d ?[A-Z])", bare))
+        fields[name] = entry.classes(split_classes(bare))
     for name in ("applicants", "inventors"):
         names = (_COMMA if commas else _LIST).split(text.get(name, ""))
         fields[name] = [re.sub(r"\[[A-Z]{2}\]$", "", party.strip()) for party in names]

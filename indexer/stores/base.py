@@ -1,7 +1,8 @@
 """All that a store does in the same way on every engine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from indexer import families
 from indexer.numbers import canonical_id, without_kind
@@ -9,7 +10,7 @@ from indexer.patent import Patent
 from indexer.pieces import slice_patent
 from indexer.query.tree import EVERYTHING, And, Has, Node, wanted_words
 from indexer.stores import conditions, prefilter
-from indexer.stores.protocol import Candidate, Filters, Matches, Merge, Status, Stored, Written
+from indexer.stores.protocol import Candidate, Drafts, Filters, Matches, Merge, Status, Stored, Written
 from indexer.stores.rows import FORMAT_VERSION, Row, read_coverage, read_head, read_whole, to_row
 from indexer.stores.vectors import Vector, as_text
 
@@ -106,13 +107,29 @@ class EngineStore(ABC):
         )
 
 
+def draft(patents: Iterable[Patent]) -> Drafts:
+    """Making rows is most of a write's work, and needs no lock. The write reports a record that has none."""
+    drafts = {}
+    for patent in patents:
+        with suppress(ValueError):
+            drafts[patent.id] = patent, to_row(patent)
+    return drafts
+
+
 def updated(
-    versions: Sequence[Patent], stored: Row | None, merge: Merge | None, failed: dict[str, str]
+    versions: Sequence[Patent],
+    stored: Row | None,
+    merge: Merge | None,
+    drafts: Drafts | None,
+    failed: dict[str, str],
 ) -> Row | None:
     """The row that results from writing these versions of one record in turn, or None if nothing changes.
 
     A record that cannot become a row goes into `failed`, so that it does not stop its batch.
     """
+    drafted, row = (drafts or {}).get(versions[0].id, (None, None))
+    if not stored and len(versions) == 1 and drafted is versions[0]:
+        return row
     old = patent = read_whole(stored)[0] if stored else None
     try:
         for version in versions:

@@ -17,7 +17,7 @@ from indexer.stores.base import Boosts, EngineStore, by_id, outcomes, updated
 from indexer.stores.cluster_query import Json, Translator
 from indexer.stores.conditions import too_broad
 from indexer.stores.connection import BUSY, Connection, RefusedError, reason, tries
-from indexer.stores.protocol import Merge, Written
+from indexer.stores.protocol import Drafts, Merge, Written
 from indexer.stores.rows import Row
 
 # A search should fail soon; an import should outlast a restart.
@@ -42,14 +42,16 @@ class ClusterStore(EngineStore):
             connection.close()
             raise
 
-    def write(self, patents: Sequence[Patent], merge: Merge | None = None) -> list[Written]:
+    def write(
+        self, patents: Sequence[Patent], merge: Merge | None = None, drafts: Drafts | None = None
+    ) -> list[Written]:
         versions = by_id(patents)
         existed: dict[str, bool] = {}
         failed: dict[str, str] = {}
 
         def action(id: str, found: Json) -> bytes:
             existed.setdefault(id, found["found"])
-            row = updated(versions[id], _row(found) if found["found"] else None, merge, failed)
+            row = updated(versions[id], _row(found) if found["found"] else None, merge, drafts, failed)
             if not row:
                 return b""
             # Both forms fail with 409 if another writer came between, and the record is then merged anew.

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import tantivy
-from filelock import FileLock, Timeout
 from tantivy import Occur, Query
 
 from indexer.errors import EmptyStoreError, StoreError, StoreUnavailableError
@@ -19,7 +18,7 @@ from indexer.query.tree import EVERYTHING, Has, Node
 from indexer.stores import rows
 from indexer.stores.base import Boosts, EngineStore, by_id, outcomes, updated
 from indexer.stores.conditions import too_broad
-from indexer.stores.protocol import Merge, Written
+from indexer.stores.protocol import Drafts, Merge, Written
 from indexer.stores.rows import Row
 from indexer.stores.tantivy_query import any_of, translate
 
@@ -33,7 +32,7 @@ class EmbeddedStore(EngineStore):
 
     def __init__(self, folder: Path, *, create: bool = False) -> None:
         self._folder = folder
-        self._lock = FileLock(folder / _LOCK)
+        self._locks: dict[str, Any] = {}
         with self._errors("opened"):
             if not (folder / _INDEX).exists():
                 self._create(create)
@@ -46,14 +45,16 @@ class EmbeddedStore(EngineStore):
         self._commit = b""
         self._reloading = threading.Lock()
 
-    def write(self, patents: Sequence[Patent], merge: Merge | None = None) -> list[Written]:
+    def write(
+        self, patents: Sequence[Patent], merge: Merge | None = None, drafts: Drafts | None = None
+    ) -> list[Written]:
         versions = by_id(patents)
         failed: dict[str, str] = {}
         with self._writer() as writer:
             existed = {row["id"] for row in self._find(Has("id", tuple(versions)), ())}
             for id in versions:
                 stored = next(self._find(Has("id", (id,)), ("head", "body"))) if id in existed else None
-                if row := updated(versions[id], stored, merge, failed):
+                if row := updated(versions[id], stored, merge, drafts, failed):
                     with self._errors("written"):
                         if stored:
                             writer.delete_documents_by_term("id", id)
@@ -69,12 +70,15 @@ class EmbeddedStore(EngineStore):
 
     @contextmanager
     def writing(self) -> Iterator[None]:
+        from filelock import FileLock  # It is slow to import, and a search takes no lock.
+
+        lock = self._locks.setdefault(_LOCK, FileLock(self._folder / _LOCK))
         try:
             with self._errors("written"):
-                self._lock.acquire(WRITER_WAIT_SECONDS)
+                lock.acquire(WRITER_WAIT_SECONDS)
             yield
         finally:
-            self._lock.release()
+            lock.release()
 
     def close(self) -> None:
         """Nothing is held between calls."""
@@ -170,7 +174,7 @@ class EmbeddedStore(EngineStore):
     def _errors(self, action: str, condition: Node = EVERYTHING) -> Iterator[None]:
         try:
             yield
-        except Timeout as error:
+        except TimeoutError as error:
             raise StoreUnavailableError(
                 f"Another process is writing to {self._folder}; try again when it has finished."
             ) from error

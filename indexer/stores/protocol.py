@@ -1,10 +1,10 @@
 """What every store does."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from indexer.patent import Patent
 from indexer.pieces import Piece
@@ -15,6 +15,9 @@ Read = Literal["description", "abstract and claims", "title only"]
 
 Merge = Callable[[Patent, Patent], Patent]
 """Given the stored record and a new one with its id, the record to keep."""
+
+Drafts = Mapping[str, tuple[Patent, dict[str, Any]]]
+"""By id, a record and the row that it becomes if the store does not have it yet."""
 
 
 @dataclass(frozen=True)
@@ -88,10 +91,12 @@ class Status:
 class Store(Protocol):
     """Safe to share between threads. Every call sees all that any process had written before it."""
 
-    def write(self, patents: Sequence[Patent], merge: Merge | None = None) -> list[Written]:
+    def write(
+        self, patents: Sequence[Patent], merge: Merge | None = None, drafts: Drafts | None = None
+    ) -> list[Written]:
         """Store each record whole, in place of the one with its id. Durable and searchable on return.
 
-        No other writer's change can fall between `merge` and the write.
+        No other writer's change can fall between `merge` and the write. `drafts` only saves time.
         """
 
     def writing(self) -> AbstractContextManager[None]:

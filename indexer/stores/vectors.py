@@ -12,19 +12,19 @@ import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
-from indexer.words import words
-
 OPENING_WORDS = 400
 
 _FUNCTION_WORDS = frozenset(
-    words(
-        "a an and are as at be been being but by can for from has have if in into is it its may not of on or "
-        "such than that the their then there these they this those to was were when which will with"
-    )
+    b"a an and are as at be been being but by can for from has have if in into is it its may not of on or "
+    b"such than that the their then there these they this those to was were when which will with".split()
 )
 _ENTRY = np.dtype([("stem", "<u4"), ("count", "<u2")])
 _LOW_BYTES = np.array([256**n - 1 for n in range(9)], np.uint64)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+_HASHED_BYTES = 24
+_UPPER_HALF = np.uint64(0xFFFFFFFF << 32)
+_REMEMBERED = np.zeros(1 << 20, np.uint64)
+"""A word's hash chooses the slot, which holds the hash's upper half and the stem. So threads need no lock."""
 
 Counts = NDArray[np.void]
 """An array with the fields `stem` and `count`, ordered by stem."""
@@ -49,11 +49,10 @@ class Vector(NamedTuple):
 
 def count_stems(folded: str) -> Counts:
     """Count the words of a text from `indexer.words.fold` by their stems, leaving out function words."""
-    found, occurrences = _count_words(folded)
-    stems, places = np.unique(np.fromiter(map(_STEMS.__getitem__, found), np.uint32), return_inverse=True)
+    stems, occurrences = np.unique(_stems(folded), return_counts=True)
     counts = np.empty(len(stems), _ENTRY)
-    counts["stem"], counts["count"] = stems, np.bincount(places, occurrences).clip(max=0xFFFF)
-    return counts.compress(stems != 0)
+    counts["stem"], counts["count"] = stems, np.minimum(occurrences, 0xFFFF)
+    return counts[1:] if len(stems) and not stems[0] else counts
 
 
 def as_text(stems: Sequence[int] | NDArray[np.uint32]) -> str:
@@ -61,35 +60,40 @@ def as_text(stems: Sequence[int] | NDArray[np.uint32]) -> str:
     return np.array(stems, ">u4").tobytes().hex(" ", 4)
 
 
-def _count_words(folded: str) -> tuple[list[bytes], NDArray[np.intp]]:
-    """`Counter(folded.split())` without a string for every word, which would take twice as long."""
+def _stems(folded: str) -> NDArray[np.uint32]:
+    """Each word's stem, or 0. Only a word that is not remembered becomes a string, which is the slow part."""
     text = f" {folded}        ".encode()
     is_letter = np.frombuffer(text, np.uint8) != ord(" ")
-    starts, ends = (np.flatnonzero(is_letter[1:] != is_letter[:-1]) + 1).reshape(-1, 2).T
-    eight_bytes = np.ndarray(len(text) - 7, "<u8", text, strides=(1,))
-    lengths = ends - starts
-    spare, mask = (lengths - 8).clip(min=0), _LOW_BYTES[lengths.clip(max=8)]
-    # A word is told by its length and its first, middle and last eight bytes.
-    keys = lengths.astype(np.uint64) * _MIXER
-    for place in (starts, starts + spare // 2, starts + spare):
-        keys = (keys + (eight_bytes[place] & mask)) * _MIXER
-        keys ^= keys >> np.uint64(32)
-    order = keys.argsort()
-    firsts = np.flatnonzero(np.diff(keys[order], prepend=~keys[order[:1]]))
-    spans = zip(starts[order[firsts]].tolist(), ends[order[firsts]].tolist(), strict=True)
-    return [text[start:end] for start, end in spans], np.diff(firsts, append=len(keys))
-
-
-class _Stems(dict[bytes, int]):
-    """Twice as fast as an `lru_cache`, whose bookkeeping misses the processor's cache."""
-
-    def __missing__(self, word: bytes) -> int:
-        if len(self) > 200_000:
-            self.clear()
+    edges = np.flatnonzero(is_letter[1:] != is_letter[:-1]) + 1
+    starts, lengths = edges[::2], edges[1::2] - edges[::2]
+    hashes = _hashes(text, starts, lengths)
+    slots = (hashes & np.uint64(len(_REMEMBERED) - 1)).astype(np.intp)
+    entries = _REMEMBERED.take(slots)
+    stems = entries.astype(np.uint32)
+    if len(new := np.flatnonzero(((entries ^ hashes) & _UPPER_HALF != 0) | (lengths > _HASHED_BYTES))):
         # A stemmer is cheap to make and cannot be shared between threads.
-        stem = Stemmer.Stemmer("english", 0).stemWord(word.decode())
-        self[word] = key = 0 if word.decode() in _FUNCTION_WORDS else zlib.crc32(stem.encode())
-        return key
+        stem = Stemmer.Stemmer("english", 0).stemWord
+        spans = zip(starts[new].tolist(), lengths[new].tolist(), strict=True)
+        found = [text[start : start + length] for start, length in spans]
+        known = {word: 0 if word in _FUNCTION_WORDS else zlib.crc32(stem(word)) for word in set(found)}
+        stems[new] = [known[word] for word in found]
+        _REMEMBERED[slots[new]] = (hashes[new] & _UPPER_HALF) | stems[new]
+    return stems
 
 
-_STEMS = _Stems()
+def _hashes(text: bytes, starts: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.uint64]:
+    """Of each word's length and its first, middle and last eight bytes."""
+
+    def mixed(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+        for _ in range(2):
+            values *= _MIXER
+            values ^= values >> np.uint64(32)
+        return values
+
+    eight_bytes = np.ndarray(len(text) - 7, "<u8", text, strides=(1,))
+    hashes = mixed(eight_bytes[starts] & _LOW_BYTES.take(lengths, mode="clip"))
+    long = np.flatnonzero(lengths > 8)
+    first, spare = starts[long], lengths[long] - 8
+    middle = mixed(hashes[long] + spare.astype(np.uint64) * _MIXER + eight_bytes[first + spare // 2])
+    hashes[long] = mixed(middle + eight_bytes[first + spare])
+    return hashes
