@@ -1,4 +1,5 @@
 import random
+from contextlib import suppress
 
 import httpx
 import pytest
@@ -22,7 +23,7 @@ def simulate(costs, speed=1.0, seconds=400, step=0.05):
     while clock.now < seconds:
         try:
             cost = chance.choice(costs)
-            running[admission.admit(cost, clock.now)] = [clock.now, cost]
+            running[admission.admit(cost, clock.now, "/rerank")] = [clock.now, cost]
         except HTTPException as refusal:
             assert int(refusal.headers["Retry-After"]) >= 1  # noqa: PT017
         clock.now += step
@@ -42,6 +43,36 @@ def test_under_a_flood_every_admitted_request_ends_in_time(costs):
     assert max(durations) < 25.5
 
 
+def test_a_flood_on_one_route_leaves_room_for_another_when_it_returns():
+    admission = Admission(25, clock := Clock())
+
+    def flood():
+        tickets = []
+        with suppress(HTTPException):
+            while True:
+                tickets.append(admission.admit(4, clock.now, "/rerank"))
+        return tickets
+
+    def end(tickets):
+        for ticket in tickets:
+            admission.release(ticket)
+
+    full = flood()
+    with pytest.raises(HTTPException, match="busy"):
+        admission.admit(4, clock.now, "/search")
+    end(full)
+    fewer = flood()
+    assert len(fewer) == len(full) - 1
+    end([*fewer, admission.admit(4, clock.now, "/search")])
+
+    full = flood()
+    with pytest.raises(HTTPException, match="busy"):
+        admission.admit(4, clock.now, "/search")
+    end(full)
+    clock.now += 60
+    assert len(flood()) == len(full), "the room is not kept for a caller who never returns"
+
+
 def test_it_learns_that_the_machine_is_slower_than_predicted():
     assert max(duration for start, duration in simulate([2], speed=0.5) if start > 100) < 26
 
@@ -49,10 +80,10 @@ def test_it_learns_that_the_machine_is_slower_than_predicted():
 def test_an_exhaustive_request_has_no_deadline_and_leaves_room_for_short_ones():
     admission = Admission(25, Clock())
     for _ in range(2):
-        admission.admit(600, 0, exhaustive=True)
+        admission.admit(600, 0, "/search", exhaustive=True)
     with pytest.raises(HTTPException, match="busy"):
-        admission.admit(600, 0, exhaustive=True)
-    admission.admit(5, 0)
+        admission.admit(600, 0, "/search", exhaustive=True)
+    admission.admit(5, 0, "/search")
     assert admission.running == 3
 
 

@@ -1,7 +1,8 @@
 """Refusing at once the work that would not be done in time.
 
 Requests share the model equally, so a newcomer slows everyone who is already running. It is admitted only
-if it, and each of them, still ends by its own deadline.
+if it, and each of them, still ends by its own deadline. Room is kept for a route that was refused and has
+nothing running, or a tool that reranks in bulk would lock the page's users out.
 """
 
 import math
@@ -15,6 +16,8 @@ from starlette.exceptions import HTTPException
 MAX_LONG_REQUESTS = 2
 """Each takes an equal share for minutes; more would leave too little for the budgeted ones."""
 MAX_SLOWDOWN = 4
+RETURN_SECONDS = 5
+"""How long after its Retry-After a refused route's room is kept."""
 
 
 @dataclass(eq=False)
@@ -22,6 +25,7 @@ class Ticket:
     cost: float
     """The seconds that it would take on an idle server."""
     due: float
+    route: str
     served: float = 0
     """The seconds of the whole server that it has had."""
 
@@ -32,6 +36,8 @@ class Admission:
         self._clock = clock
         self._lock = threading.Lock()
         self._running: list[Ticket] = []
+        self._kept: dict[str, tuple[float, float]] = {}
+        """For each route that waits: the cost that was refused, and until when it has room."""
         self._updated = clock()
         self._slowdown = 1.0
         """Measured cost over predicted cost, lately: indexing and other programs take processor time too."""
@@ -40,7 +46,7 @@ class Admission:
     def running(self) -> int:
         return len(self._running)
 
-    def admit(self, cost: float, arrived: float, *, exhaustive: bool = False) -> Ticket:
+    def admit(self, cost: float, arrived: float, route: str, *, exhaustive: bool = False) -> Ticket:
         """An exhaustive request has no deadline of its own, but may not make another miss theirs."""
         with self._lock:
             now = self._advance()
@@ -50,12 +56,16 @@ class Admission:
                     "Lower the budget, send less text, or ask for an exhaustive search and wait for it.",
                     self._deadline,
                 )
-            ticket = Ticket(cost, math.inf if exhaustive else arrived + self._deadline)
+            ticket = Ticket(cost, math.inf if exhaustive else arrived + self._deadline, route)
             if self._running and not self._fits(ticket, now):
+                wait = min(self._ends_in(other, self._running) for other in self._running)
+                if not exhaustive and all(other.route != route for other in self._running):
+                    self._kept[route] = cost, now + min(wait, self._deadline) + RETURN_SECONDS
                 raise _refusal(
                     f"The server is busy: with this request, work would end later than {self._deadline:g} s.",
-                    min(self._ends_in(other, self._running) for other in self._running),
+                    wait,
                 )
+            self._kept.pop(route, None)
             self._running.append(ticket)
             return ticket
 
@@ -75,7 +85,11 @@ class Admission:
         return now
 
     def _fits(self, ticket: Ticket, now: float) -> bool:
-        together = [*self._running, ticket]
+        # A route that waits itself gives way to no other, or two could each wait for the other.
+        waiting = {route: cost for route, (cost, until) in self._kept.items() if now < until}
+        others = {} if ticket.route in waiting else waiting
+        expected = [Ticket(cost, now + self._deadline, route) for route, cost in others.items()]
+        together = [*self._running, *expected, ticket]
         long = [t for t in together if t.cost > self._deadline]
         return len(long) <= MAX_LONG_REQUESTS and all(
             now + self._ends_in(t, together) <= t.due for t in together

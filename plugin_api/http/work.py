@@ -30,6 +30,9 @@ TEXTS = ["A nozzle for a garden hose.", "Each channel of the battery's cold plat
 CHARACTERS_PER_PAIR = 100_000
 PAIRS_PER_EMBEDDING = 0.6
 
+# glibc keeps what each thread has freed, so a busy server would seem to grow and grow.
+_TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+
 
 class Work:
     def __init__(self, request: Request) -> None:
@@ -39,6 +42,7 @@ class Work:
         """Set by a route whose caller asked for every piece, and so expects to wait."""
         self._admission: Admission = request.app.state.admission
         self._readiness: Readiness = request.app.state.readiness
+        self._route: str = request.scope["route"].path
         self._arrived = time.monotonic()
         self._tickets: list[Ticket] = []
 
@@ -51,23 +55,19 @@ class Work:
         if load := pairs + embeddings * PAIRS_PER_EMBEDDING + characters / CHARACTERS_PER_PAIR:
             cost = load * self.searcher.reranker.pair_seconds
             try:
-                self._tickets.append(self._admission.admit(cost, self._arrived, exhaustive=self.exhaustive))
+                ticket = self._admission.admit(cost, self._arrived, self._route, exhaustive=self.exhaustive)
             except HTTPException:
                 if not self._admission.running:
                     self._readiness.retime()
                 raise
+            self._tickets.append(ticket)
 
     def end(self) -> None:
         self.cancel.set()
         while self._tickets:
             self._admission.release(self._tickets.pop())
-            _return_free_memory()
-
-
-def _return_free_memory() -> None:
-    """glibc keeps what each thread has freed, so a busy server would seem to grow and grow."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+            if _TRIM:
+                asyncio.get_running_loop().run_in_executor(None, _TRIM, 0)
 
 
 async def _work(request: Request) -> AsyncIterator[Work]:
