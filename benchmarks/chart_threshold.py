@@ -8,7 +8,6 @@ The research paper on the same invention, which takes no part in the fit, shows 
 import argparse
 import json
 import lzma
-import os
 import random
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -18,6 +17,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
+from benchmarks.data import DATA
 from indexer.claims import first_independent
 from indexer.elements import elements
 from indexer.patent import Patent
@@ -29,7 +29,6 @@ from plugin_api.passages import spans
 from plugin_api.settings import Settings
 
 ROOT = Path(__file__).parent.parent
-DATA = Path(os.environ.get("CLAIMRANK_TEST_DATA", ROOT.parent / "shared" / "data"))
 ELEMENTS_A_PATENT = 4
 # A missed disclosure costs more than a passage that the searcher rejects at a glance.
 MISS_RATE = 0.05

@@ -9,7 +9,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.svm import LinearSVC
 
-from benchmarks.prefilter import DATA
+from benchmarks.data import DATA
 from indexer.readers import read_path
 from plugin_api.classify import example, load_classifier
 from plugin_api.settings import Settings

@@ -23,7 +23,7 @@ from tempfile import TemporaryDirectory
 import httpx
 import psutil
 
-from benchmarks.prefilter import DATA
+from benchmarks.data import DATA
 from benchmarks.serving import server
 from indexer.patent import Patent
 from indexer.stores import open_store

@@ -8,8 +8,6 @@ python -m benchmarks.prefilter WORK_FOLDER [--cluster URL|local] [--copies 10] [
 
 import argparse
 import json
-import lzma
-import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -22,32 +20,15 @@ import ir_measures
 import tantivy
 from ir_measures import R, nDCG
 
+from benchmarks.data import TASKS, corpus, loaded
 from indexer.patent import Patent
-from indexer.stores import Filters, Store, open_store
+from indexer.stores import Filters, Store
 from tests.servers.opensearch import OpenSearch
-
-DATA = Path(os.environ.get("CLAIMRANK_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
-TASKS = {"papers": ("pap2pat", "papers.jsonl.xz"), "citations": ("citations", "patents-*.jsonl.xz")}
 
 Ranker = Callable[[str, tuple[str, ...]], dict[str, float]]
 
 
-def corpus(task: str, copies: int) -> Iterator[Patent]:
-    folder, pattern = TASKS[task]
-    for copy in range(copies):
-        for path in sorted((DATA / folder).glob(pattern)):
-            with lzma.open(path) as lines:
-                for patent in map(Patent.model_validate_json, lines):
-                    yield patent.model_copy(update={"id": f"{patent.id} copy {copy}"}) if copy else patent
-
-
-def prefilter(store: Store, patents: Iterator[Patent]) -> Ranker:
-    if not store.status().documents:
-        start = time.perf_counter()
-        while batch := list(islice(patents, 500)):
-            store.write(batch)
-        print(f"indexed {store.status().documents / (time.perf_counter() - start):.0f} documents a second")
-
+def prefilter(store: Store) -> Ranker:
     def rank(claim: str, exclude: tuple[str, ...]) -> dict[str, float]:
         return {
             c.record.id: c.score for c in store.candidates(claim, Filters(exclude=exclude), 100).candidates
@@ -84,7 +65,7 @@ def stock(folder: Path, patents: Iterator[Patent]) -> Ranker:
 
 
 def measure(task: str, rank: Ranker, judge: bool) -> str:
-    folder = DATA / TASKS[task][0]
+    folder = TASKS[task]
     qrels = list(ir_measures.read_trec_qrels(str(folder / "qrels-dev.txt")))
     judged = {qrel.query_id for qrel in qrels}
     ranked, seconds = {}, []
@@ -124,8 +105,8 @@ def run(options: argparse.Namespace) -> None:
     for task in [options.task] if options.task else TASKS:
         name = task if options.copies == 1 else f"{task}-x{options.copies}"
         place = f"{options.cluster}/benchmark-{name}" if options.cluster else options.folder / name
-        store = open_store(place, create=True)
-        rankers = {store.status().engine: prefilter(store, corpus(task, options.copies))}
+        store = loaded(place, corpus(task, options.copies))
+        rankers = {store.status().engine: prefilter(store)}
         if not options.no_stock:
             rankers["stock BM25"] = stock(options.folder / f"{name}-stock", corpus(task, options.copies))
         for label, rank in rankers.items():

@@ -15,9 +15,7 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score, precision_recall_curve, roc_auc_score
 
-from benchmarks.prefilter import DATA, prefilter
-from indexer.readers import read_path
-from indexer.stores import open_store
+from benchmarks.data import corpus, loaded
 from plugin_api.score_cache import scores_on_disk
 from plugin_api.settings import Settings
 from plugin_api.training import add_neighbours, is_trainable, patent_sources
@@ -29,9 +27,8 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--pieces", type=int, default=18, help="of each patent; the paper has 18 on average")
     options = parser.parse_args()
-    store = open_store(str(options.folder / "patents-test"), create=True)
-    prefilter(store, read_path(DATA / "pap2pat" / "patents-test.jsonl.xz"))
-    training = list(read_path(DATA / "pap2pat" / "patents-train.jsonl.xz"))
+    store = loaded(options.folder / "patents-test", corpus("patents-test"))
+    training = list(corpus("patents-train"))
     sources = patent_sources(store, [p for p in (*store.scan(), *training) if is_trainable(p)])
     seen = {sources[patent.id].family for patent in training if patent.id in sources}
     unseen = [source for source in sources.values() if source.family not in seen]

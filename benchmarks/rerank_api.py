@@ -16,7 +16,8 @@ import httpx
 import numpy as np
 from rich.progress import track
 
-from benchmarks.prefilter import DATA, corpus, stock
+from benchmarks.data import DATA, corpus
+from benchmarks.prefilter import stock
 from benchmarks.serving import server
 from plugin_api.evaluation import interval, per_topic
 from plugin_api.topics import Task, read_qrels, read_topics

@@ -19,11 +19,10 @@ import httpx
 import psutil
 from scipy.stats import spearmanr
 
-from benchmarks.prefilter import DATA, prefilter
+from benchmarks.data import corpus, loaded
 from benchmarks.serving import server
 from indexer.claims import first_independent
-from indexer.readers import read_path
-from indexer.stores import Filters, open_store
+from indexer.stores import Filters
 from plugin_api import Searcher
 from reranker.crossencoder import CrossEncoder
 from reranker.manifest import SHIPPED
@@ -108,8 +107,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     place, rng = options.folder / "patents-test", random.Random(0)
-    store = open_store(str(place), create=True)
-    prefilter(store, read_path(DATA / "pap2pat" / "patents-test.jsonl.xz"))
+    store = loaded(place, corpus("patents-test"))
     claims = [claim.text for patent in store.scan() if (claim := first_independent(patent.claims))]
     claims, texts = rng.sample(claims, CLAIMS), []
     for claim in claims:

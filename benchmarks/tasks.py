@@ -2,22 +2,19 @@
 
 from pathlib import Path
 
-from benchmarks.prefilter import DATA, TASKS, corpus, prefilter
-from indexer.stores import open_store
+from benchmarks.data import TASKS, corpus, loaded
 from plugin_api.search import Searcher
 from plugin_api.topics import Task, read_qrels, read_topics
 
 
 def searcher(work: Path, name: str) -> Searcher:
-    store = open_store(str(work / name), create=True)
-    prefilter(store, corpus(name, 1))
-    store.close()
+    loaded(work / name, corpus(name)).close()
     return Searcher(store=work / name)
 
 
 def task(name: str, split: str = "dev", sample: int | None = None) -> Task:
     """The split "fusion" is every eighth training judgment. The shipped adapter never saw those."""
-    folder = DATA / TASKS[name][0]
+    folder = TASKS[name]
     qrels = read_qrels(folder / ("qrels-dev.txt" if split == "dev" else "qrels-train.txt"))
     qrels = qrels if split == "dev" else dict(list(qrels.items())[7::8])
     return Task(read_topics(folder / "topics.jsonl"), qrels).judged(sample)

@@ -104,7 +104,8 @@ class Searcher:
         sizes = [entry.candidate.pieces for entry in scope.entries if entry.readable]
         pieces = sum(sizes)
         if budget := self._budget(request):
-            pieces = min(pieces, max(1, budget // passes) + sum(sizes[: request.read_in_full]))
+            affordable = self.reranker.affordable(budget, scope.claim, scope.limitation)
+            pieces = min(pieces, affordable + sum(sizes[: request.read_in_full]))
         if admit:
             admit(pieces * passes)
         return Results(request, scope, self.store, model=self.reranker.name, budget=pieces)

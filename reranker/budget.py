@@ -12,6 +12,8 @@ GPU_BUDGET = 50_000
 OPENING = 4
 # The share of the budget that goes on openings, and so decides how many documents are examined.
 BREADTH = 0.75
+# The share of a document's pieces that is picked for its words. At least one is picked, and one sampled.
+PICKED = 0.5
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ def share_out(budget: int, count: int, size: Callable[[int], int]) -> list[int]:
 def choose(claim: str, key: str, pieces: Sequence[str], count: int) -> Choice:
     """`count` pieces: about half picked, the others a sample of the rest, seeded by claim and document."""
     by_words = best_first(bm25(claim, pieces))
-    picks = 1 if count < 3 else count // 2 + 1
+    picks = 1 if count < 3 else min(int(count * PICKED) + 1, count - 1)
     picked = by_words[:picks]
     shuffled = random.Random(f"{claim}\0{key}".encode(errors="replace")).sample(
         range(len(pieces)), len(pieces)

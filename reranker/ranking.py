@@ -64,6 +64,10 @@ class Reranker:
         """What one piece costs with this claim, in pairs."""
         return sum(self.cross_encoder.parts(text) for text in (claim, limitation) if text)
 
+    def affordable(self, budget: int, claim: str, limitation: str | None = None) -> int:
+        """How many pieces a budget of pairs pays for. Any budget pays for one."""
+        return max(min(1, budget), budget // self.passes(claim, limitation))
+
     def warm(self) -> None:
         self.rank("a valve", [Document("", "a valve", 1, lambda: ["a valve with a spring"])], None)
 
@@ -99,7 +103,7 @@ class Reranker:
         if budget is None:
             pairs = examination.plan_in_full(examination.order)
         else:
-            pairs = examination.plan(max(min(1, budget), budget // self.passes(claim, limitation)))
+            pairs = examination.plan(self.affordable(budget, claim, limitation))
         while True:
             shown = time.monotonic()
             for place, probability in self._read(claim, limitation, [text for _, _, text in pairs], cancel):
@@ -115,7 +119,7 @@ class Reranker:
 
     def reached(self, claim: str, documents: Sequence[Document], budget: int) -> set[int]:
         """The documents that this budget would examine. No piece is scored to answer."""
-        pairs = self._examination(claim, documents, "fused", None).plan(max(1, budget // self.passes(claim)))
+        pairs = self._examination(claim, documents, "fused", None).plan(self.affordable(budget, claim))
         return {index for index, _, _ in pairs}
 
     def _examination(
