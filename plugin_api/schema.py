@@ -48,7 +48,7 @@ Classes = Annotated[list[str], Field(max_length=200), BeforeValidator(_one_or_ma
 
 
 class Model(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True)
+    model_config = ConfigDict(use_attribute_docstrings=True, defer_build=True)
 
 
 class Request(Model):

@@ -1,22 +1,28 @@
 """What the environment can set: each field is read from CLAIMRANK_<FIELD>."""
 
+import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BaseModel, ConfigDict, Field, SecretStr
 
 if TYPE_CHECKING:
     from indexer.stores.protocol import Store
     from reranker.ranking import Reranker
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="CLAIMRANK_", env_ignore_empty=True, hide_input_in_errors=True
-    )
+class FromEnvironment(BaseModel):
+    """What is given counts before the environment, where an empty variable is one that is not set."""
 
+    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
+
+    def __init__(self, **given: Any) -> None:
+        found = {name: os.environ.get(f"CLAIMRANK_{name.upper()}") for name in type(self).model_fields}
+        super().__init__(**{name: value for name, value in found.items() if value} | given)
+
+
+class Settings(FromEnvironment):
     store: str = Field(default_factory=lambda: str(user_data_path("claimrank") / "store"), repr=False)
     """A folder for the embedded store, or the URL of a cluster."""
     store_api_key: SecretStr | None = None

@@ -2,9 +2,9 @@
 
 import math
 import re
-import threading
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import Stemmer
 
@@ -20,16 +20,28 @@ _BOILERPLATE = frozenset(
     )
 )
 SUMMARY_WEIGHT = 0.5
-_stemmers = threading.local()  # A stemmer must not be shared between threads.
+
+
+class _Stems(dict[str, list[str]]):
+    """The terms of each run of text between spaces. Looking one up is several times faster than a pattern."""
+
+    def __missing__(self, run: str) -> list[str]:
+        words = [w for w in _WORD.findall(run.lower()) if w not in _BOILERPLATE and not w.isdigit()]
+        # A stemmer is cheap to make and cannot be shared between threads.
+        stems: list[str] = Stemmer.Stemmer("english", 0).stemWords(words)
+        if len(self) > 100_000:
+            self.clear()
+        if len(run) < 40:
+            self[run] = stems
+        return stems
+
+
+_STEMS = _Stems()
 
 
 def terms(text: str) -> list[str]:
     """Stems, without function words, claim boilerplate and bare numbers."""
-    if not hasattr(_stemmers, "english"):
-        _stemmers.english = Stemmer.Stemmer("english", 50_000)
-    words = [w for w in _WORD.findall(text.lower()) if w not in _BOILERPLATE and not w.isdigit()]
-    stems: list[str] = _stemmers.english.stemWords(words)
-    return stems
+    return list(chain.from_iterable(map(_STEMS.__getitem__, text.split())))
 
 
 def bm25(claim: str, texts: Iterable[str], k1: float = 1.2, b: float = 0.75) -> list[float]:

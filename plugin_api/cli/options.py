@@ -3,11 +3,12 @@
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from plugin_api.settings import Settings
+if TYPE_CHECKING:
+    from plugin_api.settings import Settings
 
 StoreOption = Annotated[
     str | None,
@@ -25,8 +26,10 @@ DeviceOption = Annotated[
 FormatOption = Annotated[Literal["table", "json"], typer.Option("--format", help="How to print the result.")]
 
 
-def settings_from(**options: Any) -> Settings:
+def settings_from(**options: Any) -> "Settings":
     """The environment's settings, overridden by the options that were given."""
+    from plugin_api.settings import Settings
+
     return Settings(**{name: value for name, value in options.items() if value is not None})
 
 

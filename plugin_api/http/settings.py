@@ -1,10 +1,11 @@
 """What only the server needs: each field is read from CLAIMRANK_<FIELD>."""
 
 from ipaddress import ip_address
-from typing import Annotated, Self
+from typing import Self
 
 from pydantic import Field, SecretStr, field_validator, model_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from plugin_api.settings import FromEnvironment
 
 
 def is_loopback(host: str) -> bool:
@@ -14,18 +15,14 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-class ServerSettings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="CLAIMRANK_", env_ignore_empty=True, hide_input_in_errors=True
-    )
-
+class ServerSettings(FromEnvironment):
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
     api_key: SecretStr | None = None
     """Needed to search and rerank, if set."""
     write_key: SecretStr | None = None
     """Needed to index and delete, if either key is set."""
-    allowed_hosts: Annotated[tuple[str, ...], NoDecode] = ()
+    allowed_hosts: tuple[str, ...] = ()
     """The names under which a proxy publishes the server, separated by commas."""
     max_body_mb: float = Field(100, gt=0)
     """A thousand whole descriptions are about 80 MB."""
