@@ -16,6 +16,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from statistics import median, quantiles
@@ -52,7 +53,7 @@ def bare_tantivy(folder, *paths):
 
 
 def measure(arguments, folder, documents, feed=None):
-    """One whole process. Resident memory includes mapped index files; private memory does not."""
+    """A process and its children. Resident memory includes mapped index files; private memory does not."""
     started, resident, private = time.perf_counter(), 0, 0
     with subprocess.Popen(
         [sys.executable, *map(str, arguments)], stdin=subprocess.PIPE, stdout=sys.stderr
@@ -61,12 +62,11 @@ def measure(arguments, folder, documents, feed=None):
             threading.Thread(target=feed, args=[child.stdin], daemon=True).start()
         process = psutil.Process(child.pid)
         while child.poll() is None:
-            memory = process.memory_info()
-            resident, private = (
-                max(resident, memory.rss),
-                max(private, memory.rss - getattr(memory, "shared", 0)),
-            )
-            time.sleep(0.05)
+            with suppress(psutil.NoSuchProcess):
+                family = [one.memory_info() for one in (process, *process.children())]
+                resident = max(resident, sum(memory.rss for memory in family))
+                private = max(private, sum(memory.rss - getattr(memory, "shared", 0) for memory in family))
+            time.sleep(0.2)
     if child.returncode:
         sys.exit(f"{arguments} failed")
     seconds = time.perf_counter() - started

@@ -1,18 +1,21 @@
 """Records into a store, with an account of every one."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any, Literal
 
+from indexer.drafting import Drafter
 from indexer.languages import foreign_language
 from indexer.merging import are_twins, depth, may_be_twins, merge
 from indexer.numbers import without_kind
 from indexer.patent import Patent
 from indexer.readers import Entry
-from indexer.stores.base import draft
-from indexer.stores.protocol import Drafts, Store
+from indexer.stores.protocol import Store
+from indexer.stores.rows import Row
 
 Outcome = Literal["indexed", "replaced", "skipped", "failed"]
 OUTCOMES: tuple[Outcome, ...] = ("indexed", "replaced", "skipped", "failed")
@@ -20,6 +23,9 @@ OUTCOMES: tuple[Outcome, ...] = ("indexed", "replaced", "skipped", "failed")
 # A batch is one commit: large enough to spread its cost, small enough to keep memory flat.
 BATCH_RECORDS = 1000
 BATCH_CHARACTERS = 24_000_000
+UNDRAFTED_RECORDS = 100
+
+Drafting = list[tuple[Patent, Future[Row | None]]]
 
 
 @dataclass(frozen=True)
@@ -65,19 +71,27 @@ class Summary:
 def ingest(store: Store, entries: Iterable[Entry]) -> Iterator[Result]:
     """A result for each entry, in order, once its record is durable. Only the store's errors are raised."""
     # The next batch is read and drafted while the engine commits this one.
-    with ThreadPoolExecutor(1, "ingest") as writer:
+    with closing(Drafter()) as drafter, ThreadPoolExecutor(1, "ingest") as writer:
         writing: list[Future[list[Result]]] = []
         results: list[Result] = []
-        for batch in _batches(entries):
-            rerun = 2 * sum(result.outcome == "replaced" for result in results) > len(results)
-            drafts = {} if rerun else draft(entry.patent for entry in batch if entry.patent)
+        drafting: Drafting = []
+        seen = count()
+
+        def draft(patent: Patent) -> None:
+            # A rerun writes little, and a few records are done before a process has started.
+            rerun = results and results[-1].outcome == "replaced"
+            if next(seen) >= UNDRAFTED_RECORDS and not rerun:
+                drafting.append((patent, drafter.draft(patent)))
+
+        for batch in _batches(entries, draft):
             if writing:
                 yield from (results := writing.pop().result())
-            writing.append(writer.submit(list, _commit(store, batch, drafts)))
+            writing.append(writer.submit(list, _commit(store, batch, drafting)))
+            drafting = []
         yield from writing.pop().result()
 
 
-def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+def _batches(entries: Iterable[Entry], draft: Callable[[Patent], None]) -> Iterator[list[Entry]]:
     batch: list[Entry] = []
     ids: dict[str, set[str]] = {}
     size = 0
@@ -95,6 +109,8 @@ def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
             ids.setdefault(number, set()).add(patent.id)
             patent.language = patent.language or foreign_language(patent)
             size += sum(map(len, [patent.abstract, *patent.claims, *(p.text for p in patent.description)]))
+            if size < 2 * BATCH_CHARACTERS:  # A giant would be held by both processes.
+                draft(patent)
         batch.append(entry)
         if len(batch) >= BATCH_RECORDS or size >= BATCH_CHARACTERS:
             yield batch
@@ -102,7 +118,8 @@ def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
     yield batch
 
 
-def _commit(store: Store, batch: list[Entry], drafts: Drafts) -> Iterator[Result]:
+def _commit(store: Store, batch: list[Entry], drafting: Drafting) -> Iterator[Result]:
+    drafts = {patent.id: (patent, row) for patent, future in drafting if (row := future.result())}
     with store.writing():
         renamed = _match_stored(store, batch)
         patents = [entry.patent for entry in batch if entry.patent]

@@ -1,8 +1,7 @@
 """All that a store does in the same way on every engine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
 
 from indexer import families
 from indexer.numbers import canonical_id, without_kind
@@ -105,15 +104,6 @@ class EngineStore(ABC):
             [Candidate(record, score, pieces, read) for score, (record, pieces, read) in heads],
             self._count(unclassified) if unclassified else 0,
         )
-
-
-def draft(patents: Iterable[Patent]) -> Drafts:
-    """Making rows is most of a write's work, and needs no lock. The write reports a record that has none."""
-    drafts = {}
-    for patent in patents:
-        with suppress(ValueError):
-            drafts[patent.id] = patent, to_row(patent)
-    return drafts
 
 
 def updated(

@@ -23,6 +23,8 @@ from indexer.stores.rows import Row
 from indexer.stores.tantivy_query import any_of, translate
 
 WRITER_WAIT_SECONDS = 300.0
+# Among replaced records, a stem is counted up to here and estimated above, where a few make no difference.
+_COUNTED_RECORDS = 2000
 _HEAP_BYTES = 256_000_000
 _MARKER, _LOCK, _INDEX, _UNFINISHED = "claimrank.json", "writer.lock", "index", "index.new"
 
@@ -109,9 +111,16 @@ class EmbeddedStore(EngineStore):
             return _count(searcher, query)
 
     def _frequencies(self, stems: Sequence[str]) -> list[int]:
-        # Tantivy's own figure includes replaced records until their segment is merged.
         searcher = self._searcher()
-        return [_count(searcher, Query.term_query(self._schema, "stems", s, "basic")) for s in stems]
+        live = searcher.num_docs / max(sum(s["max_doc"] for s in json.loads(self._commit)["segments"]), 1)
+
+        def frequency(stem: str) -> int:
+            # Tantivy's own figure includes replaced records until their segment is merged.
+            if (listed := searcher.doc_freq("stems", stem)) > _COUNTED_RECORDS or live == 1:
+                return round(listed * live)
+            return _count(searcher, Query.term_query(self._schema, "stems", stem, "basic"))
+
+        return list(map(frequency, stems))
 
     def _totals(self) -> tuple[int, dict[str, int]]:
         searcher = self._searcher()

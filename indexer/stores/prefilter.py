@@ -94,16 +94,16 @@ class _Zone:
     def __init__(self, records: Sequence[Counts]) -> None:
         self.stems = np.concatenate([record["stem"] for record in records])
         self.counts = np.concatenate([record["count"] for record in records])
-        self.owners = np.arange(len(records)).repeat([len(record) for record in records])
-        self.lengths = np.bincount(self.owners, self.counts, len(records))
+        self.ends = np.cumsum([len(record) for record in records])
+        self.lengths = np.array([record["count"].sum() for record in records], float)
 
     def bm25(self, weights: Weights, k1: float, b: float, mean_length: float) -> Scores:
         # A table of the low bits rules out nearly every entry far faster than a search would.
         possible = np.zeros(1 << 16, bool)
         possible[[stem & 0xFFFF for stem in weights]] = True
-        found = np.flatnonzero(possible[self.stems & 0xFFFF])
+        found = np.flatnonzero(possible.take(self.stems.astype(np.uint16)))
         weight = np.fromiter(map(weights.get, self.stems[found].tolist(), repeat(0)), float, len(found))
-        counts, owners = self.counts[found], self.owners[found]
+        counts, owners = self.counts[found], self.ends.searchsorted(found, "right")
         half = k1 * (1 - b + b * self.lengths / max(mean_length, 1))
         return np.bincount(owners, weight * counts / (counts + half[owners]), len(half)).astype(float)
 
@@ -121,7 +121,7 @@ def _feedback_terms(vectors: Sequence[Vector], scores: Scores) -> dict[int, floa
 
 
 def _telling(counts: Counts) -> Counts:
-    return counts[~np.isin(counts["stem"], _BOILERPLATE)]
+    return counts[(counts["stem"][:, None] != _BOILERPLATE).all(axis=1)]
 
 
 def _scaled(scores: Scores) -> Scores:

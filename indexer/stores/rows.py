@@ -15,7 +15,7 @@ from indexer.pieces import Cut, patent_cuts
 from indexer.query.tree import SECTIONS
 from indexer.stores.packing import compress, decompress
 from indexer.stores.protocol import Coverage, Read
-from indexer.stores.vectors import OPENING_WORDS, Vector, as_text, count_stems
+from indexer.stores.vectors import Vector, as_text
 from indexer.words import fold
 
 FORMAT_VERSION = 1
@@ -99,11 +99,7 @@ def _text_fields(patent: Patent) -> Row:
     title, abstract = fold(patent.title), fold(patent.abstract)
     claims = fold(" ".join(patent.claims))
     description = fold(" ".join(paragraph.text for paragraph in patent.description))
-    vector = Vector(
-        whole=count_stems(f"{title} {abstract} {claims} {description}"),
-        summary=count_stems(f"{title} {abstract}"),
-        opening=count_stems(" ".join(description.split(maxsplit=OPENING_WORDS)[:OPENING_WORDS])),
-    )
+    vector = Vector.of(f"{title} {abstract}", claims, description)
     return {
         **dict(zip(SECTIONS, (title, abstract, claims, description), strict=True)),
         # No query word matches the bar, so a phrase cannot run from one name into the next.

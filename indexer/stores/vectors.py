@@ -37,6 +37,14 @@ class Vector(NamedTuple):
     opening: Counts
     """The first words of the description."""
 
+    @classmethod
+    def of(cls, summary: str, claims: str, description: str) -> "Vector":
+        """From texts that `indexer.words.fold` gave."""
+        stems = _stems(f"{summary} {claims} {description}")
+        summary_end = len(summary.split())
+        start = summary_end + len(claims.split())
+        return cls(*map(_counted, (stems, stems[:summary_end], stems[start : start + OPENING_WORDS])))
+
     def pack(self) -> bytes:
         return np.array([len(zone) for zone in self], "<u4").tobytes() + b"".join(map(bytes, self))
 
@@ -49,7 +57,11 @@ class Vector(NamedTuple):
 
 def count_stems(folded: str) -> Counts:
     """Count the words of a text from `indexer.words.fold` by their stems, leaving out function words."""
-    stems, occurrences = np.unique(_stems(folded), return_counts=True)
+    return _counted(_stems(folded))
+
+
+def _counted(found: NDArray[np.uint32]) -> Counts:
+    stems, occurrences = np.unique(found, return_counts=True)
     counts = np.empty(len(stems), _ENTRY)
     counts["stem"], counts["count"] = stems, np.minimum(occurrences, 0xFFFF)
     return counts[1:] if len(stems) and not stems[0] else counts
