@@ -73,3 +73,7 @@ def test_replaced_records_do_not_count_towards_a_words_frequency(tmp_path, monke
         for store in (fresh, used)
     )
     assert found == pytest.approx(expected, rel=tolerance)
+
+
+def test_no_word_of_a_very_long_text_is_cut_or_lost():
+    assert count_stems("valves open slowly " * 60_000)["count"].tolist() == [60_000] * 3

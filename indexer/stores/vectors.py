@@ -21,6 +21,7 @@ _FUNCTION_WORDS = frozenset(
 _ENTRY = np.dtype([("stem", "<u4"), ("count", "<u2")])
 _LOW_BYTES = np.array([256**n - 1 for n in range(9)], np.uint64)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+_STRETCH = 1 << 18
 _HASHED_BYTES = 24
 _UPPER_HALF = np.uint64(0xFFFFFFFF << 32)
 _REMEMBERED = np.zeros(1 << 20, np.uint64)
@@ -73,7 +74,16 @@ def as_text(stems: Sequence[int] | NDArray[np.uint32]) -> str:
 
 
 def _stems(folded: str) -> NDArray[np.uint32]:
-    """Each word's stem, or 0. Only a word that is not remembered becomes a string, which is the slow part."""
+    """Each word's stem, or 0. A stretch at a time, since the arrays take twenty times the text's size."""
+    stretches, start = [], 0
+    while (end := folded.find(" ", start + _STRETCH)) > 0:
+        stretches.append(_look_up(folded[start:end]))
+        start = end
+    return np.concatenate([*stretches, _look_up(folded[start:])])
+
+
+def _look_up(folded: str) -> NDArray[np.uint32]:
+    """Only a word that is not remembered becomes a string, which is the slow part."""
     text = f" {folded}        ".encode()
     is_letter = np.frombuffer(text, np.uint8) != ord(" ")
     edges = np.flatnonzero(is_letter[1:] != is_letter[:-1]) + 1
