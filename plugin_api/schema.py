@@ -52,8 +52,8 @@ class Model(BaseModel):
 
 
 class Request(Model):
-    # A misspelt filter must not be ignored.
-    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
+    # A misspelt filter must not be ignored. FastAPI warns of a body whose build is deferred.
+    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True, defer_build=False)
 
 
 class ClaimRequest(Request):

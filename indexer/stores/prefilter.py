@@ -121,7 +121,7 @@ def _feedback_terms(vectors: Sequence[Vector], scores: Scores) -> dict[int, floa
 
 
 def _telling(counts: Counts) -> Counts:
-    return counts[(counts["stem"][:, None] != _BOILERPLATE).all(axis=1)]
+    return counts.compress((counts["stem"][:, None] != _BOILERPLATE).all(axis=1))
 
 
 def _scaled(scores: Scores) -> Scores:

@@ -36,7 +36,7 @@ def serve(
     from plugin_api.search import Searcher
 
     address = {name: value for name, value in {"host": host, "port": port}.items() if value is not None}
-    settings = ServerSettings(**address)  # type: ignore[arg-type]
+    settings = ServerSettings(**address)
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     # Not the root logger: the clusters' clients log what they send.
