@@ -48,12 +48,12 @@ Classes = Annotated[list[str], Field(max_length=200), BeforeValidator(_one_or_ma
 
 
 class Model(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True, defer_build=True)
+    model_config = ConfigDict(use_attribute_docstrings=True)
 
 
 class Request(Model):
-    # A misspelt filter must not be ignored. FastAPI warns of a body whose build is deferred.
-    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True, defer_build=False)
+    # A misspelt filter must not be ignored.
+    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
 
 
 class ClaimRequest(Request):

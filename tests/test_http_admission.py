@@ -57,6 +57,8 @@ def test_a_flood_on_one_route_leaves_room_for_another_when_it_returns():
         for ticket in tickets:
             admission.release(ticket)
 
+    for _ in range(5):  # It starts cautiously.
+        end(flood())
     full = flood()
     with pytest.raises(HTTPException, match="busy"):
         admission.admit(4, clock.now, "/search")

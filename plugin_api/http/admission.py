@@ -16,6 +16,8 @@ from starlette.exceptions import HTTPException
 MAX_LONG_REQUESTS = 2
 """Each takes an equal share for minutes; more would leave too little for the budgeted ones."""
 MAX_SLOWDOWN = 4
+FIRST_SLOWDOWN = 1.6
+"""Until requests have ended, the only speed known is that of an idle server."""
 RETURN_SECONDS = 5
 """How long after its Retry-After a refused route's room is kept."""
 
@@ -39,7 +41,7 @@ class Admission:
         self._kept: dict[str, tuple[float, float]] = {}
         """For each route that waits: the cost that was refused, and until when it has room."""
         self._updated = clock()
-        self._slowdown = 1.0
+        self._slowdown = FIRST_SLOWDOWN
         """Measured cost over predicted cost, lately: indexing and other programs take processor time too."""
 
     @property
