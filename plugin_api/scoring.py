@@ -102,11 +102,11 @@ def score(
     if request.ids is not None:
         inputs = _stored(request.claim, request.ids, searcher.store)
         pairs = passes * sum(given.stored_pieces or 0 for given in inputs)
-        admit(min(pairs, budget or pairs))
+        admit(reranker.load_of(min(pairs, budget or pairs), request.claim))
     else:
         texts = request.texts or []
         pairs = passes * sum(map(_usual_pieces, texts))
-        admit(min(pairs, budget or pairs), sum(map(len, texts)))
+        admit(reranker.load_of(min(pairs, budget or pairs), request.claim), sum(map(len, texts)))
         inputs = _sent(request.claim, texts)
     # Ties go by content, so that the order of the request cannot change who gets the budget.
     inputs.sort(key=lambda given: (-given.lexical, given.key))

@@ -107,7 +107,7 @@ class Searcher:
             affordable = self.reranker.affordable(budget, scope.claim, scope.limitation)
             pieces = min(pieces, affordable + sum(sizes[: request.read_in_full]))
         if admit:
-            admit(pieces * passes)
+            admit(self.reranker.load_of(pieces * passes, scope.claim))
         return Results(request, scope, self.store, model=self.reranker.name, budget=pieces)
 
     def _budget(self, request: SearchRequest) -> int | None:

@@ -64,6 +64,11 @@ class Reranker:
         """What one piece costs with this claim, in pairs."""
         return sum(self.cross_encoder.parts(text) for text in (claim, limitation) if text)
 
+    def load_of(self, pairs: int, claim: str) -> int:
+        """So many pairs with this claim, as pairs of usual length."""
+        windows = self.cross_encoder.runtime.windows
+        return round(pairs * windows.effort(windows.claim(claim)))
+
     def affordable(self, budget: int, claim: str, limitation: str | None = None) -> int:
         """How many pieces a budget of pairs pays for. Any budget pays for one."""
         return max(min(1, budget), budget // self.passes(claim, limitation))

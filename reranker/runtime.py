@@ -18,7 +18,7 @@ from reranker.errors import CancelledError, DeviceError, ModelError
 from reranker.manifest import Task
 from reranker.models import STAMP
 from reranker.probes import TOLERANCE, difference, probe_rows
-from reranker.windows import Row, Windows
+from reranker.windows import USUAL_PAIR_TOKENS, Row, Windows
 from reranker.workers import Workers, cores
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read when the library loads.
@@ -27,7 +27,6 @@ import onnxruntime
 EXPORT = "export.json"
 CUDA = "CUDAExecutionProvider"
 BATCH_TOKENS = 32_768
-USUAL_PAIR_TOKENS = 350
 
 Outputs = NDArray[np.float32]
 

@@ -5,12 +5,14 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from pathlib import Path
+from statistics import fmean
 
 from tokenizers import Tokenizer
 
 # A claim and a piece that do not fit together: the piece keeps at most this share of the window.
 PIECE_SHARE = 0.6
 USUAL_PIECE_TOKENS = 180
+USUAL_PAIR_TOKENS = 350
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,14 @@ class Windows:
         """How many passes of the network this claim needs with a usual piece."""
         room = self._room - min(USUAL_PIECE_TOKENS, self._room // 2)
         return max(1, math.ceil(len(claim.ids) / room))
+
+    def effort(self, claim: Claim) -> float:
+        """What each of those passes costs, in usual pairs. A long claim fills the window."""
+        sizes = [min(round(share * USUAL_PIECE_TOKENS), self._room // 2) for share in (0.8, 1.2, 1.6)]
+        tokens = fmean(
+            len(claim.ids) + size * math.ceil(len(claim.ids) / (self._room - size)) for size in sizes
+        )
+        return max(1.0, tokens / self.parts(claim) / USUAL_PAIR_TOKENS)
 
     def pair(self, claim: Claim, piece: str) -> list[Row]:
         """One row if both fit, else a row for each part of the claim with each stretch of the piece."""

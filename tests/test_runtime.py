@@ -130,3 +130,8 @@ def test_a_model_from_a_newer_release_is_refused_by_name(tmp_path):
 def test_a_classifier_is_not_taken_for_a_reranker():
     with pytest.raises(ModelError, match="is a classifier"):
         Settings(model=str(SHIPPED / "classifier")).load_reranker()
+
+
+def test_a_long_claims_pairs_count_as_more_work(reranker):
+    assert reranker.load_of(100, "a valve with a spring") == 100
+    assert 150 < reranker.load_of(100, "a valve with a spring " * 62) < 250
