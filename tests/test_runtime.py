@@ -132,6 +132,6 @@ def test_a_classifier_is_not_taken_for_a_reranker():
         Settings(model=str(SHIPPED / "classifier")).load_reranker()
 
 
-def test_a_long_claims_pairs_count_as_more_work(reranker):
-    assert reranker.load_of(100, "a valve with a spring") == 100
-    assert 150 < reranker.load_of(100, "a valve with a spring " * 62) < 250
+def test_a_long_claims_pairs_count_as_more_work(shipped_reranker):
+    assert shipped_reranker.load_of(100, "a valve with a spring") == 100
+    assert 150 < shipped_reranker.load_of(100, "a valve with a spring " * 62) < 250
