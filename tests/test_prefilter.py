@@ -8,12 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer.patent import Patent
-from indexer.readers import read_path
 from indexer.stores import Filters, open_store
 from indexer.stores.prefilter import claim_terms
 from indexer.stores.vectors import as_text, count_stems
 from indexer.words import fold, words
-from tests.conftest import ROOT
 
 
 def ranking(folder, claim, **texts):
@@ -61,8 +59,10 @@ def test_long_words_that_differ_in_one_letter_stay_apart_however_often_they_are_
 
 
 @pytest.mark.parametrize(("counted", "tolerance"), [(2000, 1e-9), (2, 0.1)])
-def test_replaced_records_do_not_count_towards_a_words_frequency(tmp_path, monkeypatch, counted, tolerance):
-    patents = list(read_path(ROOT / "examples" / "patents.jsonl"))
+def test_replaced_records_do_not_count_towards_a_words_frequency(
+    tmp_path, monkeypatch, fictional_patents, counted, tolerance
+):
+    patents = list(fictional_patents)
     monkeypatch.setattr("indexer.stores.embedded._COUNTED_RECORDS", counted)
     fresh, used = (open_store(tmp_path / name, create=True) for name in ("fresh", "used"))
     used.write([*(p.model_copy(update={"family": "old"}) for p in patents[1:]), patents[0]])

@@ -65,7 +65,7 @@ def _counted(found: NDArray[np.uint32]) -> Counts:
     stems, occurrences = np.unique(found, return_counts=True)
     counts = np.empty(len(stems), _ENTRY)
     counts["stem"], counts["count"] = stems, np.minimum(occurrences, 0xFFFF)
-    return counts[1:] if len(stems) and not stems[0] else counts
+    return counts.compress(stems != 0)
 
 
 def as_text(stems: Sequence[int] | NDArray[np.uint32]) -> str:
