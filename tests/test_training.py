@@ -83,6 +83,19 @@ def test_training_can_be_held_to_a_class(valves):
         reranker_examples(valves, Filters(ipc=("G06F",)), limit=100, seed=0, hard=False)
 
 
+@pytest.mark.parametrize(("loss", "passes"), [(0.03, 0.1), (0.15, 0.5), (2.0, 1.0)])
+def test_easy_pairs_take_fewer_backward_passes_for_the_same_mean_gradient(loss, passes):
+    import torch
+
+    from reranker.training.rerank import thinned
+
+    weight, rng = torch.ones((), requires_grad=True), random.Random(0)
+    values = [thinned(weight * loss, rng) for _ in range(4000)]
+    torch.stack(values).mean().backward()
+    assert weight.grad.item() == pytest.approx(loss, rel=0.1)
+    assert sum(value.requires_grad for value in values) / len(values) == pytest.approx(passes, rel=0.1)
+
+
 @pytest.fixture
 def train(tiny_bert, fictional_store):
     base = ("--base", tiny_bert, "--store", fictional_store, "--device", "cpu")

@@ -19,6 +19,7 @@ from reranker.windows import Windows
 
 PAIRS_A_STEP = 16
 VALIDATION_PAIRS = 1200
+EASY_LOSS = 0.3
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def train_reranker(
     done = fit(
         [([p for p in network.model.parameters() if p.requires_grad], 1)],
         _hard_batches(patents, sources, run.seed) if hard else _permuted_batches(patents, run.seed),
-        lambda groups: _loss(network, windows, groups, ranked=hard),
+        lambda groups: thinned(_loss(network, windows, groups, ranked=hard), random.Random(repr(groups))),
         steps,
         run,
         f"{texts} {hard}",
@@ -78,8 +79,13 @@ def _hard_batches(
 
 
 def _permuted_batches(patents: Sequence[Source], seed: int) -> Callable[[int], list[Group]]:
-    groups, size = permuted(patents, random.Random(seed)), PAIRS_A_STEP // 2
-    return lambda step: [groups[(step * size + i) % len(groups)] for i in range(size)]
+    # Each pair stands alone, so that an easy one can be passed over.
+    pairs = [
+        Group(group.claim, [text], [target])
+        for group in permuted(patents, random.Random(seed))
+        for text, target in zip(group.texts, group.targets, strict=True)
+    ]
+    return lambda step: [pairs[(step * PAIRS_A_STEP + i) % len(pairs)] for i in range(PAIRS_A_STEP)]
 
 
 def _logits(network: Network, windows: Windows, groups: Sequence[Group]) -> Tensor:
@@ -103,6 +109,12 @@ def _loss(network: Network, windows: Windows, groups: Sequence[Group], *, ranked
         gaps = (targets[:, :, None] - targets[:, None]).clamp(min=0)
         loss = loss + (gaps * softplus(logits[:, None] - logits[:, :, None])).sum((1, 2)) / gaps.sum((1, 2))
     return loss.sum()
+
+
+def thinned(loss: Tensor, rng: random.Random) -> Tensor:
+    """Mostly drops a small loss, else scales it up: the same mean gradient from fewer backward passes."""
+    chance = min(1.0, loss.item() / EASY_LOSS)
+    return loss.new_zeros(()) if rng.random() >= chance else loss / chance
 
 
 def _platt(logits: Tensor, labels: Tensor) -> tuple[float, float]:
