@@ -1,8 +1,9 @@
 """Loading the embedded store: speed beside bare Tantivy, memory, disk, and the prefilter on the result.
 
-python -m benchmarks.indexing [--documents 8000] [--times 10] [--folder DIR]
+python -m benchmarks.indexing [--documents 8000] [--rounds 3] [--times 10] [--folder DIR]
 
 `claimrank index` reads the citations corpus from its xz files; bare Tantivy indexes and stores the same text.
+They take turns, and each one's median round counts.
 Then the corpus goes `--times` times, under new ids, into a second store, on which the prefilter is timed.
 The exit status is 1 if a target is missed.
 """
@@ -18,6 +19,7 @@ import threading
 import time
 from contextlib import suppress
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -106,7 +108,7 @@ def prefilter(folder, documents):
     }
 
 
-def run(work, limit, times):
+def run(work, limit, rounds, times):
     plain, sources = work / "corpus.jsonl", CORPUS
     with plain.open("wb") as file:
         documents = sum(bool(file.write(line)) for line in islice(lines(CORPUS), limit))
@@ -114,14 +116,18 @@ def run(work, limit, times):
         sources = [work / "corpus.jsonl.xz"]
         sources[0].write_bytes(lzma.compress(plain.read_bytes(), preset=0))
     index = ["-m", "plugin_api", "index", "--store"]
-    bare = measure([__file__, "bare", work / "bare", *sources], work / "bare", documents)
-    ours = measure([*index, work / "once", *sources], work / "once", documents)
-    for folder in ("bare", "once"):
-        shutil.rmtree(work / folder)
+    runs = {"bare": [], "ours": []}
+    for _ in range(rounds):
+        for name, command in (("bare", [__file__, "bare"]), ("ours", index)):
+            runs[name].append(measure([*command, work / name, *sources], work / name, documents))
+            shutil.rmtree(work / name)
+    speed = itemgetter("patents_per_second")
+    bare, ours = (sorted(taken, key=speed)[(rounds - 1) // 2] for taken in runs.values())
     large = measure([*index, work / "large", "-"], work / "large", documents * times, copies(plain, times))
     latency = prefilter(work / "large", documents * times)
     return {
         "json_bytes_per_patent": plain.stat().st_size // documents,
+        "rounds": {name: list(map(speed, taken)) for name, taken in runs.items()},
         "bare_tantivy": bare,
         "claimrank": ours,
         "speed_against_bare": round(ours["patents_per_second"] / bare["patents_per_second"], 2),
@@ -142,6 +148,7 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--documents", type=int, help="use only so many of the 8,000")
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--times", type=int, default=10)
     parser.add_argument(
         "--folder", type=Path, help="where the stores are built; the full run needs about 6 GB"
@@ -150,7 +157,7 @@ def main():
     if not CORPUS:
         sys.exit(f"No corpus in {DATA / 'citations'}; set CLAIMRANK_TEST_DATA.")
     with TemporaryDirectory(dir=options.folder) as work:
-        report = run(Path(work), options.documents, options.times)
+        report = run(Path(work), options.documents, options.rounds, options.times)
     print(json.dumps(report, indent=2))
     sys.exit(not all(report["targets"].values()))
 

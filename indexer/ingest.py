@@ -22,8 +22,10 @@ OUTCOMES: tuple[Outcome, ...] = ("indexed", "replaced", "skipped", "failed")
 
 # A batch is one commit: large enough to spread its cost, small enough to keep memory flat.
 BATCH_RECORDS = 1000
-BATCH_CHARACTERS = 24_000_000
+BATCH_CHARACTERS = 40_000_000
 UNDRAFTED_RECORDS = 100
+# A longer record is not drafted, since both processes would hold it.
+DRAFTED_CHARACTERS = 10_000_000
 
 Drafting = list[tuple[Patent, Future[Row | None]]]
 
@@ -108,8 +110,9 @@ def _batches(entries: Iterable[Entry], draft: Callable[[Patent], None]) -> Itera
                 batch, ids, size = [], {}, 0
             ids.setdefault(number, set()).add(patent.id)
             patent.language = patent.language or foreign_language(patent)
-            size += sum(map(len, [patent.abstract, *patent.claims, *(p.text for p in patent.description)]))
-            if size < 2 * BATCH_CHARACTERS:  # A giant would be held by both processes.
+            length = sum(map(len, [patent.abstract, *patent.claims, *(p.text for p in patent.description)]))
+            size += length
+            if length <= DRAFTED_CHARACTERS:
                 draft(patent)
         batch.append(entry)
         if len(batch) >= BATCH_RECORDS or size >= BATCH_CHARACTERS:
@@ -120,6 +123,7 @@ def _batches(entries: Iterable[Entry], draft: Callable[[Patent], None]) -> Itera
 
 def _commit(store: Store, batch: list[Entry], drafting: Drafting) -> Iterator[Result]:
     drafts = {patent.id: (patent, row) for patent, future in drafting if (row := future.result())}
+    drafting.clear()  # so that each row is freed once the engine has it
     with store.writing():
         renamed = _match_stored(store, batch)
         patents = [entry.patent for entry in batch if entry.patent]

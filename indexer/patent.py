@@ -7,6 +7,7 @@ import datetime
 import json
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -77,16 +78,16 @@ def _from_text(field: str) -> BeforeValidator:
     return BeforeValidator(lambda value: {field: value} if isinstance(value, str) else value)
 
 
-class Paragraph(_Part):
+# Not a model: a patent has hundreds, and a model is several times slower to pickle.
+@dataclass
+class Paragraph:
     text: str
     number: str | None = None
     """Only where the publication prints one."""
 
-    @model_validator(mode="after")
-    def _lift_number(self) -> Self:
+    def __post_init__(self) -> None:
         if not self.number and (found := _PRINTED_NUMBER.match(self.text)):
             self.number, self.text = found[1], self.text[found.end() :]
-        return self
 
 
 class Related(_Part):

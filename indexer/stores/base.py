@@ -26,7 +26,7 @@ class EngineStore(ABC):
 
     @abstractmethod
     def _best(self, condition: Node, boosts: Boosts, fields: Sequence[str], limit: int) -> list[Row]:
-        """The same for the matches with the highest BM25."""
+        """The same for the matches with the highest BM25, in any order."""
 
     @abstractmethod
     def _count(self, condition: Node) -> int: ...
@@ -117,7 +117,7 @@ def updated(
 
     A record that cannot become a row goes into `failed`, so that it does not stop its batch.
     """
-    drafted, row = (drafts or {}).get(versions[0].id, (None, None))
+    drafted, row = (drafts or {}).pop(versions[0].id, (None, None))
     if not stored and len(versions) == 1 and drafted is versions[0]:
         return row
     old = patent = read_whole(stored)[0] if stored else None

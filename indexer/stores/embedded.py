@@ -5,9 +5,11 @@ import os
 import shutil
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import tantivy
 from tantivy import Occur, Query
@@ -22,10 +24,15 @@ from indexer.stores.protocol import Drafts, Merge, Written
 from indexer.stores.rows import Row
 from indexer.stores.tantivy_query import any_of, translate
 
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
 WRITER_WAIT_SECONDS = 300.0
 # Among replaced records, a stem is counted up to here and estimated above, where a few make no difference.
 _COUNTED_RECORDS = 2000
 _HEAP_BYTES = 256_000_000
+# In a large store most candidates come from the disk, which serves several reads at once.
+_READERS = 8
 _MARKER, _LOCK, _INDEX, _UNFINISHED = "claimrank.json", "writer.lock", "index", "index.new"
 
 
@@ -34,7 +41,8 @@ class EmbeddedStore(EngineStore):
 
     def __init__(self, folder: Path, *, create: bool = False) -> None:
         self._folder = folder
-        self._locks: dict[str, Any] = {}
+        self._lock: BaseFileLock | None = None
+        self._guard = threading.Lock()
         with self._errors("opened"):
             if not (folder / _INDEX).exists():
                 self._create(create)
@@ -45,7 +53,8 @@ class EmbeddedStore(EngineStore):
             self._index.config_reader("manual")
         self._schema = self._index.schema
         self._commit = b""
-        self._reloading = threading.Lock()
+        self._listed = 0
+        """The records in the segments, replaced ones included."""
 
     def write(
         self, patents: Sequence[Patent], merge: Merge | None = None, drafts: Drafts | None = None
@@ -74,7 +83,8 @@ class EmbeddedStore(EngineStore):
     def writing(self) -> Iterator[None]:
         from filelock import FileLock  # It is slow to import, and a search takes no lock.
 
-        lock = self._locks.setdefault(_LOCK, FileLock(self._folder / _LOCK))
+        with self._guard:
+            lock = self._lock = self._lock or FileLock(self._folder / _LOCK)
         try:
             with self._errors("written"):
                 lock.acquire(WRITER_WAIT_SECONDS)
@@ -103,7 +113,12 @@ class EmbeddedStore(EngineStore):
         searcher = self._searcher()
         with self._errors("read", condition):
             hits = searcher.search(query, min(limit, searcher.num_docs + 1), count=False).hits
-            return [_row(searcher.doc(address), fields) for _, address in hits]
+
+            def read(start: int) -> list[Row]:
+                return [_row(searcher.doc(address), fields) for _, address in hits[start::_READERS]]
+
+            with ThreadPoolExecutor(_READERS, "read") as readers:
+                return list(chain.from_iterable(readers.map(read, range(_READERS))))
 
     def _count(self, condition: Node) -> int:
         searcher, query = self._searcher(), translate(condition, self._schema)
@@ -112,7 +127,7 @@ class EmbeddedStore(EngineStore):
 
     def _frequencies(self, stems: Sequence[str]) -> list[int]:
         searcher = self._searcher()
-        live = searcher.num_docs / max(sum(s["max_doc"] for s in json.loads(self._commit)["segments"]), 1)
+        live = searcher.num_docs / max(self._listed, 1)
 
         def frequency(stem: str) -> int:
             # Tantivy's own figure includes replaced records until their segment is merged.
@@ -133,10 +148,11 @@ class EmbeddedStore(EngineStore):
 
     def _searcher(self) -> tantivy.Searcher:
         """Tantivy's own watcher notices a commit only after a while, so every call looks for itself."""
-        with self._errors("read"), self._reloading:
+        with self._errors("read"), self._guard:
             if (commit := (self._folder / _INDEX / "meta.json").read_bytes()) != self._commit:
                 self._index.reload()
                 self._commit = commit
+                self._listed = sum(segment["max_doc"] for segment in json.loads(commit)["segments"])
             return self._index.searcher()
 
     @contextmanager

@@ -1,6 +1,6 @@
 """What every store does."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import date
@@ -16,7 +16,7 @@ Read = Literal["description", "abstract and claims", "title only"]
 Merge = Callable[[Patent, Patent], Patent]
 """Given the stored record and a new one with its id, the record to keep."""
 
-Drafts = Mapping[str, tuple[Patent, dict[str, Any]]]
+Drafts = dict[str, tuple[Patent, dict[str, Any]]]
 """By id, a record and the row that it becomes if the store does not have it yet."""
 
 
@@ -96,7 +96,8 @@ class Store(Protocol):
     ) -> list[Written]:
         """Store each record whole, in place of the one with its id. Durable and searchable on return.
 
-        No other writer's change can fall between `merge` and the write. `drafts` only saves time.
+        No other writer's change can fall between `merge` and the write. `drafts` only saves time, and is
+        used up.
         """
 
     def writing(self) -> AbstractContextManager[None]:

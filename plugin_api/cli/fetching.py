@@ -44,10 +44,12 @@ def fetch(
     from filelock import FileLock, Timeout
 
     from indexer.dates import parse_date
+    from indexer.memory import share_one_heap
     from indexer.offices.fetching import Fetch
     from indexer.offices.ledger import Ledger
     from indexer.offices.selection import Selection
 
+    share_one_heap()
     first, last = parse_date(since), parse_date(until) if until else date.today()
     if first > last:
         raise InputError(f"--since {first} is after {f'--until {last}' if until else 'today'}.")

@@ -39,9 +39,11 @@ def index(
 ) -> None:
     """Load patents and other literature. A publication that is already stored is replaced."""
     from indexer.ingest import ingest
+    from indexer.memory import share_one_heap
     from indexer.readers import Files, TableOptions
     from indexer.readers.columns import parse_columns
 
+    share_one_heap()
     options = TableOptions(parse_columns(column or ()), date_order)
     settings = settings_from(store=store, store_ca=store_ca)
     files = Files(paths, outside=Path(settings.store).expanduser())

@@ -1,8 +1,6 @@
 """Running a request's work off the event loop: admitted first, and stopped when the caller leaves."""
 
 import asyncio
-import ctypes
-import sys
 import threading
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine
@@ -15,6 +13,7 @@ from fastapi.security import HTTPBearer
 from pydantic_core import from_json
 from starlette.exceptions import HTTPException
 
+from indexer.memory import hand_back
 from plugin_api.http import problems
 from plugin_api.http.admission import Admission, Ticket
 from plugin_api.http.health import Readiness
@@ -29,9 +28,6 @@ TEXTS = ["A nozzle for a garden hose.", "Each channel of the battery's cold plat
 # What a request costs besides its pairs, in pairs: BM25 on the texts that it brings, and embedding summaries.
 CHARACTERS_PER_PAIR = 100_000
 PAIRS_PER_EMBEDDING = 0.6
-
-# glibc keeps what each thread has freed, so a busy server would seem to grow and grow.
-_TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
 
 
 class Work:
@@ -66,8 +62,7 @@ class Work:
         self.cancel.set()
         while self._tickets:
             self._admission.release(self._tickets.pop())
-            if _TRIM:
-                asyncio.get_running_loop().run_in_executor(None, _TRIM, 0)
+            asyncio.get_running_loop().run_in_executor(None, hand_back)
 
 
 async def _work(request: Request) -> AsyncIterator[Work]:
