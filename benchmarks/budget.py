@@ -17,10 +17,10 @@ import numpy as np
 from benchmarks.data import TASKS
 from benchmarks.tasks import searcher, signed, task
 from plugin_api.cli.options import progress
-from plugin_api.evaluation import interval, per_topic
-from plugin_api.score_cache import scores_on_disk
-from plugin_api.tuning import cases_of
-from reranker import budget as sharing
+from plugin_api.experiments.evaluation import interval, per_topic
+from plugin_api.experiments.fitting import cases_of
+from plugin_api.experiments.score_cache import scores_on_disk
+from reranker.ranking import budget as sharing
 
 BUDGETS = (25, 50, sharing.CPU_BUDGET, 250, 500, 1000)
 VARIATIONS = (("BREADTH", 0.25), ("BREADTH", 0.5), ("BREADTH", 1), ("PICKED", 0), ("PICKED", 1))

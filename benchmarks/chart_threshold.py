@@ -18,14 +18,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.data import DATA
-from indexer.claims import first_independent
-from indexer.elements import elements
-from indexer.patent import Patent
-from indexer.pieces import slice_patent
+from indexer.claims.elements import elements
+from indexer.claims.sets import first_independent
+from indexer.records.patent import Patent
+from indexer.records.pieces import slice_patent
 from indexer.stores.protocol import Stored
 from indexer.words import words
 from plugin_api.chart.matching import Rule, Text, Wanted
-from plugin_api.passages import spans
+from plugin_api.search.passages import spans
 from plugin_api.settings import Settings
 
 ROOT = Path(__file__).parent.parent

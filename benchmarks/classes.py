@@ -11,10 +11,10 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.data import DATA
 from indexer.readers import read_path
-from plugin_api.classify import example, load_classifier
+from plugin_api.search.classify import example, load_classifier
 from plugin_api.settings import Settings
-from reranker.classifier import TOKENS, measures
-from reranker.manifest import SHIPPED
+from reranker.models.classifier import TOKENS, measures
+from reranker.models.manifest import SHIPPED
 from reranker.training.loop import predict
 from reranker.training.network import load_network
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from indexer.patent import Patent
+from indexer.records.patent import Patent
 from indexer.stores import Store, open_store
 
 DATA = Path(os.environ.get("CLAIMRANK_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))

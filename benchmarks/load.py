@@ -25,7 +25,7 @@ import psutil
 
 from benchmarks.data import DATA
 from benchmarks.serving import server
-from indexer.patent import Patent
+from indexer.records.patent import Patent
 from indexer.stores import open_store
 
 CORPUS = 200

@@ -13,12 +13,12 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks.tasks import searcher, signed, task
-from indexer import pieces
-from plugin_api.evaluation import interval, per_topic
-from plugin_api.score_cache import scores_on_disk
-from plugin_api.tuning import Case, cases_of, read_case
-from reranker import budget
-from reranker.ranking import Document
+from indexer.records import pieces
+from plugin_api.experiments.evaluation import interval, per_topic
+from plugin_api.experiments.fitting import Case, cases_of, read_case
+from plugin_api.experiments.score_cache import scores_on_disk
+from reranker.ranking import budget
+from reranker.ranking.reranker import Document
 
 
 def fitted(case: Case) -> Case:

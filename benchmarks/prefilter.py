@@ -21,7 +21,7 @@ import tantivy
 from ir_measures import R, nDCG
 
 from benchmarks.data import TASKS, corpus, loaded
-from indexer.patent import Patent
+from indexer.records.patent import Patent
 from indexer.stores import Filters, Store
 from tests.servers.opensearch import OpenSearch
 

@@ -16,9 +16,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score, precision_recall_curve, roc_auc_score
 
 from benchmarks.data import corpus, loaded
-from plugin_api.score_cache import scores_on_disk
+from plugin_api.experiments.examples import add_neighbours, is_trainable, patent_sources
+from plugin_api.experiments.score_cache import scores_on_disk
 from plugin_api.settings import Settings
-from plugin_api.training import add_neighbours, is_trainable, patent_sources
 from reranker.training.pairs import against_neighbours, permuted
 
 

@@ -15,12 +15,12 @@ import numpy as np
 
 from benchmarks.tasks import searcher, signed, task
 from plugin_api.cli.options import progress
-from plugin_api.evaluation import interval, per_topic
-from plugin_api.score_cache import scores_on_disk
-from plugin_api.tuning import Case, cases_of, judged, read_case
-from reranker.fitting import fit_weights
-from reranker.fusion import FIRST_STAGE, MODEL
-from reranker.ranking import Ranking
+from plugin_api.experiments.evaluation import interval, per_topic
+from plugin_api.experiments.fitting import Case, cases_of, judged, read_case
+from plugin_api.experiments.score_cache import scores_on_disk
+from reranker.ranking.fitting import fit_weights
+from reranker.ranking.fusion import FIRST_STAGE, MODEL
+from reranker.ranking.reranker import Ranking
 
 FOLDS = 5
 FITTING, CITATIONS, PAPERS = range(3)

@@ -19,8 +19,8 @@ from rich.progress import track
 from benchmarks.data import DATA, corpus
 from benchmarks.prefilter import stock
 from benchmarks.serving import server
-from plugin_api.evaluation import interval, per_topic
-from plugin_api.topics import Task, read_qrels, read_topics
+from plugin_api.experiments.evaluation import interval, per_topic
+from plugin_api.experiments.topics import Task, read_qrels, read_topics
 
 
 def with_interval(values: np.ndarray, sign: str = "") -> str:

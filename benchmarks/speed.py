@@ -21,14 +21,14 @@ from scipy.stats import spearmanr
 
 from benchmarks.data import corpus, loaded
 from benchmarks.serving import server
-from indexer.claims import first_independent
+from indexer.claims.sets import first_independent
 from indexer.stores import Filters
 from plugin_api import Searcher
-from reranker.crossencoder import CrossEncoder
-from reranker.manifest import SHIPPED
-from reranker.models import exported
-from reranker.ranking import Document, Reranker
-from reranker.runtime import Runtime
+from reranker.models.crossencoder import CrossEncoder
+from reranker.models.manifest import SHIPPED
+from reranker.ranking.reranker import Document, Reranker
+from reranker.runtime.exports import exported
+from reranker.runtime.session import Runtime
 
 MODEL = str(SHIPPED / "reranker")
 CLAIMS = 7

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from benchmarks.data import TASKS, corpus, loaded
-from plugin_api.search import Searcher
-from plugin_api.topics import Task, read_qrels, read_topics
+from plugin_api.experiments.topics import Task, read_qrels, read_topics
+from plugin_api.search.searcher import Searcher
 
 
 def searcher(work: Path, name: str) -> Searcher:

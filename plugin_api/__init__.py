@@ -4,13 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from plugin_api.api.search import SearchRequest, SearchResult
     from plugin_api.client import Client
-    from plugin_api.schema import SearchRequest, SearchResult
-    from plugin_api.search import Searcher
+    from plugin_api.search.searcher import Searcher
 
 __all__ = ["Client", "SearchRequest", "SearchResult", "Searcher"]
 
-_HOMES = {"Client": "client", "SearchRequest": "schema", "SearchResult": "schema", "Searcher": "search"}
+_HOMES = {
+    "Client": "client",
+    "SearchRequest": "api.search",
+    "SearchResult": "api.search",
+    "Searcher": "search.searcher",
+}
 
 
 def __getattr__(name: str) -> Any:

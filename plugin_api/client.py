@@ -12,12 +12,12 @@ from urllib.parse import quote
 import httpx
 from pydantic import BaseModel
 
-from indexer.patent import Patent
-from plugin_api.chart.schema import Chart, ChartRequest
-from plugin_api.classify import ClassifyRequest, ClassifyResult
-from plugin_api.reports import Deleted, Health, IndexReport, RecordReport
-from plugin_api.schema import SearchRequest, SearchResult
-from plugin_api.scoring import Scored, ScoreRequest, ScoreResult
+from indexer.records.patent import Patent
+from plugin_api.api.chart import Chart, ChartRequest
+from plugin_api.api.reports import Deleted, Health, IndexReport, RecordReport
+from plugin_api.api.search import SearchRequest, SearchResult
+from plugin_api.search.classify import ClassifyRequest, ClassifyResult
+from plugin_api.search.scoring import Scored, ScoreRequest, ScoreResult
 
 Reply = TypeVar("Reply", bound=BaseModel)
 

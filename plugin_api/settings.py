@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, SecretStr
 
 if TYPE_CHECKING:
     from indexer.stores.protocol import Store
-    from reranker.ranking import Reranker
+    from reranker.ranking.reranker import Reranker
 
 
 class FromEnvironment(BaseModel):
@@ -51,6 +51,6 @@ class Settings(FromEnvironment):
         )
 
     def load_reranker(self) -> "Reranker":
-        from reranker.ranking import Reranker
+        from reranker.ranking.reranker import Reranker
 
         return Reranker.load(self.model, self.device, self.cache)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from indexer.errors import FetchError
-from indexer.ingest import Result, ingest
+from indexer.ingest.pipeline import Result, ingest
 from indexer.offices.connection import MissingError, RefusedError
 from indexer.offices.ledger import Ledger, Usage
 from indexer.offices.office import Download, Office

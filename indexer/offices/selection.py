@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from indexer.classes import canonical_class, class_levels
-from indexer.patent import Patent
+from indexer.records.classes import canonical_class, class_levels
+from indexer.records.patent import Patent
 
 EVERYTHING = "all"
 

@@ -4,11 +4,11 @@ import re
 from datetime import date, timedelta
 from typing import Literal
 
-from indexer.classes import canonical_class
-from indexer.dates import parse_date, partial_date, period
 from indexer.errors import InputError
-from indexer.numbers import canonical_id
 from indexer.query.tree import SECTIONS, Between, Classified, Has, Node, Numbered, Or, Phrase
+from indexer.records.classes import canonical_class
+from indexer.records.dates import parse_date, partial_date, period
+from indexer.records.numbers import canonical_id
 from indexer.words import fold
 
 Fields = tuple[str, ...]

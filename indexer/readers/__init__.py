@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import IO
 
 from indexer.errors import ReadError
-from indexer.patent import Patent
-from indexer.readers.archives import Unpacker, attachment
-from indexer.readers.columns import TableOptions
+from indexer.readers.containers.archives import Unpacker, attachment
+from indexer.readers.containers.streams import as_text, rereadable
 from indexer.readers.entry import Entry
-from indexer.readers.streams import as_text, rereadable
+from indexer.readers.tables.columns import TableOptions
+from indexer.records.patent import Patent
 
 __all__ = ["Entry", "Files", "TableOptions", "decode", "read_path", "read_stream"]
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from indexer.classes import office_class
-from indexer.dates import parse_date, partial_date
 from indexer.errors import InputError
-from indexer.numbers import canonical_id
-from indexer.patent import Patent
+from indexer.records.classes import office_class
+from indexer.records.dates import parse_date, partial_date
+from indexer.records.numbers import canonical_id
+from indexer.records.patent import Patent
 
 
 @dataclass

@@ -7,15 +7,21 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from indexer.errors import ReadError
-from indexer.readers.aps import is_aps, read_aps
-from indexer.readers.columns import TableOptions
-from indexer.readers.documents import is_xml, read_xml
+from indexer.readers.containers.streams import as_text, rereadable
+from indexer.readers.documents.literature import read_literature
+from indexer.readers.documents.native import is_json, read_json
 from indexer.readers.entry import Entry
-from indexer.readers.ep_text import is_ep_text, read_ep_text
-from indexer.readers.literature import read_literature
-from indexer.readers.native import is_json, read_json
-from indexer.readers.streams import as_text, rereadable
-from indexer.readers.tables import NO_HEADER, delimited_rows, find_delimiter, looks_tabular, read_table
+from indexer.readers.office.aps import is_aps, read_aps
+from indexer.readers.office.ep_text import is_ep_text, read_ep_text
+from indexer.readers.office.xml_stream import is_xml, read_xml
+from indexer.readers.tables.columns import TableOptions
+from indexer.readers.tables.delimited import (
+    NO_HEADER,
+    delimited_rows,
+    find_delimiter,
+    looks_tabular,
+    read_table,
+)
 
 
 def read_content(

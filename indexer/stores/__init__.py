@@ -28,10 +28,10 @@ def open_store(
 ) -> Store:
     """The store in a folder or at a URL. Without `create`, one that does not exist is an EmptyStoreError."""
     if "://" in str(location):
-        from indexer.stores.cluster import ClusterStore
-        from indexer.stores.connection import Connection
+        from indexer.stores.cluster.connection import Connection
+        from indexer.stores.cluster.store import ClusterStore
 
         return ClusterStore(Connection(str(location).strip(), api_key, user, password, ca), create=create)
-    from indexer.stores.embedded import EmbeddedStore
+    from indexer.stores.embedded.store import EmbeddedStore
 
     return EmbeddedStore(Path(location).expanduser(), create=create)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import Literal
 
-from indexer.classes import canonical_class, class_levels
 from indexer.errors import InputError
-from indexer.numbers import canonical_id, without_kind
 from indexer.query.tree import And, Between, Classified, Has, Node, Not, Or, is_truncated, leaves, runs
+from indexer.records.classes import canonical_class, class_levels
+from indexer.records.numbers import canonical_id, without_kind
 from indexer.stores.protocol import Filters
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, Literal, Protocol
 
-from indexer.patent import Patent
-from indexer.pieces import Piece
 from indexer.query.tree import Node
+from indexer.records.patent import Patent
+from indexer.records.pieces import Piece
 
 Read = Literal["description", "abstract and claims", "title only"]
 """The text that a record's pieces are cut from."""

@@ -7,16 +7,14 @@ from datetime import date
 from functools import partial
 from string import ascii_lowercase
 
-from indexer.art import art
-from indexer.claims import FullClaim
-from indexer.elements import elements
+from indexer.claims.elements import elements
+from indexer.claims.sets import FullClaim
 from indexer.errors import InputError
-from indexer.patent import Patent
-from indexer.pieces import slice_patent
+from indexer.records.art import art
+from indexer.records.patent import Patent
+from indexer.records.pieces import slice_patent
 from indexer.stores.protocol import Coverage, Stored
-from plugin_api.chart.matching import PIECES_READ, Match, Text, Wanted, shipped_rule
-from plugin_api.chart.pairs import best_pairs
-from plugin_api.chart.schema import (
+from plugin_api.api.chart import (
     MAX_ELEMENTS,
     Cell,
     Chart,
@@ -27,11 +25,13 @@ from plugin_api.chart.schema import (
     Quote,
     Record,
 )
-from plugin_api.passages import Marker, location, spans
-from plugin_api.results import reference
-from plugin_api.schema import Read
-from plugin_api.search import Admit, Searcher
-from plugin_api.subject import Target, look_up, resolve_target
+from plugin_api.api.search import Read
+from plugin_api.chart.matching import PIECES_READ, Match, Text, Wanted, shipped_rule
+from plugin_api.chart.pairs import best_pairs
+from plugin_api.search.hits import reference
+from plugin_api.search.passages import Marker, location, spans
+from plugin_api.search.searcher import Admit, Searcher
+from plugin_api.search.subject import Target, look_up, resolve_target
 
 _REASONS = {"title only": "no text", "another language": "another language"}
 

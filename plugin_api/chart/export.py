@@ -2,9 +2,9 @@
 
 from typing import Literal
 
+from plugin_api.api.chart import Chart
 from plugin_api.chart import tables
 from plugin_api.chart.printable import printable
-from plugin_api.chart.schema import Chart
 from plugin_api.chart.workbook import workbook
 from plugin_api.sheets import csv_bytes
 

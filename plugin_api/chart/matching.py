@@ -11,13 +11,13 @@ from importlib.resources import files
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
-from indexer.elements import choices
-from plugin_api.passages import Span
-from reranker.lexical import terms
-from reranker.scores import log_odds, logistic
+from indexer.claims.elements import choices
+from plugin_api.search.passages import Span
+from reranker.ranking.lexical import terms
+from reranker.ranking.scores import log_odds, logistic
 
 if TYPE_CHECKING:
-    from reranker.ranking import Reranker
+    from reranker.ranking.reranker import Reranker
 
 PIECES_READ = 3
 """For each element and document."""

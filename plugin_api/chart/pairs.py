@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from plugin_api.chart.schema import Chart, Pair
+from plugin_api.api.chart import Chart, Pair
 
 
 def best_pairs(chart: Chart, most: int = 5) -> list[Pair]:

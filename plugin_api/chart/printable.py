@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
 
+from plugin_api.api.chart import Chart, Column
 from plugin_api.chart import tables
-from plugin_api.chart.schema import Chart, Column
 from plugin_api.chart.tables import Table
 
 _PAGE = """<!doctype html>

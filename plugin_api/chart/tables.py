@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from plugin_api.api.chart import Cell, Chart, Column, Element, Review
 from plugin_api.chart.pairs import best_pairs
-from plugin_api.chart.schema import Cell, Chart, Column, Element, Review
 
 MACHINE = "Machine suggestion (unconfirmed)"
 USER = "Confirmed by the searcher"

@@ -7,8 +7,8 @@ from typing import Any
 
 import xlsxwriter
 
+from plugin_api.api.chart import Chart
 from plugin_api.chart import tables
-from plugin_api.chart.schema import Chart
 
 # Excel cuts a cell at 32,767 UTF-16 units, and a character may take two.
 CELL_CHARACTERS = 16_000

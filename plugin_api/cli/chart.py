@@ -28,8 +28,8 @@ from plugin_api.cli.options import (
 )
 
 if TYPE_CHECKING:
+    from plugin_api.api.chart import Chart, SearchRun
     from plugin_api.chart.export import Format
-    from plugin_api.chart.schema import Chart, SearchRun
 
 
 def register(app: typer.Typer) -> None:
@@ -65,10 +65,10 @@ def chart(
 ) -> None:
     """Chart each element of a claim against each document."""
     from plugin_api import Searcher
+    from plugin_api.api.chart import Chart, ChartRequest
     from plugin_api.chart.build import build_chart
     from plugin_api.chart.export import export
     from plugin_api.chart.pairs import best_pairs
-    from plugin_api.chart.schema import Chart, ChartRequest
     from plugin_api.cli.printing import warn
 
     kind = _format_of(out) if out else None
@@ -127,8 +127,8 @@ def _replace(out: Path, content: bytes) -> None:
 def _saved_search(path: Path) -> "SearchRun":
     from pydantic import ValidationError
 
-    from plugin_api.chart.schema import SearchRun
-    from plugin_api.schema import SearchResult
+    from plugin_api.api.chart import SearchRun
+    from plugin_api.api.search import SearchResult
 
     try:
         result = SearchResult.model_validate_json(read_text(path))

@@ -33,7 +33,7 @@ def classify(
     format: FormatOption = "table",
 ) -> None:
     """Suggest CPC or IPC subclasses for a claim."""
-    from plugin_api import classify as classes
+    from plugin_api.search import classify as classes
 
     settings = settings_from(store=store, store_ca=store_ca, classifier=model, device=device)
     text = claim_text(claim, claim_file)
@@ -44,7 +44,7 @@ def classify(
         lines = (f"{suggestion.code}  {suggestion.probability:.3f}" for suggestion in result.classes)
         print(result.model_dump_json() if format == "json" else "\n".join(lines))
         return
-    from reranker.classifier import measures
+    from reranker.models.classifier import measures
 
     opened, classifier = settings.open_store(), classes.load_classifier(settings)
     texts, truths = zip(*classes.examples(opened, classifier.scheme, limit), strict=True)

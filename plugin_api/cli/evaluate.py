@@ -30,7 +30,7 @@ from plugin_api.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from plugin_api.evaluation import Evaluation
+    from plugin_api.experiments.evaluation import Evaluation
 
 Sample = Annotated[int | None, typer.Option(min=1, metavar="N", help="Use a seeded sample of the topics.")]
 
@@ -59,9 +59,9 @@ def evaluate(
 
     Without --topics and --qrels, each stored patent's first claim is searched for its examiner's citations.
     """
-    from plugin_api import evaluation
-    from plugin_api.search import Searcher
-    from plugin_api.topics import Task, read_qrels, read_topics, task_from_store
+    from plugin_api.experiments import evaluation
+    from plugin_api.experiments.topics import Task, read_qrels, read_topics, task_from_store
+    from plugin_api.search.searcher import Searcher
 
     if bool(topics) != bool(qrels):
         raise InputError("Give both --topics and --qrels, or neither to use the store's own citations.")
@@ -84,7 +84,7 @@ def evaluate(
         if run:
             run.touch()  # A path that cannot be written should fail before an hour's work.
         if cache and not no_rerank:
-            from plugin_api.score_cache import scores_on_disk
+            from plugin_api.experiments.score_cache import scores_on_disk
 
             searcher.open_store()
             stack.enter_context(scores_on_disk(searcher.reranker, settings.cache))
@@ -97,7 +97,7 @@ def evaluate(
 
 
 def _table(result: "Evaluation") -> str:
-    from plugin_api.evaluation import MEASURES
+    from plugin_api.experiments.evaluation import MEASURES
 
     lines = [f"{'':26}{'search':>8}{'prefilter':>11}{'difference':>12}   95% interval"]
     for name, row in result.measures.items():

@@ -43,11 +43,11 @@ def fetch(
     """
     from filelock import FileLock, Timeout
 
-    from indexer.dates import parse_date
     from indexer.memory import share_one_heap
     from indexer.offices.fetching import Fetch
     from indexer.offices.ledger import Ledger
     from indexer.offices.selection import Selection
+    from indexer.records.dates import parse_date
 
     share_one_heap()
     first, last = parse_date(since), parse_date(until) if until else date.today()

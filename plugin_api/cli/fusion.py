@@ -43,11 +43,11 @@ def fusion(
 
     Use topics whose judgments the model was not trained on.
     """
-    from plugin_api.score_cache import scores_on_disk
-    from plugin_api.search import Searcher
-    from plugin_api.topics import Task, read_qrels, read_topics, task_from_store
-    from plugin_api.tuning import cases_of, fit_fusion
-    from reranker.manifest import SHIPPED, read_manifest
+    from plugin_api.experiments.fitting import cases_of, fit_fusion
+    from plugin_api.experiments.score_cache import scores_on_disk
+    from plugin_api.experiments.topics import Task, read_qrels, read_topics, task_from_store
+    from plugin_api.search.searcher import Searcher
+    from reranker.models.manifest import SHIPPED, read_manifest
 
     topics, qrels = topics or [], qrels or []
     if len(topics) != len(qrels) or (topics and len(store or ()) not in (0, 1, len(topics))):

@@ -12,7 +12,7 @@ import typer
 from plugin_api.cli.options import FormatOption, StoreCaOption, StoreOption, settings_from
 
 if TYPE_CHECKING:
-    from indexer.ingest import Result
+    from indexer.ingest.pipeline import Result
 
 SHOWN_WARNINGS = 20
 
@@ -38,10 +38,10 @@ def index(
     format: FormatOption = "table",
 ) -> None:
     """Load patents and other literature. A publication that is already stored is replaced."""
-    from indexer.ingest import ingest
+    from indexer.ingest.pipeline import ingest
     from indexer.memory import share_one_heap
     from indexer.readers import Files, TableOptions
-    from indexer.readers.columns import parse_columns
+    from indexer.readers.tables.columns import parse_columns
 
     share_one_heap()
     options = TableOptions(parse_columns(column or ()), date_order)
@@ -63,7 +63,7 @@ def reporting(
     from rich.console import Console
     from rich.progress import Progress
 
-    from indexer.ingest import Summary
+    from indexer.ingest.pipeline import Summary
 
     summary, console = Summary(), Console(stderr=True)
     bar = Progress(console=console, transient=True, disable=not console.is_terminal)

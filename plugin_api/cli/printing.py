@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 
-from plugin_api.schema import Hit, SearchResult, Subject
+from plugin_api.api.search import Hit, SearchResult, Subject
 from plugin_api.sheets import csv_bytes
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

@@ -71,8 +71,8 @@ def _page(stored: "Stored") -> list[str]:
 
 def status(store: StoreOption = None, store_ca: StoreCaOption = None, format: FormatOption = "table") -> None:
     """Show what the store holds: by office, kind and year, without full text, and which weeks are missing."""
-    from indexer.coverage import coverage_report
     from indexer.stores import Status
+    from indexer.stores.coverage import coverage_report
 
     try:
         with closing(settings_from(store=store, store_ca=store_ca).open_store()) as opened:
@@ -123,7 +123,7 @@ def delete(
     format: FormatOption = "table",
 ) -> None:
     """Remove publications from the store."""
-    from indexer.numbers import canonical_id
+    from indexer.records.numbers import canonical_id
 
     with closing(settings_from(store=store, store_ca=store_ca).open_store()) as opened:
         found = opened.resolve(ids)

@@ -33,7 +33,7 @@ def serve(
     from plugin_api.http.problems import log
     from plugin_api.http.server import Server
     from plugin_api.http.settings import ServerSettings
-    from plugin_api.search import Searcher
+    from plugin_api.search.searcher import Searcher
 
     address = {name: value for name, value in {"host": host, "port": port}.items() if value is not None}
     settings = ServerSettings(**address)

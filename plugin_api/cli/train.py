@@ -22,8 +22,8 @@ from plugin_api.cli.options import (
 
 if TYPE_CHECKING:
     from indexer.stores.protocol import Filters
-    from reranker.manifest import Task
-    from reranker.training.schedule import Run
+    from reranker.models.manifest import Task
+    from reranker.training.run_options import Run
 
 Out = Annotated[
     Path, typer.Option(file_okay=False, help="The model's folder. The same command resumes there.")
@@ -77,11 +77,11 @@ def reranker(
 ) -> None:
     """Fine-tune the reranker on claims and their own descriptions."""
     from plugin_api.cli.options import progress
-    from plugin_api.topics import read_qrels, relevant
-    from plugin_api.training import reranker_examples
-    from reranker.fusion import Fusion
-    from reranker.manifest import SHIPPED
-    from reranker.training.schedule import Run
+    from plugin_api.experiments.examples import reranker_examples
+    from plugin_api.experiments.topics import read_qrels, relevant
+    from reranker.models.manifest import SHIPPED
+    from reranker.ranking.fusion import Fusion
+    from reranker.training.run_options import Run
 
     if qrels and negatives == "random":
         raise InputError("--qrels needs --negatives hard: the paper's method uses no judgments.")
@@ -138,8 +138,8 @@ def classifier(
     format: FormatOption = "table",
 ) -> None:
     """Fine-tune the subclass classifier on first claims, validating on the latest publications."""
-    from plugin_api.classify import examples, latest_apart
-    from reranker.training.schedule import Run
+    from plugin_api.search.classify import examples, latest_apart
+    from reranker.training.run_options import Run
 
     settings = settings_from(store=store, store_ca=store_ca, device=device)
     run = Run(out, base, seed, epochs, minutes, learning_rate, settings.device, _command(), credit)
@@ -152,7 +152,7 @@ def classifier(
 
 
 def _filters(ipc: list[str] | None, cpc: list[str] | None) -> "Filters":
-    from indexer.classes import canonical_class
+    from indexer.records.classes import canonical_class
     from indexer.stores.protocol import Filters
 
     return Filters(ipc=tuple(map(canonical_class, ipc or ())), cpc=tuple(map(canonical_class, cpc or ())))
@@ -164,7 +164,7 @@ def _command() -> str:
 
 
 def _check_folder(run: "Run") -> None:
-    from reranker.training.schedule import CHECKPOINT
+    from reranker.training.run_options import CHECKPOINT
 
     kept = [p for p in run.out.glob("*") if p.name not in ("tokenizer.json", "checkpoint.part")]
     if kept and not (run.out / CHECKPOINT).exists():
@@ -177,7 +177,7 @@ def _start(run: "Run") -> None:
 
 
 def _finish(run: "Run", task: "Task", facts: dict[str, Any], export: bool, format: str) -> None:
-    from reranker.models import export_into
+    from reranker.runtime.exports import export_into
     from reranker.training.card import write_card
 
     write_card(run, task, {name.replace("_", " ").capitalize(): value for name, value in facts.items()})

@@ -8,9 +8,9 @@ from concurrent.futures import Future
 from fastapi import APIRouter, Request, Response
 
 from indexer.errors import EmptyStoreError, IndexerError
+from plugin_api.api.reports import Health, StoreHealth, StoreState
 from plugin_api.http.problems import RESPONSES, RETRY_SOON, log
-from plugin_api.reports import Health, StoreHealth, StoreState
-from plugin_api.search import Searcher
+from plugin_api.search.searcher import Searcher
 
 STORE_PATIENCE = 3
 """Seconds. A cluster that hangs must not hang the health check."""

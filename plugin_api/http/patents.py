@@ -9,12 +9,12 @@ from anyio import from_thread, to_thread
 from fastapi import Request, Response
 
 from indexer.errors import InputError, NotFoundError
-from indexer.ingest import ingest
-from indexer.patent import Paragraph, Patent
+from indexer.ingest.pipeline import ingest
 from indexer.readers import read_stream
+from indexer.records.patent import Paragraph, Patent
+from plugin_api.api.reports import Deleted, IndexReport, RecordReport
 from plugin_api.http.work import api_router
-from plugin_api.reports import Deleted, IndexReport, RecordReport
-from plugin_api.search import Searcher
+from plugin_api.search.searcher import Searcher
 
 router = api_router()
 

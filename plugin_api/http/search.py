@@ -5,10 +5,10 @@ from typing import Annotated
 
 from fastapi.responses import StreamingResponse
 
-from plugin_api.classify import ClassifyRequest, ClassifyResult, classify
+from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.http import problems
 from plugin_api.http.work import CLAIM, Job, api_router, example
-from plugin_api.schema import SearchRequest, SearchResult
+from plugin_api.search.classify import ClassifyRequest, ClassifyResult, classify
 
 router = api_router()
 

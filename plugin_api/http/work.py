@@ -17,8 +17,8 @@ from indexer.memory import hand_back
 from plugin_api.http import problems
 from plugin_api.http.admission import Admission, Ticket
 from plugin_api.http.health import Readiness
-from plugin_api.search import Searcher
-from reranker.ranking import EMBEDDED_CANDIDATES
+from plugin_api.search.searcher import Searcher
+from reranker.ranking.reranker import EMBEDDED_CANDIDATES
 
 T = TypeVar("T")
 

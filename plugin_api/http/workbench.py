@@ -9,18 +9,18 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import Base64Bytes, Field
 
 from indexer.errors import InputError
-from indexer.pieces import Section
 from indexer.query import parse
-from plugin_api import schema
+from indexer.records.pieces import Section
+from plugin_api.api import search as search_api
+from plugin_api.api.chart import Chart, ChartRequest, Element, Pair
+from plugin_api.api.search import Claim, ClaimRequest, Id, Model
 from plugin_api.chart.build import build_chart, split_claim
 from plugin_api.chart.export import MEDIA_TYPES, Format, export
 from plugin_api.chart.pairs import best_pairs
-from plugin_api.chart.schema import Chart, ChartRequest, Element, Pair
+from plugin_api.cli.typed_files import numbers_in
 from plugin_api.http.work import Job, api_router, example
-from plugin_api.passages import Marker, spans
-from plugin_api.schema import Claim, ClaimRequest, Id, Model
-from plugin_api.subject import look_up, resolve_target
-from plugin_api.typed_files import numbers_in
+from plugin_api.search.passages import Marker, spans
+from plugin_api.search.subject import look_up, resolve_target
 
 _WEB_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 # Trusted Types makes the browser itself refuse any string that would be read as markup.
@@ -78,7 +78,7 @@ def pairs(body: Chart) -> list[Pair]:
     return best_pairs(body)
 
 
-class ExportRequest(schema.Request):
+class ExportRequest(search_api.Request):
     chart: Chart
     format: Format
 
@@ -95,7 +95,7 @@ def export_chart(body: ExportRequest) -> Response:
     return Response(export(body.chart, body.format), headers=headers, media_type=MEDIA_TYPES[body.format])
 
 
-class TextRequest(schema.Request):
+class TextRequest(search_api.Request):
     id: Id
     claim: Claim | None = None
     query: str | None = None
@@ -131,7 +131,7 @@ def text(body: TextRequest, request: Request) -> FullText:
     return FullText(**front, description=description, matches=marker.matches(whole))
 
 
-class NumbersRequest(schema.Request):
+class NumbersRequest(search_api.Request):
     file: Annotated[Base64Bytes, Field(description="A list of numbers, or another tool's export, in Base64.")]
 
 

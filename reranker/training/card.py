@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from reranker.manifest import Task, read_manifest
-from reranker.training.schedule import Run
+from reranker.models.manifest import Task, read_manifest
+from reranker.training.run_options import Run
 
 _PURPOSE = {
     "reranker": (

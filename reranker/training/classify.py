@@ -13,12 +13,12 @@ from safetensors.torch import save
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, linear
 
-from reranker.classifier import TOKENS, head_probabilities, measures
-from reranker.manifest import HEAD
+from reranker.models.classifier import TOKENS, head_probabilities, measures
+from reranker.models.manifest import HEAD
 from reranker.training.head import fit_head, indicators, prior
 from reranker.training.loop import fit, minimise, predict
 from reranker.training.network import load_network
-from reranker.training.schedule import CHECKPOINT, Run
+from reranker.training.run_options import CHECKPOINT, Run
 
 BATCH = 32
 PROBE_TEXTS = 10_000

@@ -14,8 +14,8 @@ from rich.progress import Progress
 from torch import Tensor
 
 from reranker.errors import TrainingError
-from reranker.training.schedule import CHECKPOINT, Run
-from reranker.workers import cores
+from reranker.runtime.workers import cores
+from reranker.training.run_options import CHECKPOINT, Run
 
 CHECKPOINT_SECONDS = 60
 WARM_UP = 0.05

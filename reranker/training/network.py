@@ -12,8 +12,8 @@ from safetensors.torch import save
 from torch import Tensor, nn
 
 from reranker.errors import DeviceError, ModelError
-from reranker.manifest import ADAPTER, Manifest, Task, fetch_base, read_manifest, sha256
-from reranker.windows import Row, Windows
+from reranker.models.manifest import ADAPTER, Manifest, Task, fetch_base, read_manifest, sha256
+from reranker.runtime.windows import Row, Windows
 
 RANK = 32
 

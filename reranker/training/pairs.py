@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from reranker.lexical import best_first, bm25, terms
+from reranker.ranking.lexical import best_first, bm25, terms
 
 # A near neighbour's piece is on the subject but not the invention: above a stranger's, far below its own.
 NEIGHBOUR_TARGET = 0.2

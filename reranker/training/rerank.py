@@ -11,11 +11,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
+from reranker.runtime.windows import Windows
 from reranker.training.loop import Done, fit, minimise, predict
 from reranker.training.network import Network, load_network, shorten_last_layer
 from reranker.training.pairs import Group, HardGroups, Source, permuted
-from reranker.training.schedule import Run
-from reranker.windows import Windows
+from reranker.training.run_options import Run
 
 PAIRS_A_STEP = 16
 VALIDATION_PAIRS = 1200

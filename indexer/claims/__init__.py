@@ -1,0 +1,1 @@
+"""One grammar for claim sets, references and elements, whether pasted or read from a file."""

@@ -1,0 +1,1 @@
+"""Loading records into a store, and the rule for merging."""

@@ -1,0 +1,1 @@
+"""Archives and streams, which hold the other formats."""

@@ -1,0 +1,209 @@
+"""Unpacking as a stream: gzip, xz, bzip2, zip and tar, in any nesting."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import shutil
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from tempfile import TemporaryFile
+from typing import IO, Any, cast
+
+from indexer.errors import ReadError
+from indexer.readers import limits
+from indexer.readers.containers.streams import Relay, look_ahead
+from indexer.readers.entry import Entry
+from indexer.readers.formats import read_content
+from indexer.readers.tables.columns import TableOptions
+
+_COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], object]] = {
+    b"\x1f\x8b": gzip.open,
+    b"\xfd7zXZ\0": lzma.open,
+    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
+}
+_DAMAGE = (
+    EOFError,
+    zlib.error,
+    lzma.LZMAError,
+    OSError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    NotImplementedError,
+    UnicodeDecodeError,
+)
+_ATTACHMENT = re.compile(
+    r"\.(?:tiff?|png|jpe?g|gif|nb|cdx|mol|dtd|ent|xsd|xslt?)$"
+    r"|(?:^|/)(?:\.[^/]*|~\$[^/]*|thumbs\.db|desktop\.ini|toc\.xml|(?:readme|license)(?:\.\w+)?)$|/__MACOSX/",
+    re.IGNORECASE,
+)
+
+
+class _TooLargeError(Exception):
+    """Ends the whole file, where a ReadError ends only one member of it."""
+
+
+class _Salvage(Relay):
+    """Ends where the damage begins, so that no buffer drops what came before it."""
+
+    error: Exception | None = None
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return 0 if self.error else super().readinto(memoryview(buffer)[:8192])
+        except _DAMAGE as error:
+            self.error = error
+            return 0
+
+
+def _damaged(error: Exception) -> str:
+    if isinstance(error, OSError) and error.errno:
+        return f"reading stopped here: {error.strerror}."
+    return f"the file is damaged or cut off here ({error}). Download it again and rerun."
+
+
+def attachment(name: str) -> Entry | None:
+    """What lies beside the documents in an archive or folder: drawings, DTDs, a system's own files."""
+    return (
+        Entry(name, reason="a drawing or other side file", skipped=True) if _ATTACHMENT.search(name) else None
+    )
+
+
+class Unpacker:
+    """Reads one file, and counts what it grows to."""
+
+    def __init__(self, options: TableOptions, size: int = 0) -> None:
+        self._options, self._packed, self._unpacked = options, size, 0
+        self._size_known = bool(size)
+
+    def read(self, stream: IO[bytes], name: str) -> Iterator[Entry]:
+        try:
+            source = (
+                stream if self._size_known else io.BufferedReader(Relay(stream, count=self._count_packed))
+            )
+            yield from self._read(source, name, 0)
+        except _TooLargeError:
+            reason = f"it unpacks to over {limits.UNPACKED_RATIO} times its size, which is the limit."
+            yield Entry(name, reason=reason)
+
+    def _count_packed(self, size: int) -> None:
+        self._packed += size
+
+    def _count_unpacked(self, size: int) -> None:
+        self._unpacked += size
+        if self._unpacked > limits.unpacked(self._packed):
+            raise _TooLargeError
+
+    def _inner(self, stream: object, name: str, depth: int) -> Iterator[Entry]:
+        """Everything before a damaged spot is read. The last document may be cut short, so it fails."""
+        salvage, last = _Salvage(cast(IO[bytes], stream), count=self._count_unpacked), None
+        try:
+            for entry in self._read(io.BufferedReader(salvage), name, depth + 1):
+                if last:
+                    yield last
+                last = entry
+        except _TooLargeError:
+            yield from [last] if last else []
+            raise
+        if salvage.error:
+            yield Entry(
+                last.place if last else name, last.id if last else None, reason=_damaged(salvage.error)
+            )
+        elif last:
+            yield last
+
+    def _read(self, source: IO[bytes], name: str, depth: int) -> Iterator[Entry]:
+        try:
+            yield from self._entries(source, name, depth)
+        except ReadError as error:
+            yield Entry(name, reason=str(error))
+        except _DAMAGE as error:
+            yield Entry(name, reason=_damaged(error))
+
+    def _entries(self, source: IO[bytes], name: str, depth: int) -> Iterator[Entry]:
+        if depth > limits.NESTING:
+            raise ReadError(f"it is packed more than {limits.NESTING} layers deep, which is the limit.")
+        head, stream = look_ahead(source)
+        if unpack := next(
+            (opener for magic, opener in _COMPRESSIONS.items() if head.startswith(magic)), None
+        ):
+            yield from self._inner(unpack(stream), name, depth)
+        elif head[257:263] in (b"ustar\0", b"ustar "):
+            yield from self._tar(stream, name, depth)
+        elif head.startswith((b"PK\3\4", b"PK\5\6", b"\xd0\xcf\x11\xe0")):
+            with ExitStack() as stack:
+                if not source.seekable():  # the directory of a zip stands at its end
+                    source = stack.enter_context(TemporaryFile())
+                    shutil.copyfileobj(stream, source)
+                yield from (
+                    self._zip(source, name, depth) if head[:2] == b"PK" else self._workbook(source, name)
+                )
+        else:
+            yield from read_content(head, stream, name, self._options, named=self._size_known or "/" in name)
+
+    def _tar(self, stream: IO[bytes], name: str, depth: int) -> Iterator[Entry]:
+        with tarfile.open(fileobj=stream, mode="r|", tarinfo=_CheckedMember) as archive:
+            while member := archive.next():
+                archive.members.clear()  # type: ignore[attr-defined]  # or it would keep one for each file
+                place = f"{name}/{member.name.removeprefix('./')}"
+                if member.isdir():
+                    continue
+                if not member.isfile():
+                    yield Entry(place, reason="a link", skipped=True)
+                elif skipped := attachment(place):
+                    yield skipped
+                else:
+                    yield from self._inner(archive.extractfile(member), place, depth)
+
+    def _zip(self, file: IO[bytes], name: str, depth: int) -> Iterator[Entry]:
+        with zipfile.ZipFile(file) as archive:
+            names = set(archive.namelist())
+            if names & {"xl/workbook.xml", "xl/workbook.bin"}:
+                from indexer.readers.tables.workbooks import check_size
+
+                check_size(archive)
+                yield from self._workbook(file, name)
+                return
+            if names & {"[Content_Types].xml", "mimetype"}:
+                raise ReadError("it is an office document. Save a text as .txt, and a table as xlsx or CSV.")
+            if not names:
+                raise ReadError("it is an empty archive.")
+            if sum(member.file_size for member in archive.infolist()) > limits.unpacked(self._packed):
+                raise _TooLargeError
+            for member in archive.infolist():
+                place = f"{name}/{member.filename}"
+                if member.filename.endswith("/"):
+                    continue
+                if skipped := attachment(place):
+                    yield skipped
+                    continue
+                try:
+                    opened = archive.open(member)
+                except (RuntimeError, zipfile.BadZipFile) as error:
+                    cause = "it needs a password" if member.flag_bits & 1 else error
+                    yield Entry(place, reason=f"it cannot be unpacked ({cause}). Unpack the archive first.")
+                    continue
+                with opened:
+                    yield from self._inner(opened, place, depth)
+
+    def _workbook(self, file: IO[bytes], name: str) -> Iterator[Entry]:
+        from indexer.readers.tables.workbooks import read_workbook
+
+        return read_workbook(file, name, self._options)
+
+
+class _CheckedMember(tarfile.TarInfo):
+    """Left alone, tarfile takes a cut or damaged header for the archive's end, and says nothing."""
+
+    @classmethod
+    def fromtarfile(cls, tarfile_: tarfile.TarFile) -> "_CheckedMember":
+        try:
+            return super().fromtarfile(tarfile_)
+        except tarfile.HeaderError as error:
+            if type(error).__name__ == "EOFHeaderError":
+                raise
+            raise EOFError(error) from None

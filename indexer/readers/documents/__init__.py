@@ -1,0 +1,1 @@
+"""Native records, and papers or manuals."""

@@ -1,0 +1,83 @@
+"""The native record: JSON Lines, or the same records indented or in an array."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, TextIO
+
+from indexer.readers import limits
+from indexer.readers.containers.streams import lines
+from indexer.readers.entry import Entry
+from indexer.records.classes import split_classes
+from indexer.records.patent import Patent
+
+_BETWEEN = re.compile(r"[\s,\[\]]*")
+# Tabs and line breaks typed into a string are kept; NaN is how pandas writes an empty cell.
+_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+
+
+def is_json(head: str) -> bool:
+    return bool(
+        re.match(r'\s*(?:\[\s*)?\{\s*["}]', head) or re.search(r'^\{ ?"\w+" ?:.*"id"|^\{ ?"id"', head, re.M)
+    )
+
+
+def read_json(text: TextIO, name: str, head: str) -> Iterator[Entry]:
+    unknown: set[str] = set()
+    indented = re.match(r'\s*(?:\[\s*\{|\{[ \t]*\n\s*")', head)
+    for place, value in _values(text, name) if indented else _line_values(text, name):
+        if isinstance(value, Exception):
+            yield Entry(place, reason=str(value))
+        elif not isinstance(value, dict):
+            yield Entry(place, reason="it is no JSON object.")
+        else:
+            entry = Entry(place)
+            for scheme in ("ipc", "cpc"):
+                codes = split_classes(given) if isinstance(given := value.get(scheme), str) else given
+                if isinstance(codes, list):
+                    value[scheme] = entry.classes(map(str, codes))
+            entry.fill(value)
+            if entry.patent and (new := value.keys() - Patent.model_fields.keys() - unknown):
+                unknown |= new
+                entry.warnings.append(
+                    f"ignored fields that the record does not have: {ascii(sorted(new))[1:-1]}"
+                )
+            yield entry
+
+
+def _line_values(text: TextIO, name: str) -> Iterator[tuple[str, Any]]:
+    for number, line in lines(text):
+        place = f"{name}, line {number}"
+        if line is None:
+            yield place, ValueError(limits.too_large())
+        else:
+            yield from ((place, value) for _, value in _decode(line))
+
+
+def _values(text: TextIO, name: str) -> Iterator[tuple[str, Any]]:
+    whole = text.read(limits.DOCUMENT + 1)
+    if len(whole) > limits.DOCUMENT:
+        yield name, ValueError(f"{limits.too_large()} Write it as JSON Lines, one record a line.")
+        return
+    for number, value in _decode(whole, _BETWEEN):
+        rest = " Nothing after it was read." if isinstance(value, Exception) else ""
+        yield f"{name}, record {number}", ValueError(f"{value}{rest}") if rest else value
+
+
+def _decode(text: str, between: re.Pattern[str] = re.compile(r"[\s,\x1a]*")) -> Iterator[tuple[int, Any]]:
+    """Each value in a text, since joining two files can put two on a line."""
+    end = number = 0
+    while (gap := between.match(text, end)) and gap.end() < len(text):
+        number += 1
+        try:
+            value, end = _DECODER.raw_decode(text, gap.end())
+            if not text.isascii():
+                text[gap.end() : end].encode()
+        except UnicodeEncodeError:
+            value = ValueError("it is not UTF-8, as JSON must be. Save the file as UTF-8.")
+        except (ValueError, RecursionError) as error:
+            yield number, ValueError(f"it is not valid JSON ({str(error).replace('line 1 ', '')}).")
+            return
+        yield number, value
+        if not isinstance(value, dict | Exception):
+            return

@@ -1,0 +1,1 @@
+"""The patent offices' own formats."""

@@ -1,0 +1,138 @@
+"""Text, paragraphs and claims out of the offices' XML vocabularies."""
+
+import re
+from collections.abc import Iterable, Iterator
+from html.entities import html5
+
+from lxml import etree
+
+from indexer.claims.splitting import numbered
+from indexer.errors import ReadError
+
+Element = etree._Element
+
+_PARAGRAPHS = frozenset({"p", "heading", "paragraph", "PARA", "H"})
+_CLAIM_LINES = frozenset({"claim-text", "CLMSTEP", "PARA", "li", "p"})
+_SPACED = _PARAGRAPHS | _CLAIM_LINES | {
+    "br", "entry", "row", "dt", "dd", "img", "maths", "math", "chemistry", "tables", "title", "ENTRY", "ROW",
+    "CWU", "lvl", "list-item",
+}  # fmt: skip
+_RAISED = frozenset({"sup", "superscript", "SP"})
+
+# ISO 8879's Greek letters, &agr; to &OHgr;, which HTML does not have, and the USPTO's own names.
+_GREEK = "a b g d e z ee th i k l m n x o p r sf s t u ph kh ps oh"
+_ENTITIES = (
+    {name[:-1]: text for name, text in html5.items() if name.endswith(";")}
+    | {f"{name}gr": chr(code) for code, name in enumerate(_GREEK.split(), ord("α"))}
+    | {f"{name.upper()}gr": chr(code).upper() for code, name in enumerate(_GREEK.split(), ord("α"))}
+    | {"Circlesolid": "●", "null": "", "LeftBracketingBar": "|", "RightBracketingBar": "|"}
+)
+_AMPERSAND = re.compile(
+    rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!#\d+;|#x[0-9A-Fa-f]+;)(?:([\w.-]{1,40});)?", re.DOTALL
+)
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
+
+
+def parse(markup: str, encoding: str = "utf-8") -> Element:
+    """One element, given without its DOCTYPE: no entity can be declared, so none is fetched or expanded."""
+    data = markup.encode("utf-8", "surrogateescape").translate(bytes.maketrans(_CONTROLS, b" " * 29))
+    try:
+        parser = etree.XMLParser(
+            encoding=encoding, resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True
+        )
+        root = etree.fromstring(_AMPERSAND.sub(_character, data) if b"&" in data else data, parser)
+    except (etree.XMLSyntaxError, LookupError) as error:
+        raise ReadError(
+            f"it is not well-formed XML: {str(error).removesuffix(' (<string>, line 1)')}."
+        ) from None
+    if root.tag.startswith("{"):
+        for element in root.iter():
+            element.tag = etree.QName(element).localname
+    return root
+
+
+def _character(found: re.Match[bytes]) -> bytes:
+    if found[0].startswith(b"<"):
+        return found[0]
+    text = _ENTITIES.get((found[1] or b"").decode(), found[0].decode())
+    return "".join(f"&#{ord(character)};" for character in text).encode()
+
+
+def text_of(element: Element | None, path: str = ".") -> str:
+    """The words of the first element at `path`, on one line."""
+    found = None if element is None else element.find(path)
+    return "" if found is None else " ".join("".join(t for t in _walk(found) if isinstance(t, str)).split())
+
+
+def raw_text(element: Element) -> str:
+    """With its spaces, which carry meaning in a fixed-width field."""
+    return "".join(map(str, element.itertext())).strip("\r\n\t")
+
+
+def paragraphs(element: Element | None, *, printed: bool = True) -> list[dict[str, str | None]]:
+    """Every word under the element. `printed` is whether the publication shows paragraph numbers."""
+    blocks: list[tuple[str | None, list[str]]] = [(None, [])]
+    outer = None
+    for item in () if element is None else _walk(element):
+        if isinstance(item, str):
+            blocks[-1][1].append(item)
+        elif item is outer:
+            outer = None
+            blocks.append((None, []))
+        elif item.tag in _PARAGRAPHS or item.tag == "li":
+            given = item.get("num", "").strip("[] ")
+            number = given if printed and given[:1].isdigit() and given.strip("0") else None
+            if outer is None or (number and number != blocks[-1][0]):
+                blocks.append((number, []))
+            outer = item if outer is None else outer
+            item.attrib.pop("num", "")  # met again at its end, where it opens nothing
+    joined = ((number, " ".join("".join(parts).split())) for number, parts in blocks)
+    return [{"number": number, "text": text} for number, text in joined if text]
+
+
+def abstract_of(element: Element | None) -> str:
+    texts = [str(paragraph["text"]) for paragraph in paragraphs(element)]
+    return "\n".join(text for text in texts if not re.fullmatch("abstract( of the disclosure)?", text, re.I))
+
+
+def claims_of(claims: Iterable[Element]) -> list[str]:
+    """Each claim whole, with its number, and with a line for each nested element."""
+    texts = []
+    for position, claim in enumerate(claims, 1):
+        for reference in claim.iter("dependent-claim-reference"):
+            etree.strip_tags(reference, "claim-text")  # here it marks two words, not an element
+        parts = [
+            item if isinstance(item, str) else "\0" * (item.tag in _CLAIM_LINES) for item in _walk(claim)
+        ]
+        text = "\n".join(filter(None, (" ".join(line.split()) for line in "".join(parts).split("\0"))))
+        given = claim.get("num", "")
+        if text:
+            texts.append(numbered(text, int(given) if re.fullmatch(r"0*[1-9]\d{0,4}", given) else position))
+    return texts
+
+
+def in_language(elements: Iterable[Element], language: str = "en") -> Element | None:
+    """The first in that language, or else the first."""
+    found = [element for element in elements if any(map(str.strip, map(str, element.itertext())))]
+    return next((e for e in found if e.get("lang", "").lower() == language), found[0] if found else None)
+
+
+def language_of(*elements: Element | None) -> str | None:
+    return next((e.get("lang") for e in elements if e is not None and e.get("lang")), None)
+
+
+def _walk(root: Element) -> Iterator[str | Element]:
+    """Text in reading order, with each element that parts words at its start and again at its end."""
+    last = ""
+    for event, element in etree.iterwalk(root, events=("start", "end")):
+        if element.tag in _SPACED:
+            yield element
+            yield " "
+        if event == "end":
+            text = None if element is root else element.tail
+        else:
+            if element.tag in _RAISED and last[-1:].isdigit() and re.match(r"[-−–+]?\d", raw_text(element)):
+                yield "^"  # or ten cubed would read 103
+            text = element.text
+        if text:
+            yield (last := text)

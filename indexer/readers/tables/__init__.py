@@ -1,0 +1,1 @@
+"""Tables from a search site, or a user's own."""

@@ -1,0 +1,1 @@
+"""The patent and its parts: numbers, classes, dates, art, families and pieces."""

@@ -1,0 +1,60 @@
+"""Families: records that share an application, related or publication number, directly or through others."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from indexer.records.numbers import without_kind
+from indexer.records.patent import Patent
+
+
+def links(patent: Patent) -> list[str]:
+    """What ties a record to its family. Application and publication numbers overlap, so each has a prefix."""
+    applications = [patent.application, *(link.number for link in patent.related)]
+    publications = [
+        patent.id,
+        *(other.id for other in patent.also_published),
+        *(link.publication for link in patent.related),
+    ]
+    found = [f"publication {without_kind(id)}" for id in publications if id]
+    found += [f"application {number}" for number in applications if number and _identifies(number)]
+    # Exports write 0 or -1 where they know no family.
+    if patent.family and patent.family.strip("0") not in ("", "-", "-1"):
+        found.append(f"family {patent.family}")
+    return list(dict.fromkeys(found))
+
+
+def families(
+    patents: Sequence[Patent], linked: Callable[[list[str]], Iterable[Patent]]
+) -> list[list[Patent]]:
+    """Each record's stored family, by id; `linked` gives the stored records that have any of some links."""
+    roots: dict[str, str] = {}
+
+    def root(link: str) -> str:
+        while (parent := roots.setdefault(link, link)) != link:
+            roots[link] = roots[parent]
+            link = parent
+        return link
+
+    members: dict[str, Patent] = {}
+    asked: set[str] = set()
+    found = list(patents)
+    while found:
+        for patent in found:
+            first, *others = links(patent)
+            root(first)
+            for link in others:
+                joined = root(first)
+                roots[root(link)] = joined
+        new = sorted(roots.keys() - asked)
+        asked.update(new)
+        found = [patent for patent in linked(new) if patent.id not in members] if new else []
+        members.update((patent.id, patent) for patent in found)
+
+    groups: dict[str, list[Patent]] = {}
+    for id in sorted(members):
+        groups.setdefault(root(links(members[id])[0]), []).append(members[id])
+    return [groups.get(root(links(patent)[0]), []) for patent in patents]
+
+
+def _identifies(number: str) -> bool:
+    """A number with no country, or a placeholder of zeros, would join strangers."""
+    return number[:2].isalpha() and any(digit in number for digit in "123456789")

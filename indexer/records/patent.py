@@ -1,0 +1,210 @@
+"""The record: one publication, in the shape of the native JSON Lines format.
+
+Validation makes ids, classes and dates canonical, so a record is the same whichever file it came from.
+"""
+
+import datetime
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from indexer.claims.splitting import live_claims, split_claims, split_paragraphs
+from indexer.records.classes import canonical_class, split_classes
+from indexer.records.dates import earliest_day, parse_date, partial_date, period
+from indexer.records.numbers import application_key, canonical_id, parse_id
+
+MAX_ID_BYTES = 500  # a cluster refuses a document id above 512
+_PRINTED_NUMBER = re.compile(r"\[(\d{4,5})\]\s*(?=\S)")
+_LANGUAGES = {
+    "english": "en", "eng": "en", "german": "de", "ger": "de", "deu": "de", "french": "fr", "fre": "fr",
+    "fra": "fr", "japanese": "ja", "jpn": "ja", "chinese": "zh", "chi": "zh", "zho": "zh", "korean": "ko",
+    "kor": "ko", "spanish": "es", "spa": "es", "russian": "ru", "rus": "ru",
+}  # fmt: skip
+
+
+def _date(parse: Callable[[str], datetime.date]) -> BeforeValidator:
+    def read(value: Any) -> Any:
+        # A number is 20130416, never a count of seconds, as pydantic would have it.
+        if not isinstance(value, str | int | float):
+            return value
+        text = str(value).strip()
+        if re.fullmatch(r"(?:19|20)\d\d-\d\d-(?!00)\d\d", text):
+            return text
+        return parse(text) if text else None
+
+    return BeforeValidator(read)
+
+
+def _list(split: Callable[[str], list[str]]) -> BeforeValidator:
+    return BeforeValidator(lambda value: split(value) if isinstance(value, str) else value)
+
+
+def _classes(codes: list[str]) -> list[str]:
+    return list(dict.fromkeys(canonical_class(code) for code in codes if code.strip()))
+
+
+def _names(names: list[str]) -> list[str]:
+    return list(dict.fromkeys(name for name in names if name))
+
+
+def _language(name: str) -> str | None:
+    code = re.split(r"[-_]", name.lower())[0]
+    return _LANGUAGES.get(code, code) or None
+
+
+def _id(text: str) -> str:
+    if not text or len(text.encode()) > MAX_ID_BYTES:
+        raise ValueError(f"must be 1 to {MAX_ID_BYTES} bytes long")
+    return canonical_id(text)
+
+
+Day = Annotated[datetime.date | None, _date(parse_date)]
+# Rounding a filing date down can only bring a document into a search, never keep it out.
+EarliestDay = Annotated[datetime.date | None, _date(earliest_day)]
+Id = Annotated[str, AfterValidator(_id)]
+Classes = Annotated[list[str], _list(split_classes), AfterValidator(_classes)]
+Names = Annotated[list[str], _list(lambda text: text.split(";")), AfterValidator(_names)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True, defer_build=True)
+
+
+def _from_text(field: str) -> BeforeValidator:
+    return BeforeValidator(lambda value: {field: value} if isinstance(value, str) else value)
+
+
+# Not a model: a patent has hundreds, and a model is several times slower to pickle.
+@dataclass
+class Paragraph:
+    text: str
+    number: str | None = None
+    """Only where the publication prints one."""
+
+    def __post_init__(self) -> None:
+        if not self.number and (found := _PRINTED_NUMBER.match(self.text)):
+            self.number, self.text = found[1], self.text[found.end() :]
+
+
+class Related(_Part):
+    """An earlier application that this one draws a date from."""
+
+    number: str
+    kind: str | None = None
+    """priority, provisional, pct, continuation, continuation-in-part, division, reissue or parent."""
+    date: EarliestDay = None
+    publication: Id | None = None
+    """The number under which it was granted or published, where the record says."""
+
+
+class Publication(_Part):
+    """An earlier publication of the same application."""
+
+    id: Id
+    date: Day = None
+
+
+class Citation(_Part):
+    id: str
+    """A publication number, or the reference to a paper as printed."""
+    by: str | None = None
+    """examiner, applicant, third-party, opponent, or other (anyone but the examiner)."""
+    category: str | None = None
+
+    @model_validator(mode="after")
+    def _canonical(self) -> Self:
+        self.id = canonical_id(self.id)
+        return self
+
+
+class Patent(_Part):
+    id: Id
+    title: str = ""
+    abstract: str = ""
+    claims: Annotated[list[str], _list(split_claims), AfterValidator(live_claims)] = []
+    description: Annotated[
+        list[Annotated[Paragraph, _from_text("text")]],
+        _list(split_paragraphs),
+        AfterValidator(lambda paragraphs: [p for p in paragraphs if p.text]),
+    ] = []
+    published: Day = None
+    published_in: Annotated[str | None, Field(pattern=r"^(1[6-9]|20)[0-9]{2}(-(0[1-9]|1[0-2]))?$")] = None
+    """The year or month, where the day of publication is unknown."""
+    filed: EarliestDay = None
+    priority: EarliestDay = None
+    application: str | None = None
+    related: list[Annotated[Related, _from_text("number")]] = []
+    also_published: list[Annotated[Publication, _from_text("id")]] = []
+    ipc: Classes = []
+    cpc: Classes = []
+    family: str | None = None
+    language: Annotated[str, AfterValidator(_language)] | None = None
+    """Of the text that the model would read."""
+    applicants: Names = []
+    inventors: Names = []
+    citations: list[Annotated[Citation, _from_text("id")]] = []
+    filled: list[str] = []
+    """The fields that a thinner record supplied. They outlast a replacement that lacks them."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _absent_and_partial(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        data = {name: value for name, value in data.items() if value is not None}
+        if isinstance(day := data.get("published"), str | int) and (part := partial_date(str(day))):
+            data |= {"published": None, "published_in": part}
+        return data
+
+    @model_validator(mode="after")
+    def _derive(self) -> Self:
+        office = self.office or ""
+        self.application = application_key(self.application or "", office) or None
+        self.family = self.family or None
+        for link in self.related:
+            link.number = application_key(link.number, "" if link.kind in (None, "priority") else office)
+        dates = [self.priority, *(link.date for link in self.related)]
+        self.priority = min(filter(None, dates), default=None)
+        return self
+
+    @property
+    def office(self) -> str | None:
+        """None for non-patent literature."""
+        number = parse_id(self.id)
+        return number.office if number else None
+
+    @property
+    def kind(self) -> str | None:
+        number = parse_id(self.id)
+        return number.kind or None if number else None
+
+    @property
+    def publication_days(self) -> tuple[datetime.date, datetime.date] | None:
+        """The first and last day on which it may have been published."""
+        if self.published:
+            return self.published, self.published
+        return period(self.published_in) if self.published_in else None
+
+    @property
+    def english(self) -> bool:
+        """False where the default model cannot assess the text."""
+        return self.language in (None, "en")
+
+    def to_dict(self) -> dict[str, Any]:
+        """The native record, ready for JSON."""
+        record = self.model_dump(mode="json", exclude={"description"})
+        for name in ("related", "also_published", "citations"):
+            record[name] = [{k: v for k, v in item.items() if v is not None} for item in record[name]]
+        for name in ("published_in", "filled"):
+            if not record[name]:
+                del record[name]
+        text = [{"number": p.number, "text": p.text} if p.number else p.text for p in self.description]
+        return record | {"description": text}
+
+    def to_json(self) -> str:
+        """One line, which `Patent.model_validate_json` reads back unchanged."""
+        return json.dumps(self.to_dict(), ensure_ascii=False)

@@ -1,0 +1,1 @@
+"""Requests and results. These import no engine, so that Client is light."""

@@ -1,0 +1,52 @@
+"""What the server reports of itself and of changes to its store. The routes and the client share these."""
+
+from collections import Counter
+from typing import Literal, Self
+
+from indexer.ingest.pipeline import OUTCOMES, Outcome
+from plugin_api.api.search import Model
+
+StoreState = Literal["available", "none", "unavailable"]
+
+
+class StoreHealth(Model):
+    location: str
+    """Its folder, or its URL without credentials."""
+    state: StoreState
+    """`none`: there is no store at that place yet. The rerank routes work without one."""
+
+
+class Health(Model):
+    status: Literal["ready", "starting", "store unavailable"]
+    model: str | None
+    device: str | None
+    store: StoreHealth
+
+
+class RecordReport(Model):
+    place: str
+    """Where it stood in the body."""
+    id: str | None
+    outcome: Outcome
+    reason: str
+    """Why it failed or was skipped."""
+    warnings: list[str]
+
+
+class IndexReport(Model):
+    indexed: int
+    replaced: int
+    skipped: int
+    failed: int
+    records: list[RecordReport]
+    """In the order of the body."""
+
+    @classmethod
+    def of(cls, records: list[RecordReport]) -> Self:
+        counts = Counter(record.outcome for record in records)
+        return cls.model_validate({outcome: counts[outcome] for outcome in OUTCOMES} | {"records": records})
+
+
+class Deleted(Model):
+    deleted: str
+    """The id under which it was stored."""

@@ -1,0 +1,262 @@
+"""The search request and its result, shared by the command, the routes, the page and the client."""
+
+import datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from indexer.records.art import Label
+from indexer.records.classes import canonical_class
+from indexer.records.dates import parse_date
+from indexer.records.patent import Citation, Related
+
+MAX_CLAIM_CHARACTERS = 100_000
+MAX_IDS = 50_000
+DEFAULT_CANDIDATES = 100
+
+Score = Literal["fused", "label", "sigmoid", "best"]
+Read = Literal["description", "abstract and claims", "title only", "another language"]
+
+
+def _claim(text: str) -> str:
+    if len(text) > MAX_CLAIM_CHARACTERS:
+        raise ValueError(f"it has {len(text):,} characters; the limit is {MAX_CLAIM_CHARACTERS:,}")
+    if not any(map(str.isalnum, text)):
+        raise ValueError("it is empty; give the text of a patent claim")
+    return text.strip()
+
+
+def _day(value: Any) -> Any:
+    # Left to pydantic, 20130416 would be a count of seconds.
+    return parse_date(str(value)) if isinstance(value, str | int | float) else value
+
+
+def _one_or_many(value: Any) -> Any:
+    return [] if value is None else [value] if isinstance(value, str) else value
+
+
+def _classes(entries: list[str]) -> list[str]:
+    codes = (code for entry in entries for code in entry.replace(";", ",").strip(", ").split(","))
+    return list(dict.fromkeys(map(canonical_class, codes)))
+
+
+Claim = Annotated[str, AfterValidator(_claim)]
+Day = Annotated[datetime.date, BeforeValidator(_day)]
+Id = Annotated[str, Field(min_length=1, max_length=500)]
+Ids = Annotated[list[Id], Field(max_length=MAX_IDS), BeforeValidator(_one_or_many)]
+Classes = Annotated[list[str], Field(max_length=200), BeforeValidator(_one_or_many), AfterValidator(_classes)]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class Request(Model):
+    # A misspelt filter must not be ignored.
+    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
+
+
+class ClaimRequest(Request):
+    """The claim, and the date that art must precede."""
+
+    claim: Claim | None = None
+    """One claim, or a numbered claim set."""
+    patent: Id | None = None
+    """A stored patent, whose claim is searched up to its filing date."""
+    claim_number: Annotated[int, Field(ge=1)] | None = None
+    """The first live independent claim if unset."""
+    before: Day | None = None
+    published_only: bool = False
+    """Drop earlier-filed and undated documents."""
+
+    @model_validator(mode="after")
+    def _one_claim(self) -> Self:
+        if self.claim and self.patent:
+            raise ValueError("give a claim or a patent, not both")
+        if self.claim_number and not (self.claim or self.patent):
+            raise ValueError("a claim number needs a patent or a claim set")
+        if self.published_only and not (self.before or self.patent):
+            raise ValueError("published-only needs a date to be published before")
+        return self
+
+
+class SearchRequest(ClaimRequest):
+    query: str | None = None
+    """Keywords that every hit must satisfy. Without a claim, a plain Boolean search."""
+    ipc: Classes = []
+    cpc: Classes = []
+    added_since: Day | None = None
+    within: Ids | None = None
+    exclude: Ids = []
+    like: Annotated[Ids, Field(max_length=50)] = []
+    """Documents known to be relevant. Their words widen the prefilter, and they are left out."""
+    collapse: bool = True
+    """Show one member of each family."""
+    top: Annotated[int, Field(ge=1, le=10_000)] = 10
+    offset: Annotated[int, Field(ge=0, le=1_000_000)] = 0
+    candidates: Annotated[int, Field(ge=1, le=1_000_000)] | Literal["all"] | None = None
+    """How many of the prefilter's best are ranked: 100 if unset, or enough hundreds to fill the page."""
+    score: Score = "fused"
+    budget: Annotated[int, Field(ge=1, le=10**9)] | None = None
+    """How many (claim, piece) pairs the model may score."""
+    exhaustive: bool = False
+    no_rerank: bool = False
+    exact: bool = False
+    """After the budget is spent, read the hits shown in full."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        self.query = self.query if self.query and self.query.strip() else None
+        if not (self.claim or self.patent or self.query):
+            raise ValueError("give a claim, a patent or keywords to search for")
+        if (self.budget is not None) + self.exhaustive + self.no_rerank > 1:
+            raise ValueError("choose one of budget, exhaustive and no-rerank")
+        if not self.reranks and (self.score != "fused" or self.exact or self.exhaustive or self.budget):
+            reason = "cannot go with no-rerank" if self.no_rerank else "need a claim"
+            raise ValueError(f"score, budget, exhaustive and exact use the model, so they {reason}")
+        return self
+
+    @property
+    def reranks(self) -> bool:
+        return bool(self.claim or self.patent) and not self.no_rerank
+
+    @property
+    def read_in_full(self) -> int:
+        """How many of the best hits get exact scores."""
+        return self.offset + self.top if self.exact else 0
+
+
+class Scores(Model):
+    """The model's scores are null where it read nothing. None is a probability of anticipation."""
+
+    fused: float | None = None
+    label: float | None = None
+    sigmoid: float | None = None
+    best: float | None = None
+    embedding: float | None = None
+    lexical: float
+
+
+class PieceCount(Model):
+    scored: int
+    total: int
+
+
+class Passage(Model):
+    paragraph: str | None
+    """The printed number of its first paragraph, where the publication has one."""
+    text: str
+    probability: float | None
+    """Null for a passage chosen by its words alone."""
+    location: str
+    """How to cite it: paragraph numbers, or else the section and opening words."""
+    piece: int
+    excerpt: str
+    """A few lines of it, for a list."""
+    matches: list[str]
+    """Its words that the claim or the keywords also have."""
+
+
+class Member(Model):
+    """Another publication of a family."""
+
+    id: str
+    published: datetime.date | None = None
+    art: Label | None = None
+    art_note: str | None = None
+    in_store: bool = True
+
+
+class Reference(Model):
+    """What a searcher needs to cite a document."""
+
+    id: str
+    title: str
+    applicants: list[str]
+    published: datetime.date | None
+    filed: datetime.date | None
+    priority: datetime.date | None
+    art: Label | None
+    """Null when no date was given."""
+    art_note: str | None
+    published_as: Member | None
+    """The earlier publication of the same application that makes it art."""
+    read: Read
+    """The text that there is to assess."""
+    note: str | None
+    """Says so if that is less than a description in English."""
+
+
+class Hit(Reference):
+    rank: int
+    abstract: str
+    ipc: list[str]
+    cpc: list[str]
+    score: float | None
+    """The score that the hits are ordered by."""
+    scores: Scores
+    pieces: PieceCount
+    passages: list[Passage]
+    strip: list[tuple[int, float]]
+    """Index and probability of each piece that the model read."""
+    family: list[Member]
+    """Its relatives among the candidates, for which it stands."""
+    cited: Citation | None
+    """Set if the searched patent already cites it or a relative."""
+
+
+class SearchedClaim(Model):
+    text: str
+    """With the claims that it depends on."""
+    number: int | None
+    chain: list[int]
+    limitation: str | None
+    """What a dependent claim adds."""
+
+
+class Subject(Model):
+    """The patent whose claim is searched."""
+
+    id: str
+    title: str
+    filed: datetime.date | None
+    priority: datetime.date | None
+    priority_chain: list[Related]
+    relatives: list[Member]
+    """Its own family is left out of the ranking, but these came out early enough to count, or may have."""
+    cited_not_in_store: list[str]
+
+
+class Group(Model):
+    scheme: Literal["ipc", "cpc"]
+    code: str
+    hits: int
+
+
+class SearchResult(Model):
+    matched: int
+    """Publications that pass the filters and share a word with the claim."""
+    candidates: int
+    """How many of them were ranked."""
+    reranked: int
+    """How many of them the model read, in whole or in part."""
+    pairs: int
+    budget: int | None
+    """About how many pairs the model will score."""
+    model: str | None
+    query: str | None
+    """The keywords as parsed."""
+    filters: list[str]
+    """The other filters, in words, for the record of the search."""
+    claim: SearchedClaim | None
+    before: datetime.date | None
+    patent: Subject | None
+    unclassified: int
+    """Records that a class filter passed over because they have no class."""
+    not_in_store: list[str]
+    """Numbers in `within` that the store lacks."""
+    main_groups: list[Group]
+    """The most common ones among the top hits."""
+    warnings: list[str]
+    final: bool
+    hits: list[Hit]

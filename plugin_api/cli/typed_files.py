@@ -1,0 +1,55 @@
+"""The small files that searchers write themselves: a claim, or a list of numbers."""
+
+import re
+from io import BytesIO
+
+from indexer.errors import InputError
+from indexer.records.numbers import canonical_id, parse_id
+
+MAX_BYTES = 50 << 20
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # Word's files start the same way
+# A comma before three digits is inside a number: US 7,654,321.
+_BETWEEN = re.compile(r"[\n\r\t;|]|,(?!\d{3}(?!\d))")
+_BEFORE_OFFICE = re.compile(r" (?:OR )?(?=(?!RE|PP|OR)[A-Z]{2}[ -]?[A-Z]{0,2}\d)", re.IGNORECASE)
+
+
+def decode(data: bytes, name: str) -> str:
+    from indexer import readers
+
+    _check_size(data, name)
+    if data.startswith((*_WORKBOOKS, b"%PDF", b"{\\rtf")):
+        raise InputError(f"{name} is not plain text. Save it as a .txt file.")
+    return readers.decode(data)
+
+
+def split_numbers(text: str) -> list[str]:
+    """The ids in a typed list. One that is no patent number, such as a paper's, is kept whole."""
+    ids = []
+    for entry in filter(None, (part.strip().strip("\"'") for part in _BETWEEN.split(text))):
+        parts = _BEFORE_OFFICE.split(" ".join(entry.split()))
+        ids += parts if not parse_id(entry) and all(map(parse_id, parts)) else [entry]
+    return list(dict.fromkeys(map(canonical_id, ids)))
+
+
+def numbers_in(data: bytes, name: str) -> list[str]:
+    """The ids in a typed list, or in the number column of another tool's export."""
+    from indexer.readers import TableOptions, read_stream
+
+    _check_size(data, name)
+    ids = [] if data.startswith(_WORKBOOKS) else split_numbers(decode(data, name))
+    if not (ids and all(map(parse_id, ids))):
+        entries = list(read_stream(BytesIO(data), name, TableOptions(ids_only=True)))
+        rows = [entry for entry in entries if entry.place != name and not entry.skipped]
+        if unread := next((row for row in rows if not row.id), None):
+            raise InputError(f"{unread.place}: {unread.reason}")
+        # What is no table, with rows or without, is a list that also names papers.
+        if rows or any(entry.skipped for entry in entries):
+            ids = [row.id for row in rows if row.id]
+    if not ids:
+        raise InputError(f"{name} has no numbers. Head their column “Publication number”.")
+    return list(dict.fromkeys(ids))
+
+
+def _check_size(data: bytes, name: str) -> None:
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{name} is over the limit of {MAX_BYTES >> 20} MB.")

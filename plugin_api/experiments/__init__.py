@@ -1,0 +1,1 @@
+"""Evaluation, fitting, and drawing training examples."""

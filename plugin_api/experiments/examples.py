@@ -1,0 +1,173 @@
+"""Drawing training text, hard negatives and citations from the store."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, TypeVar
+
+from indexer.claims.sets import first_independent, full_claim, live_claims
+from indexer.records.patent import Patent
+from indexer.records.pieces import slice_patent
+from indexer.stores.protocol import Filters, Store
+from reranker.errors import TrainingError
+from reranker.training.pairs import Source
+
+NEIGHBOURS = 8
+MIN_FAMILIES = 4
+VALIDATION_SHARE = 0.1
+MAX_VALIDATION_FAMILIES = 60
+DEPENDENT_CLAIMS = 3
+# Records that share this much of their description are one family, even where no number says so.
+SHARED_TEXT = 0.2
+
+T = TypeVar("T")
+Track = Callable[[Sequence[Any]], Iterable[Any]]
+
+
+@dataclass(frozen=True)
+class Examples:
+    training: list[Source]
+    validation: list[Source]
+    """Families that training never sees, under either label."""
+    sources: dict[str, Source]
+
+
+def reranker_examples(
+    store: Store,
+    filters: Filters,
+    *,
+    limit: int,
+    seed: int,
+    hard: bool,
+    judgments: Mapping[str, Sequence[str]] | None = None,
+    track: Track = iter,
+) -> Examples:
+    """Up to `limit` patents that pass the filters; with `hard`, their neighbours and cited documents too."""
+    rng = random.Random(seed)
+    patents = sample((p for p in store.scan(filters) if is_trainable(p)), limit, rng)
+    sources = patent_sources(store, patents)
+    families = sorted({source.family for source in sources.values()})
+    if len(families) < MIN_FAMILIES:
+        raise TrainingError(
+            f"Training needs at least {MIN_FAMILIES} families of English patents with claims and a "
+            f"description, and the store has {len(families)} that match. Index more full texts."
+        )
+    count = min(MAX_VALIDATION_FAMILIES, max(2, round(VALIDATION_SHARE * len(families))))
+    unseen = set(rng.sample(families, count))
+    training = [source for source in sources.values() if source.family not in unseen]
+    validation = [source for source in sources.values() if source.family in unseen]
+    if hard:
+        _add_citations(store, patents, sources, unseen, judgments or {})
+        add_neighbours(store, training, training, sources, track)
+    return Examples(training, validation, sources)
+
+
+def is_trainable(patent: Patent) -> bool:
+    return patent.english and bool(patent.description) and first_independent(patent.claims) is not None
+
+
+def sample(patents: Iterable[T], limit: int, rng: random.Random) -> list[T]:
+    """A uniform sample of a stream, holding no more than the sample."""
+    kept: list[T] = []
+    for seen, patent in enumerate(patents):
+        if seen < limit:
+            kept.append(patent)
+        elif (place := rng.randrange(seen + 1)) < limit:
+            kept[place] = patent
+    return kept
+
+
+def patent_sources(store: Store, patents: Sequence[Patent]) -> dict[str, Source]:
+    families = _families(store, patents)
+    sources = {}
+    for patent in patents:
+        dependent = [claim.number for claim in live_claims(patent.claims) if claim.dependent]
+        claims = [full_claim(patent.claims, number).text for number in (None, *dependent[:DEPENDENT_CLAIMS])]
+        sources[patent.id] = source = _source(patent, families[patent.id])
+        source.claims = claims + [patent.abstract] * (2 if patent.abstract else 0)
+    return sources
+
+
+def add_neighbours(
+    store: Store,
+    patents: Sequence[Source],
+    pool: Sequence[Source],
+    sources: Mapping[str, Source],
+    track: Track = iter,
+) -> None:
+    """Each patent's nearest in the pool, and among what the pool cites, outside its own family."""
+    own = tuple(patent.key for patent in pool)
+    cited = tuple(sorted({key for patent in pool for key in patent.cited}))
+    relevant = defaultdict(set)
+    for patent in patents:
+        relevant[patent.family].update([patent.family, *(sources[key].family for key in patent.cited)])
+
+    def nearest(patent: Source, among: tuple[str, ...]) -> list[str]:
+        found = store.candidates(patent.claims[0], Filters(within=among), 2 * NEIGHBOURS).candidates
+        keys = [candidate.record.id for candidate in found if candidate.record.id in sources]
+        return [key for key in keys if sources[key].family not in relevant[patent.family]][:NEIGHBOURS]
+
+    for patent in track(patents):
+        patent.neighbours = nearest(patent, own)
+        patent.cited_neighbours = nearest(patent, cited) if patent.cited else []
+
+
+def _add_citations(
+    store: Store,
+    patents: Sequence[Patent],
+    sources: dict[str, Source],
+    unseen: set[str],
+    judgments: Mapping[str, Sequence[str]],
+) -> None:
+    """The examiner's citations that the store has, background art aside, and the user's own judgments."""
+    judged = {
+        stored: judgments[topic] for topic, ids in store.resolve(list(judgments)).items() for stored in ids
+    }
+    if judgments and not judged:
+        raise TrainingError("No topic of --qrels is the number of a patent in the store.")
+    for patent in patents:
+        source = sources[patent.id]
+        named = [c.id for c in patent.citations if c.by == "examiner" and c.category != "A"]
+        named += judged.get(patent.id, ())
+        if source.family in unseen or not named:
+            continue
+        keys = [ids[0] for ids in store.resolve(named).values()]
+        for key, stored in store.get([key for key in keys if key not in sources]).items():
+            if stored.pieces and stored.patent.english:
+                relatives = [sources[r.id].family for r in store.family(stored.patent) if r.id in sources]
+                sources[key] = _source(stored.patent, relatives[0] if relatives else key)
+        source.cited = [k for k in keys if k in sources and sources[k].family not in {*unseen, source.family}]
+
+
+def _source(patent: Patent, family: str) -> Source:
+    summary = f"{patent.title}\n{patent.abstract}".strip()
+    return Source(patent.id, family, summary, [piece.text for piece in slice_patent(patent)])
+
+
+def _families(store: Store, patents: Sequence[Patent]) -> dict[str, str]:
+    """A name for each patent's family, joined by numbers, by the same abstract or by copied paragraphs."""
+    parents = {patent.id: patent.id for patent in patents}
+
+    def root(key: str) -> str:
+        while parents[key] != key:
+            parents[key] = key = parents[parents[key]]
+        return key
+
+    links: list[tuple[str, str]] = []
+    holders, sizes, abstracts = defaultdict(list), {}, dict[str, str]()
+    for patent, members in zip(patents, store.families(patents), strict=True):
+        links += [(patent.id, member.id) for member in members if member.id in parents]
+        links.append((patent.id, abstracts.setdefault(patent.abstract or patent.id, patent.id)))
+        paragraphs = {p.text for p in patent.description if len(p.text) > 200}
+        sizes[patent.id] = len(paragraphs)
+        for text in paragraphs:
+            holders[text].append(patent.id)
+    # A paragraph in dozens of patents is a law firm's boilerplate.
+    shared = Counter(pair for ids in holders.values() if len(ids) <= 30 for pair in combinations(ids, 2))
+    links += [(a, b) for (a, b), count in shared.items() if count > SHARED_TEXT * max(sizes[a], sizes[b])]
+    for a, b in links:
+        first, second = sorted((root(a), root(b)))
+        parents[second] = first
+    return {key: root(key) for key in parents}

@@ -1,0 +1,1 @@
+"""The search pipeline: subject, candidates, reranking and hits."""

@@ -1,0 +1,110 @@
+"""Exporting a model to ONNX and checking it against torch. Runs as a process of its own."""
+
+import json
+import logging
+import sys
+import warnings
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+import onnx
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.transformers.fusion_options import FusionOptions
+from onnxruntime.transformers.optimizer import optimize_model
+from optimum.exporters.onnx import onnx_export_from_model
+
+from reranker.errors import ModelError, RerankerError
+from reranker.export.graph import tune_for_cpu
+from reranker.export.probes import TOLERANCE, difference, probe_rows
+from reranker.models.manifest import Task
+from reranker.runtime.session import EXPORT, Session
+from reranker.training.network import load_network, shorten_last_layer
+
+
+def export(model: str, task: Task, folder: Path) -> None:
+    """Writes cpu.onnx (int8), cuda.onnx (fp16), fp32.onnx, the tokenizer and the check's figures."""
+    network = load_network(model, task)
+    rows = probe_rows(network.windows(folder), task)
+    with torch.no_grad():
+        expected = network.outputs(rows).numpy()
+    config = network.model.config
+    full_layers = config.num_hidden_layers - (task == "reranker" and shorten_last_layer(network.model))
+    onnx_task = "text-classification" if task == "reranker" else "feature-extraction"
+    onnx_export_from_model(
+        network.model, folder, task=onnx_task, do_validation=False, library_name="transformers"
+    )
+
+    def error_of(name: str) -> float:
+        session = Session(folder / name, "cpu", config.pad_token_id)
+        return difference(np.concatenate([session.run([row]) for row in rows]), expected)
+
+    for device in ("cuda", "cpu"):
+        options = FusionOptions("bert")
+        if device == "cpu":
+            options.disable_attention_mask()  # A CPU reads one row at a time, with no padding.
+        graph = optimize_model(
+            str(folder / "model.onnx"),
+            "bert",
+            config.num_attention_heads,
+            config.hidden_size,
+            options,
+            opt_level=0,
+        )
+        # A pattern that does not match is passed over in silence, at twice the cost per pair.
+        fused = graph.get_fused_operator_statistics()["Attention"]
+        if fused != full_layers and config.model_type == "bert":
+            raise ModelError(f"Only {fused} of the {full_layers} attention blocks of {model} were fused.")
+        graph.model.opset_import.append(onnx.helper.make_opsetid("com.microsoft", 1))
+        graph.topological_sort()
+        if device == "cuda":
+            graph.convert_float_to_float16(keep_io_types=True, use_symbolic_shape_infer=False)
+            graph.save_model_to_file(str(folder / "cuda.onnx"))
+        else:
+            tune_for_cpu(graph.model)
+            graph.prune_graph()
+            graph.save_model_to_file(str(folder / "fp32.onnx"))
+    (folder / "model.onnx").unlink()
+    errors = {"fp32": error_of("fp32.onnx")}
+    if not errors["fp32"] <= TOLERANCE["fp32"]:
+        raise ModelError(f"The export of {model} differs from torch by {errors['fp32']:.3g}.")
+    # Full-range int8 saturates on x86 processors without VNNI; 7-bit weights do not.
+    for precision in ("int8", "int7"):
+        _quantise(folder, seven_bits=precision == "int7")
+        errors[precision] = error_of("cpu.onnx")
+        if errors[precision] <= TOLERANCE["int8"]:
+            break
+    else:
+        (folder / "cpu.onnx").unlink()
+        precision = "fp32"
+    facts: dict[str, Any] = {
+        "window": network.window,
+        "pad": config.pad_token_id,
+        "cpu_precision": precision,
+        "fused_attention": fused,
+        "errors": errors,
+        "probes": expected.tolist(),
+    }
+    (folder / EXPORT).write_text(json.dumps(facts), encoding="utf-8")
+
+
+def _quantise(folder: Path, *, seven_bits: bool) -> None:
+    quantize_dynamic(
+        folder / "fp32.onnx",
+        folder / "cpu.onnx",
+        op_types_to_quantize=["MatMul"],
+        per_channel=True,
+        reduce_range=seven_bits,
+        weight_type=QuantType.QInt8,
+        extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
+    )
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
+    try:
+        export(sys.argv[1], cast(Task, sys.argv[2]), Path(sys.argv[3]))
+    except RerankerError as error:
+        sys.exit(str(error))

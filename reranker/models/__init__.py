@@ -1,0 +1,1 @@
+"""The cross-encoder, the embedder and the classifier."""

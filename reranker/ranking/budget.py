@@ -1,0 +1,67 @@
+"""Sharing a budget of pairs among documents, before any is scored."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from reranker.ranking.lexical import best_first, bm25
+
+CPU_BUDGET = 100
+GPU_BUDGET = 50_000
+# What every examined document gets: its title and abstract, two picked pieces and one sampled piece.
+OPENING = 4
+# The share of the budget that goes on openings, and so decides how many documents are examined.
+BREADTH = 0.75
+# The share of a document's pieces that is picked for its words. At least one is picked, and one sampled.
+PICKED = 0.5
+
+
+@dataclass(frozen=True)
+class Choice:
+    picked: list[int]
+    """The best pieces by their words, best first."""
+    sampled: list[int]
+
+
+def share_out(budget: int, count: int, size: Callable[[int], int]) -> list[int]:
+    """Pairs for each of the first documents, by rank. `size` is how many a document can use.
+
+    It is asked only of the documents that are examined, since their pieces must be read to answer.
+    """
+    if not budget:
+        return []
+    shares: list[int] = []
+    left = budget
+
+    def open_documents(reserve: float) -> None:
+        nonlocal left
+        while len(shares) < count and (left - OPENING >= reserve or left == budget):
+            shares.append(min(OPENING, left, size(len(shares))))
+            left -= shares[-1]
+
+    open_documents(budget * (1 - BREADTH))
+    while True:
+        # The rest deepens the reading, in proportion to 1 / sqrt(rank).
+        turns = [
+            (share * (rank + 1) ** 0.5, rank)
+            for rank in range(len(shares))
+            for share in range(shares[rank], min(size(rank), shares[rank] + left))
+        ]
+        for _, rank in sorted(turns)[:left]:
+            shares[rank] += 1
+        left -= min(left, len(turns))
+        if not left or len(shares) == count:
+            return shares
+        open_documents(-OPENING + 1)
+
+
+def choose(claim: str, key: str, pieces: Sequence[str], count: int) -> Choice:
+    """`count` pieces: about half picked, the others a sample of the rest, seeded by claim and document."""
+    by_words = best_first(bm25(claim, pieces))
+    picks = 1 if count < 3 else min(int(count * PICKED) + 1, count - 1)
+    picked = by_words[:picks]
+    shuffled = random.Random(f"{claim}\0{key}".encode(errors="replace")).sample(
+        range(len(pieces)), len(pieces)
+    )
+    taken = set(picked)
+    return Choice(picked, [index for index in shuffled if index not in taken][: count - picks])

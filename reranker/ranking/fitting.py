@@ -1,0 +1,74 @@
+"""Fitting the fusion's weights to judged rankings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import brentq, minimize
+from scipy.special import expit, log_softmax
+
+from reranker.errors import TrainingError
+from reranker.ranking.fusion import Signals
+
+# Of the squared weights, in units of each signal's spread. It keeps signals that say the same from
+# trading large weights on a few topics.
+PENALTY = 0.01
+
+
+@dataclass(frozen=True)
+class Judged:
+    """One topic's candidates."""
+
+    task: int
+    signals: list[Signals]
+    relevant: list[bool]
+
+
+def fit_weights(topics: Sequence[Judged], names: Sequence[str]) -> dict[str, float]:
+    """Weights, none negative, that make the relevant candidates likeliest under a softmax.
+
+    Each task has a temperature of its own, so that an easy task and a hard one can agree on the weights.
+    """
+    topics = [topic for topic in topics if any(topic.relevant) and not all(topic.relevant)]
+    if not topics:
+        raise TrainingError("No topic has both a relevant and another document among its candidates.")
+    matrices = [
+        np.array([[signals[name] for name in names] for signals in topic.signals]) for topic in topics
+    ]
+    matrices = [matrix - matrix.mean(axis=0) for matrix in matrices]
+    spread = np.maximum(np.concatenate(matrices).std(axis=0), 1e-6)
+    tasks = {task: column for column, task in enumerate(sorted({topic.task for topic in topics}))}
+
+    def loss(values: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        weights, heats = values[: len(names)], values[len(names) :]
+        scales = np.exp(heats - heats.mean())
+        total, by_weight, by_heat = 0.0, np.zeros(len(names)), np.zeros(len(tasks))
+        for topic, matrix in zip(topics, matrices, strict=True):
+            scaled = matrix / spread * scales[tasks[topic.task]]
+            target, logs = np.array(topic.relevant) / sum(topic.relevant), log_softmax(scaled @ weights)
+            total -= target @ logs
+            slope = (np.exp(logs) - target) @ scaled
+            by_weight += slope
+            by_heat[tasks[topic.task]] += slope @ weights
+        slopes = [by_weight / len(topics) + 2 * PENALTY * weights, (by_heat - by_heat.mean()) / len(topics)]
+        return float(total / len(topics) + PENALTY * weights @ weights), np.concatenate(slopes)
+
+    start = np.array([0.5] * len(names) + [0.0] * len(tasks))
+    fitted = minimize(loss, start, jac=True, bounds=[(0, None)] * len(names) + [(-2, 2)] * len(tasks)).x
+    return {
+        name: round(float(weight), 4)
+        for name, weight in zip(names, fitted[: len(names)] / spread, strict=True)
+    }
+
+
+def fit_offset(topics: Sequence[Judged], weights: dict[str, float]) -> float:
+    """Puts the relevant candidates' mean fused score at 0.5. It changes no order."""
+    sums = [
+        sum(weight * signals[name] for name, weight in weights.items())
+        for topic in topics
+        for signals, relevant in zip(topic.signals, topic.relevant, strict=True)
+        if relevant
+    ]
+    offset = brentq(lambda shift: expit(np.add(sums, shift)).mean() - 0.5, -max(sums) - 1, 1 - min(sums))
+    return round(float(offset), 4)

@@ -1,0 +1,133 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from indexer.claims.elements import choices, elements
+from indexer.claims.sets import first_independent, full_claim, independent_claims, pasted_claims
+from indexer.errors import InputError
+
+CLAIMS = [
+    "1-18. (canceled)",
+    "19. (Currently amended) A valve comprising a seat and a ball.",
+    "20. The valve of claim 19, wherein the ball is ceramic.",
+    "21. A valve according to claim 20 or 19, further comprising a spring.",
+    "22. The valve as claimed in claim 20, characterised in that the ceramic is zirconia.",
+    "23. A pump comprising the valve of claim 19.",
+    "24. Valve according to any one of the preceding claims, wherein the seat is conical.",
+]
+
+
+def test_first_independent_claim_skips_cancelled_ones():
+    claim = first_independent(CLAIMS)
+    assert (claim.number, claim.text) == (19, "A valve comprising a seat and a ball.")
+
+
+def test_claim_that_only_mentions_another_is_independent():
+    assert [claim.number for claim in independent_claims(CLAIMS)] == [19, 23]
+
+
+def test_dependent_claim_is_read_with_its_whole_chain():
+    claim = full_claim(CLAIMS, 22)
+    assert [link.number for link in claim.chain] == [19, 20, 22]
+    assert claim.limitation == "the ceramic is zirconia."
+    assert "a seat and a ball" in claim.text
+    assert "the ball is ceramic" in claim.text
+
+
+@pytest.mark.parametrize("number", [21, 24])
+def test_multiple_dependent_claim_is_read_on_the_broadest_claim(number):
+    assert [link.number for link in full_claim(CLAIMS, number).chain] == [19, number]
+
+
+def test_claim_that_refers_to_itself_or_to_a_cancelled_one_names_what_is_missing():
+    assert full_claim(["7. The method of claim 7, wherein it rains."]).missing == 7
+    assert full_claim([*CLAIMS, "25. The valve of claim 3, made of brass."], 25).missing == 3
+
+
+def test_cancelled_claim_cannot_be_searched():
+    with pytest.raises(InputError, match="no live claim 5"):
+        full_claim(CLAIMS, 5)
+
+
+def test_pasted_claim_set_is_split_but_numbered_steps_are_not():
+    assert pasted_claims("\r\n\r\n".join(CLAIMS)) == CLAIMS
+    steps = "1. A method comprising:\n1. heating;\n2. cooling; and\n3. drying."
+    assert pasted_claims(steps) == [steps]
+    assert len(pasted_claims(steps.replace(";", ".").replace(" and", ""))) == 1
+    assert len(pasted_claims(f"{steps[:-1]}\n2. The method of claim 1, at night")) == 2
+
+
+def test_longest_claim_allowed_is_split_without_backtracking():
+    for unit in ("a, ", "one of ", "x or ", "(", "claim 1, ", " ", "a b c, ", "1.\n", "wherein: "):
+        claim = full_claim(pasted_claims("A valve " + unit * (100_000 // len(unit))))
+        assert all(choices(element) for element in elements(claim.text))
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        (
+            "A valve comprising: a seat (2; 4); a ball, wherein the ball is\nhollow; and a spring.",
+            ["A valve comprising:", "a seat (2; 4)", "a ball", "wherein the ball is hollow", "a spring."],
+        ),
+        (
+            "A valve comprising a seat, a ball, and a spring, characterised in that the seat is soft.",
+            ["A valve comprising", "a seat", "a ball", "a spring", "characterised in that the seat is soft."],
+        ),
+        (
+            "A kit comprising: a dye selected from the group consisting of: (a) eosin; (b) indigo; and "
+            "(c) woad; and a buffer.",
+            [
+                "A kit comprising:",
+                "a dye selected from the group consisting of: (a) eosin; (b) indigo; and (c) woad",
+                "a buffer.",
+            ],
+        ),
+        (
+            "A method comprising: heating the part; or cooling the part; and drying it.",
+            ["A method comprising:", "heating the part; or cooling the part", "drying it."],
+        ),
+        ("A peptide of SEQ ID NO: 2.", ["A peptide of SEQ ID NO: 2."]),
+    ],
+)
+def test_claim_splits_into_its_elements(claim, expected):
+    assert elements(claim) == expected
+
+
+WORDS = [
+    "a",
+    "seat",
+    "ball;",
+    "spring,",
+    "comprising:",
+    "wherein",
+    "one of:",
+    "or",
+    "(",
+    ")",
+    "\n",
+    "heating",
+]
+
+
+@given(st.lists(st.sampled_from(WORDS)))
+def test_splitting_loses_no_word(words):
+    def letters(text):
+        return "".join(filter(str.isalpha, text))
+
+    assert letters(" ".join(elements(" ".join(words)))) == letters(" ".join(words))
+
+
+@pytest.mark.parametrize(
+    ("element", "options"),
+    [
+        ("a ball made of steel, brass or titanium", [("steel", "brass", "titanium")]),
+        ("at least one of a fan, a pump, and a vent, driven by the motor", [("a fan", "a pump", "a vent")]),
+        ("a dye selected from the group consisting of eosin and indigo.", [("eosin", "indigo")]),
+        ("one or more sensors", []),
+        ("a fan, a pump and a vent", []),
+        ("a joint without screws or glue", []),
+    ],
+)
+def test_alternatives_are_found_only_where_any_one_would_do(element, options):
+    assert [slot for slot in choices(element) if len(slot) > 1] == options

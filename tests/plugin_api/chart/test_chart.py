@@ -1,0 +1,165 @@
+import csv
+import io
+import json
+import zipfile
+
+import pytest
+from lxml import html
+from python_calamine import CalamineWorkbook
+
+from indexer.records.patent import Patent
+from plugin_api.api.chart import ChartRequest, Review
+from plugin_api.chart import tables
+from plugin_api.chart.build import build_chart
+from plugin_api.chart.export import export
+from plugin_api.chart.pairs import best_pairs
+
+VALVED, ROUTE = "XX2016000101A1", "XX2018000102A1"
+ELEMENTS = [
+    "a proportional valve arranged at the inlet of each coolant channel",
+    "calculating the current drawn in each segment of a planned route",
+    "a sapphire window etched with a diffraction grating",
+]
+
+
+@pytest.fixture(scope="module")
+def built(examples):
+    documents = [VALVED, ROUTE, "XX2017000113A1", "XX2012000114U"]
+    request = ChartRequest(claim="; ".join(ELEMENTS), before="2021-06-01", ids=documents)
+    return build_chart(request, examples)
+
+
+@pytest.fixture
+def chart(built):
+    return built.model_copy(deep=True)
+
+
+def sheets(content):
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    return {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names
+    }
+
+
+def test_each_cell_is_found_not_found_or_not_assessed_with_a_reason(chart):
+    assert [[cell.reason or cell.status for cell in column.cells] for column in chart.documents] == [
+        ["found", "not found", "not found"],
+        ["not found", "found", "not found"],
+        ["another language"] * 3,
+        ["no text"] * 3,
+    ]
+
+
+def test_passage_is_verbatim_from_the_paragraph_that_it_names(chart, examples):
+    passage = chart.documents[0].cells[0].passage
+    paragraphs = {p.number: p.text for p in examples.store.get([VALVED])[VALVED].patent.description}
+    assert passage.location == "[0006]"
+    assert passage.text in paragraphs["0006"]
+
+
+def test_any_one_alternative_satisfies_its_element(examples):
+    element = (
+        "a rotary plug driven by at least one of a hydraulic ram, a stepper motor, and a piezoelectric stack"
+    )
+    request = ChartRequest(claim=element, elements=[element], ids=[VALVED])
+    (cell,) = build_chart(request, examples).documents[0].cells
+    assert (cell.status, cell.alternatives) == ("found", ["a stepper motor"])
+
+
+def test_feature_that_stands_only_in_a_claim_is_found_there(searcher_for, tmp_path):
+    searcher = searcher_for(tmp_path / "store")
+    patent = Patent(id="EP1A1", description="The pump is quiet.", claims=[f"1. A lens with {ELEMENTS[2]}."])
+    searcher.open_store(create=True).write([patent])
+    (cell,) = build_chart(ChartRequest(claim=ELEMENTS[2], ids=["EP1"]), searcher).documents[0].cells
+    assert cell.passage.location.startswith("Claims, at “")
+
+
+def test_added_limitation_is_charted_on_its_own(examples):
+    chart = build_chart(ChartRequest(patent="XX9000115B2", claim_number=3, ids=["XX2012000114U"]), examples)
+    assert [element.label for element in chart.elements][-3:] == ["1f", "2a", "3a"]
+    assert [e.text for e in chart.elements if e.added] == ["a spring opens each valve when power is lost."]
+
+
+def test_document_that_is_too_late_is_flagged_and_published_only_drops_it(examples):
+    fields = {"claim": "A valve.", "before": "2010-01-01", "ids": ["XX2012000114U"]}
+    chart = build_chart(ChartRequest(**fields), examples)
+    assert chart.documents[0].too_late
+    assert "too late" in chart.warnings[0]
+    assert build_chart(ChartRequest(published_only=True, **fields), examples).documents == []
+
+
+def test_pairs_follow_the_users_verdicts_and_take_only_published_documents(chart):
+    (pair,) = chart.pairs
+    assert (pair.documents, pair.covered, pair.adds, pair.missing) == ((VALVED, ROUTE), 2, ["1b"], ["1c"])
+    chart.documents[1].cells[2].review = Review(verdict="disclosed")
+    assert best_pairs(chart)[0].covered == 3
+    chart.documents[1].art = "earlier-filed"
+    assert best_pairs(chart) == []
+
+
+def test_exports_keep_the_machines_suggestion_apart_from_the_users_finding(chart):
+    column = chart.documents[0]
+    column.cells[0].review = Review(verdict="not disclosed", comment="Only a throttle.")
+    column.category = "A"
+    quote = column.cells[0].passage.text
+
+    head, subhead, first, *_ = sheets(export(chart, "xlsx"))["Chart"]
+    assert (head[3], subhead[2:4]) == ("Category: A", [tables.MACHINE, tables.USER])
+    assert first[2:4] == [f"[0006]\n{quote}", "not disclosed\nComment: Only a throttle."]
+
+    row = next(csv.DictReader(io.StringIO(export(chart, "csv").decode("utf-8-sig"))))
+    assert (row["machine_status"], row["machine_passage"]) == ("found", quote)
+    assert (row["confirmed_verdict"], row["confirmed_passage"]) == ("not disclosed", "")
+
+    cells = html.fromstring(export(chart, "html")).xpath("//section[@class='charted']//td")
+    assert [cell.text for cell in cells[2:4]] == first[2:4]
+
+
+@pytest.mark.parametrize(
+    "text", ['=HYPERLINK("x")', "{=1+1}", "@SUM(1)", "<script>x()</script>", "<r><t>x</t></r>"]
+)
+def test_text_stays_text_in_every_export(chart, text):
+    chart.elements[0].text = text
+    workbook = export(chart, "xlsx")
+    assert sheets(workbook)["Chart"][2][1].strip() == text
+    assert b"<f" not in zipfile.ZipFile(io.BytesIO(workbook)).read("xl/worksheets/sheet1.xml")
+
+    cell = next(csv.DictReader(io.StringIO(export(chart, "csv").decode("utf-8-sig"))))["element_text"]
+    assert cell == (f"'{text}" if text[0] in "=@" else text)
+
+    page = html.fromstring(export(chart, "html"))
+    assert text in page.xpath("//td/text()")
+    assert not page.xpath("//script")
+
+
+def test_text_too_long_for_a_cell_runs_on_in_the_workbook(chart):
+    chart.claim.text = "valve," * 9000
+    rows = sheets(export(chart, "xlsx"))["Search record"]
+    assert chart.claim.text in "".join(value for _, value in rows)
+
+
+def test_command_records_the_search_and_exports_a_corrected_chart(on_examples, tmp_path):
+    claim = ("--claim", "A pack with a valve.", "--before", "2020-01-31")
+    saved, draft, split = (tmp_path / name for name in ("search.json", "chart.json", "elements.txt"))
+    searched = on_examples(
+        "search", *claim, "--query", "cool*", "--cpc", "H01M", "--no-rerank", "--format", "json"
+    )
+    saved.write_text(searched[1])
+    split.write_text(f"{ELEMENTS[0]}\n\n{ELEMENTS[2]}\n")
+    status, out, _ = on_examples(
+        "chart", VALVED, *claim, "--elements", split, "--search", saved, "--out", draft
+    )
+    assert status == 0
+    assert "[0006]" in out
+
+    chart = json.loads(draft.read_text())
+    chart["documents"][0]["category"] = "X"
+    draft.write_text(json.dumps(chart))
+    assert on_examples("chart", "--from", draft, "--out", tmp_path / "chart.xlsx")[0] == 0
+    book = sheets((tmp_path / "chart.xlsx").read_bytes())
+    assert [row[1] for row in book["Chart"][2:]] == [ELEMENTS[0], ELEMENTS[2]]
+    assert book["Chart"][0][3] == "Category: X"
+    matched = str(json.loads(searched[1])["matched"])
+    assert book["Searches run"][1][1:5] == ["as charted", "cool*", "CPC H01M; before 2020-01-31", matched]
+    assert ["Drawings", "Drawings were not searched."] in book["Search record"]
+    assert book["Coverage of the store"][1][1] == "16"
