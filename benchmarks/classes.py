@@ -11,7 +11,8 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.data import DATA
 from indexer.readers import read_path
-from plugin_api.search.classify import example, load_classifier
+from plugin_api.experiments.class_examples import example
+from plugin_api.search.classify import load_classifier
 from plugin_api.settings import Settings
 from reranker.models.classifier import TOKENS, measures
 from reranker.models.manifest import SHIPPED

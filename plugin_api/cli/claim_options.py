@@ -63,7 +63,7 @@ def claim_text(claim: str | None, file: Path | None) -> str | None:
 
 
 def read_text(file: Path) -> str:
-    from plugin_api.cli.typed_files import MAX_BYTES, decode
+    from plugin_api.typed_files import MAX_BYTES, decode
 
     with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
         return decode(stream.read(MAX_BYTES + 1), str(file))

@@ -33,6 +33,7 @@ def classify(
     format: FormatOption = "table",
 ) -> None:
     """Suggest CPC or IPC subclasses for a claim."""
+    from plugin_api.api.classify import ClassifyRequest
     from plugin_api.search import classify as classes
 
     settings = settings_from(store=store, store_ca=store_ca, classifier=model, device=device)
@@ -40,7 +41,7 @@ def classify(
     if evaluate == (text is not None):
         raise InputError("Give one of --claim, --claim-file and --evaluate.")
     if text is not None:
-        result = classes.classify(classes.ClassifyRequest(claim=text, top=top), settings)
+        result = classes.classify(ClassifyRequest(claim=text, top=top), settings)
         lines = (f"{suggestion.code}  {suggestion.probability:.3f}" for suggestion in result.classes)
         print(result.model_dump_json() if format == "json" else "\n".join(lines))
         return

@@ -116,13 +116,13 @@ def search(
 
 
 def _split(entry: str) -> list[str]:
-    from plugin_api.cli.typed_files import split_numbers
+    from plugin_api.typed_files import split_numbers
 
     return split_numbers(entry)
 
 
 def _listed(entry: str) -> list[str]:
-    from plugin_api.cli.typed_files import MAX_BYTES, numbers_in
+    from plugin_api.typed_files import MAX_BYTES, numbers_in
 
     # Unlike Path.exists, this takes a list of numbers too long to be a file's name.
     if os.path.exists(entry) or entry.lower().endswith((".txt", ".csv", ".tsv", ".xls", ".xlsx")):  # noqa: PTH110

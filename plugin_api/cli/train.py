@@ -138,7 +138,7 @@ def classifier(
     format: FormatOption = "table",
 ) -> None:
     """Fine-tune the subclass classifier on first claims, validating on the latest publications."""
-    from plugin_api.search.classify import examples, latest_apart
+    from plugin_api.experiments.class_examples import examples, latest_apart
     from reranker.training.run_options import Run
 
     settings = settings_from(store=store, store_ca=store_ca, device=device)

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from fastapi.responses import StreamingResponse
 
+from plugin_api.api.classify import ClassifyRequest, ClassifyResult
 from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.http import problems
 from plugin_api.http.work import CLAIM, Job, api_router, example
-from plugin_api.search.classify import ClassifyRequest, ClassifyResult, classify
+from plugin_api.search.classify import classify
 
 router = api_router()
 

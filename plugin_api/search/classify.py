@@ -1,46 +1,18 @@
-"""Suggesting subclasses for a claim, and the store's records as the classifier's examples."""
+"""Suggesting subclasses for a claim."""
 
-import random
 import threading
-from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from pydantic import Field
-
-from indexer.claims.sets import first_independent, full_claim, pasted_claims
-from indexer.records.patent import Patent
-from indexer.stores.protocol import Store
-from plugin_api.api.search import Claim, Model, Request
-from plugin_api.experiments.examples import VALIDATION_SHARE, sample
+from indexer.claims.sets import full_claim, pasted_claims
+from plugin_api.api.classify import ClassifyRequest, ClassifyResult, Suggestion
 from plugin_api.settings import Settings
-from reranker.errors import TrainingError
 
 if TYPE_CHECKING:
     from reranker.models.classifier import Classifier
 
-MIN_RECORDS = 10
-MAX_VALIDATION_RECORDS = 5000
-
-Example = tuple[str, frozenset[str]]
 _loading = threading.Lock()
-
-
-class ClassifyRequest(Request):
-    claim: Claim
-    top: Annotated[int, Field(ge=1, le=1000)] = 5
-
-
-class Suggestion(Model):
-    code: str
-    probability: float
-    """Each subclass is judged alone, so these need not add up to 1."""
-
-
-class ClassifyResult(Model):
-    scheme: str
-    classes: list[Suggestion]
 
 
 def classify(request: ClassifyRequest, settings: Settings) -> ClassifyResult:
@@ -63,39 +35,3 @@ def _load(model: str | None, device: str, cache: Path) -> "Classifier":
     from reranker.models.classifier import Classifier
 
     return Classifier(model, device, cache)
-
-
-def example(patent: Patent, scheme: str) -> Example | None:
-    """The first claim, or else title and abstract, with the record's subclasses."""
-    claim = first_independent(patent.claims)
-    text = claim.text if claim else f"{patent.title}\n{patent.abstract}".strip() if patent.abstract else ""
-    labels = frozenset(code[:4] for code in (patent.cpc if scheme == "cpc" else patent.ipc) if len(code) >= 4)
-    return (text, labels) if text and labels and patent.english else None
-
-
-def examples(store: Store, scheme: str, limit: int, seed: int = 0) -> list[Example]:
-    """A sample of the store, oldest first."""
-
-    def dated() -> Iterator[tuple[str, Example]]:
-        for patent in store.scan():
-            if found := example(patent, scheme):
-                yield str(patent.published or patent.published_in or ""), found
-
-    drawn = sorted(sample(dated(), limit, random.Random(seed)), key=lambda item: item[0])
-    if not drawn:
-        raise TrainingError(
-            f"The store has no English record with {scheme.upper()} classes and a claim or abstract."
-        )
-    return [found for _, found in drawn]
-
-
-def latest_apart(oldest_first: list[Example]) -> tuple[list[Example], list[Example]]:
-    """Training and validation examples. Continuations repeat a text, and it counts on one side only."""
-    if len(oldest_first) < MIN_RECORDS:
-        raise TrainingError(
-            f"Training needs at least {MIN_RECORDS} classified records, and has {len(oldest_first)}."
-        )
-    count = min(MAX_VALIDATION_RECORDS, round(VALIDATION_SHARE * len(oldest_first)))
-    training, validation = oldest_first[:-count], oldest_first[-count:]
-    unseen = {text for text, _ in validation}
-    return [item for item in training if item[0] not in unseen], validation

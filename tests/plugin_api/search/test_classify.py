@@ -3,7 +3,7 @@ import pytest
 
 from indexer.records.patent import Patent
 from indexer.stores import open_store
-from plugin_api.search.classify import example, examples, latest_apart
+from plugin_api.experiments.class_examples import example, examples, latest_apart
 from reranker.models.classifier import measures
 from tests.fixtures.models import printed_json
 

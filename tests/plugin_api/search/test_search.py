@@ -9,7 +9,7 @@ import pytest
 from indexer.readers import read_path
 from indexer.records.patent import Patent
 from plugin_api import SearchRequest
-from plugin_api.cli.typed_files import numbers_in, split_numbers
+from plugin_api.typed_files import numbers_in, split_numbers
 
 VALVED, ROUTE, WAX = "XX2016000101A1", "XX2018000102A1", "XX8000104B1"
 ABSTRACT_ONLY, GERMAN, TITLE_ONLY = "XX2013000112A1", "XX2017000113A1", "XX2012000114U"

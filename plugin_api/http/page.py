@@ -1,0 +1,37 @@
+"""The search page's files."""
+
+from functools import cache
+from importlib.resources import files
+from pathlib import PurePath
+
+from fastapi import APIRouter, HTTPException, Response
+
+_WEB_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+# Trusted Types makes the browser itself refuse any string that would be read as markup.
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+)
+
+router = APIRouter()
+
+
+@router.get("/", include_in_schema=False)
+def page() -> Response:
+    return web_file("index.html")
+
+
+@router.get("/web/{name}", include_in_schema=False)
+def web_file(name: str) -> Response:
+    if name not in _web_files():
+        raise HTTPException(404, "There is no such file.")
+    headers = {"Content-Security-Policy": _POLICY, "Cache-Control": "no-cache"}
+    return Response(_web_files()[name], headers=headers, media_type=_WEB_TYPES[PurePath(name).suffix])
+
+
+@cache
+def _web_files() -> dict[str, bytes]:
+    folder = files("plugin_api").joinpath("web")
+    return {
+        file.name: file.read_bytes() for file in folder.iterdir() if PurePath(file.name).suffix in _WEB_TYPES
+    }
