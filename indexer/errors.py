@@ -1,5 +1,8 @@
 """Every error that the indexer raises on purpose. Each message is one line, written for the user."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 
 class IndexerError(Exception):
     """The work could not be done."""
@@ -31,3 +34,9 @@ class EmptyStoreError(StoreError):
 
 class StoreUnavailableError(StoreError):
     """The store may answer later: the cluster is unreachable, or another writer holds it."""
+
+
+def describe_invalid(errors: Sequence[Mapping[str, Any]]) -> str:
+    """Pydantic's first few errors as "field: cause". The input is left out, since it may be a claim."""
+    lines = ((".".join(map(str, e["loc"])), e["msg"].removeprefix("Value error, ")) for e in errors[:3])
+    return "; ".join(f"{field}: {cause}" if field else cause for field, cause in lines)

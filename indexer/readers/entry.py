@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from indexer.errors import InputError
+from indexer.errors import InputError, describe_invalid
 from indexer.records.classes import office_class
 from indexer.records.dates import parse_date, partial_date
 from indexer.records.numbers import canonical_id
@@ -37,10 +37,9 @@ class Entry:
             self.patent = Patent.model_validate(fields)
             self.id = self.patent.id
         except ValidationError as error:
-            first = error.errors(include_input=False)[0]
             given = fields.get("id")
             self.id = canonical_id(given[:100]) if isinstance(given, str) and given.isprintable() else None
-            self.reason = f"{'.'.join(map(str, first['loc']))}: {first['msg'].removeprefix('Value error, ')}"
+            self.reason = describe_invalid(error.errors())
         return self
 
     def day(self, text: str) -> str | None:

@@ -183,6 +183,11 @@ class Patent(_Part):
         return number.kind or None if number else None
 
     @property
+    def summary(self) -> str:
+        """The title and the abstract."""
+        return f"{self.title}\n{self.abstract}".strip()
+
+    @property
     def publication_days(self) -> tuple[datetime.date, datetime.date] | None:
         """The first and last day on which it may have been published."""
         if self.published:

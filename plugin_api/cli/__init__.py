@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from indexer.errors import IndexerError, InputError
+from indexer.errors import IndexerError, InputError, describe_invalid
 from plugin_api.cli import chart, classify, evaluate, fetching, loading, records, search, serve, train
 from reranker.errors import RerankerError
 
@@ -37,9 +37,7 @@ def main() -> None:
     try:
         app()
     except ValidationError as error:
-        first = error.errors(include_input=False)[0]
-        place = ".".join(map(str, first["loc"]))
-        _fail(f"{place}{': ' if place else ''}{first['msg'].removeprefix('Value error, ')}", 2)
+        _fail(describe_invalid(error.errors()), 2)
     except InputError as error:
         _fail(str(error), 2)
     except (IndexerError, RerankerError, OSError) as error:

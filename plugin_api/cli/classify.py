@@ -34,6 +34,7 @@ def classify(
 ) -> None:
     """Suggest CPC or IPC subclasses for a claim."""
     from plugin_api.api.classify import ClassifyRequest
+    from plugin_api.experiments.class_examples import examples
     from plugin_api.search import classify as classes
 
     settings = settings_from(store=store, store_ca=store_ca, classifier=model, device=device)
@@ -48,7 +49,7 @@ def classify(
     from reranker.models.classifier import measures
 
     opened, classifier = settings.open_store(), classes.load_classifier(settings)
-    texts, truths = zip(*classes.examples(opened, classifier.scheme, limit), strict=True)
+    texts, truths = zip(*examples(opened, classifier.scheme, limit), strict=True)
     found = measures(classifier.probabilities(texts), classifier.labels, truths)
     print_facts({"scheme": classifier.scheme, "records": len(texts), **found}, format)
 

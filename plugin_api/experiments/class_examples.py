@@ -18,7 +18,7 @@ Example = tuple[str, frozenset[str]]
 def example(patent: Patent, scheme: str) -> Example | None:
     """The first claim, or else title and abstract, with the record's subclasses."""
     claim = first_independent(patent.claims)
-    text = claim.text if claim else f"{patent.title}\n{patent.abstract}".strip() if patent.abstract else ""
+    text = claim.text if claim else patent.summary if patent.abstract else ""
     labels = frozenset(code[:4] for code in (patent.cpc if scheme == "cpc" else patent.ipc) if len(code) >= 4)
     return (text, labels) if text and labels and patent.english else None
 

@@ -9,7 +9,7 @@ import ir_measures
 import numpy as np
 from pydantic import ValidationError
 
-from indexer.errors import InputError
+from indexer.errors import InputError, describe_invalid
 from plugin_api.api.search import SearchRequest
 from plugin_api.experiments.examples import Track
 from plugin_api.experiments.topics import Qrels, Task, Topic
@@ -48,9 +48,7 @@ def request_for(topic: Topic, options: Mapping[str, Any]) -> SearchRequest:
         # Judgments name publications, so a relative must not stand in for one.
         return SearchRequest(**topic.fields(), **options, collapse=False)
     except ValidationError as error:
-        first = error.errors(include_input=False)[0]
-        cause = ": ".join([*map(str, first["loc"]), first["msg"].removeprefix("Value error, ")])
-        raise InputError(f"topic {topic.id}: {cause}") from None
+        raise InputError(f"topic {topic.id}: {describe_invalid(error.errors())}") from None
 
 
 def run_topics(

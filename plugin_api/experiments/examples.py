@@ -142,7 +142,7 @@ def _add_citations(
 
 
 def _source(patent: Patent, family: str) -> Source:
-    summary = f"{patent.title}\n{patent.abstract}".strip()
+    summary = patent.summary
     return Source(patent.id, family, summary, [piece.text for piece in slice_patent(patent)])
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from indexer.claims.sets import first_independent
-from indexer.errors import InputError
+from indexer.errors import InputError, describe_invalid
 from indexer.stores.protocol import Filters, Store
 
 Qrels = dict[str, dict[str, int]]
@@ -50,8 +50,7 @@ def read_topics(path: Path) -> list[Topic]:
         try:
             topic = Topic.model_validate_json(line)
         except ValidationError as error:
-            first = error.errors()[0]
-            cause = " ".join([*map(str, first["loc"]), first["msg"]])
+            cause = describe_invalid(error.errors())
             raise InputError(
                 f"{path}, line {number}: {cause}. Each line is a JSON object with id and claim."
             ) from None

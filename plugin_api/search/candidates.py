@@ -112,7 +112,7 @@ def _filters(request: SearchRequest, target: Target, liked: Sequence[Patent]) ->
 def _prefilter_text(target: Target, liked: Sequence[Patent]) -> str | None:
     """Saying a dependent claim's limitation twice gives its words more weight than the inherited ones."""
     claim = [target.claim.text, target.claim.limitation or ""] if target.claim else []
-    return "\n".join([*claim, *(f"{record.title}\n{record.abstract}" for record in liked)]).strip() or None
+    return "\n".join([*claim, *(record.summary for record in liked)]).strip() or None
 
 
 def _qualifying(candidates: Sequence[Candidate], target: Target, published_only: bool) -> list[Entry]:

@@ -173,9 +173,7 @@ def _stored(claim: str, ids: Sequence[str], store: Store) -> list[_Input]:
         return stored.pieces if stored and stored.patent.english else []
 
     return [
-        _Input(
-            r.id, f"{r.title}\n{r.abstract}".strip(), c.score, partial(pieces, r.id), indexes[r.id], c.pieces
-        )
+        _Input(r.id, r.summary, c.score, partial(pieces, r.id), indexes[r.id], c.pieces)
         for r, c in {c.record.id: (c.record, c) for c in found if c.record.id in indexes}.values()
     ]
 

@@ -137,7 +137,7 @@ def documents(scope: Scope, store: Store) -> list["Document"]:
     return [
         Document(
             key=entry.record.id,
-            summary=f"{entry.record.title}\n{entry.record.abstract}".strip(),
+            summary=entry.record.summary,
             lexical=entry.lexical,
             pieces=partial(pieces, entry),
         )
