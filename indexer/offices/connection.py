@@ -1,18 +1,16 @@
 """Polite HTTP: one request at a time, with retries, and a key that goes to its own host only."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, NoReturn
 
 import httpx
+from tenacity import RetryCallState, retry, retry_if_exception_type, wait_exponential
 
 from indexer.errors import FetchError
-
-T = TypeVar("T")
 
 ATTEMPTS = 5
 FIRST_WAIT = 5.0
@@ -30,8 +28,31 @@ class RefusedError(FetchError):
 class _BusyError(Exception):
     def __init__(self, response: httpx.Response) -> None:
         super().__init__(f"HTTP {response.status_code}")
-        self.limited = response.status_code == 429
-        self.wait = _seconds(response.headers.get("retry-after", ""))
+        self.request, self.limited = response.request, response.status_code == 429
+        asked = response.headers.get("retry-after", "")
+        moment = parsedate_tz(asked)
+        self.wait = int(asked) if asked.isdecimal() else moment and max(0, mktime_tz(moment) - time.time())
+
+
+def _wait(state: RetryCallState) -> float:
+    """What the office asked for, or else a wait that doubles."""
+    asked = getattr(state.outcome and state.outcome.exception(), "wait", 0)
+    return asked or wait_exponential(FIRST_WAIT)(state)
+
+
+def _give_up(state: RetryCallState) -> NoReturn:
+    error: Any = state.outcome and state.outcome.exception()
+    kind = RefusedError if getattr(error, "limited", False) or _wait(state) > LONGEST_WAIT else FetchError
+    cause = str(error) or type(error).__name__
+    raise kind(f"{error.request.url.host} failed ({cause}). Rerun later; what is done is kept.")
+
+
+_retried = retry(
+    retry=retry_if_exception_type((httpx.RequestError, _BusyError)),
+    wait=_wait,
+    stop=lambda state: state.attempt_number == ATTEMPTS or _wait(state) > LONGEST_WAIT,
+    retry_error_callback=_give_up,
+)
 
 
 class Connection:
@@ -42,50 +63,28 @@ class Connection:
     def close(self) -> None:
         self._client.close()
 
+    @_retried
     def text(self, path: str, **query: str | int) -> str:
-        url = httpx.URL(f"{self.base}/{path}", params=query or None)
+        with self._get(httpx.URL(f"{self.base}/{path}", params=query or None), {}) as response:
+            response.read()
+            return response.text
 
-        def attempt() -> str:
-            with self._get(url, {}) as response:
-                response.read()
-                return response.text
-
-        return self._retried(attempt, url)
-
+    @_retried
     def save(self, address: str, path: Path, limit: int) -> None:
-        """Goes on from the bytes that an earlier attempt or run left. `path` appears only when whole."""
-        url, part = httpx.URL(address), path.with_name(f"{path.name}.part")
-
-        def attempt() -> None:
-            have = part.stat().st_size if part.exists() else 0
-            headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
-            with self._get(url, headers) as response:
-                if response.status_code == 416:
-                    part.unlink()
-                    raise _BusyError(response)
-                with part.open("ab" if response.status_code == 206 else "wb") as file:
-                    for chunk in response.iter_bytes():
-                        if file.write(chunk) and file.tell() > limit:
-                            part.unlink()
-                            raise MissingError(f"the download is larger than the limit of {limit:,} bytes.")
-
-        self._retried(attempt, url)
+        """Resumes from the bytes that an earlier attempt or run left. `path` appears only when whole."""
+        part = path.with_name(f"{path.name}.part")
+        have = part.stat().st_size if part.exists() else 0
+        headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
+        with self._get(httpx.URL(address), headers) as response:
+            if response.status_code == 416:
+                part.unlink()
+                raise _BusyError(response)
+            with part.open("ab" if response.status_code == 206 else "wb") as file:
+                for chunk in response.iter_bytes():
+                    if file.write(chunk) and file.tell() > limit:
+                        part.unlink()
+                        raise MissingError(f"the download is larger than the limit of {limit:,} bytes.")
         part.replace(path)
-
-    def _retried(self, attempt: Callable[[], T], url: httpx.URL) -> T:
-        tries = 0
-        while True:
-            try:
-                return attempt()
-            except (httpx.HTTPError, _BusyError) as error:
-                tries += 1
-                busy = error if isinstance(error, _BusyError) else None
-                wait = busy.wait if busy and busy.wait is not None else FIRST_WAIT * 2 ** (tries - 1)
-                if tries == ATTEMPTS or wait > LONGEST_WAIT:
-                    kind = RefusedError if busy and (busy.limited or wait > LONGEST_WAIT) else FetchError
-                    cause = str(error) or type(error).__name__
-                    raise kind(f"{url.host} failed ({cause}). Rerun later; what is done is kept.") from None
-                time.sleep(wait)
 
     @contextmanager
     def _get(self, url: httpx.URL, headers: dict[str, str]) -> Iterator[httpx.Response]:
@@ -111,14 +110,3 @@ class Connection:
                     yield response
                     return
         raise MissingError(f"{url.host} redirects in a circle.")
-
-
-def _seconds(retry_after: str) -> float | None:
-    if retry_after.isdecimal():
-        return float(retry_after)
-    try:
-        return max(
-            0, (parsedate_to_datetime(retry_after).astimezone(UTC) - datetime.now(UTC)).total_seconds()
-        )
-    except ValueError:
-        return None

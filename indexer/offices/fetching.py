@@ -80,17 +80,15 @@ class Fetch:
             if result.outcome == "failed":
                 failed.update(d.name for d in downloads if result.place.startswith(d.name))
                 if weekly:
-                    result = replace(
-                        result, reason=f"{result.reason} The file is kept as {self._path(downloads[0])}."
-                    )
+                    kept = self._path(downloads[0])
+                    result = replace(result, reason=f"{result.reason} The file is kept as {kept}.")
             elif result.outcome != "skipped" and result.id:
                 ids = [*ids[-9:], result.id]
             yield result
         # A single document is cheap to ask for again. A week's bad document would be as bad next time, and
         # the office limits how often a week may be downloaded, so that file is kept instead.
-        self._ledger.add(
-            (d.key for d in downloads if weekly or d.name not in failed), self._selection.labels, ids
-        )
+        done = [download.key for download in downloads if weekly or download.name not in failed]
+        self._ledger.add(done, self._selection.labels, ids)
         for download in downloads:
             if not (weekly and download.name in failed):
                 self._path(download).unlink()

@@ -29,11 +29,11 @@ class Ledger:
     def __init__(self, path: Path, any_stored: Callable[[list[str]], bool]) -> None:
         self._path = path
         records = list(_read(path))
-        # If the store was emptied or made anew, what it once had is no longer done.
-        witnesses = [id for record in records for id in record["some_ids"]][-100:]
-        self._void = bool(witnesses) and not any_stored(witnesses)
+        # A store that was emptied or made anew has lost what the ledger calls done.
+        recent_ids = [id for record in records for id in record["some_ids"]][-100:]
+        self._outdated = bool(recent_ids) and not any_stored(recent_ids)
         self._labels: dict[str, set[str]] = {}
-        for record in () if self._void else records:
+        for record in () if self._outdated else records:
             for key in record["downloads"]:
                 self._labels.setdefault(key, set()).update(record["classes"])
 
@@ -41,9 +41,9 @@ class Ledger:
         return self._labels.get(key, set())
 
     def add(self, keys: Iterable[str], labels: list[str], some_ids: list[str]) -> None:
-        if self._void:
+        if self._outdated:
             self._path.unlink()
-            self._void = False
+            self._outdated = False
         _append(self._path, {"downloads": list(keys), "classes": labels, "some_ids": some_ids})
 
 

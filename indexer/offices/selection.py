@@ -13,9 +13,8 @@ class Selection:
 
     def __init__(self, ipc: Iterable[str] = (), cpc: Iterable[str] = ()) -> None:
         self._ipc, self._cpc = set(map(canonical_class, ipc)), set(map(canonical_class, cpc))
-        self.labels = sorted({f"ipc {c}" for c in self._ipc} | {f"cpc {c}" for c in self._cpc}) or [
-            EVERYTHING
-        ]
+        labels = [f"ipc {code}" for code in self._ipc] + [f"cpc {code}" for code in self._cpc]
+        self.labels = sorted(labels) or [EVERYTHING]
 
     def keeps(self, patent: Patent) -> bool:
         ipc, cpc = (

@@ -28,10 +28,8 @@ class Uspto:
         newest: dict[str, tuple[int, Download]] = {}
         try:
             for file in (file for product in _PRODUCTS for file in self._files(product, since, until)):
-                name, day = (
-                    _WEEKLY.fullmatch(file["fileName"]),
-                    date.fromisoformat(file["fileDataFromDate"][:10]),
-                )
+                name = _WEEKLY.fullmatch(file["fileName"])
+                day = date.fromisoformat(file["fileDataFromDate"][:10])
                 if not name or file.get("fileTypeText", "Data") != "Data" or not since <= day <= until:
                     continue
                 size, revision = int(file["fileSize"]), int(name[2] or 0)
@@ -45,15 +43,11 @@ class Uspto:
     def _files(self, product: str, since: date, until: date) -> Iterator[dict[str, Any]]:
         """Asks until a page brings nothing new, since the portal may give fewer than `limit`."""
         seen: set[str] = set()
-        offset = 0
+        offset, period = 0, {"fileDataFromDate": str(since), "fileDataToDate": str(until)}
         while True:
             try:
                 page = self.connection.text(
-                    f"datasets/products/{product}",
-                    fileDataFromDate=str(since),
-                    fileDataToDate=str(until),
-                    offset=offset,
-                    limit=100,
+                    f"datasets/products/{product}", **period, offset=offset, limit=100
                 )
             except MissingError:
                 if offset:

@@ -39,14 +39,12 @@ _NAMES = {name: fields for fields, names in _SPELLINGS.items() for name in names
 _NAMES |= {fields[0]: fields for fields in _SPELLINGS if len(fields) == 1}
 
 
-def named(names: str) -> Fields:
+def named_fields(names: str) -> Fields:
     """The fields for one name, or for several with commas between them."""
     fields: list[str] = []
     for name in names.lower().split(","):
         if name == "cl":
-            raise InputError(
-                "cl= is the claims in Google Patents and a class in Espacenet; write claims= or class="
-            )
+            raise InputError("cl= is the claims in Google and a class in Espacenet; write claims= or class=")
         if name not in _NAMES:
             known = ", ".join(fields[0] for fields in _SPELLINGS if len(fields) == 1)
             raise InputError(f"there is no field {name!r}; use {known}, or put the words in quotes")

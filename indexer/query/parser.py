@@ -10,8 +10,7 @@ from itertools import accumulate, pairwise, product
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
 from indexer.errors import InputError
-from indexer.query import fields
-from indexer.query.fields import Fields
+from indexer.query.fields import Fields, compared, named_fields, value
 from indexer.query.tree import SECTIONS, And, Near, Node, Not, Or, Phrase, Run
 
 MAX_CHARACTERS = 20_000
@@ -76,9 +75,8 @@ class _Reader:
 
     def fault(self, place: int, cause: str) -> InputError:
         around = f"{self.text[max(place - 30, 0) : place]}▶{self.text[place : place + 30]}"
-        return InputError(
-            f"Keywords, character {place + 1} ({' '.join(around.split())}): {cause.rstrip('.')}."
-        )
+        around = " ".join(around.split())
+        return InputError(f"Keywords, character {place + 1} ({around}): {cause.rstrip('.')}.")
 
     @contextmanager
     def at(self, token: Token) -> Iterator[None]:
@@ -100,13 +98,13 @@ class _Reader:
         if opened:
             raise self.fault(opened[-1], "this bracket is never closed")
 
-    def clause(self, tree: Tree[Token], scope: Fields) -> Node:
+    def clause(self, tree: Tree[Token], fields: Fields) -> Node:
         terms: list[Node] = []
         ors: list[bool] = []
         places: list[int] = []
         for before, child in pairwise([None, *tree.children]):
             if isinstance(child, Tree):
-                terms.append(self.term(child, scope))
+                terms.append(self.term(child, fields))
                 ors.append(isinstance(before, Token) and before.lower() in ("or", "|", "||"))
                 places.append((before.start_pos or 0) if isinstance(before, Token) else child.meta.start_pos)
         if len(set(ors[1:])) < 2:
@@ -118,8 +116,8 @@ class _Reader:
             f"search tools differ on AND and OR without brackets; write either {or_first} or {and_first}",
         )
 
-    def term(self, tree: Tree[Token], scope: Fields) -> Node:
-        operands = [self.operand(child, scope) for child in tree.children if isinstance(child, Tree)]
+    def term(self, tree: Tree[Token], fields: Fields) -> Node:
+        operands = [self.operand(child, fields) for child in tree.children if isinstance(child, Tree)]
         operators = [child for child in tree.children if isinstance(child, Token) and child.type == "NEAR"]
         node = operands[0]
         if operators:
@@ -128,32 +126,30 @@ class _Reader:
                 with self.at(operator):
                     reaches.append(_reach(operator))
             with self.at(operators[0]):
-                node = _proximity(operands, reaches, scope)
+                node = _proximity(operands, reaches, fields)
         return Not(node) if isinstance(tree.children[0], Token) else node
 
-    def operand(self, tree: Tree[Token], scope: Fields) -> Node:
+    def operand(self, tree: Tree[Token], fields: Fields) -> Node:
         tokens = {child.type: child for child in tree.children if isinstance(child, Token)}
         if "PREFIX" in tokens and "SUFFIX" in tokens:
             raise self.fault(tokens["SUFFIX"].start_pos or 0, "this already has a field")
         for kind in tokens.keys() & {"PREFIX", "SUFFIX", "LIST", "COMPARISON"}:
             with self.at(tokens[kind]):
-                scope = fields.named(re.split(r"[^A-Za-z,]", tokens[kind].lstrip("@."))[0])
+                fields = named_fields(re.split(r"[^A-Za-z,]", tokens[kind].lstrip("@."))[0])
         for child in tree.children:
             if isinstance(child, Tree):
-                return self.clause(child, scope)
+                return self.clause(child, fields)
         token = next(tokens[kind] for kind in ("WORD", "QUOTED", "COMPARISON") if kind in tokens)
         with self.at(token):
             if token.type == "COMPARISON":
-                return fields.compared(scope[0], re.findall(r'([<>]=?)\s*"?([^<>"]*[^<>"\s])', token))
+                return compared(fields[0], re.findall(r'([<>]=?)\s*"?([^<>"]*[^<>"\s])', token))
             if token in ("WITH", "SAME", "XOR"):
-                raise InputError(
-                    f'{token} is not supported; use NEAR20 or the like, or "{token}" for the word'
-                )
+                raise InputError(f'{token} is not supported; use NEAR20, or "{token}" for the word')
             text = token.strip('"')
             relation = tokens.get("LIST", "x within").split()[1].lower()
             if relation == "within" or not (listed := text.replace(",", " ").split()):
-                return fields.value(scope, text)
-            return _joined(And if relation == "all" else Or, [fields.value(scope, one) for one in listed])
+                return value(fields, text)
+            return _joined(And if relation == "all" else Or, [value(fields, one) for one in listed])
 
 
 def _joined(kind: type[And | Or], nodes: Sequence[Node]) -> Node:
@@ -181,13 +177,13 @@ def _reach(operator: str) -> tuple[int, bool]:
     return distance, text.startswith("adj") or "ordered" in text
 
 
-def _proximity(operands: list[Node], reaches: list[tuple[int, bool]], scope: Fields) -> Node:
-    """ADJ1 builds phrases first. What is left of a chain must hold link by link."""
+def _proximity(operands: list[Node], reaches: list[tuple[int, bool]], fields: Fields) -> Node:
+    """ADJ1 joins its neighbours into phrases. Each other operator in a chain must hold by itself."""
     choices = [_phrases(operand) for operand in operands]
-    named = {phrase.fields for choice in choices for phrase in choice} - {scope}
+    named = {phrase.fields for choice in choices for phrase in choice} - {fields}
     if len(named) > 1:
         raise InputError("words that are to be near each other must be in the same field")
-    scope = named.pop() if named else scope
+    fields = named.pop() if named else fields
     sides, links = [_runs(choices[0])], []
     for reach, choice in zip(reaches, choices[1:], strict=True):
         if reach == (1, True):
@@ -196,13 +192,11 @@ def _proximity(operands: list[Node], reaches: list[tuple[int, bool]], scope: Fie
             sides.append(_runs(choice))
             links.append(reach)
         if len(sides[-1]) * (len(sides[-2]) if links else 1) > MAX_ALTERNATIVES:
-            raise InputError(
-                f"the phrases combine in more than {MAX_ALTERNATIVES} ways; split this up with OR"
-            )
+            raise InputError(f"the phrases combine in over {MAX_ALTERNATIVES} ways; split this up with OR")
     if not links:
-        return _joined(Or, [Phrase(scope, run) for run in sides[0]])
+        return _joined(Or, [Phrase(fields, run) for run in sides[0]])
     return _joined(
-        And, [Near(scope, *pair, *link) for pair, link in zip(pairwise(sides), links, strict=True)]
+        And, [Near(fields, *pair, *link) for pair, link in zip(pairwise(sides), links, strict=True)]
     )
 
 

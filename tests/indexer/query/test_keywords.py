@@ -44,7 +44,7 @@ REFUSALS = {
     "write either (a OR b) AND c or a OR (b AND c).",
     "a b OR c": "either a AND (b OR c) or (a AND b) OR c",
     "a OR b NOT c": "either (a OR b) AND NOT c or a OR (b AND NOT c)",
-    "x CL=a": "(x ▶CL=a): cl= is the claims in Google Patents and a class in Espacenet",
+    "x CL=a": "(x ▶CL=a): cl= is the claims in Google and a class in Espacenet",
     "optical near field": 'write NEAR1, or "near" in quotes',
     "a AND OR b": "character 7",
     "a AND": "character 6 (a AND▶): a word is missing",
