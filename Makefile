@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Pinned here and not in pyproject.toml: the version that the tests and the figures were run with.
 TORCH := torch==2.13.0
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint docs bench
 
 demo: .venv/.installed
 	$(BIN)/claimrank index examples/patents.jsonl --store .demo
@@ -18,6 +18,9 @@ lint: .venv/.test-tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/.installed
+	$(BIN)/python -m typer plugin_api.cli utils docs --name claimrank --title Commands > docs/commands.md
 
 bench: .venv/.test-tools .venv-peers/.installed
 	$(BIN)/python -m benchmarks.speed .bench --peers .venv-peers/bin/python

@@ -1,16 +1,15 @@
 """Calling a claimrank server, with the requests and results that `Searcher` has in process."""
 
 import json
-import os
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from time import sleep
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
 import httpx
 from pydantic import BaseModel
+from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
 from indexer.records.patent import Patent
 from plugin_api.api.chart import Chart, ChartRequest
@@ -18,6 +17,7 @@ from plugin_api.api.classify import ClassifyRequest, ClassifyResult
 from plugin_api.api.reports import Deleted, Health, IndexReport, RecordReport
 from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.search.scoring import Scored, ScoreRequest, ScoreResult
+from plugin_api.settings import FromEnvironment
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
@@ -30,9 +30,14 @@ _PATIENT = httpx.Timeout(None, connect=5)
 class ClientError(Exception):
     """The server refused or could not be reached. `status` is None if no reply came."""
 
-    def __init__(self, message: str, status: int | None = None) -> None:
+    def __init__(self, message: str, status: int | None = None, retry_after: str | None = None) -> None:
         super().__init__(message)
         self.status = status
+        self.retry_after = int(retry_after) if retry_after and retry_after.isdecimal() else None
+
+
+class _Defaults(FromEnvironment):
+    api_key: str = ""
 
 
 class Client:
@@ -50,8 +55,13 @@ class Client:
         timeout: float | None = 30,
         retries: int = 3,
     ) -> None:
-        key = (api_key or os.environ.get("CLAIMRANK_API_KEY", "")).strip()
-        self._retries = retries
+        key = (api_key or _Defaults().api_key).strip()
+        self._retrying = Retrying(
+            retry=retry_if_exception(_may_pass),
+            stop=stop_after_attempt(retries + 1),
+            wait=_pause,
+            reraise=True,
+        )
         self._http = httpx.Client(
             base_url=url,
             headers={b"Authorization": f"Bearer {key}".encode()} if key else None,
@@ -132,9 +142,8 @@ class Client:
     @contextmanager
     def _reply(self, method: str, path: str, **sending: Any) -> Iterator[httpx.Response]:
         try:
-            with closing(self._send(self._http.build_request(method, path, **sending))) as response:
-                if not response.is_success:
-                    raise ClientError(_reason(response), response.status_code)
+            request = self._http.build_request(method, path, **sending)
+            with closing(self._retrying(self._send, request)) as response:
                 yield response
         except httpx.HTTPError as error:
             # Only its kind: the message may quote a header or a URL, and so a credential.
@@ -142,22 +151,22 @@ class Client:
             raise ClientError(f"No answer from {server} ({type(error).__name__}).") from None
 
     def _send(self, request: httpx.Request) -> httpx.Response:
-        attempt = 0
-        while True:
-            asked = ""
-            try:
-                response = self._http.send(request, stream=True)
-                if response.status_code not in _TRY_AGAIN or attempt >= self._retries:
-                    return response
-                asked = response.headers.get("Retry-After", "")
-                response.close()
-            # Not after a read timeout: asking a slow server again only adds to its load.
-            except (httpx.NetworkError, httpx.ConnectTimeout, httpx.RemoteProtocolError):
-                if attempt >= self._retries:
-                    raise
-            pause = int(asked) if asked.isdecimal() else 0.5 * 2**attempt
-            sleep(min(pause, _LONGEST_PAUSE) * random.uniform(1, 1.25))
-            attempt += 1
+        response = self._http.send(request, stream=True)
+        if response.is_success:
+            return response
+        with closing(response):
+            raise ClientError(_reason(response), response.status_code, response.headers.get("Retry-After"))
+
+
+def _may_pass(error: BaseException) -> bool:
+    # A read timeout is not tried again: asking a slow server twice only adds to its load.
+    lost = isinstance(error, httpx.NetworkError | httpx.ConnectTimeout | httpx.RemoteProtocolError)
+    return lost or (isinstance(error, ClientError) and error.status in _TRY_AGAIN)
+
+
+def _pause(state: RetryCallState) -> float:
+    asked = getattr(state.outcome and state.outcome.exception(), "retry_after", None)
+    return min(float(asked or 2**state.attempt_number / 4), _LONGEST_PAUSE) * random.uniform(1, 1.25)
 
 
 def _sending(body: BaseModel) -> dict[str, Any]:

@@ -1,25 +1,23 @@
 """What the environment can set: each field is read from CLAIMRANK_<FIELD>."""
 
-import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import BaseModel, ConfigDict, Field, SecretStr
+from pydantic import Field, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
 
 if TYPE_CHECKING:
     from indexer.stores.protocol import Store
     from reranker.ranking.reranker import Reranker
 
 
-class FromEnvironment(BaseModel):
+class FromEnvironment(BaseSettings):
     """What is given counts before the environment, where an empty variable is one that is not set."""
 
-    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
-
-    def __init__(self, **given: Any) -> None:
-        found = {name: os.environ.get(f"CLAIMRANK_{name.upper()}") for name in type(self).model_fields}
-        super().__init__(**{name: value for name, value in found.items() if value} | given)
+    model_config = SettingsConfigDict(
+        env_prefix="CLAIMRANK_", env_ignore_empty=True, enable_decoding=False, hide_input_in_errors=True
+    )
 
 
 class Settings(FromEnvironment):

@@ -1,7 +1,5 @@
 """The `claimrank` command. Command modules import what is slow inside their functions."""
 
-import atexit
-import gc
 import io
 import os
 import sys
@@ -24,10 +22,7 @@ for commands in (loading, fetching, search, chart, records, serve, train, evalua
 
 
 def main() -> None:
-    # A short command would spend much of its time looking for cycles, during the imports and at exit.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
-    # Looking for pydantic's plugins is slow too, and one that logs what it validates would see the claims.
+    # A plugin of pydantic that logs what it validates would see the claims.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     from pydantic import ValidationError
 

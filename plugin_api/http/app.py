@@ -1,6 +1,5 @@
 """Putting the routes behind the guard."""
 
-import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -9,7 +8,6 @@ from anyio import CapacityLimiter, to_thread
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
-from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.exceptions import HTTPException
 
 from plugin_api.http import chart, health, metrics, page, patents, problems, reading, rerank, search
@@ -26,10 +24,6 @@ UPLOADS = 2
 
 def create_app(searcher: Searcher, settings: ServerSettings | None = None) -> FastAPI:
     settings = settings or ServerSettings()
-    # FastAPI silences this false alarm itself, but not for models that are built on first use, as ours are.
-    warnings.filterwarnings(
-        "ignore", "The 'alias' attribute with value 'body'", UnsupportedFieldAttributeWarning
-    )
     app = FastAPIOffline(
         title="claimrank",
         summary="Find the earlier documents most likely to disclose a patent claim.",

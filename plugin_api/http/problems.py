@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 
-from indexer.errors import EmptyStoreError, InputError, NotFoundError, ReadError, StoreError
+from indexer.errors import EmptyStoreError, InputError, NotFoundError, ReadError, StoreError, describe_invalid
 from reranker.errors import CancelledError, RerankerError
 
 log = logging.getLogger("claimrank")
@@ -57,7 +57,8 @@ def explain(error: Exception) -> HTTPException:
     if isinstance(error, HTTPException):
         return error
     if isinstance(error, RequestValidationError):
-        return HTTPException(422, "; ".join(map(_invalid_field, error.errors()[:3])))
+        # Each place starts with "body" or "query", which is no field.
+        return HTTPException(422, describe_invalid([e | {"loc": e["loc"][1:]} for e in error.errors()]))
     for kind, status in _STATUS.items():
         if isinstance(error, kind):
             return HTTPException(status, str(error), RETRY_SOON if status == 503 else None)
@@ -75,9 +76,3 @@ def reply(path: str, error: Exception) -> JSONResponse:
     elif path in ("/v1/rerank", "/v2/rerank"):
         body["message"] = problem.detail
     return JSONResponse(body, problem.status_code, problem.headers)
-
-
-def _invalid_field(error: dict[str, Any]) -> str:
-    place = ".".join(map(str, error["loc"][1:]))[:100]
-    message: str = error["msg"].removeprefix("Value error, ")
-    return f"{place}: {message}" if place else message

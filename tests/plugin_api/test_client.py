@@ -1,5 +1,6 @@
 import socket
 import threading
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,7 +13,7 @@ from tests.fixtures.server import CLAIM, TEXTS, metric, running, until
 def pauses(monkeypatch):
     """The client's pauses, taken without waiting."""
     taken = []
-    monkeypatch.setattr("plugin_api.client.sleep", taken.append)
+    monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=taken.append))
     return taken
 
 
@@ -26,7 +27,7 @@ def test_it_waits_as_long_as_a_starting_server_asks(searcher_for, tmp_path, monk
             may_warm.set()
             server.app.state.readiness.warming.result()
 
-        monkeypatch.setattr("plugin_api.client.sleep", pause)
+        monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=pause))
         assert [result.index for result in client.rerank(CLAIM, TEXTS, top=1)] == [1]
         assert client.health().status == "ready"
     assert len(asked) == 1

@@ -4,7 +4,8 @@ import httpx
 import pytest
 from pydantic import ValidationError
 
-from plugin_api.http import ServerSettings
+from plugin_api import Client
+from plugin_api.http.settings import ServerSettings
 from tests.fixtures.server import CLAIM, TEXTS
 
 RERANK = {"query": CLAIM, "documents": TEXTS}
@@ -22,6 +23,14 @@ def test_an_address_beyond_loopback_needs_an_api_key(host):
         ServerSettings(host=host, api_key=" ", write_key="hush")
     assert "hush" not in str(refusal.value)
     assert ServerSettings(host=host, api_key="key").host == host
+
+
+def test_a_key_in_a_lower_case_variable_closes_the_server(serve, monkeypatch):
+    monkeypatch.setenv("claimrank_api_key", "reader")
+    url = serve()
+    assert httpx.post(f"{url}/v1/rerank", json=RERANK).status_code == 401
+    with Client(url) as client:
+        assert client.rerank(CLAIM, []) == []
 
 
 def test_the_write_key_must_be_its_own():
