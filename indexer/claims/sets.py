@@ -4,16 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from indexer.claims.splitting import is_cancelled, read_label, split_claims
 from indexer.errors import InputError
 
-_NUMBER = re.compile(
-    r"\s*(?:claim\s+)?(\d{1,4})(?:\s?[.:)](?!\d)|\s+(?=(?-i:A|An|The)\b))\s*"
-    r"(?:[(\[](?:original|new|(?:currently |previously )?(?:amended|presented))[)\]][.:]?\s*)?",
-    re.IGNORECASE,
-)
-_CANCELLED = re.compile(
-    r"(?:claims?)?[\W\d]*(?:(?:to|through)[\W\d]+)?(?:cancell?ed|deleted)\W*", re.IGNORECASE
-)
 _CLAIM = r"(?:claims?|anspruch|ansprüchen?|revendications?)"
 _REFERENCE = re.compile(
     rf"\b{_CLAIM}\s*(?P<numbers>\d{{1,4}}(?:(?:[\s,–-]|or|to|and|through|claims?){{1,12}}\d{{1,4}}\b){{0,40}})"
@@ -22,7 +15,6 @@ _REFERENCE = re.compile(
     r"|\brevendications précédentes",
     re.IGNORECASE,
 )
-_DEPENDENT = re.compile(r"^\W*\d+\W+(?:The|An?) .{0,120}\bclaims? \d")
 _OTHER_SUBJECT = re.compile(
     r"\b(?:compris\w+|consist\w+|includ\w+|contain\w+|having)\b|^(?:the |a )?use of\b", re.IGNORECASE
 )
@@ -75,10 +67,9 @@ def live_claims(texts: Sequence[str]) -> list[Claim]:
     claims: dict[int, Claim] = {}
     number, root = 0, 1
     for text in texts:
-        printed = _NUMBER.match(text)
-        number = int(printed[1]) if printed else number + 1
-        body = text[printed.end() if printed else 0 :].strip()
-        if not body or (len(body) < 60 and _CANCELLED.fullmatch(body)):
+        printed, body = read_label(text)
+        number = printed or number + 1
+        if not body or is_cancelled(text):
             continue
         claim = claims.setdefault(number, _read(number, body, claims, root))
         if not claim.refers:
@@ -119,27 +110,7 @@ def full_claim(texts: Sequence[str], number: int | None = None) -> FullClaim:
 
 
 def pasted_claims(text: str) -> list[str]:
-    """The claims in a pasted text. Numbered lines are steps of one claim, unless they read as claims."""
-    claims: list[list[str]] = []
-    last, step = 0, None
-    for line in filter(str.strip, text.splitlines()):
-        printed = _NUMBER.match(line)
-        number = int(printed[1]) if printed else 0
-        if not claims or (
-            number > last and (_DEPENDENT.search(line) or (number - 1 != step and not _is_open(claims[-1])))
-        ):
-            claims.append([])
-            last, step = number or 1, None
-        elif number:
-            step = number
-        claims[-1].append(line)
-    return ["\n".join(lines) for lines in claims]
-
-
-def _is_open(lines: Sequence[str]) -> bool:
-    """A claim is one sentence, so it goes on until a full stop."""
-    end = lines[-1].rstrip()
-    return not end.endswith(".") and not (len(end) < 60 and _CANCELLED.fullmatch(end))
+    return split_claims(text)
 
 
 def _read(number: int, text: str, earlier: dict[int, Claim], root: int) -> Claim:

@@ -1,60 +1,106 @@
-"""Claims and paragraphs out of running text."""
+"""Where each claim of a set starts, which number it bears, and whether it is cancelled."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
-_NUMBERED = re.compile(r"\s*(?:claim\s+)?(\d{1,4})\s?[.):](?!\d)", re.IGNORECASE)
-_CLAIM_START = re.compile(
-    r"(?:^|(?<=\n)|(?<=[.:)|]\s)|(?<=[.:)]\s\s)|(?<=[a-z]\.))(?<!FIG\. )(?<!Fig\. )(?<!No\. )[ \t]{0,20}"
-    r"(?:(?<![a-z] )Claim )?(\d{1,4})(?:\.? ?[-–] ?(\d{1,4}))? ?[.):]?(?=\s+[A-Z(\[À-Ý]|(?<=\.)\s*[^\W\d])"
+_STATUS = (
+    r"[(\[](?i:(?:original(?:ly)?|new|withdrawn|allowed|amended|presented|added|pending|currently|previously|once"
+    r"|twice|not entered|and|[\s,/–—-]){3,12}+)[)\]]"
+)
+_LABEL = re.compile(
+    r"(?:[\[(【]|(?<![\w,/–-]))(?P<word>(?:Claims?|CLAIMS?|Anspruch|Revendication|請求項) ?)?"
+    r"(?P<number>\d{1,4}+)(?:\.? ?(?:[-–—−]|to|through|and) ?(?P<last>\d{1,4}+))?"
+    r"(?P<mark>(?: ?(?:[.:)\]】、．]|[-–](?=\s))){1,2}(?!\d))?"
+    rf"(?(mark)|(?(word)|(?=\s+(?:An?|The)\b|\s*[(\[])))\s*(?P<status>{_STATUS}[.:]?\s*)?"
 )
 _CANCELLED = re.compile(
-    r"(?:claims?\b|and\b|to\b|through\b|[\d\s.,:;()\[\]\-–—−])*+"
-    r"(?:(?:is|are|previously|currently|this claim is|has been|have been) )*"
-    r"(?:cancell?ed|deleted)(?: without prejudice)?[\s.)\]]*",
+    r"(?:claims?\b|and\b|to\b|through\b|[\W\d]){0,40}+(?:(?:is|are|previously|currently|this|claim|has|have"
+    r"|been|hereby) )*+(?:cancell?ed|deleted)(?: herein)?(?:,? without [a-z ]{0,40})?\W*",
     re.IGNORECASE,
+)
+_OPENING = re.compile(
+    r"(?P<certain>[A-Z][^.;:]{0,120}\b[Cc]laims?\s+\d|[(\[]?(?i:cancell?ed|deleted)\b)|(?:An?|The|Use of)\s"
+)
+_NAMES_A_NUMBER = re.compile(r"\b(?:claims?|figs?\.|nos?[.:]|steps?)\s*$", re.IGNORECASE)
+_TRANSITION = re.compile(
+    r"\b(?:compris|consist|includ|contain|having|steps\b|wherein|characteri[sz]ed)", re.I
+)
+_HEADING = re.compile(
+    r"\b(?:claim(?:s|ed)?\b(?!\s*\d)(?![^\n]*\b(?:compris|wherein))|\w*ansprüche|revendic)", re.I
 )
 
 
-def live_claims(claims: list[str]) -> list[str]:
-    """Without blanks and placeholders such as "1-18. (canceled)"; the others keep their numbers."""
-    claims = [claim.strip() for claim in claims if claim.strip()]
-    live = [(n, claim) for n, claim in enumerate(claims, 1) if not _CANCELLED.fullmatch(claim)]
-    return [claim if len(live) == len(claims) else numbered(claim, n) for n, claim in live]
+def read_label(claim: str) -> tuple[int | None, str]:
+    """The claim's printed number, and its text without that or a status such as "(Currently amended)"."""
+    claim = claim.strip()
+    label = _LABEL.match(claim)
+    return (int(label["last"] or label["number"]), claim[label.end() :]) if label else (None, claim)
+
+
+def is_cancelled(claim: str) -> bool:
+    return bool(_CANCELLED.fullmatch(claim))
 
 
 def numbered(claim: str, number: int) -> str:
-    return claim if _NUMBERED.match(claim) or _CANCELLED.fullmatch(claim) else f"{number}. {claim}"
+    return claim if read_label(claim)[0] or is_cancelled(claim) else f"{number}. {claim}"
+
+
+def without_cancelled(claims: list[str]) -> list[str]:
+    """Without blanks and placeholders such as "1-18. (canceled)"; the others keep their numbers."""
+    claims = [claim.strip() for claim in claims if claim.strip()]
+    live = [(n, claim) for n, claim in enumerate(claims, 1) if not is_cancelled(claim)]
+    return [claim if len(live) == len(claims) else numbered(claim, n) for n, claim in live]
 
 
 def split_claims(text: str) -> list[str]:
-    """Cut where the next claim number opens a line or a sentence, so "of claim 1. The" cuts nothing."""
-    starts: list[int] = []
-    last = 0
-    for found in _CLAIM_START.finditer(text):
-        number = int(found[1])
-        before = text[max(0, found.start() - 20) : found.start()]
-        opens_line = not found.start() or before.endswith("\n")
-        if opens_line and re.search(r"claims?\s*$", before, re.IGNORECASE) and last:
-            continue  # a reference that the line break fell into
-        marked = found[0].endswith(".") or (opens_line and found[0].endswith((")", ":")))
-        if (marked or found[2]) and (number == last + 1 or (opens_line and number > last)):
-            if not last and found.start() > 200:
-                break  # a list inside an unnumbered claim
-            starts.append(found.start())
-            last = int(found[2] or number)
-    if not starts:
-        return [text]
-    lead = text[: starts[0]]
-    claims = [text[a:b].strip(" \t\r\n|") for a, b in pairwise([*starts, len(text)])]
-    heading = re.search(r"claim|anspr|revendic", lead, re.IGNORECASE) or not lead.strip()
-    return (
-        claims
-        if heading
-        else [text]
-        if _NUMBERED.match(claims[0]) and claims[0][0] == "1"
-        else [lead, *claims]
-    )
+    """The claims in a text, without the heading above them."""
+    starts = [*_starts(text), len(text)]
+    claims = [text[start:end].strip(" \t\r\n|") for start, end in pairwise(starts)]
+    lead = text[: starts[0]].strip()
+    return [lead, *claims] if not claims or _is_claim(lead) else claims
+
+
+def _is_claim(lead: str) -> bool:
+    """Whether the text above the first number is a claim whose own number was left out, or a heading."""
+    return bool(_TRANSITION.search(lead)) and not _HEADING.search(lead[-200:])
+
+
+def _starts(text: str) -> Iterator[int]:
+    """A number starts a claim unless it is a value, a reference or a step. A claim is one sentence."""
+    start, last, step = 0, 0, None
+    for label in _LABEL.finditer(text):
+        number, before = int(label["number"]), text[max(start, label.start() - 100) : label.start()]
+        opens_line = not before.rstrip(" \t") or before.rstrip(" \t").endswith(("\n", "\r", "|"))
+        before = before.rstrip(" \t\r\n|")
+        if last and (_NAMES_A_NUMBER.search(before[-12:]) or (label[0][0] == "(") != (text[start] == "(")):
+            continue
+        closed = before.endswith((".", "。")) or is_cancelled(before)
+        opening = _OPENING.match(text, label.end())
+        certain = bool(label["status"] or (opening and opening["certain"]))
+        letter = text[label.end() : label.end() + 1]
+        capital = letter.isalpha() and not letter.islower()
+        is_next_step = step is not None and number == int(step["number"]) + 1
+        if step and is_next_step and not certain:
+            is_start = closed and capital and bool(opening or text[step.end()].islower())
+        elif not last and _is_claim(text[max(0, label.start() - 2000) : label.start()]):
+            is_start = number > 1 and (certain or (closed and bool(opening or opens_line)))
+        elif not last:
+            is_start = opens_line or ((capital or certain) and before.lower().endswith((*".:)", "claims")))
+        elif number == last + 1:
+            is_start = certain or sum((bool(opening), closed, opens_line, capital)) >= 2 + (not label["mark"])
+        elif number > last:
+            is_start = sum((certain, bool(opening), closed, opens_line)) >= 2 and (closed or capital)
+        else:
+            is_start = closed and (certain or (opens_line and bool(opening)))
+        if is_start:
+            start, last, step = label.start(), int(label["last"] or number), None
+            yield start
+        elif letter and not label["word"] and (number == 1 or is_next_step):
+            step = label
+
+
+live_claims = without_cancelled
 
 
 def split_paragraphs(text: str) -> list[str]:

@@ -7,7 +7,7 @@ from datetime import date
 from functools import partial
 from string import ascii_lowercase
 
-from indexer.claims.elements import elements
+from indexer.claims.elements import elements as split_elements
 from indexer.claims.sets import FullClaim
 from indexer.errors import InputError
 from indexer.records.art import art
@@ -47,12 +47,11 @@ def build_chart(
     claim = target.searched_claim()
     if not (target.claim and claim):
         raise InputError("Give a claim or a patent to chart.")
-    rows = split_claim(target.claim, request.elements)
+    elements = split_claim(target.claim, request.elements)
     documents = {stored.patent.id: stored for stored in (look_up(id, store) for id in request.ids)}
     if admit:
-        admit(
-            len(rows) * len(documents) * PIECES_READ * 2
-        )  # each piece is scored, and a quote of it embedded
+        # Each piece is scored, and a quote of it embedded.
+        admit(len(elements) * len(documents) * PIECES_READ * 2)
     reranker, rule = searcher.reranker, shipped_rule()
     warnings = list(target.warnings)
     if not target.cutoff:
@@ -69,7 +68,7 @@ def build_chart(
         if column.too_late:
             warnings.append(f"{column.id} is too late to be prior art.")
         column.cells = list(
-            _cells(stored, column.read, rows, partial(Text.matches, reranker=reranker, cancel=cancel))
+            _cells(stored, column.read, elements, partial(Text.matches, reranker=reranker, cancel=cancel))
         )
         columns.append(column)
 
@@ -82,7 +81,9 @@ def build_chart(
         searches=request.searches,
         coverage=_by_office(store.status().coverage),
     )
-    chart = Chart(claim=claim, elements=rows, documents=columns, pairs=[], record=record, warnings=warnings)
+    chart = Chart(
+        claim=claim, elements=elements, documents=columns, pairs=[], record=record, warnings=warnings
+    )
     chart.pairs = best_pairs(chart)
     return chart
 
@@ -90,7 +91,7 @@ def build_chart(
 def split_claim(claim: FullClaim, edited: Sequence[str] | None = None) -> list[Element]:
     """The elements, each labelled with the claim of the chain that it comes from."""
     parts = {link.number: part for link, part in zip(claim.chain, claim.parts, strict=True)}
-    numbered = [(number, text) for number, part in parts.items() for text in elements(part)]
+    numbered = [(number, text) for number, part in parts.items() for text in split_elements(part)]
     if edited:
         flat = {number: " ".join(part.split()) for number, part in parts.items()}
         numbered, number = [], claim.chain[0].number
@@ -102,13 +103,14 @@ def split_claim(claim: FullClaim, edited: Sequence[str] | None = None) -> list[E
     if len(numbered) > MAX_ELEMENTS:
         raise InputError(f"The claim splits into {len(numbered):,} elements; the limit is {MAX_ELEMENTS}.")
     seen: dict[int, int] = defaultdict(int)
-    rows = []
+    elements = []
     for number, text in numbered:
         rounds, letter = divmod(seen[number], len(ascii_lowercase))
         seen[number] += 1
         label = f"{number}{ascii_lowercase[letter] * (rounds + 1)}"
-        rows.append(Element(label=label, text=text, added=bool(claim.limitation) and number == claim.number))
-    return rows
+        added = bool(claim.limitation) and number == claim.number
+        elements.append(Element(label=label, text=text, added=added))
+    return elements
 
 
 def _column(stored: Stored, target: Target) -> Column:
@@ -119,24 +121,22 @@ def _column(stored: Stored, target: Target) -> Column:
     found = art(patent, target.cutoff) if target.cutoff else None
     column = Column(**dict(reference(patent, read, found)), cells=[])
     if target.cutoff and not found:
-        column.too_late, column.art_note = (
-            True,
-            f"Not prior art: no date of it precedes {target.cutoff.before}.",
-        )
+        column.too_late = True
+        column.art_note = f"Not prior art: no date of it precedes {target.cutoff.before}."
     return column
 
 
 def _cells(
-    stored: Stored, read: Read, rows: Sequence[Element], search: Callable[[Text, Wanted], list[Match]]
+    stored: Stored, read: Read, elements: Sequence[Element], search: Callable[[Text, Wanted], list[Match]]
 ) -> Iterator[Cell]:
     if read in _REASONS:
-        yield from (Cell(status="not assessed", reason=_REASONS[read]) for _ in rows)
+        yield from (Cell(status="not assessed", reason=_REASONS[read]) for _ in elements)
         return
     rule = shipped_rule()
     body = Text(list(spans(stored)))
     front = _abstract_and_claims(stored.patent) if read == "description" else Text([])
-    for row in rows:
-        if not (wanted := Wanted(row.text)).has_words:
+    for element in elements:
+        if not (wanted := Wanted(element.text)).has_words:
             yield Cell(status="not assessed", reason="the element has no technical word")
             continue
         best, in_body = max(search(body, wanted), key=rule.score), True
@@ -151,7 +151,7 @@ def _cells(
             location=location(best.span.section, numbers, best.quote),
             paragraph=best.span.number,
             piece=best.span.piece if in_body else None,
-            matches=Marker(row.text).matches(best.quote),
+            matches=Marker(element.text).matches(best.quote),
         )
         if (score := rule.score(best)) >= rule.threshold:
             yield Cell(status="found", passage=quote, score=score, alternatives=best.alternatives)
@@ -166,16 +166,16 @@ def _abstract_and_claims(patent: Patent) -> Text:
 
 def _by_office(coverage: Sequence[Coverage]) -> list[OfficeCoverage]:
     offices: dict[str, list[Coverage]] = defaultdict(list)
-    for row in coverage:
-        offices[row.office or "Other literature"].append(row)
+    for group in coverage:
+        offices[group.office or "Other literature"].append(group)
     return [
         OfficeCoverage(
             office=office,
-            documents=sum(row.documents for row in rows),
-            first=min((row.published for row in rows if row.published), default=None),
-            last=max((row.published for row in rows if row.published), default=None),
-            without_description=sum(row.documents for row in rows if row.read != "description"),
-            not_english=sum(row.documents for row in rows if row.language not in ("", "en")),
+            documents=sum(group.documents for group in groups),
+            first=min((group.published for group in groups if group.published), default=None),
+            last=max((group.published for group in groups if group.published), default=None),
+            without_description=sum(group.documents for group in groups if group.read != "description"),
+            not_english=sum(group.documents for group in groups if group.language not in ("", "en")),
         )
-        for office, rows in sorted(offices.items())
+        for office, groups in sorted(offices.items())
     ]
