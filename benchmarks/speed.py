@@ -26,7 +26,6 @@ from indexer.stores import Filters
 from plugin_api import Searcher
 from reranker.models.crossencoder import CrossEncoder
 from reranker.models.manifest import SHIPPED
-from reranker.ranking.reranker import Document, Reranker
 from reranker.runtime.exports import exported
 from reranker.runtime.session import Runtime
 
@@ -84,13 +83,11 @@ def int8_against_fp32(searcher: Searcher, claims: Sequence[str], texts: Sequence
     """Within each search, over 20 candidates with 6 pieces each."""
     ours = searcher.reranker
     fp32 = Runtime(exported(MODEL, "reranker", searcher.settings.cache), "reranker", "cpu", fp32=True)
-    exact = Reranker("fp32", CrossEncoder(fp32), ours.embedder, ours.fusion)
     correlations = []
     for claim, candidates in zip(claims, texts, strict=True):
-        documents = [
-            Document("", "", 1, lambda p=pieces: p[:: len(p) // 6 or 1][:6]) for pieces in candidates[:20]
-        ]
-        both = [[e.sigmoid for e in model.rank(claim, documents, None).evidence] for model in (ours, exact)]
+        documents = [pieces[:: len(pieces) // 6 or 1][:6] for pieces in candidates[:20]]
+        models = (ours, CrossEncoder(fp32))
+        both = [[fmean(model.probabilities(claim, pieces)) for pieces in documents] for model in models]
         correlations.append(spearmanr(*both).statistic)
     print(
         f"{ours.precision} against fp32, rank correlation of equation 2: "

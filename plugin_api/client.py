@@ -15,8 +15,8 @@ from indexer.records.patent import Patent
 from plugin_api.api.chart import Chart, ChartRequest
 from plugin_api.api.classify import ClassifyRequest, ClassifyResult
 from plugin_api.api.reports import Deleted, Health, IndexReport, RecordReport
+from plugin_api.api.score import Scored, ScoreRequest, ScoreResult
 from plugin_api.api.search import SearchRequest, SearchResult
-from plugin_api.search.scoring import Scored, ScoreRequest, ScoreResult
 from plugin_api.settings import FromEnvironment
 
 Reply = TypeVar("Reply", bound=BaseModel)

@@ -28,9 +28,10 @@ from plugin_api.api.chart import (
 from plugin_api.api.search import Read
 from plugin_api.chart.matching import PIECES_READ, Match, Text, Wanted, shipped_rule
 from plugin_api.chart.pairs import best_pairs
+from plugin_api.search.cost import Admit, of_cells
 from plugin_api.search.hits import reference
 from plugin_api.search.passages import Marker, location, spans
-from plugin_api.search.searcher import Admit, Searcher
+from plugin_api.search.searcher import Searcher
 from plugin_api.search.subject import Target, look_up, resolve_target
 
 _REASONS = {"title only": "no text", "another language": "another language"}
@@ -50,8 +51,7 @@ def build_chart(
     elements = split_claim(target.claim, request.elements)
     documents = {stored.patent.id: stored for stored in (look_up(id, store) for id in request.ids)}
     if admit:
-        # Each piece is scored, and a quote of it embedded.
-        admit(len(elements) * len(documents) * PIECES_READ * 2)
+        admit(of_cells(len(elements) * len(documents), PIECES_READ))
     reranker, rule = searcher.reranker, shipped_rule()
     warnings = list(target.warnings)
     if not target.cutoff:

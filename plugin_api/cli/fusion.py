@@ -43,7 +43,7 @@ def fusion(
 
     Use topics whose judgments the model was not trained on.
     """
-    from plugin_api.experiments.fitting import cases_of, fit_fusion
+    from plugin_api.experiments.fitting import fit_fusion
     from plugin_api.experiments.score_cache import scores_on_disk
     from plugin_api.experiments.topics import Task, read_qrels, read_topics, task_from_store
     from plugin_api.search.searcher import Searcher
@@ -61,14 +61,15 @@ def fusion(
     searchers = [Searcher(settings, store=location) for location in store or [settings.store]]
     given = [Task(read_topics(t), read_qrels(q)) for t, q in zip(topics, qrels, strict=True)]
     tasks = given or [task_from_store(searcher.store) for searcher in searchers]
-    track = progress("Reading the topics")
-    cases = cases_of(
-        [(searchers[i % len(searchers)], task.judged(sample)) for i, task in enumerate(tasks)], track
-    )
+    judged = [(searchers[i % len(searchers)], task.judged(sample)) for i, task in enumerate(tasks)]
+    for searcher in searchers:
+        searcher.open_store()
     if is_new:
         shutil.copytree(SHIPPED / "reranker", out, dirs_exist_ok=True, copy_function=shutil.copyfile)
     reranker = settings.load_reranker()
     with scores_on_disk(reranker, settings.cache):
-        fitted = fit_fusion(reranker, cases, track)
+        fitted = fit_fusion(reranker, judged, progress("Reading the topics"))
     fitted.write(out)
-    print_facts({"model": str(out), "topics": len(cases), **fitted.weights}, format)
+    print_facts(
+        {"model": str(out), "topics": sum(len(task.topics) for _, task in judged), **fitted.weights}, format
+    )

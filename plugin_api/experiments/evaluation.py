@@ -59,11 +59,11 @@ def run_topics(
     found, prefiltered, pairs = {}, {}, 0
     for key, request in track(requests):
         try:
-            ids, order, read = searcher.order(request)
+            search = searcher.ranked(request)
         except InputError as error:
             raise InputError(f"topic {key}: {error}") from None
-        prefiltered[key], found[key] = ids, [ids[i] for i in order]
-        pairs += read
+        prefiltered[key], found[key] = list(search.pool.entries), [e.key for e in search.ranking.evidence]
+        pairs += search.ranking.pairs
     return found, prefiltered, pairs
 
 

@@ -1,4 +1,4 @@
-"""Fitting the fusion on judged topics, through the search's own stages."""
+"""Fitting the fusion on judged topics, which are searched as a user would search them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,59 +6,47 @@ from dataclasses import dataclass, replace
 from plugin_api.experiments.evaluation import request_for, stored_qrels
 from plugin_api.experiments.examples import Track
 from plugin_api.experiments.topics import Task
-from plugin_api.search.candidates import gather
-from plugin_api.search.searcher import Searcher, documents
+from plugin_api.search.searcher import Searcher
+from reranker.ranking.examination import Evidence
 from reranker.ranking.fitting import Judged, fit_offset, fit_weights
 from reranker.ranking.fusion import FIRST_STAGE, MODEL, Fusion
-from reranker.ranking.reranker import Document, Ranking, Reranker
+from reranker.ranking.reranker import Reranker
 
 
 @dataclass(frozen=True)
-class Case:
-    """A topic with its candidates."""
+class Searched:
+    """A topic with its ranked candidates."""
 
     task: int
     topic: str
-    claim: str
-    documents: list[Document]
+    evidence: list[Evidence]
     grades: dict[str, int]
 
-    def is_relevant(self, index: int) -> bool:
-        return self.grades.get(self.documents[index].key, 0) > 0
+    def judged(self, *, read: bool) -> Judged:
+        """Every candidate, or those that the model read."""
+        kept = [evidence for evidence in self.evidence if evidence.probabilities or not read]
+        return Judged(self.task, [e.signals for e in kept], [self.grades.get(e.key, 0) > 0 for e in kept])
 
 
-def read_case(reranker: Reranker, case: Case, budget: int) -> Ranking:
-    """Scores nothing where the budget reaches no relevant document, since no score could then move one."""
-    matters = budget and any(map(case.is_relevant, reranker.reached(case.claim, case.documents, budget)))
-    return reranker.rank(case.claim, case.documents, budget if matters else 0)
-
-
-def judged(case: Case, ranking: Ranking, *, read: bool) -> Judged:
-    """Every candidate, or those that the model read."""
-    kept = [i for i, evidence in enumerate(ranking.evidence) if evidence.probabilities or not read]
-    return Judged(case.task, [ranking.evidence[i].signals for i in kept], list(map(case.is_relevant, kept)))
-
-
-def cases_of(tasks: Sequence[tuple[Searcher, Task]], track: Track = iter) -> list[Case]:
-    cases = []
+def search_all(
+    tasks: Sequence[tuple[Searcher, Task]], track: Track = iter, budget: int | None = None
+) -> list[Searched]:
+    found = []
     for number, (searcher, task) in enumerate(tasks):
         qrels, _ = stored_qrels(searcher, task.qrels)
         for topic in track(task.topics):
-            scope = gather(request_for(topic, {}), searcher.store)
-            found = documents(scope, searcher.store)
-            cases.append(Case(number, topic.id, scope.claim or topic.claim, found, qrels[topic.id]))
-    return cases
+            ranking = searcher.ranked(request_for(topic, {"budget": budget})).ranking
+            found.append(Searched(number, topic.id, ranking.evidence, qrels[topic.id]))
+    return found
 
 
-def fit_fusion(reranker: Reranker, cases: Sequence[Case], track: Track = iter) -> Fusion:
+def fit_fusion(reranker: Reranker, tasks: Sequence[tuple[Searcher, Task]], track: Track = iter) -> Fusion:
     """First the weights that choose what is read, then those for what was read. The reranker takes both."""
-
-    def ranked(budget: int) -> list[Judged]:
-        return [judged(c, read_case(reranker, c, budget), read=budget > 0) for c in track(cases)]
-
-    first_stage = fit_weights(ranked(0), FIRST_STAGE)
-    reranker.fusion = replace(reranker.fusion, first_stage=first_stage)
-    read = ranked(reranker.default_budget)
+    for searcher, _ in tasks:
+        searcher.reranker = reranker
+    unread = [topic.judged(read=False) for topic in search_all(tasks, track, budget=1)]
+    reranker.fusion = replace(reranker.fusion, first_stage=fit_weights(unread, FIRST_STAGE))
+    read = [topic.judged(read=True) for topic in search_all(tasks, track)]
     weights = fit_weights(read, FIRST_STAGE + MODEL)
-    reranker.fusion = Fusion(first_stage, weights, fit_offset(read, weights))
+    reranker.fusion = replace(reranker.fusion, weights=weights, offset=fit_offset(read, weights))
     return reranker.fusion

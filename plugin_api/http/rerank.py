@@ -9,10 +9,10 @@ from typing import Annotated, Any, Self, cast
 
 from pydantic import BaseModel, Field, model_validator
 
+from plugin_api.api.score import MAX_DOCUMENTS, ScoreRequest, ScoreResult
 from plugin_api.api.search import Claim, Score
 from plugin_api.http.work import CLAIM, TEXTS, Job, Work, api_router, example
 from plugin_api.search import scoring
-from plugin_api.search.scoring import MAX_DOCUMENTS, ScoreRequest, ScoreResult
 
 router = api_router()
 

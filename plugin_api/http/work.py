@@ -18,16 +18,11 @@ from plugin_api.http import problems
 from plugin_api.http.admission import Admission, Ticket
 from plugin_api.http.health import Readiness
 from plugin_api.search.searcher import Searcher
-from reranker.ranking.reranker import EMBEDDED_CANDIDATES
 
 T = TypeVar("T")
 
 CLAIM = "A battery pack comprising a cold plate with coolant channels, and a valve that meters the coolant."
 TEXTS = ["A nozzle for a garden hose.", "Each channel of the battery's cold plate has its own valve."]
-
-# What a request costs besides its pairs, in pairs: BM25 on the texts that it brings, and embedding summaries.
-CHARACTERS_PER_PAIR = 100_000
-PAIRS_PER_EMBEDDING = 0.6
 
 
 class Work:
@@ -45,10 +40,9 @@ class Work:
     async def run(self, function: Callable[[], T]) -> T:
         return await to_thread.run_sync(function)
 
-    def admit(self, pairs: int, characters: int = 0) -> None:
-        """Raises the 429 if so many pairs, and so much text to read, would miss the deadline."""
-        embeddings = min(pairs, EMBEDDED_CANDIDATES)
-        if load := pairs + embeddings * PAIRS_PER_EMBEDDING + characters / CHARACTERS_PER_PAIR:
+    def admit(self, load: float) -> None:
+        """Raises the 429 if work that costs so many pairs would miss the deadline."""
+        if load:
             cost = load * self.searcher.reranker.pair_seconds
             try:
                 ticket = self._admission.admit(cost, self._arrived, self._route, exhaustive=self.exhaustive)

@@ -9,7 +9,11 @@ from indexer.records.art import STRONGEST_FIRST, Art, art
 from indexer.records.patent import Patent
 from indexer.stores.protocol import Candidate, Filters, Store
 from plugin_api.api.search import DEFAULT_CANDIDATES, SearchRequest
-from plugin_api.search.subject import Target, look_up, resolve_target
+from plugin_api.search import cost
+from plugin_api.search.reranking import Ranking
+from plugin_api.search.subject import Target, look_up
+from reranker.ranking.examination import Document, Evidence
+from reranker.ranking.lexical import scaled
 
 
 @dataclass(frozen=True)
@@ -36,33 +40,42 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Scope:
-    target: Target
+class Pool:
+    """The candidates of a search."""
+
     filters: Filters
-    entries: list[Entry]
-    """In first-stage order."""
+    entries: dict[str, Entry]
+    """By id, in keyword order."""
     matched: int
     unclassified: int
     not_in_store: list[str]
     warnings: list[str]
 
-    @property
-    def claim(self) -> str | None:
-        return self.target.claim.text if self.target.claim else None
+    def keyword_order(self) -> Ranking:
+        return Ranking([Evidence(id) for id in self.entries])
 
-    @property
-    def limitation(self) -> str | None:
-        return self.target.claim.limitation if self.target.claim else None
+    def piece_counts(self) -> dict[str, int]:
+        return {id: entry.candidate.pieces for id, entry in self.entries.items() if entry.readable}
+
+    def documents(self) -> list[Document]:
+        """The candidates as the reranker sees them."""
+        lexical = scaled([entry.lexical for entry in self.entries.values()])
+        return [
+            Document(id, entry.record.summary, {"lexical": score}, entry.readable)
+            for (id, entry), score in zip(self.entries.items(), lexical, strict=True)
+        ]
 
 
-def gather(request: SearchRequest, store: Store) -> Scope:
-    target = resolve_target(request, store)
+def find_candidates(request: SearchRequest, target: Target, store: Store, admit: cost.Admit) -> Pool:
     liked = [look_up(id, store).patent for id in request.like]
     filters = _filters(request, target, liked)
     text = _prefilter_text(target, liked)
     page_end = request.offset + request.top
     wanted = request.candidates or ceil(page_end / DEFAULT_CANDIDATES) * DEFAULT_CANDIDATES
     limit = None if wanted == "all" else wanted
+    if limit is None or limit > 10 * DEFAULT_CANDIDATES:
+        total = store.candidates(text, filters, 1).total
+        admit(cost.of_candidates(min(total, limit or total)))
 
     # Families shrink the list, so fetch a margin, and more if that was too little.
     fetch = limit and limit + limit // 4 * request.collapse
@@ -87,7 +100,8 @@ def gather(request: SearchRequest, store: Store) -> Scope:
             else f"{matches.unclassified:,} records that have"
         )
         warnings.append(f"The class filter passed over {records} no class.")
-    return Scope(target, filters, entries[:limit], matches.total, matches.unclassified, absent, warnings)
+    by_id = {entry.record.id: entry for entry in entries[:limit]}
+    return Pool(filters, by_id, matches.total, matches.unclassified, absent, warnings)
 
 
 def _filters(request: SearchRequest, target: Target, liked: Sequence[Patent]) -> Filters:

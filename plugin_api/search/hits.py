@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from indexer.records.art import Art
 from indexer.records.numbers import without_kind
@@ -19,20 +19,19 @@ from plugin_api.api.search import (
     Read,
     Reference,
     Scores,
-    SearchRequest,
     SearchResult,
 )
-from plugin_api.search.candidates import Entry, Scope
+from plugin_api.search.candidates import Entry
 from plugin_api.search.passages import Marker, excerpt, location
+from plugin_api.search.pipeline import Search
+from plugin_api.search.reranking import Ranking
 from plugin_api.search.subject import describe_subject
+from plugin_api.search.texts import BATCH
+from reranker.ranking.examination import Evidence
 from reranker.ranking.lexical import best_first, bm25
-
-if TYPE_CHECKING:
-    from reranker.ranking.reranker import Evidence, Ranking
 
 PASSAGES = 3
 HITS_FOR_GROUPS = 20
-_BATCH = 50
 _NOTES: dict[Read, str] = {
     "abstract and claims": "The record has no description: only its abstract and claims can be assessed.",
     "title only": "Not assessed: the record has only a title.",
@@ -60,76 +59,70 @@ def reference(record: Patent, read: Read, art: Art | None) -> Reference:
     )
 
 
+def scores_of(evidence: Evidence, lexical: float) -> Scores:
+    return Scores.model_validate(vars(evidence) | {"lexical": lexical})
+
+
+def best_pieces(probabilities: Mapping[int, float], pieces: Sequence[Piece]) -> list[int]:
+    """The indexes of the pieces read, best first. The record may have been replaced by a shorter one."""
+    return sorted((i for i in probabilities if i < len(pieces)), key=lambda i: (-probabilities[i], i))
+
+
 class Results:
     """Builds each result of one search, reading a hit's text only once."""
 
-    def __init__(
-        self,
-        request: SearchRequest,
-        scope: Scope,
-        store: Store,
-        model: str | None = None,
-        budget: int | None = None,
-    ) -> None:
-        """With no model, the keyword order is the final one."""
-        self._model, self._budget = model, budget
-        self._request, self._scope, self._store = request, scope, store
-        self._marker = Marker(scope.claim, scope.filters.keywords)
-        self._subject = describe_subject(scope.target, store)
-        self._shown: dict[str, list[Piece]] = {}
-        self._by_words = lru_cache(_BATCH)(self._best_by_words)
+    def __init__(self, search: Search, store: Store) -> None:
+        self._search, self._request, self._target = search, search.request, search.target
+        self._claim = search.target.claim.text if search.target.claim else None
+        self._marker = Marker(self._claim, search.pool.filters.keywords)
+        self._subject = describe_subject(search.target, store)
+        self._by_words = lru_cache(BATCH)(self._best_by_words)
 
-    def build(self, ranking: "Ranking | None") -> SearchResult:
-        request, scope = self._request, self._scope
-        order = ranking.order(request.score) if ranking else range(len(scope.entries))
-        page = order[request.offset : request.offset + request.top]
+    def build(self, ranking: Ranking) -> SearchResult:
+        request, pool = self._request, self._search.pool
+        page = ranking.evidence[request.offset : request.offset + request.top]
         hits = []
-        for start in range(0, len(page), _BATCH):
-            batch = page[start : start + _BATCH]
-            self._read([scope.entries[i] for i in batch])
-            for rank, i in enumerate(batch, request.offset + start + 1):
-                hits.append(self._hit(rank, scope.entries[i], ranking.evidence[i] if ranking else None))
+        for start in range(0, len(page), BATCH):
+            batch = page[start : start + BATCH]
+            pieces = self._search.texts.pieces(e.key for e in batch if pool.entries[e.key].readable)
+            for rank, evidence in enumerate(batch, request.offset + start + 1):
+                hits.append(
+                    self._hit(rank, pool.entries[evidence.key], evidence, pieces.get(evidence.key, []))
+                )
         return SearchResult(
-            matched=scope.matched,
-            candidates=len(scope.entries),
-            reranked=sum(bool(evidence.probabilities) for evidence in ranking.evidence) if ranking else 0,
-            pairs=ranking.pairs if ranking else 0,
-            budget=self._budget,
-            model=self._model,
-            query=str(scope.filters.keywords) if scope.filters.keywords else None,
-            filters=_filters_in_words(request, scope),
-            claim=scope.target.searched_claim(),
-            before=scope.filters.before,
+            matched=pool.matched,
+            candidates=len(pool.entries),
+            reranked=sum(bool(evidence.probabilities) for evidence in ranking.evidence),
+            pairs=ranking.pairs,
+            budget=self._search.budget,
+            model=self._search.model,
+            query=str(pool.filters.keywords) if pool.filters.keywords else None,
+            filters=_filters_in_words(self._search),
+            claim=self._target.searched_claim(),
+            before=pool.filters.before,
             patent=self._subject,
-            unclassified=scope.unclassified,
-            not_in_store=scope.not_in_store,
-            main_groups=_main_groups([scope.entries[i].record for i in order[:HITS_FOR_GROUPS]]),
-            warnings=scope.warnings,
-            final=ranking.final if ranking else not self._model,
+            unclassified=pool.unclassified,
+            not_in_store=pool.not_in_store,
+            main_groups=_main_groups(
+                [pool.entries[e.key].record for e in ranking.evidence[:HITS_FOR_GROUPS]]
+            ),
+            warnings=pool.warnings,
+            final=ranking.final,
             hits=hits,
         )
 
-    def _read(self, entries: Sequence[Entry]) -> None:
-        ids = [entry.record.id for entry in entries if entry.readable]
-        self._shown = {id: self._shown[id] for id in ids if id in self._shown}
-        if unread := [id for id in ids if id not in self._shown]:
-            self._shown |= {id: stored.pieces for id, stored in self._store.get(unread).items()}
-
-    def _hit(self, rank: int, entry: Entry, evidence: "Evidence | None") -> Hit:
-        record = entry.record
-        probabilities = evidence.probabilities if evidence else {}
-        names = ("fused", "label", "sigmoid", "best", "embedding")
-        scores = Scores(lexical=entry.lexical, **{name: getattr(evidence, name, None) for name in names})
+    def _hit(self, rank: int, entry: Entry, evidence: Evidence, pieces: Sequence[Piece]) -> Hit:
+        record, probabilities = entry.record, evidence.probabilities
         return Hit(
             **dict(reference(record, entry.candidate.read, entry.art)),
             rank=rank,
             abstract=record.abstract,
             ipc=record.ipc,
             cpc=record.cpc,
-            score=getattr(scores, self._request.score) if evidence else scores.lexical,
-            scores=scores,
+            score=evidence.score(self._request.score) if evidence.signals else entry.lexical,
+            scores=scores_of(evidence, entry.lexical),
             pieces=PieceCount(scored=len(probabilities), total=entry.candidate.pieces),
-            passages=self._passages(self._shown.get(record.id, []), probabilities),
+            passages=self._passages(pieces, probabilities),
             strip=[(index, round(p, 3)) for index, p in sorted(probabilities.items())],
             family=[
                 Member(
@@ -141,8 +134,6 @@ class Results:
         )
 
     def _passages(self, pieces: Sequence[Piece], probabilities: Mapping[int, float]) -> list[Passage]:
-        # The record may have been replaced by a shorter one since the model read it.
-        best = sorted((i for i in probabilities if i < len(pieces)), key=lambda i: (-probabilities[i], i))
         return [
             Passage(
                 paragraph=pieces[i].paragraph,
@@ -153,18 +144,19 @@ class Results:
                 excerpt=excerpt(pieces[i].text, matches),
                 matches=matches,
             )
-            for i in best[:PASSAGES] or self._by_words(tuple(piece.text for piece in pieces))
+            for i in best_pieces(probabilities, pieces)[:PASSAGES]
+            or self._by_words(tuple(piece.text for piece in pieces))
             for matches in [self._marker.matches(pieces[i].text)]
         ]
 
     def _best_by_words(self, texts: tuple[str, ...]) -> list[int]:
-        claim = self._scope.claim
+        claim = self._claim
         scores = bm25(claim, texts) if claim and texts else [len(self._marker.matches(t)) for t in texts]
         return best_first(scores)[:1] if any(scores) else []
 
     @cached_property
     def _citations(self) -> dict[str, Citation]:
-        patent = self._scope.target.patent
+        patent = self._target.patent
         return {without_kind(citation.id): citation for citation in (patent.citations if patent else ())}
 
     def _citation(self, entry: Entry) -> Citation | None:
@@ -175,16 +167,17 @@ class Results:
         return next(filter(None, (self._citations.get(without_kind(id)) for id in ids)), None)
 
 
-def _filters_in_words(request: SearchRequest, scope: Scope) -> list[str]:
+def _filters_in_words(search: Search) -> list[str]:
+    request, patent = search.request, search.target.patent
     named = {
         "IPC": " or ".join(request.ipc),
         "CPC": " or ".join(request.cpc),
-        "published before" if request.published_only else "before": scope.filters.before,
+        "published before" if request.published_only else "before": search.pool.filters.before,
         "added since": request.added_since,
         "within": request.within is not None and f"a list of {len(request.within):,}",
         "like": ", ".join(request.like),
         "without": ", ".join(request.exclude),
-        "without the family of": scope.target.patent and scope.target.patent.id,
+        "without the family of": patent and patent.id,
     }
     return [f"{name} {value}" for name, value in named.items() if value]
 

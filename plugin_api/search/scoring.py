@@ -1,157 +1,94 @@
 """Ranking documents that the caller has already found: texts that they send, or stored publications."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from hashlib import blake2b
-from typing import TYPE_CHECKING, Annotated, Protocol, Self
-
-from pydantic import Field, model_validator
+from typing import TYPE_CHECKING
 
 from indexer.errors import NotFoundError
-from indexer.records.pieces import MAX_WORDS, MIN_WORDS, Piece, slice_text
+from indexer.records.pieces import MAX_WORDS
 from indexer.stores.protocol import Filters, Store
-from plugin_api.api.search import Claim, Id, Model, PieceCount, Request, Score, Scores
-from plugin_api.search.searcher import Searcher
-from reranker.ranking.lexical import first_stage
+from plugin_api.api.score import Scored, ScoredPassage, ScoreRequest, ScoreResult
+from plugin_api.api.search import PieceCount, Score
+from plugin_api.search import cost
+from plugin_api.search.hits import best_pieces, scores_of
+from plugin_api.search.reranking import Reading, rerank
+from plugin_api.search.texts import SentTexts, StoredTexts, Texts
+from reranker.ranking.examination import Document, Evidence
+from reranker.ranking.lexical import first_stage, scaled
 
 if TYPE_CHECKING:
-    from reranker.ranking.reranker import Evidence
-
-MAX_DOCUMENTS = 10_000
-
-
-class ScoreRequest(Request):
-    claim: Claim
-    texts: Annotated[list[str], Field(max_length=MAX_DOCUMENTS)] | None = None
-    """Each may be a whole description. Its opening is taken for its title and abstract."""
-    ids: Annotated[list[Id], Field(max_length=MAX_DOCUMENTS)] | None = None
-    """Stored publications. An id without a kind code gives a result for each kind that is stored."""
-    score: Score = "fused"
-    budget: Annotated[int, Field(ge=1, le=10**9)] | None = None
-    """How many (claim, piece) pairs the model may score."""
-    exhaustive: bool = False
-    passages: Annotated[int, Field(ge=0, le=1000)] = 3
-    """How many of each document's best passages to return."""
-
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        if (self.texts is None) == (self.ids is None):
-            raise ValueError("give either texts or ids")
-        if self.budget and self.exhaustive:
-            raise ValueError("choose one of budget and exhaustive")
-        return self
-
-
-class ScoredPassage(Model):
-    paragraph: str | None
-    text: str
-    probability: float
-
-
-class Scored(Model):
-    index: int
-    """Its place in the request."""
-    id: str | None
-    score: Annotated[float, Field(ge=0, le=1)]
-    """The score asked for. Where the model read nothing, a lower one that keeps the first-stage order."""
-    scores: Scores
-    pieces: PieceCount | None
-    """Null for a text that the budget did not reach."""
-    passages: list[ScoredPassage]
-
-
-class ScoreResult(Model):
-    model: str
-    reranked: int
-    """How many of the documents the model read, in whole or in part."""
-    pairs: int
-    results: list[Scored]
-    """Best first."""
-
-
-class Admit(Protocol):
-    def __call__(self, pairs: int, characters: int = 0) -> None:
-        """Told the size of the work before it starts; refuses by raising."""
+    from plugin_api.search.searcher import Searcher
 
 
 @dataclass(frozen=True)
-class _Input:
+class _Given:
     """One distinct document, however often the request holds it."""
 
     key: str
     summary: str
     lexical: float
-    pieces: Callable[[], list[Piece]]
+    readable: bool
     indexes: list[int]
     stored_pieces: int | None = None
 
 
 def score(
     request: ScoreRequest,
-    searcher: Searcher,
+    searcher: "Searcher",
     cancel: threading.Event | None = None,
-    admit: Admit = lambda pairs, characters=0: None,
+    admit: cost.Admit = cost.admit_all,
 ) -> ScoreResult:
-    from reranker.ranking.reranker import Document
-
-    reranker = searcher.reranker
+    reranker, claim, sent = searcher.reranker, request.claim, request.texts or []
     budget = None if request.exhaustive else request.budget or reranker.default_budget
-    passes = reranker.passes(request.claim)
-    if request.ids is not None:
-        inputs = _stored(request.claim, request.ids, searcher.store)
-        pairs = passes * sum(given.stored_pieces or 0 for given in inputs)
-        admit(reranker.load_of(min(pairs, budget or pairs), request.claim))
+    reading = Reading(reranker, claim, None, budget, request.score)
+    if request.ids is None:
+        pieces = reading.pieces_to_read(list(map(cost.usual_pieces, sent)))
+        admit(cost.of_texts(sent) + cost.of_reading(reranker, claim, None, pieces))
+        inputs, texts = _sent(claim, sent)
     else:
-        texts = request.texts or []
-        pairs = passes * sum(map(_usual_pieces, texts))
-        admit(reranker.load_of(min(pairs, budget or pairs), request.claim), sum(map(len, texts)))
-        inputs = _sent(request.claim, texts)
+        admit(cost.of_candidates(len(request.ids)))
+        inputs, texts = _stored(claim, request.ids, searcher.store)
+        pieces = reading.pieces_to_read([given.stored_pieces or 0 for given in inputs])
+        admit(cost.of_reading(reranker, claim, None, pieces))
     # Ties go by content, so that the order of the request cannot change who gets the budget.
-    inputs.sort(key=lambda given: (-given.lexical, given.key))
+    by_key = {given.key: given for given in sorted(inputs, key=lambda given: (-given.lexical, given.key))}
+    documents = [
+        Document(given.key, given.summary, {"lexical": lexical}, given.readable)
+        for given, lexical in zip(by_key.values(), scaled([g.lexical for g in by_key.values()]), strict=True)
+    ]
+    ranking = deque(rerank(reading, documents, texts, cancel), maxlen=1)[0]
 
-    def document(given: _Input) -> Document:
-        return Document(given.key, given.summary, given.lexical, lambda: [p.text for p in given.pieces()])
-
-    ranking = reranker.rank(
-        request.claim, list(map(document, inputs)), budget, by=request.score, cancel=cancel
-    )
-    values = _values(inputs, ranking.evidence, request.score)
+    results = [
+        result
+        for evidence, value in zip(ranking.evidence, _values(ranking.evidence, request.score), strict=True)
+        for result in _results(by_key[evidence.key], evidence, value, texts, request.passages)
+    ]
     return ScoreResult(
         model=reranker.name,
-        reranked=sum(
-            len(i.indexes) for i, e in zip(inputs, ranking.evidence, strict=True) if e.probabilities
-        ),
+        reranked=sum(len(by_key[e.key].indexes) for e in ranking.evidence if e.probabilities),
         pairs=ranking.pairs,
-        results=[
-            result
-            for i in sorted(ranking.order(request.score), key=lambda i: -values[i])
-            for result in _results(inputs[i], ranking.evidence[i], values[i], request.passages)
-        ],
+        results=sorted(results, key=lambda result: -result.score),
     )
 
 
-def _usual_pieces(text: str) -> int:
-    """About how many pieces a text has, without the cost of cutting it."""
-    return max(text.count(" ") // (MIN_WORDS + 25), 1) if text else 0
-
-
-def _sent(claim: str, texts: Sequence[str]) -> list[_Input]:
+def _sent(claim: str, texts: Sequence[str]) -> tuple[list[_Given], Texts]:
     indexes: dict[str, list[int]] = {}
     for index, text in enumerate(texts):
         indexes.setdefault(text, []).append(index)
+    by_key = {blake2b(text.encode(), digest_size=16).hexdigest(): text for text in indexes}
     openings = [" ".join(text[: MAX_WORDS * 20].split()[:MAX_WORDS]) for text in indexes]
     lexical = first_stage(claim, list(indexes), openings)
-    return [
-        _Input(
-            blake2b(text.encode(), digest_size=16).hexdigest(), opening, x, partial(slice_text, text), places
-        )
-        for (text, places), opening, x in zip(indexes.items(), openings, lexical, strict=True)
+    inputs = [
+        _Given(key, opening, x, bool(text.strip()), indexes[text])
+        for (key, text), opening, x in zip(by_key.items(), openings, lexical, strict=True)
     ]
+    return inputs, SentTexts(by_key)
 
 
-def _stored(claim: str, ids: Sequence[str], store: Store) -> list[_Input]:
+def _stored(claim: str, ids: Sequence[str], store: Store) -> tuple[list[_Given], Texts]:
     resolved = store.resolve(ids)
     if absent := [id for id in ids if id not in resolved]:
         more = f" and {len(absent) - 10:,} more" if absent[10:] else ""
@@ -167,47 +104,35 @@ def _stored(claim: str, ids: Sequence[str], store: Store) -> list[_Input]:
         found += [
             replace(c, score=0.0) for c in store.candidates(None, Filters(within=rest), None).candidates
         ]
-
-    def pieces(id: str) -> list[Piece]:
-        stored = store.get([id]).get(id)
-        return stored.pieces if stored and stored.patent.english else []
-
-    return [
-        _Input(r.id, r.summary, c.score, partial(pieces, r.id), indexes[r.id], c.pieces)
-        for r, c in {c.record.id: (c.record, c) for c in found if c.record.id in indexes}.values()
+    inputs = [
+        _Given(r.id, r.summary, c.score, r.english and c.pieces > 0, indexes[r.id], c.pieces)
+        for c in found
+        if (r := c.record).id in indexes
     ]
+    return inputs, StoredTexts(store, {c.record.id: c.pieces for c in found})
 
 
-def _values(inputs: Sequence[_Input], evidence: Sequence["Evidence"], name: Score) -> list[float]:
+def _values(ranked: Sequence[Evidence], name: Score) -> list[float]:
     """A score from 0 to 1 for every document. Clients sort by it, so the unread stay below the read."""
-    known: list[float | None] = [getattr(e, name) for e in evidence]
+    known = [evidence.score(name) for evidence in ranked]
     floor = min((value for value in known if value is not None), default=1.0)
-    values = [
-        floor * (1 - (i + 1) / (len(known) + 1)) if value is None else value for i, value in enumerate(known)
-    ]
-    return [
-        value if given.summary or e.probabilities else 0.0
-        for value, given, e in zip(values, inputs, evidence, strict=True)
-    ]
+    return [floor * (1 - (i + 1) / (len(known) + 1)) if x is None else x for i, x in enumerate(known)]
 
 
-def _results(given: _Input, evidence: "Evidence", value: float, passages: int) -> list[Scored]:
+def _results(given: _Given, evidence: Evidence, value: float, texts: Texts, passages: int) -> list[Scored]:
     read = evidence.probabilities
-    pieces = given.pieces() if read and passages else []
-    # A stored record may have been replaced by a shorter one since the model read it.
-    best = sorted((i for i in read if i < len(pieces)), key=lambda i: (-read[i], i))[:passages]
-    total = evidence.total if given.stored_pieces is None else given.stored_pieces
-    names = ("fused", "label", "sigmoid", "best", "embedding")
+    pieces = texts.pieces([given.key])[given.key] if read and passages else []
+    total = texts.count(given.key) if read else given.stored_pieces
     return [
         Scored(
             index=index,
             id=None if given.stored_pieces is None else given.key,
-            score=value,
-            scores=Scores(lexical=given.lexical, **{name: getattr(evidence, name) for name in names}),
+            score=value if given.summary or read else 0.0,
+            scores=scores_of(evidence, given.lexical),
             pieces=None if total is None else PieceCount(scored=len(read), total=total),
             passages=[
                 ScoredPassage(paragraph=pieces[i].paragraph, text=pieces[i].text, probability=read[i])
-                for i in best
+                for i in best_pieces(read, pieces)[:passages]
             ],
         )
         for index in given.indexes

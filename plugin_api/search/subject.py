@@ -35,7 +35,7 @@ class Target:
 def resolve_target(request: ClaimRequest, store: Store) -> Target:
     cutoff = Cutoff(request.before) if request.before else None
     if request.patent:
-        return _from_patent(request, look_up(request.patent, store).patent, store)
+        return _from_patent(request, _with_current_claims(request.patent, store), store)
     if not request.claim:
         return Target(None, cutoff)
     claim, warnings = read_claim(request.claim, request.claim_number)
@@ -54,14 +54,24 @@ def read_claim(text: str, number: int | None) -> tuple[FullClaim, list[str]]:
     return claim, warnings
 
 
-def look_up(id: str, store: Store) -> Stored:
-    """Of the kinds that a number has, the latest with claims: the grant, where it shares the number."""
-    found = store.get(store.resolve([id]).get(id, []))
+def publications(id: str, store: Store) -> list[Stored]:
+    """What a number stands for. The earliest publication with text comes first: it is the best prior art."""
+    found = store.get(store.resolve([id]).get(id, [])).values()
     if not found:
         raise NotFoundError(f"{id} is not in the store. Index it first.")
-    return max(
-        found.values(), key=lambda s: (bool(s.patent.claims), s.patent.published or date.min, s.patent.id)
-    )
+    return sorted(found, key=lambda s: (not s.pieces, s.patent.published or date.max, s.patent.id))
+
+
+def look_up(id: str, store: Store) -> Stored:
+    """The publication that a number means, with or without its kind code."""
+    return publications(id, store)[0]
+
+
+def _with_current_claims(id: str, store: Store) -> Patent:
+    """The claims to attack are the latest that were published under the number: those of the grant."""
+    patents = [stored.patent for stored in publications(id, store)]
+    claimed = (patent for patent in patents if patent.claims)
+    return max(claimed, key=lambda patent: (patent.published or date.min, patent.id), default=patents[0])
 
 
 def describe_subject(target: Target, store: Store) -> Subject | None:

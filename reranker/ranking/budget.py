@@ -1,11 +1,13 @@
 """Sharing a budget of pairs among documents, before any is scored."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from reranker.ranking.lexical import best_first, bm25
 
+# Beyond this many candidates, the keyword order stands.
+EMBEDDED_CANDIDATES = 100
 CPU_BUDGET = 100
 GPU_BUDGET = 50_000
 # What every examined document gets: its title and abstract, two picked pieces and one sampled piece.
@@ -23,36 +25,41 @@ class Choice:
     sampled: list[int]
 
 
-def share_out(budget: int, count: int, size: Callable[[int], int]) -> list[int]:
-    """Pairs for each of the first documents, by rank. `size` is how many a document can use.
+def share_out(budget: int, sizes: Iterable[int]) -> list[int]:
+    """Pairs for each of the first documents, by rank. `sizes` says how many each can use.
 
-    It is asked only of the documents that are examined, since their pieces must be read to answer.
+    Only the sizes of the documents within reach are taken, so the others need not be measured.
     """
     if not budget:
         return []
+    waiting, left = iter(sizes), budget
     shares: list[int] = []
-    left = budget
+    room: list[int] = []
 
-    def open_documents(reserve: float) -> None:
+    def open_documents(reserve: float) -> bool:
         nonlocal left
-        while len(shares) < count and (left - OPENING >= reserve or left == budget):
-            shares.append(min(OPENING, left, size(len(shares))))
+        while left - OPENING >= reserve or left == budget:
+            if (size := next(waiting, None)) is None:
+                return False
+            room.append(size)
+            shares.append(min(OPENING, left, size))
             left -= shares[-1]
+        return True
 
-    open_documents(budget * (1 - BREADTH))
+    more = open_documents(budget * (1 - BREADTH))
     while True:
         # The rest deepens the reading, in proportion to 1 / sqrt(rank).
         turns = [
             (share * (rank + 1) ** 0.5, rank)
             for rank in range(len(shares))
-            for share in range(shares[rank], min(size(rank), shares[rank] + left))
+            for share in range(shares[rank], min(room[rank], shares[rank] + left))
         ]
         for _, rank in sorted(turns)[:left]:
             shares[rank] += 1
         left -= min(left, len(turns))
-        if not left or len(shares) == count:
+        if not (left and more):
             return shares
-        open_documents(-OPENING + 1)
+        more = open_documents(1 - OPENING)
 
 
 def choose(claim: str, key: str, pieces: Sequence[str], count: int) -> Choice:

@@ -1,64 +1,51 @@
 """One claim's examination of its candidates: what to read, what has been read, and the ranking so far."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from reranker.ranking import scores
 from reranker.ranking.budget import Choice, choose, share_out
 from reranker.ranking.fusion import Fusion, Signals, model_signals
-from reranker.ranking.lexical import best_first, scaled
+from reranker.ranking.scores import Score
 
+IN_FULL = 10**9
+"""The share of a document whose every piece is read."""
 _SUMMARY = -1  # Stands where a piece's index would.
 
-Pair = tuple[int, int, str]
-"""The index of a document, the index of a piece in it, and the piece."""
+Read = Callable[[Sequence[str]], Iterator[tuple[int, float]]]
+"""Gives the index and probability of each text, as they are scored."""
 
 
 @dataclass(frozen=True)
 class Document:
     key: str
-    """Seeds the sample of its pieces."""
     summary: str
     """Title and abstract."""
-    lexical: float
-    pieces: Callable[[], Sequence[str]]
-    """Called only if the model examines it. With no pieces it gets no model scores."""
+    signals: Signals
+    """What the search knows of it before any model has run."""
+    readable: bool = True
 
 
 @dataclass(frozen=True)
 class Evidence:
-    fused: float
-    signals: Signals
+    """What is known of one document. The model's scores are None until it has been read."""
+
+    key: str
+    signals: Signals = field(default_factory=dict)
     """What the fusion weighs."""
+    fused: float | None = None
     embedding: float | None = None
     label: float | None = None
     sigmoid: float | None = None
     best: float | None = None
     probabilities: Mapping[int, float] = field(default_factory=dict)
     """By the index of the piece."""
-    total: int | None = None
 
-
-@dataclass(frozen=True)
-class Ranking:
-    evidence: list[Evidence]
-    """In the order of the documents."""
-    first_stage: list[int]
-    pairs: int
-    final: bool
-
-    def order(self, by: str = "fused") -> list[int]:
-        """Best first. Documents that the model did not examine have no score but `fused`, and come last."""
-
-        def key(index: int) -> tuple[float, float]:
-            evidence = self.evidence[index]
-            value = getattr(evidence, by)
-            # Equation 1 ties often; equation 2 breaks the ties, so the model alone decides.
-            return (1, 0) if value is None else (-value, -(evidence.sigmoid or 0) if by == "label" else 0)
-
-        return sorted(self.first_stage, key=key)
+    def score(self, name: Score) -> float | None:
+        return {"fused": self.fused, "label": self.label, "sigmoid": self.sigmoid, "best": self.best}[name]
 
 
 class Examination:
@@ -66,110 +53,87 @@ class Examination:
         self,
         claim: str,
         documents: Sequence[Document],
-        cosines: Mapping[int, float],
+        cosines: Mapping[str, float],
         fusion: Fusion,
-        *,
-        fused: bool,
+        by: Score,
+        read: Read,
     ) -> None:
-        self._claim = claim
-        self._documents = documents
-        self._fusion = fusion
-        self._fused = fused
+        self._claim, self._fusion, self._by, self._read = claim, fusion, by, read
         # A missing abstract is no evidence against a document; a candidate too low to embed stays low.
-        usual, lowest, last = (
-            fmean(cosines.values() or [0]),
-            min(cosines.values(), default=0),
-            max(cosines, default=0),
-        )
-        self._unread = [
-            Evidence(
-                0,
-                {"lexical": lexical, "embedding": cosines.get(i, usual if i < last else lowest)},
-                cosines.get(i),
+        usual, lowest = fmean(cosines.values() or [0]), min(cosines.values(), default=0)
+        self._evidence: dict[str, Evidence] = {}
+        for document in documents:
+            cosine = cosines.get(document.key, lowest if document.summary else usual)
+            signals = {**document.signals, "embedding": cosine}
+            self._evidence[document.key] = Evidence(
+                document.key, signals, embedding=cosines.get(document.key)
             )
-            for i, lexical in enumerate(scaled([document.lexical for document in documents]))
-        ]
-        self._first_stage = [fusion.before_reading(evidence.signals) for evidence in self._unread]
-        self.order = best_first(self._first_stage)
-        self._pieces: dict[int, Sequence[str]] = {}
-        self._choices: dict[int, Choice] = {}
-        self._probabilities: dict[int, dict[int, float]] = {}
-        self._waiting: dict[int, int] = {}
-        self._read: dict[int, Evidence] = {}
+        first_stage = {key: fusion.before_reading(e.signals) for key, e in self._evidence.items()}
+        self._first_stage = first_stage
+        self._documents = {d.key: d for d in sorted(documents, key=lambda d: -first_stage[d.key])}
+        self._probabilities: dict[str, dict[int, float]] = {}
 
-    def plan(self, budget: int) -> list[Pair]:
-        shares = share_out(budget, len(self.order), lambda rank: self._size(self.order[rank]))
-        return [
-            pair
-            for index, share in zip(self.order, shares, strict=False)
-            for pair in self._plan(index, share)
-        ]
+    @property
+    def pairs(self) -> int:
+        return sum(map(len, self._probabilities.values()))
 
-    def plan_in_full(self, indexes: Sequence[int]) -> list[Pair]:
-        """What is still unread in these documents."""
-        return [pair for index in indexes for pair in self._plan(index, self._size(index))]
+    def share_out(self, budget: int | None, piece_count: Callable[[str], int]) -> dict[str, int]:
+        """How many pairs each document within reach gets. With no budget, all are read in full."""
+        keys = [key for key, document in self._documents.items() if document.readable]
+        if budget is None:
+            return dict.fromkeys(keys, IN_FULL)
+        sizes = (count + self._has_summary(key, count) for key in keys for count in [piece_count(key)])
+        return dict(zip(keys, share_out(budget, sizes), strict=False))
 
-    def _size(self, index: int) -> int:
-        if index not in self._pieces:
-            self._pieces[index] = self._documents[index].pieces()
-        count = len(self._pieces[index])
-        return count + self._has_summary(index) if count else 0
+    def read(self, shares: Mapping[str, int], pieces: Mapping[str, Sequence[str]]) -> Iterator[None]:
+        """Scores these documents' pieces, and pauses whenever one document is done."""
+        choices: dict[str, Choice] = {}
+        pairs: list[tuple[str, int, str]] = []
+        for key in filter(pieces.get, shares):
+            texts, known = pieces[key], self._probabilities.setdefault(key, {})
+            summary = shares[key] > 2 and self._has_summary(key, len(texts))
+            choice = choices[key] = choose(self._claim, key, texts, min(shares[key] - summary, len(texts)))
+            wanted = {_SUMMARY: self._documents[key].summary} if summary else {}
+            wanted |= {index: texts[index] for index in choice.picked + choice.sampled}
+            pairs += [(key, index, text) for index, text in wanted.items() if index not in known]
+        waiting = Counter(key for key, _, _ in pairs)
+        for place, probability in self._read([text for _, _, text in pairs]):
+            key, index, _ = pairs[place]
+            self._probabilities[key][index] = probability
+            waiting[key] -= 1
+            if not waiting[key]:
+                self._evidence[key] = self._conclude(key, choices[key], len(pieces[key]))
+                yield
 
-    def _has_summary(self, index: int) -> bool:
+    def ranking(self) -> list[Evidence]:
+        """Best first. The documents that were not read follow the others, in first-stage order."""
+        ordered = [self._evidence[key] for key in self._documents]
+        read = sorted((evidence for evidence in ordered if evidence.probabilities), key=self._merit)
+        return read + self._below(read, [evidence for evidence in ordered if not evidence.probabilities])
+
+    def _merit(self, evidence: Evidence) -> tuple[float, float]:
+        """Equation 1 ties often. Equation 2 breaks the ties, so that the model alone decides."""
+        return -(evidence.score(self._by) or 0), -(evidence.sigmoid or 0)
+
+    def _below(self, read: Sequence[Evidence], unread: Sequence[Evidence]) -> list[Evidence]:
+        level = 0.99 * min((evidence.fused or 0 for evidence in read), default=0.5)
+        scores = [self._first_stage[evidence.key] for evidence in unread]
+        return [replace(e, fused=level * math.exp((x - scores[0]) / 2)) for e, x in zip(unread, scores)]  # noqa: B905
+
+    def _has_summary(self, key: str, piece_count: int) -> bool:
         """Only the fused score weighs the title and abstract. A single piece is read alone."""
-        return self._fused and bool(self._documents[index].summary) and len(self._pieces[index]) > 1
+        return self._by == "fused" and bool(self._documents[key].summary) and piece_count > 1
 
-    def _plan(self, index: int, share: int) -> list[Pair]:
-        document, pieces = self._documents[index], self._pieces[index]
-        if share <= len(known := self._probabilities.setdefault(index, {})):
-            return []
-        summary = share > 2 and self._has_summary(index)
-        choice = self._choices[index] = choose(
-            self._claim, document.key, pieces, min(share - summary, len(pieces))
-        )
-        wanted = {_SUMMARY: document.summary} if summary else {}
-        wanted |= {piece: pieces[piece] for piece in choice.picked + choice.sampled}
-        pairs = [(index, piece, text) for piece, text in wanted.items() if piece not in known]
-        self._waiting[index] = len(pairs)
-        return pairs
-
-    def record(self, pair: Pair, probability: float) -> None:
-        index, piece, _ = pair
-        known = self._probabilities[index]
-        known[piece] = probability
-        self._waiting[index] -= 1
-        if self._waiting[index]:
-            return
-        choice, total = self._choices[index], len(self._pieces[index])
+    def _conclude(self, key: str, choice: Choice, total: int) -> Evidence:
+        known = self._probabilities[key]
         reading = scores.Reading([known[i] for i in choice.picked], [known[i] for i in choice.sampled], total)
-        signals = {**self._unread[index].signals, **model_signals(reading, known.get(_SUMMARY))}
-        self._read[index] = Evidence(
-            self._fusion.after_reading(signals),
-            signals,
-            self._unread[index].embedding,
-            scores.label(reading),
-            scores.sigmoid(reading),
-            scores.best(reading),
-            {piece: known[piece] for piece in sorted(known) if piece != _SUMMARY},
-            total,
+        signals = {**self._evidence[key].signals, **model_signals(reading, known.get(_SUMMARY))}
+        return replace(
+            self._evidence[key],
+            signals=signals,
+            fused=self._fusion.after_reading(signals),
+            label=scores.label(reading),
+            sigmoid=scores.sigmoid(reading),
+            best=scores.best(reading),
+            probabilities={index: known[index] for index in sorted(known) if index != _SUMMARY},
         )
-
-    def ranking(self) -> Ranking:
-        evidence = dict(self._read)
-        # A document that cannot be read (a bare title, another language) keeps its first-stage place:
-        # nothing was found against it. Those that the budget did not reach follow all that it did.
-        levels = sorted((read.fused for read in self._read.values()), reverse=True)
-        above, level, anchor = 0, 1.0, None
-        for index in self.order:
-            if index in self._read:
-                above += 1
-                continue
-            if index in self._pieces and not self._pieces[index] and above < len(levels):
-                fused = (levels[above] + (levels[above - 1] if above else 1)) / 2
-            else:
-                if anchor is None:
-                    level, anchor = min(levels, default=0.5), self._first_stage[index]
-                fused = 0.99 * level * math.exp((self._first_stage[index] - anchor) / 2)
-            evidence[index] = replace(self._unread[index], fused=fused)
-        pairs = sum(map(len, self._probabilities.values()))
-        return Ranking([evidence[index] for index in range(len(evidence))], self.order, pairs, final=False)

@@ -1,28 +1,22 @@
-"""Ranking documents for a claim: embed, share out the budget, read pieces, fuse."""
+"""The models that rank documents for a claim, and what their work costs."""
 
 import threading
-import time
-from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from reranker.models.crossencoder import CrossEncoder
 from reranker.models.embedder import EMBEDDER, Embedder
 from reranker.models.manifest import SHIPPED
-from reranker.ranking.budget import CPU_BUDGET, GPU_BUDGET
-from reranker.ranking.examination import Document, Evidence, Examination, Ranking
+from reranker.ranking.budget import CPU_BUDGET, EMBEDDED_CANDIDATES, GPU_BUDGET
+from reranker.ranking.examination import Document, Examination
 from reranker.ranking.fusion import Fusion
+from reranker.ranking.scores import Score
 from reranker.runtime.exports import exported
 from reranker.runtime.session import Runtime, check_device
 
-__all__ = ["Document", "Evidence", "Ranking", "Reranker"]
-
-# Beyond this many candidates, the keyword order stands.
-EMBEDDED_CANDIDATES = 100
 # A dependent claim's added limitation counts as much as the whole claim.
 LIMITATION_WEIGHT = 0.5
-REFINEMENT_SECONDS = 0.4
 
 
 class Reranker:
@@ -74,65 +68,25 @@ class Reranker:
         return max(min(1, budget), budget // self.passes(claim, limitation))
 
     def warm(self) -> None:
-        self.rank("a valve", [Document("", "a valve", 1, lambda: ["a valve with a spring"])], None)
+        self.similarities("a valve", ["a spring"])
+        self.probabilities("a valve", ["a valve with a spring"])
 
-    def rank(
+    def examine(
         self,
         claim: str,
         documents: Sequence[Document],
-        budget: int | None,
         *,
         limitation: str | None = None,
-        exact: int = 0,
-        by: str = "fused",
+        by: Score = "fused",
         cancel: threading.Event | None = None,
-    ) -> Ranking:
-        rankings = self.refine(
-            claim, documents, budget, limitation=limitation, exact=exact, by=by, cancel=cancel
-        )
-        return deque(rankings, maxlen=1)[0]
-
-    def refine(
-        self,
-        claim: str,
-        documents: Sequence[Document],
-        budget: int | None,
-        *,
-        limitation: str | None = None,
-        exact: int = 0,
-        by: str = "fused",
-        cancel: threading.Event | None = None,
-    ) -> Iterator[Ranking]:
-        """Rankings as the scores arrive. No budget reads everything; `exact` reads that many hits in full."""
-        examination = self._examination(claim, documents, by, cancel)
-        if budget is None:
-            pairs = examination.plan_in_full(examination.order)
-        else:
-            pairs = examination.plan(self.affordable(budget, claim, limitation))
-        while True:
-            shown = time.monotonic()
-            for place, probability in self._read(claim, limitation, [text for _, _, text in pairs], cancel):
-                examination.record(pairs[place], probability)
-                if time.monotonic() - shown > REFINEMENT_SECONDS:
-                    yield examination.ranking()
-                    shown = time.monotonic()
-            ranking = examination.ranking()
-            # Exact scores can change which hits are shown, so go on until all those shown are exact.
-            if not (pairs := examination.plan_in_full(ranking.order(by)[:exact])):
-                yield replace(ranking, final=True)
-                return
-
-    def reached(self, claim: str, documents: Sequence[Document], budget: int) -> set[int]:
-        """The documents that this budget would examine. No piece is scored to answer."""
-        pairs = self._examination(claim, documents, "fused", None).plan(self.affordable(budget, claim))
-        return {index for index, _, _ in pairs}
-
-    def _examination(
-        self, claim: str, documents: Sequence[Document], by: str, cancel: threading.Event | None
     ) -> Examination:
-        summaries = {i: d.summary for i, d in enumerate(documents[:EMBEDDED_CANDIDATES]) if d.summary}
-        cosines = zip(summaries, self.similarities(claim, list(summaries.values()), cancel), strict=True)
-        return Examination(claim, documents, dict(cosines), self.fusion, fused=by == "fused")
+        """Embeds the summaries of the first documents, which settles the order in which they are read."""
+        summaries = {d.key: d.summary for d in documents[:EMBEDDED_CANDIDATES] if d.summary}
+        cosines = dict(
+            zip(summaries, self.similarities(claim, list(summaries.values()), cancel), strict=True)
+        )
+        read = partial(self._read, claim, limitation, cancel=cancel)
+        return Examination(claim, documents, cosines, self.fusion, by, read)
 
     def _read(
         self, claim: str, limitation: str | None, pieces: Sequence[str], cancel: threading.Event | None

@@ -3,6 +3,10 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Literal
+
+Score = Literal["fused", "label", "sigmoid", "best"]
+"""What documents can be ordered by."""
 
 
 @dataclass(frozen=True)

@@ -12,14 +12,14 @@ from reranker.ranking.budget import choose, share_out
 
 @given(st.integers(0, 600), st.lists(st.integers(0, 120), max_size=100))
 def test_the_budget_is_spent_whole_and_never_exceeded(budget, sizes):
-    shares = share_out(budget, len(sizes), sizes.__getitem__)
+    shares = share_out(budget, sizes)
     assert sum(shares) == min(budget, sum(sizes))
     assert all(min(1, size) <= share <= size for share, size in zip(shares, sizes, strict=False))
 
 
 def test_higher_ranks_get_more_and_documents_out_of_reach_are_not_read():
     asked = set()
-    shares = share_out(160, 100, lambda rank: asked.add(rank) or 80)
+    shares = share_out(160, (asked.add(rank) or 80 for rank in range(100)))
     assert shares == sorted(shares, reverse=True)
     assert shares[0] > shares[-1]
     assert asked == set(range(len(shares)))

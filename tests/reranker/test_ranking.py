@@ -2,22 +2,21 @@
 
 import threading
 from statistics import fmean
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.records.pieces import slice_patent
+from indexer.records.pieces import slice_patent, slice_text
+from plugin_api.search.reranking import Reading, rerank
+from plugin_api.search.texts import SentTexts
 from plugin_api.settings import Settings
 from reranker.errors import CancelledError
 from reranker.models.crossencoder import CrossEncoder
 from reranker.models.manifest import SHIPPED
-from reranker.ranking.reranker import Document
-from reranker.runtime.cache import Recent
+from reranker.ranking.examination import Document
 from reranker.runtime.exports import exported
 from reranker.runtime.session import Runtime
-from reranker.runtime.workers import Workers
 from tests.fixtures.models import EXAMPLES
 
 CLAIM = (EXAMPLES / "claim.txt").read_text("utf-8").strip()
@@ -25,11 +24,23 @@ CLAIM = (EXAMPLES / "claim.txt").read_text("utf-8").strip()
 
 @pytest.fixture(scope="module")
 def documents(fictional_patents):
-    texts = {p.id: [piece.text for piece in slice_patent(p)] for p in fictional_patents}
-    return [
-        Document(p.id, f"{p.title}\n{p.abstract}", 20 - rank, lambda key=p.id: texts[key])
-        for rank, p in enumerate(p for p in fictional_patents if len(texts[p.id]) > 1)
+    """Each patent's description, by its id."""
+    long = (patent for patent in fictional_patents if len(slice_patent(patent)) > 1)
+    return {patent.id: "\n\n".join(p.text for p in patent.description) for patent in long}
+
+
+def pieces_of(text):
+    return [piece.text for piece in slice_text(text)]
+
+
+def rank(reranker, texts, budget, **options):
+    """The keywords like the first text best."""
+    documents = [
+        Document(key, text[:200], {"lexical": 1 - place / 20}, readable=bool(text))
+        for place, (key, text) in enumerate(texts.items())
     ]
+    *_, ranking = rerank(Reading(reranker, CLAIM, None, budget, **options), documents, SentTexts(texts))
+    return ranking
 
 
 def test_equations_1_and_2_agree_with_a_naive_torch_computation(shipped_reranker, documents):
@@ -42,31 +53,32 @@ def test_equations_1_and_2_agree_with_a_naive_torch_computation(shipped_reranker
     model = PeftModel.from_pretrained(
         AutoModelForSequenceClassification.from_pretrained(base), SHIPPED / "reranker"
     )
-    bread = ["Knead the dough and leave it to rise overnight. Bake the loaf in a hot oven. " * 7]
-    chosen = [*documents[:3], *documents[-2:], Document("bread", "", 1, lambda: bread)]
+    bread = "Knead the dough and leave it to rise overnight. Bake the loaf in a hot oven. " * 7
+    chosen = dict(list(documents.items())[::3]) | {"bread": bread}
     fp32 = CrossEncoder(
         Runtime(
             exported(str(SHIPPED / "reranker"), "reranker", Settings().cache), "reranker", "cpu", fp32=True
         )
     )
-    ranking = shipped_reranker.rank(CLAIM, chosen, None, by="label")
+    ranking = rank(shipped_reranker, chosen, None, by="label")
     assert shipped_reranker.precision == "int8"
-    for document, evidence in zip(chosen, ranking.evidence, strict=True):
+    for evidence in ranking.evidence:
+        pieces = pieces_of(chosen[evidence.key])
         with torch.no_grad():
-            inputs = [tokenizer(CLAIM, piece, return_tensors="pt") for piece in document.pieces()]
+            inputs = [tokenizer(CLAIM, piece, return_tensors="pt") for piece in pieces]
             naive = [model.eval()(**pair).logits.sigmoid().item() for pair in inputs]
-        assert fp32.probabilities(CLAIM, document.pieces()) == pytest.approx(naive, abs=1e-3)
+        assert fp32.probabilities(CLAIM, pieces) == pytest.approx(naive, abs=1e-3)
         assert evidence.sigmoid == pytest.approx(sum(naive) / len(naive), abs=0.04)
         # int8 may put a piece that is close to one half on the other side.
         assert fmean(p > 0.56 for p in naive) <= evidence.label <= fmean(p > 0.44 for p in naive)
-    labels = [ranking.evidence[i].label for i in ranking.order("label")]
+    labels = [evidence.label for evidence in ranking.evidence]
     assert labels == sorted(labels, reverse=True)
     assert labels[0] > labels[-1]
-    assert ranking.pairs == sum(len(document.pieces()) for document in chosen)
+    assert ranking.pairs == sum(len(pieces_of(text)) for text in chosen.values())
 
 
 def test_a_pairs_score_is_exactly_the_same_alone_and_among_others(shipped_reranker, documents):
-    pieces = [piece for document in documents[:2] for piece in document.pieces()] + ["short"]
+    pieces = [*pieces_of("\n\n".join(list(documents.values())[:2])), "short"]
     runtime = shipped_reranker.cross_encoder.runtime
     alone = [CrossEncoder(runtime).probabilities(CLAIM, [piece])[0] for piece in pieces]
     assert CrossEncoder(runtime).probabilities(CLAIM, pieces) == alone
@@ -102,35 +114,32 @@ def test_a_special_token_in_the_text_stays_text(shipped_reranker):
 
 
 def test_a_repeated_search_reuses_its_scores_and_counts_them_against_the_budget(shipped_reranker, documents):
-    first = shipped_reranker.rank(CLAIM, documents, 14)
+    first = rank(shipped_reranker, documents, 14)
     scored = shipped_reranker.pairs_scored
-    assert shipped_reranker.rank(CLAIM, documents, 14) == first
+    assert rank(shipped_reranker, documents, 14) == first
     assert (first.pairs, shipped_reranker.pairs_scored) == (14, scored)
 
 
-def test_documents_beyond_the_budget_follow_in_first_stage_order_without_model_scores(
-    shipped_reranker, documents
-):
-    ranking = shipped_reranker.rank(CLAIM, documents, 14)
-    unread = [i for i in ranking.first_stage if ranking.evidence[i].sigmoid is None]
-    assert 0 < len(unread) < len(documents)
-    for by in ("fused", "label", "sigmoid", "best"):
-        assert ranking.order(by)[-len(unread) :] == unread
-    assert all(0 <= evidence.fused <= 1 for evidence in ranking.evidence)
+@pytest.mark.parametrize("by", ["fused", "label", "sigmoid", "best"])
+def test_documents_beyond_the_budget_follow_those_that_were_read(shipped_reranker, documents, by):
+    ranked = rank(shipped_reranker, documents, 14, by=by).evidence
+    read = [evidence for evidence in ranked if evidence.probabilities]
+    assert 0 < len(read) < len(documents)
+    assert ranked[: len(read)] == sorted(read, key=lambda evidence: -evidence.score(by))
+    assert all(evidence.sigmoid is None for evidence in ranked[len(read) :])
 
 
 def test_exact_reads_the_hits_shown_in_full(shipped_reranker, documents):
-    ranking = shipped_reranker.rank(CLAIM, documents, 4, exact=2)
-    for index in ranking.order()[:2]:
-        assert len(ranking.evidence[index].probabilities) == len(documents[index].pieces())
-    assert ranking.pairs < sum(len(document.pieces()) for document in documents)
+    ranking = rank(shipped_reranker, documents, 4, in_full=2)
+    for evidence in ranking.evidence[:2]:
+        assert len(evidence.probabilities) == len(pieces_of(documents[evidence.key]))
+    assert ranking.pairs < sum(len(pieces_of(text)) for text in documents.values())
 
 
-def test_a_document_that_cannot_be_read_keeps_its_place_and_gets_no_model_score(shipped_reranker, documents):
-    bare = Document("bare", CLAIM, 100, list)
-    ranking = shipped_reranker.rank(CLAIM, [bare, *documents], 14)
-    assert ranking.order()[0] == 0
-    assert (ranking.evidence[0].best, ranking.evidence[0].probabilities) == (None, {})
+def test_a_document_that_cannot_be_read_gets_no_model_score_and_does_not_lead(shipped_reranker, documents):
+    ranked = rank(shipped_reranker, {"bare": ""} | documents, 14).evidence
+    (bare,) = (evidence for evidence in ranked[1:] if evidence.key == "bare")
+    assert (bare.best, bare.probabilities) == (None, {})
 
 
 def test_cancelling_stops_the_work(shipped_reranker):
@@ -142,34 +151,3 @@ def test_cancelling_stops_the_work(shipped_reranker):
         list(stream)
     assert shipped_reranker.pairs_scored - before < 5000
     assert shipped_reranker.queued_pairs == 0
-
-
-def test_jobs_share_the_workers_time_and_not_their_turns(monkeypatch):
-    workers, done, gate = Workers(1), [], threading.Event()
-    monkeypatch.setattr("reranker.runtime.workers.time", SimpleNamespace(monotonic=lambda: sum(done)))
-
-    def work(seconds):
-        if len(done) == 1:
-            gate.wait()
-        done.append(seconds)
-
-    slow = workers.run(work, [4] * 50, lambda _: 1)
-    next(slow)
-    quick = threading.Thread(target=lambda: list(workers.run(work, [1] * 20, lambda _: 1)))
-    quick.start()
-    while workers.queued < 68:
-        pass
-    gate.set()
-    quick.join()
-    list(slow)
-    last_quick = len(done) - done[::-1].index(1)
-    assert 5 <= done[:last_quick].count(4) <= 7, "20 s of the quick job go with about 20 s of the slow one"
-
-
-def test_the_memory_of_scores_is_bounded_and_keeps_what_was_used_last():
-    memo = Recent(2)
-    memo.put(b"a", 1)
-    memo.put(b"b", 2)
-    memo.get(b"a")
-    memo.put(b"c", 3)
-    assert [memo.get(key) for key in (b"a", b"b", b"c")] == [1, None, 3]

@@ -4,7 +4,7 @@ import pytest
 
 from indexer.records.patent import Patent
 from plugin_api.api.search import SearchRequest
-from plugin_api.search.candidates import gather
+from plugin_api.search import pipeline
 from plugin_api.search.hits import Results
 
 CLAIM = "A valve comprising a ceramic ball."
@@ -21,7 +21,8 @@ def grant(id, application, published):
 
 def search(store, **fields):
     request = SearchRequest(no_rerank=True, top=50, **fields)
-    return Results(request, gather(request, store), store).build(None)
+    (found,) = pipeline.run(request, store, load_reranker=None)
+    return Results(found, store).build(found.ranking)
 
 
 def labels(result):

@@ -111,14 +111,14 @@ def test_hostile_title_shows_as_plain_text(page, serve, searcher_for, tmp_path):
 def test_keyword_order_shows_at_once_and_a_cancelled_search_can_be_finished(
     page, serve, examples, monkeypatch
 ):
-    gate, refine = threading.Event(), examples.reranker.refine
+    gate, examine = threading.Event(), examples.reranker.examine
 
     def held(*arguments, **options):
         gate.wait(PATIENCE / 1000)
-        yield from refine(*arguments, **options)
+        return examine(*arguments, **options)
 
     page.goto(serve(examples))
-    monkeypatch.setattr(examples.reranker, "refine", held)
+    monkeypatch.setattr(examples.reranker, "examine", held)
     page.get_by_label("Keywords").first.fill("wax")
     page.get_by_role("textbox", name="Claim", exact=True).fill("A cold plate.")
     page.keyboard.press("Control+Enter")

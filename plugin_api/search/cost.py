@@ -1,0 +1,47 @@
+"""What a request will cost, in pairs of usual length. Each route asks here before its large reads."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from indexer.records.pieces import MIN_WORDS
+from reranker.ranking.budget import EMBEDDED_CANDIDATES
+
+if TYPE_CHECKING:
+    from reranker.ranking.reranker import Reranker
+
+Admit = Callable[[float], None]
+"""Told the cost of the next step before it starts; it refuses by raising."""
+
+PAIRS_PER_EMBEDDING = 0.6
+CHARACTERS_PER_PAIR = 100_000
+CANDIDATES_PER_PAIR = 100
+
+
+def admit_all(_cost: float) -> None:
+    """For callers that may take as long as they like."""
+
+
+def of_candidates(count: int) -> float:
+    """Finding so many candidates in the store, and loading their front pages."""
+    return count / CANDIDATES_PER_PAIR
+
+
+def of_texts(texts: Sequence[str]) -> float:
+    """Matching the claim's words in texts that the caller sent."""
+    return sum(map(len, texts)) / CHARACTERS_PER_PAIR
+
+
+def of_reading(reranker: "Reranker", claim: str, limitation: str | None, pieces: int) -> float:
+    """Embedding the candidates' summaries, and scoring so many pieces."""
+    embeddings = min(pieces, EMBEDDED_CANDIDATES) * PAIRS_PER_EMBEDDING
+    return embeddings + reranker.load_of(pieces * reranker.passes(claim, limitation), claim)
+
+
+def of_cells(cells: int, pieces_each: int) -> float:
+    """Each piece that a chart reads is scored, and a quote of it embedded."""
+    return cells * pieces_each * (1 + PAIRS_PER_EMBEDDING)
+
+
+def usual_pieces(text: str) -> int:
+    """About how many pieces a text has, without the cost of cutting it."""
+    return max(text.count(" ") // (MIN_WORDS + 25), 1) if text else 0
