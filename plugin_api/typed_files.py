@@ -1,7 +1,7 @@
 """The small files that searchers write themselves: a claim, or a list of numbers."""
 
 import re
-from io import BytesIO
+from io import BytesIO, TextIOWrapper
 
 from indexer.errors import InputError
 from indexer.records.numbers import canonical_id, parse_id
@@ -14,12 +14,12 @@ _BEFORE_OFFICE = re.compile(r" (?:OR )?(?=(?!RE|PP|OR)[A-Z]{2}[ -]?[A-Z]{0,2}\d)
 
 
 def decode(data: bytes, name: str) -> str:
-    from indexer import readers
+    from indexer.readers.containers.streams import detect_encoding
 
     _check_size(data, name)
     if data.startswith((*_WORKBOOKS, b"%PDF", b"{\\rtf")):
         raise InputError(f"{name} is not plain text. Save it as a .txt file.")
-    return readers.decode(data)
+    return TextIOWrapper(BytesIO(data), detect_encoding(data), "replace").read()
 
 
 def split_numbers(text: str) -> list[str]:

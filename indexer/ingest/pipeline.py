@@ -1,24 +1,19 @@
 """Records into a store, with an account of every one."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
-from dataclasses import dataclass, field
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import suppress
 from itertools import count
-from typing import Any, Literal
 
-from indexer.ingest.languages import foreign_language
 from indexer.ingest.merging import are_twins, depth, may_be_twins, merge
-from indexer.ingest.preparing import Drafter
+from indexer.ingest.preparing import worker_pool
+from indexer.ingest.report import Result
 from indexer.readers import Entry
+from indexer.records.language import foreign_language
 from indexer.records.numbers import without_kind
 from indexer.records.patent import Patent
 from indexer.stores.protocol import Store
-from indexer.stores.stored_fields import Row
-
-Outcome = Literal["indexed", "replaced", "skipped", "failed"]
-OUTCOMES: tuple[Outcome, ...] = ("indexed", "replaced", "skipped", "failed")
+from indexer.stores.stored_fields import Row, to_row
 
 # A batch is one commit: large enough to spread its cost, small enough to keep memory flat.
 BATCH_RECORDS = 1000
@@ -27,53 +22,13 @@ UNDRAFTED_RECORDS = 100
 # A longer record is not drafted, since both processes would hold it.
 DRAFTED_CHARACTERS = 10_000_000
 
-Drafting = list[tuple[Patent, Future[Row | None]]]
-
-
-@dataclass(frozen=True)
-class Result:
-    place: str
-    id: str | None
-    outcome: Outcome
-    reason: str = ""
-    warnings: tuple[str, ...] = ()
-
-    @property
-    def where(self) -> str:
-        return f"{self.place} ({self.id})" if self.id else self.place
-
-
-@dataclass
-class Summary:
-    counts: Counter[Outcome] = field(default_factory=Counter)
-    failures: list[Result] = field(default_factory=list)
-    skips: Counter[str] = field(default_factory=Counter)
-    warnings: list[str] = field(default_factory=list)
-
-    def add(self, result: Result) -> None:
-        self.counts[result.outcome] += 1
-        self.warnings += [f"{result.where}: {warning}." for warning in result.warnings]
-        if result.outcome == "failed":
-            self.failures.append(result)
-        elif result.outcome == "skipped":
-            self.skips[result.reason] += 1
-
-    def to_dict(self) -> dict[str, Any]:
-        return {outcome: self.counts[outcome] for outcome in OUTCOMES} | {
-            "failures": [{"place": f.place, "id": f.id, "reason": f.reason} for f in self.failures],
-            "skips": dict(self.skips),
-            "warnings": self.warnings,
-        }
-
-    def __str__(self) -> str:
-        counts = ", ".join(f"{self.counts[outcome]:,} {outcome}" for outcome in OUTCOMES)
-        return "\n".join([f"{counts}.", *(f"Skipped {count:,}: {why}." for why, count in self.skips.items())])
+Drafting = list[tuple[Patent, Future[Row]]]
 
 
 def ingest(store: Store, entries: Iterable[Entry]) -> Iterator[Result]:
     """A result for each entry, in order, once its record is durable. Only the store's errors are raised."""
     # The next batch is read and drafted while the engine commits this one.
-    with closing(Drafter()) as drafter, ThreadPoolExecutor(1, "ingest") as writer:
+    with worker_pool() as workers, ThreadPoolExecutor(1, "ingest") as writer:
         writing: list[Future[list[Result]]] = []
         results: list[Result] = []
         drafting: Drafting = []
@@ -83,7 +38,8 @@ def ingest(store: Store, entries: Iterable[Entry]) -> Iterator[Result]:
             # A rerun writes little, and a few records are done before a process has started.
             rerun = results and results[-1].outcome == "replaced"
             if next(seen) >= UNDRAFTED_RECORDS and not rerun:
-                drafting.append((patent, drafter.draft(patent)))
+                with suppress(BrokenExecutor):  # the store makes the rows that it is not given
+                    drafting.append((patent, workers.submit(to_row, patent)))
 
         for batch in _batches(entries, draft):
             if writing:
@@ -109,7 +65,9 @@ def _batches(entries: Iterable[Entry], draft: Callable[[Patent], None]) -> Itera
                 yield batch
                 batch, ids, size = [], {}, 0
             ids.setdefault(number, set()).add(patent.id)
-            patent.language = patent.language or foreign_language(patent)
+            texts = [p.text for p in patent.description] or [patent.abstract, *patent.claims]
+            sample = " ".join(text[:400] for text in texts[:: len(texts) // 8 + 1])
+            patent.language = patent.language or foreign_language(sample)
             length = sum(map(len, [patent.abstract, *patent.claims, *(p.text for p in patent.description)]))
             size += length
             if length <= DRAFTED_CHARACTERS:
@@ -122,7 +80,7 @@ def _batches(entries: Iterable[Entry], draft: Callable[[Patent], None]) -> Itera
 
 
 def _commit(store: Store, batch: list[Entry], drafting: Drafting) -> Iterator[Result]:
-    drafts = {patent.id: (patent, row) for patent, future in drafting if (row := future.result())}
+    drafts = {patent.id: (patent, row.result()) for patent, row in drafting if not row.exception()}
     drafting.clear()  # so that each row is freed once the engine has it
     with store.writing():
         renamed = _match_stored(store, batch)
@@ -142,7 +100,7 @@ def _commit(store: Store, batch: list[Entry], drafting: Drafting) -> Iterator[Re
         if entry.patent:
             write = next(outcomes)
             outcome = "replaced" if write.id in renamed and write.outcome == "indexed" else write.outcome
-            yield Result(entry.place, write.id, outcome, write.reason, tuple(entry.warnings))
+            yield Result(entry.place, write.id, outcome, write.reason, tuple(entry.warnings), entry.encoding)
         else:
             yield Result(entry.place, entry.id, "skipped" if entry.skipped else "failed", entry.reason)
 

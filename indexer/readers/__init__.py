@@ -1,6 +1,5 @@
 """Files in, records out. Formats are recognised by their content, and read as streams."""
 
-import io
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -9,12 +8,11 @@ from typing import IO
 
 from indexer.errors import ReadError
 from indexer.readers.containers.archives import Unpacker, attachment
-from indexer.readers.containers.streams import as_text, rereadable
 from indexer.readers.entry import Entry
 from indexer.readers.tables.columns import TableOptions
 from indexer.records.patent import Patent
 
-__all__ = ["Entry", "Files", "TableOptions", "decode", "read_path", "read_stream"]
+__all__ = ["Entry", "Files", "TableOptions", "read_path", "read_stream"]
 
 _DEFAULTS = TableOptions()
 
@@ -31,12 +29,6 @@ def read_path(path: Path | str) -> Iterator[Patent]:
             yield entry.patent
         elif not entry.skipped:
             raise ReadError(f"{entry.place}: {entry.reason}")
-
-
-def decode(data: bytes) -> str:
-    """A text file's content, with plain line ends."""
-    with rereadable(as_text(io.BytesIO(data), data)) as lines:
-        return "".join(lines())
 
 
 class Files:

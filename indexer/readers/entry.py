@@ -24,6 +24,8 @@ class Entry:
     skipped: bool = False
     """What stands here is no document, so nothing is missing."""
     warnings: list[str] = field(default_factory=list)
+    encoding: str | None = None
+    """What its bytes were read as, unless that is Unicode."""
     partial: bool = False
     """Its format leaves fields out, so an empty one erases nothing."""
     cut: bool = False
@@ -40,6 +42,8 @@ class Entry:
             given = fields.get("id")
             self.id = canonical_id(given[:100]) if isinstance(given, str) and given.isprintable() else None
             self.reason = describe_invalid(error.errors())
+            if error.errors()[0]["type"] == "string_unicode":
+                self.reason = "its bytes do not fit the file's encoding. Name that with --encoding."
         return self
 
     def day(self, text: str) -> str | None:

@@ -1,13 +1,17 @@
 """Telling a file's format from its content."""
 
+import json
 import re
+import shutil
 from collections.abc import Iterator
+from functools import partial
 from io import BytesIO
 from pathlib import PurePosixPath
+from tempfile import TemporaryFile
 from typing import IO
 
 from indexer.errors import ReadError
-from indexer.readers.containers.streams import as_text, rereadable
+from indexer.readers.containers.streams import as_text, detect_encoding, whole_lines
 from indexer.readers.documents.literature import read_literature
 from indexer.readers.documents.native import is_json, read_json
 from indexer.readers.entry import Entry
@@ -28,8 +32,8 @@ def read_content(
     head: bytes, stream: IO[bytes], name: str, options: TableOptions, *, named: bool
 ) -> Iterator[Entry]:
     """`named` is whether `name` is that of a file."""
-    opening = as_text(BytesIO(head), head).read()
-    text = as_text(stream, head)
+    encoding = options.encoding or json.detect_encoding(head)
+    opening, text = as_text(BytesIO(head), encoding).read(), as_text(stream, encoding)
     if not opening.strip():
         raise ReadError("it is empty.")
     if head.startswith(b"%PDF"):
@@ -47,12 +51,19 @@ def read_content(
     ) / 200 or opening.startswith(r"{\rtf"):
         raise ReadError("it is neither text nor a known archive or workbook.")
     else:
-        with rereadable(text) as lines:
+        with TemporaryFile() as copy:
+            shutil.copyfileobj(stream, copy)
+            copy.seek(0)
+            encoding = options.encoding or detect_encoding(copy.read(32 << 20))
+            lines = partial(whole_lines, as_text(copy, encoding))
             if delimiter := find_delimiter(lines, options):
-                yield from read_table(lambda: delimited_rows(lines(), delimiter), name, options)
+                entries = read_table(lambda: delimited_rows(lines(), delimiter), name, options)
             else:
                 _check_prose(opening, PurePosixPath(name).suffixes[-2:])
-                yield read_literature(lines(), name, named=named)
+                entries = iter([read_literature(lines(), name, named=named)])
+            for entry in entries:
+                entry.encoding = None if encoding.lower().startswith("utf") else encoding
+                yield entry
 
 
 def _check_prose(opening: str, suffixes: list[str]) -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from disjoint_set import DisjointSet
+
 from indexer.records.numbers import without_kind
 from indexer.records.patent import Patent
 
@@ -26,33 +28,24 @@ def families(
     patents: Sequence[Patent], linked: Callable[[list[str]], Iterable[Patent]]
 ) -> list[list[Patent]]:
     """Each record's stored family, by id; `linked` gives the stored records that have any of some links."""
-    roots: dict[str, str] = {}
-
-    def root(link: str) -> str:
-        while (parent := roots.setdefault(link, link)) != link:
-            roots[link] = roots[parent]
-            link = parent
-        return link
-
+    joined = DisjointSet[str]()
     members: dict[str, Patent] = {}
     asked: set[str] = set()
     found = list(patents)
     while found:
-        for patent in found:
-            first, *others = links(patent)
-            root(first)
+        ties = [links(patent) for patent in found]
+        for first, *others in ties:
             for link in others:
-                joined = root(first)
-                roots[root(link)] = joined
-        new = sorted(roots.keys() - asked)
+                joined.union(link, first)
+        new = sorted(set().union(*ties) - asked)
         asked.update(new)
         found = [patent for patent in linked(new) if patent.id not in members] if new else []
         members.update((patent.id, patent) for patent in found)
 
     groups: dict[str, list[Patent]] = {}
     for id in sorted(members):
-        groups.setdefault(root(links(members[id])[0]), []).append(members[id])
-    return [groups.get(root(links(patent)[0]), []) for patent in patents]
+        groups.setdefault(joined.find(links(members[id])[0]), []).append(members[id])
+    return [groups.get(joined.find(links(patent)[0]), []) for patent in patents]
 
 
 def _identifies(number: str) -> bool:

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Literal, Self
 
-from indexer.ingest.pipeline import OUTCOMES, Outcome
+from indexer.ingest.report import OUTCOMES, Outcome
 from plugin_api.api.search import Model
 
 StoreState = Literal["available", "none", "unavailable"]
@@ -31,6 +31,8 @@ class RecordReport(Model):
     reason: str
     """Why it failed or was skipped."""
     warnings: list[str]
+    encoding: str | None = None
+    """What its bytes were read as, unless that is Unicode."""
 
 
 class IndexReport(Model):

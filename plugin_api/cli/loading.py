@@ -12,7 +12,7 @@ import typer
 from plugin_api.cli.options import FormatOption, StoreCaOption, StoreOption, settings_from
 
 if TYPE_CHECKING:
-    from indexer.ingest.pipeline import Result
+    from indexer.ingest.report import Result
 
 SHOWN_WARNINGS = 20
 
@@ -33,6 +33,9 @@ def index(
         Literal["dmy", "mdy", "ymd"] | None,
         typer.Option(help="How to read 04/05/13 in a table's column that does not settle it."),
     ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="Of the files' text, such as cp1250, where the detected one is wrong.")
+    ] = None,
     store: StoreOption = None,
     store_ca: StoreCaOption = None,
     format: FormatOption = "table",
@@ -44,7 +47,7 @@ def index(
     from indexer.readers.tables.columns import parse_columns
 
     share_one_heap()
-    options = TableOptions(parse_columns(column or ()), date_order)
+    options = TableOptions(parse_columns(column or ()), date_order, encoding=encoding)
     settings = settings_from(store=store, store_ca=store_ca)
     files = Files(paths, outside=Path(settings.store).expanduser())
     with (
@@ -63,7 +66,7 @@ def reporting(
     from rich.console import Console
     from rich.progress import Progress
 
-    from indexer.ingest.pipeline import Summary
+    from indexer.ingest.report import Summary
 
     summary, console = Summary(), Console(stderr=True)
     bar = Progress(console=console, transient=True, disable=not console.is_terminal)

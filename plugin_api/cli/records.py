@@ -31,11 +31,10 @@ def show(
     format: FormatOption = "table",
 ) -> None:
     """Print one stored publication."""
+    from plugin_api.search.subject import publications
+
     with closing(settings_from(store=store, store_ca=store_ca).open_store()) as opened:
-        found = list(opened.get(opened.resolve([id]).get(id, [])).values())
-    if not found:
-        raise NotFoundError(f"{id} is not in the store.")
-    stored, *others = sorted(found, key=lambda s: (not s.pieces, s.patent.published or date.max, s.patent.id))
+        stored, *others = publications(id, opened)
     if others:
         print(f"Also stored: {', '.join(other.patent.id for other in others)}.", file=sys.stderr)
     if format == "json":

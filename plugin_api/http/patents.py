@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import AsyncIterator
-from datetime import date
 from typing import Any
 
 from anyio import from_thread, to_thread
@@ -15,6 +14,7 @@ from indexer.records.patent import Paragraph, Patent
 from plugin_api.api.reports import Deleted, IndexReport, RecordReport
 from plugin_api.http.work import api_router
 from plugin_api.search.searcher import Searcher
+from plugin_api.search.subject import look_up
 
 router = api_router()
 
@@ -75,11 +75,7 @@ async def index_patents(request: Request) -> IndexReport:
 def get_patent(id: str, request: Request) -> Response:
     """The record, as `claimrank show` gives it: without a kind code, the earliest publication with text."""
     searcher: Searcher = request.app.state.searcher
-    found = searcher.store.get(searcher.store.resolve([id]).get(id, [])).values()
-    if not found:
-        raise NotFoundError(f"{id} is not in the store.")
-    stored = min(found, key=lambda s: (not s.pieces, s.patent.published or date.max, s.patent.id))
-    return Response(stored.patent.to_json(), media_type="application/json")
+    return Response(look_up(id, searcher.store).patent.to_json(), media_type="application/json")
 
 
 @router.delete("/v1/patents/{id:path}")

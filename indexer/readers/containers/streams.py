@@ -1,11 +1,8 @@
 """Reading bytes and lines in bounded memory."""
 
+import codecs
 import io
-import json
-import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from tempfile import TemporaryFile
 from typing import IO, Any, TextIO
 
 from indexer.errors import ReadError
@@ -13,7 +10,8 @@ from indexer.readers import limits
 
 CHUNK = 1 << 20
 HEAD = 1 << 18
-_CODE_PAGES = ["utf-8", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
+# Among all encodings, a few letters such as "Müller" would fit the wrong one as well as the right one.
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp932 gb18030 cp949"
 
 
 class Relay(io.RawIOBase):
@@ -43,37 +41,26 @@ def look_ahead(stream: IO[bytes]) -> tuple[bytes, IO[bytes]]:
     return head, io.BufferedReader(Relay(stream, head))
 
 
-def as_text(stream: IO[bytes], head: bytes) -> TextIO:
-    """Bytes that are not Unicode are carried along, to fail their own document and no other."""
-    encoding = json.detect_encoding(head)
-    return io.TextIOWrapper(
-        stream, encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace"
-    )
-
-
-@contextmanager
-def rereadable(text: TextIO) -> Iterator[Callable[[], Iterator[str]]]:
-    """The lines of a table or a prose text, in the code page that it was saved in, as often as needed."""
+def detect_encoding(data: bytes) -> str:
     import chardet
 
-    with TemporaryFile() as copy:
-        legacy = bytearray()  # most of a patent table is ASCII, which says nothing about its code page
-        for block in _blocks(text):
-            if block is None:
-                raise ReadError(limits.too_large())
-            copy.write(block.encode("utf-8", "surrogateescape"))
-            if len(legacy) < HEAD and not block.isascii():
-                found = (line for line in block.split("\n") if re.search("[\udc80-\udcff]", line))
-                legacy += "\n".join([*found, ""]).encode("utf-8", "surrogateescape")
-        # Windows' curly quotes are letters in Mac Roman, which is written only with the old Mac's line ends.
-        pages = [*_CODE_PAGES, "mac_roman"] if text.newlines == "\r" else _CODE_PAGES
-        encoding = chardet.detect(legacy, include_encodings=pages)["encoding"] or "utf-8"
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS.split())
+    return found["encoding"] or "utf-8"
 
-        def again() -> Iterator[str]:
-            copy.seek(0)
-            return (raw.decode(encoding, "replace") for raw in copy)
 
-        yield again
+def as_text(stream: IO[bytes], encoding: str) -> TextIO:
+    """Bytes that the encoding lacks are carried along, to fail their own document and no other."""
+    wide = codecs.lookup(encoding).name.startswith(("utf-16", "utf-32"))
+    return io.TextIOWrapper(stream, encoding, "replace" if wide else "surrogateescape")
+
+
+def whole_lines(text: TextIO) -> Iterator[str]:
+    """From the start of a file, as often as it is called."""
+    text.seek(0)
+    while line := text.readline(limits.DOCUMENT + 1):
+        if len(line) > limits.DOCUMENT:
+            raise ReadError(limits.too_large())
+        yield line.removeprefix("\ufeff")
 
 
 def lines(text: TextIO) -> Iterator[tuple[int, str | None]]:

@@ -77,6 +77,7 @@ def read_xml(text: TextIO, name: str) -> Iterator[Entry]:
             try:
                 # A declaration is stale where an editor has saved the file as Unicode.
                 encoding = span.encoding if re.search("[\udc80-\udcff]", markup) else "utf-8"
+                entry.encoding = None if encoding.lower().startswith("utf") else encoding
                 root = parse(patdoc.close_empty_tags(markup) if span.root == "PATDOC" else markup, encoding)
                 entry.fill(_READERS[span.root](root, entry))
             except ReadError as error:

@@ -59,6 +59,13 @@ class TableOptions:
     date_order: DateOrder | None = None
     """For the columns whose own values leave it open."""
     ids_only: bool = False
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            "".encode(self.encoding or "utf-8")
+        except LookupError:
+            raise InputError(f"{self.encoding!r} is no encoding; name one like utf-8 or cp1252.") from None
 
 
 def parse_columns(mappings: Iterable[str]) -> tuple[tuple[str, str], ...]:

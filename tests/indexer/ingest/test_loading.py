@@ -4,8 +4,8 @@ from itertools import permutations
 
 import pytest
 
-from indexer.ingest.languages import foreign_language
 from indexer.readers import read_path
+from indexer.records.language import is_english
 from indexer.records.patent import Patent
 from tests.fixtures.loading import european, grant, jsonl
 
@@ -120,7 +120,7 @@ def test_text_that_is_not_english_is_stored_and_marked(load, command, text, lang
 
 
 def test_no_real_english_abstract_is_taken_for_foreign(data):
-    assert [p.id for p in read_path(data / "classes" / "test.jsonl.xz") if foreign_language(p)] == []
+    assert [p.id for p in read_path(data / "classes" / "test.jsonl.xz") if not is_english(p.abstract)] == []
 
 
 def test_status_shows_coverage_and_the_weeks_without_text(load, command):
@@ -150,4 +150,4 @@ def test_show_and_delete_take_any_spelling_but_delete_does_not_guess(load, comma
     assert command("delete", "EP9900001").status == 2
     assert command("delete", "ep 9900001 b1", "EP5").status == 1
     assert [patent.id for patent in load()] == ["EP9900001A1"]
-    assert command("show", "EP5").err == "claimrank: EP5 is not in the store.\n"
+    assert command("show", "EP5").err == "claimrank: EP5 is not in the store. Index it first.\n"

@@ -8,7 +8,6 @@ import pytest
 import xlsxwriter
 import xlwt
 
-from indexer.readers import decode
 from tests.fixtures.loading import entries, records
 
 LENS = [
@@ -89,7 +88,7 @@ RESAVED = {
     "tabs in UTF-16": saved(LENS, delimiter="\t", encoding="utf-16"),
     "byte-order mark": saved(LENS, encoding="utf-8-sig"),
     "Windows code page": saved(LENS, encoding="cp1252"),
-    "old Mac": saved(LENS, lineterminator="\r", encoding="mac_roman"),
+    "old Mac": saved(LENS, lineterminator="\r"),
     "title rows": saved(LENS, above="Results\n\nid,7\nQuery:,kettle\n"),
     "header case": saved([[f" {cell.upper().replace(' ', '_')}" for cell in LENS[0]], *LENS[1:]]),
     "repeated header and totals": saved([*LENS[:2], LENS[0], [], LENS[2], ["", "", "Total", "2"]]),
@@ -130,9 +129,20 @@ def test_table_saved_another_way_gives_the_same_records(how):
         ("ℵ∰ Ã© ¤¤¤", "utf-8"),
     ],
 )
-def test_few_foreign_letters_far_into_a_file_are_decoded(text, encoding):
-    content = "US9900001B2,Kettle\n" * 20_000 + f"US9900002B2,{text}\n"
-    assert decode(content.encode(encoding)).splitlines()[-1] == f"US9900002B2,{text}"
+def test_encoding_is_detected_and_named_unless_it_is_unicode(text, encoding):
+    plain_rows = 20_000 if encoding in ("cp1252", "utf-8") else 2
+    content = "id,title\n" + f"US9900001B2,{'Kettle ' * plain_rows}\nUS9900002B2,{text}\n"
+    last = entries(content.encode(encoding))[-1]
+    assert (last.patent.title, bool(last.encoding)) == (text, encoding != "utf-8")
+
+
+def test_summary_names_the_encoding_and_the_option_overrides_it(command):
+    table = "id,title\nUS9900001B2,Łódź\n".encode("cp1250")
+    assert "Read 1 as Windows-125" in command("index", "-", stdin=table).out
+    assert "--encoding" in command("index", "-", "--encoding", "utf-8", stdin=table).err
+    assert command("index", "-", "--encoding", "klingon", stdin=table).status == 2
+    assert command("index", "-", "--encoding", "cp1250", stdin=table).status == 0
+    assert "Łódź" in command("show", "US9900001").out
 
 
 def test_day_and_month_are_decided_for_each_column():

@@ -1,0 +1,54 @@
+"""The account that an import gives of every document."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Outcome = Literal["indexed", "replaced", "skipped", "failed"]
+OUTCOMES: tuple[Outcome, ...] = ("indexed", "replaced", "skipped", "failed")
+
+
+@dataclass(frozen=True)
+class Result:
+    place: str
+    id: str | None
+    outcome: Outcome
+    reason: str = ""
+    warnings: tuple[str, ...] = ()
+    encoding: str | None = None
+
+    @property
+    def where(self) -> str:
+        return f"{self.place} ({self.id})" if self.id else self.place
+
+
+@dataclass
+class Summary:
+    counts: Counter[Outcome] = field(default_factory=Counter)
+    failures: list[Result] = field(default_factory=list)
+    skips: Counter[str] = field(default_factory=Counter)
+    warnings: list[str] = field(default_factory=list)
+    encodings: Counter[str] = field(default_factory=Counter)
+
+    def add(self, result: Result) -> None:
+        self.counts[result.outcome] += 1
+        self.warnings += [f"{result.where}: {warning}." for warning in result.warnings]
+        self.encodings.update(filter(None, [result.encoding]))
+        if result.outcome == "failed":
+            self.failures.append(result)
+        elif result.outcome == "skipped":
+            self.skips[result.reason] += 1
+
+    def to_dict(self) -> dict[str, Any]:
+        return {outcome: self.counts[outcome] for outcome in OUTCOMES} | {
+            "failures": [{"place": f.place, "id": f.id, "reason": f.reason} for f in self.failures],
+            "skips": dict(self.skips),
+            "warnings": self.warnings,
+            "encodings": dict(self.encodings),
+        }
+
+    def __str__(self) -> str:
+        counts = ", ".join(f"{self.counts[outcome]:,} {outcome}" for outcome in OUTCOMES)
+        skips = [f"Skipped {count:,}: {why}." for why, count in self.skips.items()]
+        read = [f"Read {n:,} as {name}; --encoding sets another." for name, n in self.encodings.items()]
+        return "\n".join([f"{counts}.", *skips, *read])
