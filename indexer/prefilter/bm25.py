@@ -4,7 +4,6 @@ The engine's stock BM25 only chooses the pool that is scored here. docs/prefilte
 """
 
 import math
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -14,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.prefilter.stem_counts import OPENING_WORDS, Counts, Vector, as_text, count_stems
+from indexer.prefilter.terms import without_numerals
 from indexer.words import fold
 
 POOL = 300
@@ -25,17 +25,6 @@ FEEDBACK_TERMS = 40
 FEEDBACK_SHARE = 0.6
 # A document that scores this share less than the best has 1/e of its say, so a clear winner stays first.
 FEEDBACK_FALLOFF = 0.15
-
-_BOILERPLATE = count_stems(
-    fold(
-        "according also apparatus aspect characterised characterized claim comprising configured consisting "
-        "described disclosed each embodiment example first further having herein including invention least "
-        "method more one plurality present provided said second step system thereby therein thereof thereto "
-        "third whereby wherein"
-    )
-)["stem"]
-_NUMERAL = r"\d{1,4}[a-z'′]{0,2}"
-_NUMERALS = re.compile(rf"\A\s*\d+\.(?!\d)|\( ?{_NUMERAL}(?: ?[,;–-] ?{_NUMERAL})* ?\)")
 
 Weights = Mapping[int, float]
 Scores = NDArray[np.float64]
@@ -61,8 +50,8 @@ class Collection:
 
 def claim_terms(claim: str) -> dict[int, float]:
     """Stems by the square root of their count, without reference numerals and the wording of every claim."""
-    counts = count_stems(fold(_NUMERALS.sub(" ", claim)))
-    return {stem: math.sqrt(count) for stem, count in _telling(counts).tolist() or counts.tolist()}
+    counts = count_stems(fold(without_numerals(claim)))
+    return {stem: math.sqrt(count) for stem, count in counts.tolist()}
 
 
 def boosts(terms: Weights, weights: Weights) -> dict[tuple[str, str], float]:
@@ -115,13 +104,9 @@ def _feedback_terms(vectors: Sequence[Vector], scores: Scores) -> dict[int, floa
         vector, say = vectors[index], math.exp((scores[index] - 1) / FEEDBACK_FALLOFF)
         counts = vector.opening if len(vector.opening) else vector.whole
         half = int(counts["count"].sum()) / 200
-        for stem, count in _telling(counts).tolist():
+        for stem, count in counts.tolist():
             terms[stem] = terms.get(stem, 0) + say * count / (count + half)
     return _heaviest(terms, 4 * FEEDBACK_TERMS)  # each costs a look-up of its frequency
-
-
-def _telling(counts: Counts) -> Counts:
-    return counts.compress((counts["stem"][:, None] != _BOILERPLATE).all(axis=1))
 
 
 def _scaled(scores: Scores) -> Scores:

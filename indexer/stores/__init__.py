@@ -2,19 +2,9 @@
 
 from pathlib import Path
 
-from indexer.stores.protocol import Candidate, Coverage, Filters, Matches, Status, Store, Stored, Written
+from indexer.stores.protocol import Candidate, Filters, Prepared, Store, StoreReader, StoreWriter
 
-__all__ = [
-    "Candidate",
-    "Coverage",
-    "Filters",
-    "Matches",
-    "Status",
-    "Store",
-    "Stored",
-    "Written",
-    "open_store",
-]
+__all__ = ["Candidate", "Filters", "Prepared", "Store", "StoreReader", "StoreWriter", "open_store"]
 
 
 def open_store(

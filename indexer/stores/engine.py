@@ -11,7 +11,7 @@ from indexer.records.numbers import canonical_id, without_kind
 from indexer.records.patent import Patent
 from indexer.records.pieces import slice_patent
 from indexer.stores import conditions
-from indexer.stores.protocol import Candidate, Drafts, Filters, Matches, Merge, Status, Stored, Written
+from indexer.stores.protocol import Candidate, Filters, Matches, Merge, Prepared, Status, Stored, Written
 from indexer.stores.stored_fields import FORMAT_VERSION, Row, read_coverage, read_head, read_whole, to_row
 
 Boosts = Mapping[tuple[str, str], float]
@@ -43,6 +43,13 @@ class EngineStore(ABC):
     @abstractmethod
     def _coverage(self) -> dict[str, int]:
         """How many records have each value of `coverage`."""
+
+    @staticmethod
+    def prepare(patent: Patent) -> Prepared:
+        try:
+            return Prepared(patent, to_row(patent))
+        except ValueError:
+            return Prepared(patent, None)
 
     def resolve(self, ids: Sequence[str]) -> dict[str, list[str]]:
         by_number: dict[str, list[str]] = {}
@@ -108,39 +115,37 @@ class EngineStore(ABC):
 
 
 def updated(
-    versions: Sequence[Patent],
-    stored: Row | None,
-    merge: Merge | None,
-    drafts: Drafts | None,
-    failed: dict[str, str],
+    versions: Sequence[Prepared], stored: Row | None, merge: Merge | None, failed: dict[str, str]
 ) -> Row | None:
     """The row that results from writing these versions of one record in turn, or None if nothing changes.
 
     A record that cannot become a row goes into `failed`, so that it does not stop its batch.
     """
-    drafted, row = (drafts or {}).pop(versions[0].id, (None, None))
-    if not stored and len(versions) == 1 and drafted is versions[0]:
-        return row
     old = patent = read_whole(stored)[0] if stored else None
     try:
         for version in versions:
-            patent = merge(patent, version) if merge and patent else version
-        return to_row(patent) if patent and patent != old else None
+            patent = merge(patent, version.patent) if merge and patent else version.patent
+        if not patent or patent == old:
+            return None
+        return (version.document if patent is version.patent else None) or to_row(patent)
     except ValueError as error:
-        failed[versions[0].id] = " ".join(str(error).split())
+        failed[versions[0].patent.id] = " ".join(str(error).split())
         return None
 
 
-def by_id(patents: Sequence[Patent]) -> dict[str, list[Patent]]:
-    versions: dict[str, list[Patent]] = {}
-    for patent in patents:
-        versions.setdefault(patent.id, []).append(patent)
+def by_id(records: Sequence[Patent | Prepared]) -> dict[str, list[Prepared]]:
+    versions: dict[str, list[Prepared]] = {}
+    for record in records:
+        version = record if isinstance(record, Prepared) else Prepared(record, None)
+        versions.setdefault(version.patent.id, []).append(version)
     return versions
 
 
-def outcomes(patents: Sequence[Patent], existed: set[str], failed: Mapping[str, str]) -> list[Written]:
+def outcomes(
+    records: Sequence[Patent | Prepared], existed: set[str], failed: Mapping[str, str]
+) -> list[Written]:
     seen, written = set(existed), []
-    for id in (patent.id for patent in patents):
+    for id in (record.patent.id if isinstance(record, Prepared) else record.id for record in records):
         if id in failed:
             written.append(Written(id, "failed", failed[id]))
         else:

@@ -16,9 +16,6 @@ Read = Literal["description", "abstract and claims", "title only"]
 Merge = Callable[[Patent, Patent], Patent]
 """Given the stored record and a new one with its id, the record to keep."""
 
-Drafts = dict[str, tuple[Patent, dict[str, Any]]]
-"""By id, a record and the row that it becomes if the store does not have it yet."""
-
 
 @dataclass(frozen=True)
 class Filters:
@@ -61,6 +58,14 @@ class Stored:
 
 
 @dataclass(frozen=True)
+class Prepared:
+    """A record with the document that a store makes of it, or with None if it can make none."""
+
+    patent: Patent
+    document: dict[str, Any] | None
+
+
+@dataclass(frozen=True)
 class Written:
     id: str
     outcome: Literal["indexed", "replaced", "failed"]
@@ -88,29 +93,14 @@ class Status:
     coverage: list[Coverage] = field(default_factory=list)
 
 
-class Store(Protocol):
+class StoreReader(Protocol):
     """Safe to share between threads. Every call sees all that any process had written before it."""
-
-    def write(
-        self, patents: Sequence[Patent], merge: Merge | None = None, drafts: Drafts | None = None
-    ) -> list[Written]:
-        """Store each record whole, in place of the one with its id. Durable and searchable on return.
-
-        No other writer's change can fall between `merge` and the write. `drafts` only saves time, and is
-        used up.
-        """
-
-    def writing(self) -> AbstractContextManager[None]:
-        """Keep other writers waiting across several calls. A cluster has no such lock; use `merge` there."""
 
     def resolve(self, ids: Sequence[str]) -> dict[str, list[str]]:
         """The stored ids that each id stands for, in any usual spelling; an absent one is left out."""
 
     def get(self, ids: Sequence[str]) -> dict[str, Stored]:
         """The records with exactly these stored ids; an absent one is left out."""
-
-    def delete(self, ids: Sequence[str]) -> int:
-        """Remove the records with exactly these stored ids, and count them."""
 
     def candidates(self, claim: str | None, filters: Filters, limit: int | None) -> Matches:
         """The best matches by BM25 on the claim's words; with no claim, a plain Boolean search."""
@@ -127,3 +117,25 @@ class Store(Protocol):
     def status(self) -> Status: ...
 
     def close(self) -> None: ...
+
+
+class StoreWriter(Protocol):
+    @staticmethod
+    def prepare(patent: Patent) -> Prepared:
+        """The slow half of writing a record. It needs no open store, so another process can run it."""
+
+    def write(self, records: Sequence[Patent | Prepared], merge: Merge | None = None) -> list[Written]:
+        """Store each record whole, in place of the one with its id. Durable and searchable on return.
+
+        No other writer's change can fall between `merge` and the write.
+        """
+
+    def writing(self) -> AbstractContextManager[None]:
+        """Keep other writers waiting across several calls. A cluster has no such lock; use `merge` there."""
+
+    def delete(self, ids: Sequence[str]) -> int:
+        """Remove the records with exactly these stored ids, and count them."""
+
+
+class Store(StoreReader, StoreWriter, Protocol):
+    """A store that can be both read and written."""

@@ -4,14 +4,13 @@ import json
 import logging
 import re
 import ssl
-import time
 from base64 import b64encode
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import httpx
+from tenacity import Retrying, retry_if_exception_type, stop_before_delay, wait_exponential
 
 from indexer.errors import InputError, StoreError, StoreUnavailableError
 
@@ -77,12 +76,11 @@ class Connection:
     def request(self, method: str, path: str, body: Any, params: dict[str, str], patience: float) -> Any:
         """The answer to a request on the index. A body of bytes is JSON Lines."""
         seconds = WRITE_SECONDS if patience > SEARCH_SECONDS else SEARCH_SECONDS
-        for _ in tries(patience):
-            status, answer = self._client.send(method, f"/{self.index}{path}", body, params, seconds)
-            if status != _NO_ANSWER and status not in BUSY:
-                break
-        else:
-            raise self.unavailable(answer)
+        for attempt in attempts(patience):
+            with attempt:
+                status, answer = self._client.send(method, f"/{self.index}{path}", body, params, seconds)
+                if status == _NO_ANSWER or status in BUSY:
+                    raise self.unavailable(answer)
         if status >= 400:
             raise RefusedError(self.server, status, answer)
         return answer
@@ -94,17 +92,15 @@ class Connection:
         self._client.close()
 
     def _identify(self, headers: dict[str, str], trust: ssl.SSLContext | None) -> tuple[str, str]:
-        for _ in tries(3):
-            try:
-                # The clients use no proxy either.
-                reply = httpx.get(self.server, headers=headers, verify=trust or False, trust_env=False)
-            except (httpx.HTTPError, httpx.InvalidURL) as error:
-                advice = "give its CA with --store-ca" if "CERTIFICATE" in str(error) else "check the URL"
-                raise self.unavailable(f"{error or type(error).__name__}; {advice}.") from error
-            if reply.status_code not in BUSY:
-                break
-        else:
-            raise self.unavailable(f"it answers {reply.status_code}.")
+        try:
+            for attempt in attempts(3):
+                with attempt:  # The clients use no proxy either.
+                    reply = httpx.get(self.server, headers=headers, verify=trust or False, trust_env=False)
+                    if reply.status_code in BUSY:
+                        raise self.unavailable(f"it answers {reply.status_code}.")
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            advice = "give its CA with --store-ca" if "CERTIFICATE" in str(error) else "check the URL"
+            raise self.unavailable(f"{error or type(error).__name__}; {advice}.") from error
         if reply.status_code in (401, 403):
             raise StoreError(
                 f"The cluster at {self.server} refused the credentials ({reply.status_code}); "
@@ -122,14 +118,10 @@ class Connection:
         return product, version
 
 
-def tries(patience: float) -> Iterator[None]:
-    """Yields at once, and again after growing pauses until `patience` seconds have passed."""
-    deadline, pause = time.monotonic() + patience, 0.1
-    yield
-    while time.monotonic() + pause < deadline:
-        time.sleep(pause)
-        yield
-        pause = min(2 * pause, 5)
+def attempts(patience: float) -> Retrying:
+    """Try again while the cluster is not available, with growing pauses, for `patience` seconds."""
+    busy, pauses = retry_if_exception_type(StoreUnavailableError), wait_exponential(0.1, max=5)
+    return Retrying(retry=busy, wait=pauses, stop=stop_before_delay(patience), reraise=True)
 
 
 def reason(answer: object) -> str:

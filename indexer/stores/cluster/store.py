@@ -13,11 +13,11 @@ from indexer.errors import EmptyStoreError, InputError, StoreError
 from indexer.query.tree import EVERYTHING, Node
 from indexer.records.patent import Patent
 from indexer.stores import stored_fields
-from indexer.stores.cluster.connection import BUSY, Connection, RefusedError, reason, tries
+from indexer.stores.cluster.connection import BUSY, Connection, RefusedError, attempts, reason
 from indexer.stores.cluster.query import Json, Translator
 from indexer.stores.conditions import too_broad
 from indexer.stores.engine import Boosts, EngineStore, by_id, outcomes, updated
-from indexer.stores.protocol import Drafts, Merge, Written
+from indexer.stores.protocol import Merge, Prepared, Written
 from indexer.stores.stored_fields import Row
 
 # A search should fail soon; an import should outlast a restart.
@@ -44,16 +44,14 @@ class ClusterStore(EngineStore):
             connection.close()
             raise
 
-    def write(
-        self, patents: Sequence[Patent], merge: Merge | None = None, drafts: Drafts | None = None
-    ) -> list[Written]:
-        versions = by_id(patents)
+    def write(self, records: Sequence[Patent | Prepared], merge: Merge | None = None) -> list[Written]:
+        versions = by_id(records)
         existed: dict[str, bool] = {}
         failed: dict[str, str] = {}
 
         def action(id: str, found: Json) -> bytes:
             existed.setdefault(id, found["found"])
-            row = updated(versions[id], _row(found) if found["found"] else None, merge, drafts, failed)
+            row = updated(versions[id], _row(found) if found["found"] else None, merge, failed)
             if not row:
                 return b""
             # Both forms fail with 409 if another writer came between, and the record is then merged anew.
@@ -67,7 +65,7 @@ class ClusterStore(EngineStore):
             )
 
         failed.update(self._change(list(versions), ("head", "body"), action))
-        return outcomes(patents, {id for id in existed if existed[id]}, failed)
+        return outcomes(records, {id for id in existed if existed[id]}, failed)
 
     def delete(self, ids: Sequence[str]) -> int:
         existed = set()
@@ -111,19 +109,19 @@ class ClusterStore(EngineStore):
                 else:
                     errors[found["_id"]] = 503, found
 
-        with self.writing():
-            for _ in tries(WRITE_PATIENCE_SECONDS):
+        source = {"_source_includes": ",".join(["id", *fields])}
+        for attempt in attempts(WRITE_PATIENCE_SECONDS):
+            with attempt, self.writing():
                 errors.clear()
-                source = {"_source_includes": ",".join(["id", *fields])}
                 documents = self._request("POST", "/_mget", {"ids": ids}, source)["docs"] if ids else []
                 for chunk in _chunks(actions(documents)):
                     errors.update(self._bulk(chunk))
                 ids = [id for id, (status, _) in errors.items() if status == 409 or status in BUSY]
                 failed.update((id, reason(error)) for id, (_, error) in errors.items() if id not in ids)
-                if not ids:
-                    self._request("POST", "/_refresh")
-                    return failed
-        raise self._connection.unavailable(errors[ids[0]][1])
+                if ids:
+                    raise self._connection.unavailable(errors[ids[0]][1])
+                self._request("POST", "/_refresh")
+        return failed
 
     def _bulk(self, actions: dict[str, bytes]) -> dict[str, tuple[int, object]]:
         """The status and error of each action that failed."""
@@ -155,11 +153,10 @@ class ClusterStore(EngineStore):
             _lines({}, {"query": {"term": {"stems": stem}}, "size": 0, "track_total_hits": True})
             for stem in stems
         )
-        for _ in tries(SEARCH_PATIENCE_SECONDS):
-            answers = self._request("POST", "/_msearch", searches)["responses"] if stems else []
-            if not (faulty := [a for a in answers if "error" in a or a["_shards"]["failed"]]):
-                return [answer["hits"]["total"]["value"] for answer in answers]
-        raise self._connection.unavailable(faulty[0])
+        answers = self._request("POST", "/_msearch", searches)["responses"] if stems else []
+        if faulty := [a for a in answers if "error" in a or a["_shards"]["failed"]]:
+            raise self._connection.unavailable(faulty[0])
+        return [answer["hits"]["total"]["value"] for answer in answers]
 
     def _totals(self) -> tuple[int, dict[str, int]]:
         sums = {size: {"sum": {"field": size}} for size in stored_fields.SIZES}

@@ -21,7 +21,7 @@ from indexer.stores import stored_fields
 from indexer.stores.conditions import too_broad
 from indexer.stores.embedded.query import any_of, translate
 from indexer.stores.engine import Boosts, EngineStore, by_id, outcomes, updated
-from indexer.stores.protocol import Drafts, Merge, Written
+from indexer.stores.protocol import Merge, Prepared, Written
 from indexer.stores.stored_fields import Row
 
 if TYPE_CHECKING:
@@ -56,21 +56,19 @@ class EmbeddedStore(EngineStore):
         self._listed = 0
         """The records in the segments, replaced ones included."""
 
-    def write(
-        self, patents: Sequence[Patent], merge: Merge | None = None, drafts: Drafts | None = None
-    ) -> list[Written]:
-        versions = by_id(patents)
+    def write(self, records: Sequence[Patent | Prepared], merge: Merge | None = None) -> list[Written]:
+        versions = by_id(records)
         failed: dict[str, str] = {}
         with self._writer() as writer:
             existed = {row["id"] for row in self._find(Has("id", tuple(versions)), ())}
             for id in versions:
                 stored = next(self._find(Has("id", (id,)), ("head", "body"))) if id in existed else None
-                if row := updated(versions[id], stored, merge, drafts, failed):
+                if row := updated(versions[id], stored, merge, failed):
                     with self._errors("written"):
                         if stored:
                             writer.delete_documents_by_term("id", id)
                         writer.add_document(_document(row))
-        return outcomes(patents, existed, failed)
+        return outcomes(records, existed, failed)
 
     def delete(self, ids: Sequence[str]) -> int:
         with self._writer() as writer:

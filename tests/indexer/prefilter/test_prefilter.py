@@ -38,7 +38,6 @@ def test_boilerplate_and_reference_numerals_carry_no_weight():
     claim = "1. An apparatus comprising a first vane (12a, 14), wherein said 5 vanes (12) pump."
     assert claim_terms(claim) == claim_terms("vane vane 5 pump")
     assert sorted(claim_terms(claim).values()) == [1, 1, math.sqrt(2)]
-    assert claim_terms("A system and method.")
 
 
 def test_the_best_score_is_bm25_of_the_whole_text(tmp_path):

@@ -14,7 +14,8 @@ from indexer.query import parse
 from indexer.records.art import Cutoff, art
 from indexer.records.patent import Patent
 from indexer.records.pieces import slice_patent
-from indexer.stores import Coverage, Filters, open_store
+from indexer.stores import Filters, open_store
+from indexer.stores.protocol import Coverage
 
 CUTOFF = date(2010, 6, 15)
 
