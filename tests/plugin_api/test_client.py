@@ -1,4 +1,6 @@
 import socket
+import subprocess
+import sys
 import threading
 from types import SimpleNamespace
 
@@ -87,3 +89,11 @@ def test_a_chart_comes_back_typed(examples_url):
     with Client(examples_url, timeout=120) as client:
         chart = client.chart(claim=CLAIM, ids=["XX2013000112A1"])
     assert chart.elements
+
+
+def test_importing_it_loads_no_engine():
+    script = "import sys; from plugin_api import Client; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    engines = {"elasticsearch", "fastapi", "lxml", "numpy", "onnxruntime", "opensearchpy", "tantivy", "torch"}
+    assert "httpx" in loaded
+    assert not loaded & engines
