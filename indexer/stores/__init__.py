@@ -2,9 +2,28 @@
 
 from pathlib import Path
 
-from indexer.stores.protocol import Candidate, Filters, Prepared, Store, StoreReader, StoreWriter
+from indexer.stores.protocol import (
+    Candidate,
+    Filters,
+    Prepared,
+    Status,
+    Store,
+    Stored,
+    StoreReader,
+    StoreWriter,
+)
 
-__all__ = ["Candidate", "Filters", "Prepared", "Store", "StoreReader", "StoreWriter", "open_store"]
+__all__ = [
+    "Candidate",
+    "Filters",
+    "Prepared",
+    "Status",
+    "Store",
+    "StoreReader",
+    "StoreWriter",
+    "Stored",
+    "open_store",
+]
 
 
 def open_store(

@@ -124,7 +124,9 @@ class StoreWriter(Protocol):
     def prepare(patent: Patent) -> Prepared:
         """The slow half of writing a record. It needs no open store, so another process can run it."""
 
-    def write(self, records: Sequence[Patent | Prepared], merge: Merge | None = None) -> list[Written]:
+    def write(
+        self, records: Sequence[Patent | Prepared], merge: Merge | None = None, _: object = None
+    ) -> list[Written]:
         """Store each record whole, in place of the one with its id. Durable and searchable on return.
 
         No other writer's change can fall between `merge` and the write.

@@ -44,7 +44,9 @@ class ClusterStore(EngineStore):
             connection.close()
             raise
 
-    def write(self, records: Sequence[Patent | Prepared], merge: Merge | None = None) -> list[Written]:
+    def write(
+        self, records: Sequence[Patent | Prepared], merge: Merge | None = None, _: object = None
+    ) -> list[Written]:
         versions = by_id(records)
         existed: dict[str, bool] = {}
         failed: dict[str, str] = {}

@@ -56,7 +56,9 @@ class EmbeddedStore(EngineStore):
         self._listed = 0
         """The records in the segments, replaced ones included."""
 
-    def write(self, records: Sequence[Patent | Prepared], merge: Merge | None = None) -> list[Written]:
+    def write(
+        self, records: Sequence[Patent | Prepared], merge: Merge | None = None, _: object = None
+    ) -> list[Written]:
         versions = by_id(records)
         failed: dict[str, str] = {}
         with self._writer() as writer:
