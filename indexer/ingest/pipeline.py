@@ -12,8 +12,7 @@ from indexer.readers import Entry
 from indexer.records.language import foreign_language
 from indexer.records.numbers import without_kind
 from indexer.records.patent import Patent
-from indexer.stores.protocol import Store
-from indexer.stores.stored_fields import Row, to_row
+from indexer.stores.protocol import Prepared, Store
 
 # A batch is one commit: large enough to spread its cost, small enough to keep memory flat.
 BATCH_RECORDS = 1000
@@ -22,7 +21,7 @@ UNDRAFTED_RECORDS = 100
 # A longer record is not drafted, since both processes would hold it.
 DRAFTED_CHARACTERS = 10_000_000
 
-Drafting = list[tuple[Patent, Future[Row]]]
+Drafting = list[tuple[Patent, Future[Prepared]]]
 
 
 def ingest(store: Store, entries: Iterable[Entry]) -> Iterator[Result]:
@@ -39,7 +38,7 @@ def ingest(store: Store, entries: Iterable[Entry]) -> Iterator[Result]:
             rerun = results and results[-1].outcome == "replaced"
             if next(seen) >= UNDRAFTED_RECORDS and not rerun:
                 with suppress(BrokenExecutor):  # the store makes the rows that it is not given
-                    drafting.append((patent, workers.submit(to_row, patent)))
+                    drafting.append((patent, workers.submit(store.prepare, patent)))
 
         for batch in _batches(entries, draft):
             if writing:
@@ -80,8 +79,7 @@ def _batches(entries: Iterable[Entry], draft: Callable[[Patent], None]) -> Itera
 
 
 def _commit(store: Store, batch: list[Entry], drafting: Drafting) -> Iterator[Result]:
-    drafts = {patent.id: (patent, row.result()) for patent, row in drafting if not row.exception()}
-    drafting.clear()  # so that each row is freed once the engine has it
+    documents = {id(patent): done.result().document for patent, done in drafting if not done.exception()}
     with store.writing():
         renamed = _match_stored(store, batch)
         patents = [entry.patent for entry in batch if entry.patent]
@@ -91,7 +89,8 @@ def _commit(store: Store, batch: list[Entry], drafting: Drafting) -> Iterator[Re
         def merged(stored: Patent, new: Patent) -> Patent:
             return merge(stored, new, partial=entry_of[id(new)].partial, cut=entry_of[id(new)].cut)
 
-        written = store.write(patents, merged, drafts) if patents else []
+        records = [Prepared(p, documents[id(p)]) if id(p) in documents else p for p in patents]
+        written = store.write(records, merged) if records else []
         # The old id goes only once the new one is durable; if the run dies in between, a rerun removes it.
         if done := [renamed[w.id] for w in written if w.id in renamed and w.outcome != "failed"]:
             store.delete(done)
@@ -122,7 +121,7 @@ def _match_stored(store: Store, batch: list[Entry]) -> dict[str, str]:
             entry.patent = merge(twin, patent, partial=entry.partial, cut=entry.cut)
             entry.patent.id, renamed[patent.id] = patent.id, twin.id
         elif twin and patent.id not in ids:
-            patent.id = twin.id
+            entry.patent = patent = patent.model_copy(update={"id": twin.id})
         if not depth(patent) and patent.id not in ids and patent.id not in renamed:
             entry.patent = None
             entry.reason = "it has no title, abstract, claims or description."
