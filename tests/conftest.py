@@ -31,7 +31,9 @@ def _away_from_the_users_store(tmp_path_factory):
         for name in [n for n in os.environ if n.startswith("CLAIMRANK_") and "_TEST_" not in n]:
             patch.delenv(name)
         patch.setenv("CLAIMRANK_CACHE", str(cache))
-        patch.setenv("CLAIMRANK_STORE", str(tmp_path_factory.mktemp("home") / "store"))
+        home = tmp_path_factory.mktemp("home")
+        patch.setenv("CLAIMRANK_STORE", str(home / "store"))
+        patch.setenv("XDG_DATA_HOME", str(home / "data"))
         yield
 
 

@@ -12,8 +12,8 @@ from plugin_api.api.search import DEFAULT_CANDIDATES, SearchRequest
 from plugin_api.search import cost
 from plugin_api.search.reranking import Ranking
 from plugin_api.search.subject import Target, look_up
+from reranker.ranking.bm25 import scaled
 from reranker.ranking.examination import Document, Evidence
-from reranker.ranking.lexical import scaled
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Literal
 
+from indexer.prefilter.terms import terms
 from indexer.records.art import Art
 from indexer.records.numbers import without_kind
 from indexer.records.patent import Citation, Patent
@@ -27,8 +28,8 @@ from plugin_api.search.pipeline import Search
 from plugin_api.search.reranking import Ranking
 from plugin_api.search.subject import describe_subject
 from plugin_api.search.texts import BATCH
+from reranker.ranking.bm25 import best_first, bm25
 from reranker.ranking.examination import Evidence
-from reranker.ranking.lexical import best_first, bm25
 
 PASSAGES = 3
 HITS_FOR_GROUPS = 20
@@ -151,7 +152,9 @@ class Results:
 
     def _best_by_words(self, texts: tuple[str, ...]) -> list[int]:
         claim = self._claim
-        scores = bm25(claim, texts) if claim and texts else [len(self._marker.matches(t)) for t in texts]
+        scores = (
+            bm25(claim, texts, terms) if claim and texts else [len(self._marker.matches(t)) for t in texts]
+        )
         return best_first(scores)[:1] if any(scores) else []
 
     @cached_property

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
+from indexer.prefilter.terms import terms
 from indexer.query.tree import Node, wanted_words
 from indexer.records.pieces import Section, passages
 from indexer.stores.protocol import Stored
 from indexer.words import fold
-from reranker.ranking.lexical import terms
 
 EXCERPT_WORDS = 55
 _WORD = re.compile(r"[^\W_]+")

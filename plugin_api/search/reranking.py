@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from indexer.prefilter.terms import terms
 from plugin_api.search.texts import BATCH, Texts
 from reranker.ranking.examination import IN_FULL, Document, Evidence, Examination
 from reranker.ranking.scores import Score
@@ -75,7 +76,7 @@ def _read(examination: Examination, shares: dict[str, int], texts: Texts) -> Ite
     for start in range(0, len(keys), BATCH):
         batch = texts.pieces(keys[start : start + BATCH])
         pieces = {key: [piece.text for piece in found] for key, found in batch.items()}
-        yield from examination.read({key: shares[key] for key in batch}, pieces)
+        yield from examination.read({key: shares[key] for key in batch}, pieces, terms)
 
 
 def _now_and_then(steps: Iterable[None]) -> Iterator[None]:

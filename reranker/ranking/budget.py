@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from reranker.ranking.lexical import best_first, bm25
+from reranker.ranking.bm25 import Terms, best_first, bm25
 
 # Beyond this many candidates, the keyword order stands.
 EMBEDDED_CANDIDATES = 100
@@ -62,9 +62,9 @@ def share_out(budget: int, sizes: Iterable[int]) -> list[int]:
         more = open_documents(1 - OPENING)
 
 
-def choose(claim: str, key: str, pieces: Sequence[str], count: int) -> Choice:
+def choose(claim: str, key: str, pieces: Sequence[str], count: int, terms: Terms) -> Choice:
     """`count` pieces: about half picked, the others a sample of the rest, seeded by claim and document."""
-    by_words = best_first(bm25(claim, pieces))
+    by_words = best_first(bm25(claim, pieces, terms))
     picks = 1 if count < 3 else min(int(count * PICKED) + 1, count - 1)
     picked = by_words[:picks]
     shuffled = random.Random(f"{claim}\0{key}".encode(errors="replace")).sample(

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from reranker.ranking import scores
+from reranker.ranking.bm25 import Terms
 from reranker.ranking.budget import Choice, choose, share_out
 from reranker.ranking.fusion import Fusion, Signals, model_signals
 from reranker.ranking.scores import Score
@@ -85,14 +86,17 @@ class Examination:
         sizes = (count + self._has_summary(key, count) for key in keys for count in [piece_count(key)])
         return dict(zip(keys, share_out(budget, sizes), strict=False))
 
-    def read(self, shares: Mapping[str, int], pieces: Mapping[str, Sequence[str]]) -> Iterator[None]:
+    def read(
+        self, shares: Mapping[str, int], pieces: Mapping[str, Sequence[str]], terms: Terms
+    ) -> Iterator[None]:
         """Scores these documents' pieces, and pauses whenever one document is done."""
         choices: dict[str, Choice] = {}
         pairs: list[tuple[str, int, str]] = []
         for key in filter(pieces.get, shares):
             texts, known = pieces[key], self._probabilities.setdefault(key, {})
             summary = shares[key] > 2 and self._has_summary(key, len(texts))
-            choice = choices[key] = choose(self._claim, key, texts, min(shares[key] - summary, len(texts)))
+            count = min(shares[key] - summary, len(texts))
+            choice = choices[key] = choose(self._claim, key, texts, count, terms)
             wanted = {_SUMMARY: self._documents[key].summary} if summary else {}
             wanted |= {index: texts[index] for index in choice.picked + choice.sampled}
             pairs += [(key, index, text) for index, text in wanted.items() if index not in known]

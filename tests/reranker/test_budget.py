@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from indexer.prefilter.terms import terms
 from reranker.ranking import scores
 from reranker.ranking.budget import choose, share_out
 
@@ -30,11 +31,11 @@ def test_the_best_pieces_by_their_words_are_picked_and_the_rest_sampled_by_claim
     pieces = [f"filler text number {n}" for n in range(60)]
     pieces[41], pieces[7] = "a spring urges the ball against the seat", "the seat is round"
     claim = "A valve wherein a spring urges a ball against a seat"
-    choice = choose(claim, "US1", pieces, 9)
+    choice = choose(claim, "US1", pieces, 9, terms)
     assert choice.picked[:2] == [41, 7]
     assert len({*choice.picked, *choice.sampled}) == 9
-    assert choose(claim, "US1", pieces, 9) == choice
-    assert choose(claim, "US2", pieces, 9).sampled != choice.sampled
+    assert choose(claim, "US1", pieces, 9, terms) == choice
+    assert choose(claim, "US2", pieces, 9, terms).sampled != choice.sampled
 
 
 @pytest.mark.parametrize("score", [scores.label, scores.sigmoid])
