@@ -8,6 +8,7 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING
 
 from indexer.errors import NotFoundError
+from indexer.prefilter.terms import terms
 from indexer.records.pieces import MAX_WORDS
 from indexer.stores.protocol import Filters, Store
 from plugin_api.api.score import Scored, ScoredPassage, ScoreRequest, ScoreResult
@@ -16,8 +17,8 @@ from plugin_api.search import cost
 from plugin_api.search.hits import best_pieces, scores_of
 from plugin_api.search.reranking import Reading, rerank
 from plugin_api.search.texts import SentTexts, StoredTexts, Texts
+from reranker.ranking.bm25 import first_stage, scaled
 from reranker.ranking.examination import Document, Evidence
-from reranker.ranking.lexical import first_stage, scaled
 
 if TYPE_CHECKING:
     from plugin_api.search.searcher import Searcher
@@ -80,7 +81,7 @@ def _sent(claim: str, texts: Sequence[str]) -> tuple[list[_Given], Texts]:
         indexes.setdefault(text, []).append(index)
     by_key = {blake2b(text.encode(), digest_size=16).hexdigest(): text for text in indexes}
     openings = [" ".join(text[: MAX_WORDS * 20].split()[:MAX_WORDS]) for text in indexes]
-    lexical = first_stage(claim, list(indexes), openings)
+    lexical = first_stage(claim, list(indexes), openings, terms)
     inputs = [
         _Given(key, opening, x, bool(text.strip()), indexes[text])
         for (key, text), opening, x in zip(by_key.items(), openings, lexical, strict=True)
