@@ -3,18 +3,19 @@
 import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, field_serializer
 
 from plugin_api.api.chart import MAX_ELEMENTS, Chart, SearchRun, Verdict
 from plugin_api.api.search import MAX_CLAIM_CHARACTERS, Claim, Id, Model, Request, SearchRequest, SearchResult
 
 MAX_CHANGES = 1_000
+SEARCH_NAME = r"^S[1-9][0-9]{0,5}$"
 
 Line = Annotated[str, Field(max_length=500)]
 Text = Annotated[str, Field(max_length=MAX_CLAIM_CHARACTERS)]
 Key = Annotated[tuple[Text, ...], Field(min_length=1, max_length=4)]
 """The kind of entry, then what it is about: `["verdict", "US5643588A", "a valve that meters the coolant"]`."""
-SearchName = Annotated[str, Field(pattern=r"^S[1-9][0-9]{0,5}$")]
+SearchName = Annotated[str, Field(pattern=SEARCH_NAME)]
 ExportFormat = Literal["docx", "html", "xlsx", "csv", "marks", "searches"]
 
 
@@ -30,7 +31,7 @@ class Split(Request):
 
     elements: Annotated[list[Claim], Field(min_length=1, max_length=MAX_ELEMENTS)]
     claim: Text = ""
-    """The claim's text when it was split. A chart warns if the claim has changed since."""
+    """The claim's text when it was split, to tell whether it has changed since. The server fills it in."""
 
 
 class CitedPassage(Request):
@@ -43,6 +44,10 @@ class SavedSearch(SearchRun):
     """Null for a search of the page's first format, which kept only its description."""
     hits: list[Id] = []
     """What it has shown, with the relatives that those hits stood for."""
+
+    @field_serializer("request")
+    def _as_asked(self, request: SearchRequest | None) -> dict[str, Any] | None:
+        return request.model_dump(mode="json", exclude_defaults=True) if request else None
 
 
 class NewHit(Model):
@@ -61,7 +66,8 @@ USER_ENTRIES: dict[str, tuple[tuple[str, ...], Any]] = {
     "name": ((), Line),
     "client": ((), Line),
     "searcher": ((), Line),
-    "notes": ((), Text),
+    "summary": ((), Text),  # the searcher's conclusion, which opens the report
+    "notes": ((), Text),  # private: in no report
     # The claim and its date are kept as typed, finished or not. A chart checks them.
     "source": ((), Literal["claim", "patent"]),
     "claim": ((), Text),
@@ -86,6 +92,12 @@ SERVER_ENTRIES: dict[str, tuple[tuple[str, ...], Any]] = {
     "new": (("search", "document"), NewHit),
 }
 """Each kind of entry that the server writes. A caller may delete a `new` one, to dismiss it."""
+
+
+class LastWatch(Model):
+    started: datetime.datetime
+    recent: int
+    """How many records the store had gained in the day before."""
 
 
 class Entry(Model):
@@ -166,13 +178,26 @@ class MatterChartRequest(MatterRequest):
     """How many of the pending documents to chart first."""
 
 
-class MatterCharts(Model):
-    charts: list[Chart]
-    """One for each claim that `claim_number` selects, with the findings and the leads. Never out of date."""
+class MatterChart(Model):
+    chart: Chart
+    """For the claim, date and splits as they are saved now, with the findings and the leads."""
     pending: list[str]
     """Relevant documents that are not charted yet for today's claim, date and split."""
     refused: dict[str, str]
     """Relevant documents that cannot be charted, each with the reason."""
+    changed_splits: list[int]
+    """Claims that were reworded after the user split them. The chart still follows that split."""
+    unplaced: list[tuple[str, str]]
+    """Document and element of each finding whose element is no longer in the chart. It is in no export."""
+
+
+class WatchReport(Model):
+    """What one watched search has found."""
+
+    search: str
+    hits: list[NewHit]
+    problem: str | None = None
+    """Why it could not be run. The next run makes up for it."""
 
 
 class ExportRequest(MatterRequest):

@@ -1,0 +1,54 @@
+"""A whole matter as one JSON file, and back."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import ValidationError
+
+from indexer.errors import InputError, describe_invalid
+from plugin_api.api.matters import SEARCH_NAME, MatterFile
+from plugin_api.matters import database
+from plugin_api.matters.database import Key
+from plugin_api.matters.entries import ALL_ENTRIES, checked
+from plugin_api.matters.first_format import FirstFormat
+
+MAX_ENTRIES = 300_000
+
+
+def save(matter: str) -> bytes:
+    with database.reading(matter) as entries:
+        file = MatterFile(entries=[(row.key, row.value) for row in entries.since(0, ALL_ENTRIES)])
+    return file.model_dump_json().encode() + b"\n"
+
+
+def restore(content: Any) -> str:
+    """Makes a new matter from a file's JSON, and gives its id. One fault refuses the whole file."""
+    try:
+        return database.create(_checked(_entries(content)))
+    except ValidationError as error:
+        raise InputError(f"The matter's file is damaged: {describe_invalid(error.errors())}") from None
+
+
+def _entries(content: Any) -> list[tuple[Key, Any]]:
+    content = content if isinstance(content, dict) else {}
+    if content.get("version") == 1 and "form" in content:
+        return list(FirstFormat.model_validate(content).entries())
+    if content.get("format") != "claimrank matter":
+        raise InputError("This is not a matter that claimrank saved.")
+    if content.get("version") != database.FORMAT:
+        raise InputError("This matter was saved by a later claimrank. Upgrade to open it.")
+    return MatterFile.model_validate(content).entries
+
+
+def _checked(entries: list[tuple[Key, Any]]) -> Iterator[tuple[Key, Any]]:
+    if len(entries) > MAX_ENTRIES:
+        raise InputError(f"The file has {len(entries):,} entries; the limit is {MAX_ENTRIES:,}.")
+    for place, (key, value) in enumerate(entries, 1):
+        try:
+            value = checked(key, value, ALL_ENTRIES)
+            if ALL_ENTRIES[key[0]][0][:1] == ("search",) and not re.fullmatch(SEARCH_NAME, key[1]):
+                raise InputError("A search's name is S and its number.")
+        except InputError as error:
+            raise InputError(f"The matter's file is damaged at entry {place}: {error}") from None
+        yield key, value
