@@ -200,7 +200,7 @@ class WatchReport(Model):
     """Why it could not be run. The next run makes up for it."""
 
 
-class ExportRequest(MatterRequest):
+class MatterExportRequest(MatterRequest):
     format: ExportFormat
     """The report (docx, html), the chart (xlsx, csv), or the marks or the searches as CSV."""
 

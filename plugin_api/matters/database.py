@@ -18,6 +18,8 @@ FORMAT = 2
 """Format 1 was the page's, in the browser's local storage."""
 MAX_BYTES = 50_000_000
 LOCK_SECONDS = 30
+SHORT_ID = 8
+"""So many characters of an id name a matter to a command, and open none on the server."""
 
 Key = tuple[str, ...]
 
@@ -29,6 +31,10 @@ _SCHEMA = (
     "CREATE INDEX by_kind ON entries (kind, revision)",
     f"PRAGMA user_version = {FORMAT}",
 )
+
+
+class MatterError(StoreError):
+    """One matter's file cannot be used. The others still can."""
 
 
 class Row(NamedTuple):
@@ -140,7 +146,7 @@ def writing(matter: str) -> Iterator[Entries]:
 def delete(matter: str) -> None:
     """Overwrites the matter with zeros, then removes its file and its journal, even if they are damaged."""
     path = path_of(matter)
-    with suppress(StoreError), _transaction(path, "IMMEDIATE") as connection:
+    with suppress(MatterError), _transaction(path, "IMMEDIATE") as connection:
         connection.execute("DROP TABLE IF EXISTS entries")
         connection.execute("PRAGMA user_version = 0")  # for a writer that has the file open and is waiting
     for file in (path.with_name(f"{path.name}-journal"), path):
@@ -166,7 +172,7 @@ def _transaction(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
     except sqlite3.DatabaseError as error:
         if not path.exists():
             raise NotFoundError(_MISSING) from None
-        raise StoreError(f"The matter's file cannot be used: {error}. Nothing was changed.") from None
+        raise MatterError(f"The matter's file cannot be used: {error}. Nothing was changed.") from None
 
 
 def _check_format(connection: sqlite3.Connection) -> None:
@@ -174,7 +180,7 @@ def _check_format(connection: sqlite3.Connection) -> None:
     if not version:  # its creation or its deletion was cut short
         raise NotFoundError(_MISSING)
     if version != FORMAT:
-        raise StoreError(f"The matter has format {version}, and this claimrank reads {FORMAT}. Upgrade it.")
+        raise MatterError(f"The matter has format {version}, and this claimrank reads {FORMAT}. Upgrade it.")
 
 
 @contextmanager

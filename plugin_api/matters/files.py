@@ -2,24 +2,38 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from datetime import date
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
 from indexer.errors import InputError, describe_invalid
-from plugin_api.api.matters import SEARCH_NAME, MatterFile
+from plugin_api.api.matters import MatterFile
 from plugin_api.matters import database
-from plugin_api.matters.database import Key
+from plugin_api.matters.database import Entries, Key
 from plugin_api.matters.entries import ALL_ENTRIES, checked
 from plugin_api.matters.first_format import FirstFormat
 
 MAX_ENTRIES = 300_000
 
 
-def save(matter: str) -> bytes:
+class File(NamedTuple):
+    name: str
+    media_type: str
+    content: bytes
+
+
+def file_name(entries: Entries, what: str, extension: str) -> str:
+    """The client, the matter, what the file is and the day, in words that any file system takes."""
+    words = re.findall(r"\w+", f"{entries.get('client') or ''} {entries.get('name') or ''}")
+    return "-".join(filter(None, ("-".join(words)[:50], what, f"{date.today()}.{extension}")))
+
+
+def save(matter: str) -> File:
     with database.reading(matter) as entries:
         file = MatterFile(entries=[(row.key, row.value) for row in entries.since(0, ALL_ENTRIES)])
-    return file.model_dump_json().encode() + b"\n"
+        name = file_name(entries, "matter", "json")
+    return File(name, "application/json", file.model_dump_json().encode() + b"\n")
 
 
 def restore(content: Any) -> str:
@@ -33,7 +47,7 @@ def restore(content: Any) -> str:
 def _entries(content: Any) -> list[tuple[Key, Any]]:
     content = content if isinstance(content, dict) else {}
     if content.get("version") == 1 and "form" in content:
-        return list(FirstFormat.model_validate(content).entries())
+        return [*FirstFormat.model_validate(content).entries(), (("first_format",), content)]
     if content.get("format") != "claimrank matter":
         raise InputError("This is not a matter that claimrank saved.")
     if content.get("version") != database.FORMAT:
@@ -47,8 +61,7 @@ def _checked(entries: list[tuple[Key, Any]]) -> Iterator[tuple[Key, Any]]:
     for place, (key, value) in enumerate(entries, 1):
         try:
             value = checked(key, value, ALL_ENTRIES)
-            if ALL_ENTRIES[key[0]][0][:1] == ("search",) and not re.fullmatch(SEARCH_NAME, key[1]):
-                raise InputError("A search's name is S and its number.")
         except InputError as error:
             raise InputError(f"The matter's file is damaged at entry {place}: {error}") from None
-        yield key, value
+        if value is not None:
+            yield key, value

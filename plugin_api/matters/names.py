@@ -1,19 +1,16 @@
 """What a name such as S1 stands for in a matter's keywords."""
 
 from collections.abc import Callable, Sequence
-from itertools import islice
 
 from indexer.errors import InputError
 from indexer.query import Node, parse
-from indexer.query.tree import Has, leaves
+from indexer.query.tree import Has
 from indexer.stores.conditions import passing
 from indexer.stores.protocol import Filters
 from plugin_api.api.search import SearchRequest
 from plugin_api.matters import database
 from plugin_api.matters.history import is_ranked, number_of, runnable
 
-MAX_CONDITIONS = 1_000
-"""For one name. Each search that names another twice doubles their number."""
 MAX_DEPTH = 30
 
 
@@ -44,12 +41,9 @@ class Names:
             return Has("id", (*saved.hits, *self._further_hits(name)))
 
         def earlier(other: str) -> Node | None:
-            return self(other, depth + 1) if other[0] == "S" and number_of(other) < number_of(name) else None
+            return self(other, depth + 1) if number_of(other) < number_of(name) else None
 
-        condition = passing(_filters(request, parse(request.query or "", earlier)))
-        if next(islice(leaves(condition), MAX_CONDITIONS, None), None):
-            raise InputError(f"{name} stands for more than {MAX_CONDITIONS:,} conditions. Combine fewer.")
-        return condition
+        return passing(_filters(request, parse(request.query or "", earlier)))
 
 
 def _filters(request: SearchRequest, keywords: Node) -> Filters:
