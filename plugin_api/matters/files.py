@@ -21,6 +21,8 @@ class File(NamedTuple):
     name: str
     media_type: str
     content: bytes
+    warnings: tuple[str, ...] = ()
+    """For the user alone: what the file leaves out."""
 
 
 def file_name(entries: Entries, what: str, extension: str) -> str:
