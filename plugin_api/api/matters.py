@@ -31,10 +31,10 @@ class Split(Request):
 
     elements: Annotated[list[Claim], Field(min_length=1, max_length=MAX_ELEMENTS)]
     claim: Text = ""
-    """The claim's text when it was split, to tell whether it has changed since. The server fills it in."""
+    """The matter's claim or patent at the time, to tell whether it has changed. Empty: as it is now."""
 
 
-class CitedPassage(Request):
+class Citation(Request):
     location: Text = ""
     passage: Text = ""
 
@@ -81,7 +81,7 @@ USER_ENTRIES: dict[str, tuple[tuple[str, ...], Any]] = {
     "split": (("claim number",), Split),
     "verdict": (("document", "element"), Verdict),
     "remark": (("document", "element"), Text),
-    "citation": (("document", "element", "citation id"), CitedPassage),
+    "citation": (("document", "element", "citation id"), Citation),
     "in_report": (("search",), bool),
     "watched": (("search",), bool),
 }

@@ -13,6 +13,7 @@ from plugin_api.api.matters import SEARCH_NAME, SERVER_ENTRIES, USER_ENTRIES, Ch
 from plugin_api.matters import database
 from plugin_api.matters.database import Entries, Key
 from plugin_api.matters.history import runnable
+from plugin_api.matters.work import subject_of
 
 MAX_VALUE_BYTES = 2_000_000
 
@@ -60,6 +61,8 @@ def checked(key: Key, value: Any, kinds: Mapping[str, tuple[tuple[str, ...], Any
         raise InputError(f"The key must be [{', '.join((repr(kind), *kinds[kind][0]))}].")
     if kinds[kind][0][:1] == ("search",) and not re.fullmatch(SEARCH_NAME, parts[0]):
         raise InputError("A search's name is S and its number, such as S1.")
+    if kind == "split" and not re.fullmatch("[1-9][0-9]{0,5}", parts[0]):
+        raise InputError("A split's key ends in its claim's number.")
     if value is None:
         return None
     try:
@@ -88,6 +91,8 @@ def _try(change: Change, entries: Entries) -> Outcome:
 def _allowed(key: Key, value: Any, entries: Entries) -> Any:
     is_dismissal = key[0] == "new" and value is None
     value = checked(key, value, SERVER_ENTRIES if is_dismissal else USER_ENTRIES)
+    if key[0] == "split" and value and not value["claim"]:
+        value["claim"] = subject_of(entries)[1]
     if key[0] == "watched" and value:
         runnable(entries, key[1])
     return value

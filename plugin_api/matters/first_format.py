@@ -8,6 +8,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from string import ascii_lowercase
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field, JsonValue, ValidationError
@@ -35,6 +36,8 @@ class _Claim(BaseModel):
 
 
 class _Element(BaseModel):
+    label: Annotated[str, Field(pattern="^[0-9]+[a-z]+$")]
+    """Its claim's number, and letters."""
     text: str
 
 
@@ -108,11 +111,16 @@ class FirstFormat(BaseModel):
         yield from self._findings()
         yield ("notes",), "\n\n".join(self._work_on_other_claims()) or None
 
+    @property
+    def _source(self) -> str:
+        return "patent" if self._typed("source") == "patent" else "claim"
+
+    def _typed(self, field: str) -> str:
+        return str(self.form.get(field, "")).strip()
+
     def _is_in_form(self, basis: _Basis | None) -> bool:
-        typed = {name: str(self.form.get(name, "")).strip() for name in _MATTER_FIELDS}
-        source = "patent" if typed["source"] == "patent" else "claim"
-        number = int(typed["claim_number"]) if typed["claim_number"].isdecimal() else None
-        return basis == _Basis.model_validate({source: typed[source], "claim_number": number or None})
+        number = int(typed) if (typed := self._typed("claim_number")).isdecimal() else None
+        return basis == _Basis.model_validate({self._source: self._typed(self._source), "claim_number": number})
 
     def _own_claims(self) -> list[_Claim]:
         """The claim in the form, as the chart and the last search read it."""
@@ -123,8 +131,7 @@ class FirstFormat(BaseModel):
         return [claim for claim, basis in read if isinstance(claim, _Claim) and self._is_in_form(basis)]
 
     def _is_own(self, claim: str) -> bool:
-        typed = str(self.form.get("claim", "")).strip() if self.form.get("source") != "patent" else ""
-        return claim in (typed, *(own.text for own in self._own_claims()))
+        return claim in (self._typed(self._source), *(own.text for own in self._own_claims()))
 
     def _searches(self) -> Entries:
         # A search by keywords alone belongs to the claim searched before it, or else to the first one.
@@ -139,15 +146,17 @@ class FirstFormat(BaseModel):
 
     def _split(self) -> Entries:
         """Findings belong to the wording of their elements, so the split that they were made on is kept."""
-        own = next(iter(self._own_claims()), None)
-        if self.split and self._is_in_form(self.split.claim):
-            elements = self.split.elements
-        elif self.chart and self.reviews and self._is_in_form(self.chart_basis):
-            elements = [element.text for element in self.chart.elements]
-        else:
-            return
-        number = own.number if own else self.form.get("claim_number")
-        yield ("split", str(number or 1)), {"elements": elements}
+        rows = self.chart.elements if self.chart and self._is_in_form(self.chart_basis) else []
+        by_hand = self.split if self.split and self._is_in_form(self.split.claim) else None
+        by_claim: dict[str, list[str]] = defaultdict(list)
+        if by_hand and [" ".join(text.split()) for text in by_hand.elements] != [row.text for row in rows]:
+            number = next((own.number for own in self._own_claims()), by_hand.claim.claim_number)
+            by_claim[str(number or 1)] = by_hand.elements
+        elif by_hand or self.reviews:
+            for row in rows:
+                by_claim[row.label.rstrip(ascii_lowercase)].append(row.text)
+        for number_text, elements in by_claim.items():
+            yield ("split", number_text), {"elements": elements, "claim": self._typed(self._source)}
 
     def _findings(self) -> Entries:
         for place, review in self.reviews.items():
