@@ -1,1 +1,0 @@
-"""Matters: each client's saved work, its numbered searches, its watch and its report."""
