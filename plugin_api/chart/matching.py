@@ -12,8 +12,8 @@ from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
 from indexer.claims.elements import choices
+from indexer.prefilter.terms import terms
 from plugin_api.search.passages import Span
-from reranker.ranking.lexical import terms
 from reranker.ranking.scores import log_odds, logistic
 
 if TYPE_CHECKING:
