@@ -76,6 +76,7 @@ def reranker(
     format: FormatOption = "table",
 ) -> None:
     """Fine-tune the reranker on claims and their own descriptions."""
+    from indexer.prefilter.terms import terms
     from plugin_api.cli.options import progress
     from plugin_api.experiments.examples import reranker_examples
     from plugin_api.experiments.topics import read_qrels, relevant
@@ -102,7 +103,11 @@ def reranker(
     from reranker.training.rerank import train_reranker
 
     report = train_reranker(
-        examples.training, examples.validation, examples.sources, run, hard=negatives == "hard"
+        examples.training,
+        examples.validation,
+        examples.sources,
+        run,
+        terms=terms if negatives == "hard" else None,
     )
     Fusion.of(base).write(out)
     facts = {

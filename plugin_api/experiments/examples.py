@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, TypeVar
 
+from disjoint_set import DisjointSet
+
 from indexer.claims.sets import first_independent, full_claim, live_claims
 from indexer.records.patent import Patent
 from indexer.records.pieces import slice_patent
@@ -148,17 +150,10 @@ def _source(patent: Patent, family: str) -> Source:
 
 def _families(store: Store, patents: Sequence[Patent]) -> dict[str, str]:
     """A name for each patent's family, joined by numbers, by the same abstract or by copied paragraphs."""
-    parents = {patent.id: patent.id for patent in patents}
-
-    def root(key: str) -> str:
-        while parents[key] != key:
-            parents[key] = key = parents[parents[key]]
-        return key
-
     links: list[tuple[str, str]] = []
     holders, sizes, abstracts = defaultdict(list), {}, dict[str, str]()
     for patent, members in zip(patents, store.families(patents), strict=True):
-        links += [(patent.id, member.id) for member in members if member.id in parents]
+        links += [(patent.id, member.id) for member in members]
         links.append((patent.id, abstracts.setdefault(patent.abstract or patent.id, patent.id)))
         paragraphs = {p.text for p in patent.description if len(p.text) > 200}
         sizes[patent.id] = len(paragraphs)
@@ -167,7 +162,7 @@ def _families(store: Store, patents: Sequence[Patent]) -> dict[str, str]:
     # A paragraph in dozens of patents is a law firm's boilerplate.
     shared = Counter(pair for ids in holders.values() if len(ids) <= 30 for pair in combinations(ids, 2))
     links += [(a, b) for (a, b), count in shared.items() if count > SHARED_TEXT * max(sizes[a], sizes[b])]
+    joined = DisjointSet[str]()
     for a, b in links:
-        first, second = sorted((root(a), root(b)))
-        parents[second] = first
-    return {key: root(key) for key in parents}
+        joined.union(a, b)
+    return {patent.id: joined.find(patent.id) for patent in patents}

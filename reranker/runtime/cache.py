@@ -2,8 +2,9 @@
 
 import hashlib
 import threading
-from collections import OrderedDict
 from typing import Generic, Protocol, TypeVar
+
+from cachetools import LRUCache
 
 V = TypeVar("V")
 
@@ -15,24 +16,19 @@ class Memo(Protocol[V]):
 
 
 class Recent(Generic[V]):
-    """Forgets what was used longest ago."""
+    """Forgets what was used longest ago. Safe to share between threads."""
 
     def __init__(self, size: int) -> None:
-        self._size = size
-        self._values: OrderedDict[bytes, V] = OrderedDict()
+        self._values: LRUCache[bytes, V] = LRUCache(size)
         self._lock = threading.Lock()
 
     def get(self, key: bytes) -> V | None:
         with self._lock:
-            if key in self._values:
-                self._values.move_to_end(key)
             return self._values.get(key)
 
     def put(self, key: bytes, value: V) -> None:
         with self._lock:
             self._values[key] = value
-            if len(self._values) > self._size:
-                self._values.popitem(last=False)
 
 
 def digest(text: str, prefix: bytes = b"") -> bytes:

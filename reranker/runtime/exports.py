@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 from filelock import FileLock
 
 from reranker.errors import ModelError
@@ -60,11 +61,9 @@ def export_into(model: str, task: Task, folder: Path) -> None:
 
 def fingerprint(model: str, task: Task) -> str:
     """Changes with the weights, and with the processor, since int8 is checked on the one that exports."""
-    from numpy._core._multiarray_umath import __cpu_features__
-
     if manifest := read_manifest(model, task):
         weights = manifest.base_sha256 + sha256(Path(model) / ADAPTER)
     else:
         weights = sha256(fetch_base(model) / "model.safetensors") if Path(model).is_dir() else model
-    processor = [platform.machine(), *(__cpu_features__.get(name) for name in ("AVX2", "AVX512VNNI"))]
+    processor = [platform.machine(), np.show_config("dicts")["SIMD Extensions"].get("found")]
     return f"{task}-{hashlib.sha256(repr([EXPORT_VERSION, weights, processor]).encode()).hexdigest()[:20]}"

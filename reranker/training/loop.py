@@ -69,12 +69,8 @@ def fit(
     checkpoint = run.out / CHECKPOINT
     done = _resume(checkpoint, identity, parameters, optimiser)
 
-    nothing = [torch.zeros_like(parameter) for parameter in parameters]
-
     def gradients(items: Sequence[T]) -> tuple[float, Sequence[Tensor]]:
         value = loss(items)
-        if not value.requires_grad:
-            return value.item(), nothing
         return value.item(), torch.autograd.grad(value, parameters, materialize_grads=True)
 
     def save() -> None:

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from reranker.ranking.lexical import best_first, bm25, terms
+from reranker.ranking.bm25 import Terms, best_first, bm25
 
 # A near neighbour's piece is on the subject but not the invention: above a stranger's, far below its own.
 NEIGHBOUR_TARGET = 0.2
@@ -78,8 +78,8 @@ def against_neighbours(
 class HardGroups:
     """Draws groups of two relevant texts and two that a keyword search would confuse with them."""
 
-    def __init__(self, patents: Sequence[Source], sources: Mapping[str, Source]) -> None:
-        self._sources = sources
+    def __init__(self, patents: Sequence[Source], sources: Mapping[str, Source], terms: Terms) -> None:
+        self._sources, self._terms = sources, terms
         self._patents = [patent for patent in patents if patent.neighbours]
         self._citing = [patent for patent in patents if patent.cited and patent.cited_neighbours]
         self._cited = [sources[key] for patent in self._citing for key in patent.cited]
@@ -96,8 +96,8 @@ class HardGroups:
         if rng.random() < (PICKED_SHARE_CITED if cited else PICKED_SHARE_OWN):
             abstracts = cited and rng.random() < 0.6
             texts = [
-                source.summary if abstracts and i % 2 and source.summary else _pick(claim, source, rng)
-                for i, source in enumerate([relevant, relevant, *near])
+                s.summary if abstracts and i % 2 and s.summary else _pick(claim, s, self._terms, rng)
+                for i, s in enumerate([relevant, relevant, *near])
             ]
             return Group(claim, texts, [1, 1, NEIGHBOUR_TARGET, NEIGHBOUR_TARGET])
         stranger = rng.choice(self._cited if cited else self._patents)
@@ -107,12 +107,12 @@ class HardGroups:
         return Group(claim, texts, [1, 1, NEIGHBOUR_TARGET, 0])
 
 
-def _pick(claim: str, source: Source, rng: random.Random) -> str:
+def _pick(claim: str, source: Source, terms: Terms, rng: random.Random) -> str:
     """One of the best pieces by their words, but none that only repeats the claim."""
-    phrases = set(_phrases(claim))
+    phrases = set(_phrases(terms(claim)))
     picks = []
-    for index in best_first(bm25(claim, source.pieces)):
-        own = list(_phrases(source.pieces[index]))
+    for index in best_first(bm25(claim, source.pieces, terms)):
+        own = list(_phrases(terms(source.pieces[index])))
         if sum(phrase in phrases for phrase in own) <= 0.3 * min(len(own), len(phrases)):
             picks.append(source.pieces[index])
         if len(picks) == PICKS:
@@ -120,6 +120,5 @@ def _pick(claim: str, source: Source, rng: random.Random) -> str:
     return rng.choice(picks or source.pieces)
 
 
-def _phrases(text: str) -> Iterator[tuple[str, ...]]:
-    words = terms(text)
+def _phrases(words: Sequence[str]) -> Iterator[tuple[str, ...]]:
     return zip(words, words[1:], words[2:], words[3:], strict=False)

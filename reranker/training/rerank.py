@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
+from reranker.ranking.bm25 import Terms
 from reranker.runtime.windows import Windows
 from reranker.training.loop import Done, fit, minimise, predict
 from reranker.training.network import Network, load_network, shorten_last_layer
@@ -19,7 +20,6 @@ from reranker.training.run_options import Run
 
 PAIRS_A_STEP = 16
 VALIDATION_PAIRS = 1200
-EASY_LOSS = 0.3
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,13 @@ def train_reranker(
     sources: Mapping[str, Source],
     run: Run,
     *,
-    hard: bool,
+    terms: Terms | None,
 ) -> Report:
-    """Writes the adapter, with its output calibrated on the validation patents, into `run.out`."""
+    """Writes the adapter, with its output calibrated on the validation patents, into `run.out`.
+
+    With `terms`, which gives a text's stems, negatives are hard. Without, they are the paper's random ones.
+    """
+    hard = terms is not None
     torch.manual_seed(run.seed)
     network = load_network(run.base, "reranker", training=True)
     network.prepare_training(run.device)
@@ -50,8 +54,10 @@ def train_reranker(
     texts = hashlib.sha256(repr([(p.key, len(p.pieces), p.cited) for p in patents]).encode()).hexdigest()
     done = fit(
         [([p for p in network.model.parameters() if p.requires_grad], 1)],
-        _hard_batches(patents, sources, run.seed) if hard else _permuted_batches(patents, run.seed),
-        lambda groups: thinned(_loss(network, windows, groups, ranked=hard), random.Random(repr(groups))),
+        _hard_batches(HardGroups(patents, sources, terms), run.seed)
+        if terms
+        else _permuted_batches(patents, run.seed),
+        lambda groups: _loss(network, windows, groups, ranked=hard),
         steps,
         run,
         f"{texts} {hard}",
@@ -71,21 +77,13 @@ def train_reranker(
     return Report(done, pairs, len(labels), f1.item(), network.model.device.type)
 
 
-def _hard_batches(
-    patents: Sequence[Source], sources: Mapping[str, Source], seed: int
-) -> Callable[[int], list[Group]]:
-    groups = HardGroups(patents, sources)
+def _hard_batches(groups: HardGroups, seed: int) -> Callable[[int], list[Group]]:
     return lambda step: [groups.draw(random.Random(f"{seed} {step} {i}")) for i in range(PAIRS_A_STEP // 4)]
 
 
 def _permuted_batches(patents: Sequence[Source], seed: int) -> Callable[[int], list[Group]]:
-    # Each pair stands alone, so that an easy one can be passed over.
-    pairs = [
-        Group(group.claim, [text], [target])
-        for group in permuted(patents, random.Random(seed))
-        for text, target in zip(group.texts, group.targets, strict=True)
-    ]
-    return lambda step: [pairs[(step * PAIRS_A_STEP + i) % len(pairs)] for i in range(PAIRS_A_STEP)]
+    groups, size = permuted(patents, random.Random(seed)), PAIRS_A_STEP // 2
+    return lambda step: [groups[(step * size + i) % len(groups)] for i in range(size)]
 
 
 def _logits(network: Network, windows: Windows, groups: Sequence[Group]) -> Tensor:
@@ -109,12 +107,6 @@ def _loss(network: Network, windows: Windows, groups: Sequence[Group], *, ranked
         gaps = (targets[:, :, None] - targets[:, None]).clamp(min=0)
         loss = loss + (gaps * softplus(logits[:, None] - logits[:, :, None])).sum((1, 2)) / gaps.sum((1, 2))
     return loss.sum()
-
-
-def thinned(loss: Tensor, rng: random.Random) -> Tensor:
-    """Mostly drops a small loss, else scales it up: the same mean gradient from fewer backward passes."""
-    chance = min(1.0, loss.item() / EASY_LOSS)
-    return loss.new_zeros(()) if rng.random() >= chance else loss / chance
 
 
 def _platt(logits: Tensor, labels: Tensor) -> tuple[float, float]:

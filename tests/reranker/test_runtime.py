@@ -6,7 +6,6 @@ import shutil
 import socket
 import subprocess
 import sys
-from collections import Counter
 
 import numpy as np
 import pytest
@@ -34,14 +33,13 @@ def no_network():
         yield os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{unused.getsockname()[1]}"}
 
 
-def test_the_cpu_graph_is_int8_and_the_cuda_graph_fp16_both_with_fused_attention(export):
-    import onnx
-
-    cpu, cuda = (onnx.load(export / name).graph for name in ("cpu.onnx", "cuda.onnx"))
-    operators = Counter(node.op_type for node in cpu.node)
-    assert (operators["MultiHeadAttention"], operators["MatMulInteger"]) == (5, 38)
-    assert Counter(node.op_type for node in cuda.node)["Attention"] == 5
-    assert {t.data_type for t in cuda.initializer if len(t.dims) == 2} == {onnx.TensorProto.FLOAT16}
+def test_the_quantised_graph_agrees_with_torch(export):
+    runtime = Runtime(export, "reranker", "cpu")
+    ((_, _, logits),) = runtime.run(["probes"], lambda _: probe_rows(runtime.windows, "reranker"))
+    assert runtime.precision != "fp32"
+    assert (
+        difference(logits, np.array(json.loads((export / EXPORT).read_bytes())["probes"])) < TOLERANCE["int8"]
+    )
 
 
 def test_the_cuda_graph_run_on_the_cpu_in_padded_batches_agrees_with_torch(export):
@@ -80,12 +78,10 @@ def test_cuda_that_does_not_work_is_an_error_and_never_the_cpu(fictional_store):
     assert "Traceback" not in process.stderr
 
 
-def test_a_session_is_on_cuda_when_asked_or_says_why_not(export):
-    try:
-        providers = Session(export / "cuda.onnx", "cuda", 0)._session.get_providers()
-    except DeviceError:
-        providers = None
-    assert providers is None or providers[0] == "CUDAExecutionProvider"
+def test_a_session_that_asked_for_cuda_and_got_the_cpu_is_refused(export, monkeypatch):
+    monkeypatch.setattr("onnxruntime.InferenceSession.get_providers", lambda _: ["CPUExecutionProvider"])
+    with pytest.raises(DeviceError, match="CUDA"):
+        Session(export / "cuda.onnx", "cuda", 0)
 
 
 @pytest.mark.gpu

@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 from safetensors.numpy import load_file
 
+from indexer.prefilter.terms import terms
 from indexer.records.patent import Patent
 from indexer.stores import Filters, open_store
 from plugin_api.experiments.examples import reranker_examples
@@ -64,7 +65,7 @@ def test_no_negative_is_of_the_same_family_and_validation_patents_are_never_seen
     for source in examples.training:
         assert source.neighbours
         assert not {examples.sources[key].family for key in source.neighbours} & {source.family, *unseen}
-    groups = HardGroups(examples.training, examples.sources)
+    groups = HardGroups(examples.training, examples.sources, terms)
     drawn = {text for n in range(100) for text in groups.draw(random.Random(n)).texts}
     assert not drawn & {piece for source in examples.validation for piece in source.pieces}
 
@@ -81,19 +82,6 @@ def test_training_can_be_held_to_a_class(valves):
     assert len(examples.sources) == 11
     with pytest.raises(TrainingError, match="the store has 1 that match"):
         reranker_examples(valves, Filters(ipc=("G06F",)), limit=100, seed=0, hard=False)
-
-
-@pytest.mark.parametrize(("loss", "passes"), [(0.03, 0.1), (0.15, 0.5), (2.0, 1.0)])
-def test_easy_pairs_take_fewer_backward_passes_for_the_same_mean_gradient(loss, passes):
-    import torch
-
-    from reranker.training.rerank import thinned
-
-    weight, rng = torch.ones((), requires_grad=True), random.Random(0)
-    values = [thinned(weight * loss, rng) for _ in range(4000)]
-    torch.stack(values).mean().backward()
-    assert weight.grad.item() == pytest.approx(loss, rel=0.1)
-    assert sum(value.requires_grad for value in values) / len(values) == pytest.approx(passes, rel=0.1)
 
 
 @pytest.fixture
