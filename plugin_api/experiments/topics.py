@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from indexer.claims.sets import first_independent
 from indexer.errors import InputError, describe_invalid
 from indexer.stores.protocol import Filters, Store
+from plugin_api.typed_files import decode
 
 Qrels = dict[str, dict[str, int]]
 
@@ -101,7 +102,5 @@ def task_from_store(store: Store, filters: Filters | None = None) -> Task:
 
 
 def _lines(path: Path) -> list[tuple[int, str]]:
-    from indexer.readers import decode
-
-    text = decode(path.read_bytes())
+    text = decode(path.read_bytes(), str(path))
     return [(number, line) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]
