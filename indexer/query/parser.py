@@ -2,57 +2,70 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, islice, pairwise
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
 from indexer.errors import InputError
-from indexer.query.fields import Fields, compared, named_fields, value
-from indexer.query.tree import SECTIONS, And, Near, Node, Not, Or, Phrase, Run
+from indexer.query import Searches
+from indexer.query.fields import NAMES, SINGLE, Fields, between, compared, holds_words, named_fields, value
+from indexer.query.lookalikes import FORMULA, objection, search_name
+from indexer.query.neighbours import misreadings
+from indexer.query.proximity import proximity, reach_of
+from indexer.query.tree import SECTIONS, And, Named, Node, Not, Or, joined, leaves
 
 MAX_CHARACTERS = 20_000
 MAX_DEPTH = 30
-MAX_DISTANCE = 100
-MAX_ALTERNATIVES = 32
+MAX_CONDITIONS = 20_000
+"""With those of the earlier searches that a query names."""
 
 _END = r"(?![^\s()\"])"
-_SUFFIX = r"\.[a-z]{2,5}(,[a-z]{2,5}){0,9}\.(?![^\s)])"
-_NAME = r"@?[a-z][a-z,]{0,80}"
+_SUFFIX = r"\.[a-z]{2,12}(,[a-z]{2,12}){0,9}\.(?![^\s),;])"
+_NAME = r"@?[a-z][a-z,_.]{0,80}"
+# A class or a number as it is printed, with spaces, is one value.
+_SPACED_CLASS = r"[a-hy]\d\d[a-z] +\d{1,4} ?\/ ?\d+(\/low|\/exact)?(?![\d*$?+])"
+_SPACED_NUMBER = r"(?-i:[A-Z]{2} \d[\d,\/]{5,}( [A-Z]\d?\b)?)"
+# The brackets in Fe(III), poly(A), (meth)acrylate and (S)-ibuprofen belong to the term.
+_CHEMICAL = (
+    rf"\b({FORMULA}\((?-i:[A-Z])\w{{0,9}}\)|poly\([\w,-]{{1,60}}\))|\(meth\)(?=\w)|\([rsez+±-]\)(?=-\w)"
+)
 _GRAMMAR = rf"""
 clause: term (JOIN? term)*
 term: NOT? operand (NEAR operand)*
-operand: PREFIX? (WORD | QUOTED | "(" clause ")") SUFFIX? | LIST QUOTED | COMPARISON
+operand: PREFIX? (WORD | QUOTED | "(" clause ")") SUFFIX? | LIST QUOTED | COMPARISON | PREFIX RANGE
 
 JOIN.4: /(and|or){_END}|&&?|\|\|?/i
-NOT.4: /(and)?not{_END}|-(?=[^\W\d]|["(])/i
+NOT.4: /(and)?not{_END}|(?<![^\s(])(-(?=[^\W\d]|["(*?])|!(?=[\w"(]))/i
 NEAR.4: /((near|adj)(\/?\d+)?|prox\/[^\s()"]+){_END}/i
 LIST.3: /{_NAME}\s+(all|any|within)\s*(?=")/i
-COMPARISON.3: /{_NAME}(\s*[<>]=?\s*("[^"]*"|[\d.\/-]+))+/i
-PREFIX.2: /{_NAME}(\s*=|:)/i
+COMPARISON.3: /{_NAME}:?(\s*[<>]=?\s*("[^"]*"|[\d.\/-]+))+/i
+PREFIX.2: /(?!{FORMULA}:\w){_NAME}(\s*=|:)/i
 SUFFIX.2: /{_SUFFIX}/i
+RANGE.2: /\[\s*[^\s\[\]]+\s+to\s+[^\s\[\]]+\s*\]/i
 QUOTED: /"[^"]*"/
-// A class or a number as it is printed, with spaces, is one value.
-WORD: /[a-hy]\d\d[a-z] +\d{{1,4}} ?\/ ?\d+(\/low)?|(?-i:[A-Z]{{2}} \d[\d,\/]{{5,}}( [A-Z]\d?\b)?)/i
-    | /(?!(and|or|not|NEAR_WORD){_END})((?!{_SUFFIX})[^\s()"=<>&|]|(?<=\w)&(?=\w))+/i
+WORD: /{_SPACED_CLASS}|{_SPACED_NUMBER}/i
+    | /(?![,;]|(and|or|not|NEAR_WORD){_END})({_CHEMICAL}|(?!{_SUFFIX})[^\s()"=<>&|]|(?<=\w)&(?=\w))+/i
 %ignore /[\s,;]+/
 """.replace("NEAR_WORD", r"(?-i:NEAR)|near\/?\d+|adj(\/?\d+)?")
-# A word processor's quotation marks. Each is replaced by one character, so that places stay true.
-_TYPED = str.maketrans(dict.fromkeys("“”„‟«»", '"') | dict.fromkeys("\ufeff\u200b", " "))
+# A word processor's quotation marks and dashes. Each is replaced by one character, so that places stay true.
+_TYPED = str.maketrans(
+    dict.fromkeys("“”„‟«»「」″", '"') | dict.fromkeys("–−", "-") | dict.fromkeys("\ufeff\u200b", " ")
+)
 
 
-def parse_query(text: str) -> Node:
+def parse_query(text: str, searches: Searches | None) -> Node:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The keywords are {len(text):,} characters long; the limit is {MAX_CHARACTERS:,}.")
     text = re.sub("[！-～]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text).translate(_TYPED)
     if not text.strip():
         raise InputError("The keywords are empty.")
-    reader = _Reader(text)
+    reader = _Reader(text, searches)
     reader.check_brackets()
     try:
-        return reader.clause(_parser().parse(text), SECTIONS)
+        tree = _parser().parse(text)
     except UnexpectedInput as error:
         if isinstance(error, UnexpectedToken) and error.token.type == "$END":
             raise reader.fault(len(text.rstrip()), "a word is missing at the end") from None
@@ -60,18 +73,25 @@ def parse_query(text: str) -> Node:
         found = text[place:].split()[0][:20]
         hint = "; to search for it, put it in quotes" if found.isalpha() else ""
         raise reader.fault(place, f"{found} cannot stand here{hint}") from None
+    reader.check_neighbours(tree)
+    node = reader.clause(tree, SECTIONS)
+    if any(islice(leaves(node), MAX_CONDITIONS, None)):
+        raise InputError(
+            f"With the searches that they name, the keywords pass {MAX_CONDITIONS:,} conditions."
+        )
+    return node
 
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, start="clause", parser="lalr", propagate_positions=True)
+    return Lark(_GRAMMAR, start="clause", parser="lalr", propagate_positions=True, keep_all_tokens=True)
 
 
 class _Reader:
     """Turns the parse into the tree, carrying the field from a bracket down to its words."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, searches: Searches | None) -> None:
+        self.text, self.searches = text, searches
 
     def fault(self, place: int, cause: str) -> InputError:
         around = f"{self.text[max(place - 30, 0) : place]}▶{self.text[place : place + 30]}"
@@ -98,6 +118,33 @@ class _Reader:
         if opened:
             raise self.fault(opened[-1], "this bracket is never closed")
 
+    def check_neighbours(self, tree: Tree[Token]) -> None:
+        tokens = list(tree.scan_values(lambda _: True))
+        for token, cause in misreadings(self.text, tokens):
+            raise self.fault(token.start_pos or 0, cause)
+        operands = [token for token in tokens if token.type not in ("JOIN", "NOT", "LPAR", "RPAR")]
+        is_boolean = any(token.type in ("JOIN", "NOT") for token in tokens)
+        if is_boolean and all(re.fullmatch(r"\d\d?", operand) for operand in operands):
+            cause = 'these look like earlier searches; in a matter write S1 AND S2, or "1" for the number'
+            raise self.fault(operands[0].start_pos or 0, cause)
+
+    def check_juxtaposed(self, left: Tree[Token], right: Tree[Token], fields: Fields) -> None:
+        """Nothing between two terms means AND, but a list usually means OR."""
+        if isinstance(right.children[0], Token):  # NOT
+            return
+        if fields in SINGLE:
+            raise self.fault(right.meta.start_pos, f"a record has one {fields[0]}; write OR between several")
+        if "," in self.text[left.meta.end_pos - 1 : right.meta.start_pos] and not set(fields) <= set(NAMES):
+            cause = "a comma is OR in some tools and AND in others; write OR or AND"
+            raise self.fault(self.text.index(",", left.meta.end_pos - 1), cause)
+
+    def check_names(self, left: Tree[Token], right: Tree[Token], first: Node, second: Node) -> None:
+        """S1 beside a word with no operator may as well be a term, as in S1 protein."""
+        for tree, node in ((left, first), (right, second)) if isinstance(right.children[0], Tree) else ():
+            if isinstance(node, Named):
+                cause = f'write AND beside the search {node}, or "{node}" for the word'
+                raise self.fault(tree.meta.start_pos, cause)
+
     def clause(self, tree: Tree[Token], fields: Fields) -> Node:
         terms: list[Node] = []
         ors: list[bool] = []
@@ -107,10 +154,13 @@ class _Reader:
                 terms.append(self.term(child, fields))
                 ors.append(isinstance(before, Token) and before.lower() in ("or", "|", "||"))
                 places.append((before.start_pos or 0) if isinstance(before, Token) else child.meta.start_pos)
+                if isinstance(before, Tree):
+                    self.check_juxtaposed(before, child, fields)
+                    self.check_names(before, child, terms[-2], terms[-1])
         if len(set(ors[1:])) < 2:
-            return _joined(Or if any(ors) else And, terms)
-        or_first = _joined(And, [_joined(Or, group) for group in _split(terms, [not o for o in ors])])
-        and_first = _joined(Or, [_joined(And, group) for group in _split(terms, ors)])
+            return joined(Or if any(ors) else And, terms)
+        or_first = joined(And, [joined(Or, group) for group in _split(terms, [not o for o in ors])])
+        and_first = joined(Or, [joined(And, group) for group in _split(terms, ors)])
         raise self.fault(
             places[ors.index(not ors[1], 1)],
             f"search tools differ on AND and OR without brackets; write either {or_first} or {and_first}",
@@ -124,9 +174,9 @@ class _Reader:
             reaches = []
             for operator in operators:
                 with self.at(operator):
-                    reaches.append(_reach(operator))
+                    reaches.append(reach_of(operator))
             with self.at(operators[0]):
-                node = _proximity(operands, reaches, fields)
+                node = proximity(operands, reaches, fields)
         return Not(node) if isinstance(tree.children[0], Token) else node
 
     def operand(self, tree: Tree[Token], fields: Fields) -> Node:
@@ -135,26 +185,46 @@ class _Reader:
             raise self.fault(tokens["SUFFIX"].start_pos or 0, "this already has a field")
         for kind in tokens.keys() & {"PREFIX", "SUFFIX", "LIST", "COMPARISON"}:
             with self.at(tokens[kind]):
-                fields = named_fields(re.split(r"[^A-Za-z,]", tokens[kind].lstrip("@."))[0])
+                fields = named_fields(re.split(r"[^A-Za-z,_.]", tokens[kind].strip("@."))[0])
         for child in tree.children:
             if isinstance(child, Tree):
                 return self.clause(child, fields)
-        token = next(tokens[kind] for kind in ("WORD", "QUOTED", "COMPARISON") if kind in tokens)
+        token = next(tokens[kind] for kind in ("WORD", "QUOTED", "COMPARISON", "RANGE") if kind in tokens)
         with self.at(token):
             if token.type == "COMPARISON":
                 return compared(fields[0], re.findall(r'([<>]=?)\s*"?([^<>"]*[^<>"\s])', token))
-            if token in ("WITH", "SAME", "XOR"):
-                raise InputError(f'{token} is not supported; use NEAR20, or "{token}" for the word')
+            if token.type == "RANGE":
+                first, _, last = token[1:-1].split()
+                return between(fields[0], first, last)
+            if token.type == "WORD":
+                return self.unquoted(token, fields, has_field=len(tokens) > 1)
             text = token.strip('"')
             relation = tokens.get("LIST", "x within").split()[1].lower()
             if relation == "within" or not (listed := text.replace(",", " ").split()):
                 return value(fields, text)
-            return _joined(And if relation == "all" else Or, [value(fields, one) for one in listed])
+            return joined(And if relation == "all" else Or, [value(fields, one) for one in listed])
 
+    def unquoted(self, term: str, fields: Fields, has_field: bool) -> Node:
+        term = term.rstrip(",;") or term
+        if not holds_words(fields):
+            return value(fields, term)
+        if (name := search_name(term)) and (term[0] == "#" or not (has_field or fields != SECTIONS)):
+            return self.earlier_search(term, name)
+        if cause := objection(term):
+            raise InputError(cause)
+        if re.fullmatch(r"[^\W\d_]+_[^\W\d_]+[*$?]?", term):  # Orbit's "as one word or as two"
+            return Or((value(fields, term), value(fields, term.replace("_", ""))))
+        return value(fields, term)
 
-def _joined(kind: type[And | Or], nodes: Sequence[Node]) -> Node:
-    parts = tuple(part for node in nodes for part in (node.parts if isinstance(node, kind) else [node]))
-    return kind(parts) if len(parts) > 1 else parts[0]
+    def earlier_search(self, term: str, name: str) -> Node:
+        as_word = f'For the word, write "{term.lstrip("#")}"'
+        if not self.searches:
+            raise InputError(f"{term} looks like an earlier search, which only a matter has. {as_word}")
+        if term[0] not in "Ss":
+            raise InputError(f"{term} looks like an earlier search; write {name}. {as_word}")
+        if not (earlier := self.searches(name)):
+            raise InputError(f"this matter has no search {name}. {as_word}")
+        return Named((earlier,), name)
 
 
 def _split(terms: list[Node], starts: list[bool]) -> list[list[Node]]:
@@ -162,53 +232,3 @@ def _split(terms: list[Node], starts: list[bool]) -> list[list[Node]]:
     for group, term in zip(accumulate(starts), terms, strict=True):
         groups.setdefault(group, []).append(term)
     return list(groups.values())
-
-
-def _reach(operator: str) -> tuple[int, bool]:
-    """The distance, and whether the order counts."""
-    if operator.lower() == "near" and operator != "NEAR":
-        raise InputError('this could be an operator or a word; write NEAR1, or "near" in quotes')
-    text = operator.lower()
-    if text.startswith("prox") and not re.fullmatch(r"prox(/ordered)?/distance<=?\d+(/ordered)?", text):
-        raise InputError("only prox/distance<N is supported, with or without /ordered")
-    distance = int(re.sub(r"\D", "", text)[:9] or 1) + ("<=" in text)
-    if not 1 <= distance <= MAX_DISTANCE:
-        raise InputError(f"the distance must be 1 to {MAX_DISTANCE}")
-    return distance, text.startswith("adj") or "ordered" in text
-
-
-def _proximity(operands: list[Node], reaches: list[tuple[int, bool]], fields: Fields) -> Node:
-    """ADJ1 joins its neighbours into phrases. Each other operator in a chain must hold by itself."""
-    choices = [_phrases(operand) for operand in operands]
-    named = {phrase.fields for choice in choices for phrase in choice} - {fields}
-    if len(named) > 1:
-        raise InputError("words that are to be near each other must be in the same field")
-    fields = named.pop() if named else fields
-    sides, links = [_runs(choices[0])], []
-    for reach, choice in zip(reaches, choices[1:], strict=True):
-        if reach == (1, True):
-            sides[-1] = tuple(first + second for first, second in product(sides[-1], _runs(choice)))
-        else:
-            sides.append(_runs(choice))
-            links.append(reach)
-        if len(sides[-1]) * (len(sides[-2]) if links else 1) > MAX_ALTERNATIVES:
-            raise InputError(f"the phrases combine in over {MAX_ALTERNATIVES} ways; split this up with OR")
-    if not links:
-        return _joined(Or, [Phrase(fields, run) for run in sides[0]])
-    return _joined(
-        And, [Near(fields, *pair, *link) for pair, link in zip(pairwise(sides), links, strict=True)]
-    )
-
-
-def _phrases(node: Node) -> list[Phrase]:
-    parts = node.parts if isinstance(node, Or) else (node,)
-    phrases = [part for part in parts if isinstance(part, Phrase)]
-    if len(phrases) < len(parts):
-        raise InputError(f"proximity takes words, phrases and an OR of those, not {node}")
-    return phrases
-
-
-def _runs(phrases: list[Phrase]) -> tuple[Run, ...]:
-    """Single words share one slot, which the engines match in one pass."""
-    single = tuple(word for phrase in phrases if len(phrase.run) == 1 for word in phrase.run[0])
-    return (*([(single,)] if single else []), *(phrase.run for phrase in phrases if len(phrase.run) > 1))

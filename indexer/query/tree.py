@@ -1,13 +1,14 @@
 """The tree that both stores run. `str(node)` is the query as parsed, and parses to the same meaning."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
 SECTIONS = ("title", "abstract", "claims", "description")
 
+System = Literal["ipc", "cpc"]
 Slot = tuple[str, ...]
 """The words that may stand at one position. `*` is any letters, `?` one or none, `#` exactly one."""
 Run = tuple[Slot, ...]
@@ -20,6 +21,8 @@ class Phrase:
 
     fields: tuple[str, ...]
     run: Run
+    written: str = field(default="", compare=False)
+    """As the user typed it, for an index that splits words by a rule of its own."""
 
     def __str__(self) -> str:
         return _in_fields(self.fields, _run_text(self.run))
@@ -42,11 +45,14 @@ class Near:
 
 @dataclass(frozen=True)
 class Classified:
-    scheme: Literal["ipc", "cpc"]
+    """In this class or, unless `exact`, in one below it."""
+
+    scheme: System
     code: str
+    exact: bool = False
 
     def __str__(self) -> str:
-        return f"{self.scheme}={self.code}"
+        return f"{self.scheme}={self.code}{'/exact' * self.exact}"
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,18 @@ class Numbered:
     id: str
 
     def __str__(self) -> str:
-        return f"number={self.id}" if self.id.isalnum() else f'number="{self.id}"'
+        return f"number={_value_text(self.id)}"
+
+
+@dataclass(frozen=True)
+class Linked:
+    """The documents that cite a publication, that it cites, or that belong to its family."""
+
+    relation: Literal["cites", "citedby", "family"]
+    id: str
+
+    def __str__(self) -> str:
+        return f"{self.relation}={_value_text(self.id)}"
 
 
 @dataclass(frozen=True)
@@ -65,7 +82,18 @@ class Has:
     values: tuple[str, ...]
 
     def __str__(self) -> str:
-        return f"{self.field}={','.join(self.values)}"
+        return f"{self.field}={_value_text(','.join(self.values))}"
+
+
+@dataclass(frozen=True)
+class Starts:
+    """The field holds a value that begins so. With an empty prefix, it holds any value."""
+
+    field: str
+    prefix: str
+
+    def __str__(self) -> str:
+        return f"{self.field}={self.prefix}"
 
 
 @dataclass(frozen=True)
@@ -93,6 +121,16 @@ class And:
 
 
 @dataclass(frozen=True)
+class Named(And):
+    """An earlier search, which is its only part."""
+
+    name: str = ""
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
 class Or:
     parts: tuple["Node", ...]
 
@@ -108,9 +146,15 @@ class Not:
         return f"NOT ({self.part})" if isinstance(self.part, Not) else f"NOT {_operand(self.part)}"
 
 
-Node = Phrase | Near | Classified | Numbered | Has | Between | And | Or | Not
+Node = Phrase | Near | Classified | Numbered | Linked | Has | Starts | Between | And | Or | Not
 
 EVERYTHING = And(())
+
+
+def joined(kind: type[And | Or], nodes: Sequence[Node]) -> Node:
+    """One level, however the nodes were bracketed, since engines limit the depth."""
+    parts = tuple(part for node in nodes for part in (node.parts if type(node) is kind else [node]))  # type: ignore[union-attr]
+    return parts[0] if len(parts) == 1 else kind(parts)
 
 
 def is_truncated(word: str) -> bool:
@@ -146,16 +190,20 @@ def wanted_words(node: Node) -> list[str]:
 
 
 def _operand(node: Node) -> str:
-    return f"({node})" if isinstance(node, And | Or) else str(node)
+    return f"({node})" if type(node) in (And, Or) else str(node)
 
 
 def _either(texts: list[str]) -> str:
     return texts[0] if len(texts) == 1 else f"({' OR '.join(texts)})"
 
 
+def _value_text(value: str) -> str:
+    return value if re.fullmatch(r"[\w,]+", value) else f'"{value}"'
+
+
 def _word_text(word: str) -> str:
-    is_operator = re.fullmatch(r"and|or|not|andnot|(near|adj)\d*", word)
-    return f'"{word}"' if is_operator else word
+    """In quotes if it might be read as an operator, a class, a number or the name of a search."""
+    return f'"{word}"' if re.search(r"\d|^(and|or|not|andnot|near|adj)$", word) else word
 
 
 def _run_text(run: Run) -> str:

@@ -7,19 +7,20 @@ from itertools import product
 from string import ascii_lowercase
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from indexer.errors import InputError
 from indexer.query import parse
+from indexer.query.matching import is_near, word_pattern
 from indexer.query.tree import SECTIONS, And, Near, Not, Or, Phrase
 from indexer.records.patent import Patent
 from indexer.stores import Filters
 from indexer.words import words
 
 SPELLINGS = {
-    "a AND b": ["a b", "a and b", "a & b", "a, b", "A\nB"],
-    "a AND NOT b": ["a NOT b", "a andnot b", "a -b"],
+    "a AND b": ["a b", "a and b", "a & b", "a; b", "A\nB"],
+    "a AND NOT b": ["a NOT b", "a andnot b", "a -b", "a !b", "a –b"],
     "(a OR b) AND c": ["(a | b) c", "（a OR b） c"],
     "(a NEAR3 b)": ["a prox/distance<3 b", "a NEAR/3 b", "a near3 b", "a prox/distance<=2 b"],
     "(a ADJ3 b)": ["a ADJ/3 b", "a prox/distance<3/ordered b"],
@@ -36,8 +37,22 @@ SPELLINGS = {
     "ipc=G06T1/00": ["ipc=G06T1", "ipc=G06T1/$", "ipc=G06T1/00/low"],
     "number=US8420883B2": ["pn=US 8,420,883 B2", "pn=US-8420883-B2"],
     "country=US": ["pn=US", "country:us"],
-    "published=2010-01-01..2012-12-31": ['pd within "2010 2012"', "@pd>=20100101<2013", "pd=2010:2012"],
-    "filed>=2010-04-01": ["ad>201003"],
+    "published=2010-01-01..2012-12-31": [
+        'pd within "2010 2012"',
+        "@pd>=20100101<2013",
+        "pd=2010:2012",
+        "pd:[2010 TO 2012]",
+    ],
+    "filed>=2010-04-01": ["ad>201003", "ad:>2010-03", "ad:[2010-04 TO *]"],
+    "cpc=G06T1/20/exact": ["cpc=G06T 1/20/EXACT", "cpc=G06T000120/exact"],
+    "number=US7000001 OR number=EP1004359": ["pn=US7000001,EP1004359", "pn=(7,000,001 OR EP 1004359)"],
+    "cites=US7000001 AND citedby=EP1004359B1": ["ct=7,000,001 citedby=EP-1004359-B1"],
+    'family="manual.txt" AND family=1234567': [],
+    "kind=B OR kind=A1": ["kd=b*,a1"],
+    "application=US12345678": ["application=12/345,678", 'apn="US 12/345,678"'],
+    '"air bag" OR airbag': ["air_bag"],
+    "inventor=smith AND inventor=john": ["in=(Smith, John)"],
+    "kettle": ["EN_ALLTXT:(kettle)"],
 }
 REFUSALS = {
     "a OR b AND c": "character 8 (a OR b ▶AND c): search tools differ on AND and OR without brackets; "
@@ -53,12 +68,15 @@ REFUSALS = {
     'a "b c': "quotation mark is never closed",
     "tittle=a": "no field 'tittle'",
     "a *": "the truncation * is too broad",
-    "a SAME b": "SAME is not supported",
+    "a SAME b": "sentences and paragraphs are not indexed",
     "a NEAR0 b": "1 to 100",
     "(a AND b) NEAR2 c": "not a AND b",
     "ti=a NEAR2 ab=b": "the same field",
     "cpc=G06F1*": "cannot be truncated",
-    "cpc=G06F1/16/low": "are not known",
+    "a NEAR b": "NEAR needs a distance",
+    "pn=(US7000001 US7000002)": "write OR between",
+    "kind=B22": "no kind code",
+    "application=345678": "no whole application number",
     "pd=04/05/2013": "more than one date",
     "ti>2010": "holds no date",
     "(" * 500 + "a" + ")" * 500: "nested 30 deep",
@@ -93,6 +111,15 @@ def test_words_are_letters_and_digits_without_case_or_accents():
     text = "User's 3.5 µm CO₂-Straße naïve nai\u0308ve Søren ﬁlm hy\u00addrogen Acme™ a_b 电池x " + "g" * 300
     expected = "user s 3 5 μm co2 strasse naive naive soren film hydrogen acme a b 电 池 x " + "g" * 100
     assert " ".join(words(text)) == expected
+
+
+def test_a_voiced_kana_is_another_letter_however_it_is_written():
+    assert words("ガス") == words("ｶﾞｽ") == words("カ\u3099ス") != words("カス")
+    assert words("パン") != words("バン")
+
+
+def test_a_hangul_syllable_is_one_letter_however_it_is_written():
+    assert words("전지") == words("\u110c\u1165\u11ab\u110c\u1175") == ["전지"]
 
 
 @given(st.text())
@@ -149,10 +176,27 @@ def random_node(rng, depth):
     if kind is Phrase:
         return Phrase(fields, run())
     if kind is Near:
-        return Near(fields, side(), side(), rng.randint(1, 6), rng.random() < 0.5)
+        return Near(fields, side(), side(), rng.choice([1, 2, 3, 4, 5, 6, 60]), rng.random() < 0.5)
     if kind is Not:
         return Not(random_node(rng, depth - 1))
     return kind(tuple(random_node(rng, depth - 1) for _ in range(rng.randint(2, 3))))
+
+
+def test_proximity_judged_on_the_text_agrees_with_a_naive_matcher():
+    rng = random.Random(3)
+    nears = [node for _ in range(1500) if isinstance(node := random_node(rng, 0), Near)]
+    outcomes = []
+    for near in nears:
+        text = rng.choices(rng.sample(VOCABULARY, 6), k=rng.randint(0, 25))
+        outcomes.append(is_near(near, "  ".join(text)))
+        assert outcomes[-1] == naive(near, dict.fromkeys(SECTIONS, text)), (str(near), text)
+    assert 100 < sum(outcomes) < len(outcomes) - 100
+
+
+@given(st.text("ab*?#", min_size=1, max_size=7), st.text("ab", min_size=1, max_size=8))
+@settings(max_examples=500)
+def test_a_truncation_that_does_not_backtrack_matches_the_same_words(pattern, word):
+    assert bool(re.fullmatch(word_pattern(pattern), word)) == bool(fits(pattern, word))
 
 
 def found(store, node):

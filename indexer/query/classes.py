@@ -1,0 +1,89 @@
+"""What a class in a filter or in the keywords matches."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+
+from indexer.errors import InputError
+from indexer.query.tree import And, Classified, Has, Node, Not, Or, Starts, System
+from indexer.records.classes import EXACT, canonical_filter, is_subgroup, main_group, prefixes, twin
+from indexer.records.scheme import HOW_TO_LOAD, open_scheme
+
+StoredCodes = Callable[[System, tuple[str, ...]], Iterable[str]]
+"""The distinct codes that records have in one system, with any of some prefixes such as H01M10/."""
+
+_CODES_IN_A_NOTE = 5
+
+
+def in_classes(system: System, codes: Iterable[str]) -> Node:
+    """The records in any of these classes, each of which may end in /exact."""
+    return Or(tuple(classified(system, code) for code in codes))
+
+
+def classified(system: System, text: str) -> Classified:
+    code = canonical_filter(text)
+    return Classified(system, code.removesuffix(EXACT), code.endswith(EXACT))
+
+
+class ClassRule:
+    """For one search or one fetch: it remembers what it read of the scheme, and what the user should know."""
+
+    def __init__(self) -> None:
+        self._codes_from = cache(_codes_from)
+        self.notes: dict[str, None] = {}
+
+    def condition(self, wanted: Classified, stored_codes: StoredCodes, negated: bool = False) -> Node:
+        """A record with no class in the system asked for is judged by its classes in the other one.
+
+        Where only the main group can be compared, the record stays in the result: it matches the subgroup,
+        unless that is `negated`.
+        """
+        system, code = wanted.scheme, wanted.code
+        other: System = "ipc" if system == "cpc" else "cpc"
+        own: Node
+        fallback: Node
+        if wanted.exact:
+            own, fallback = Has(system, (code,)), Has(other, (code,))
+        elif not is_subgroup(code):
+            own, fallback = _under(system, code), _under(other, code)
+        elif negated:
+            below = self._codes_from(code) or (code,)
+            own, fallback = Has(system, below), Has(other, below)
+            if not self._codes_from(code):
+                self.notes[f"The class scheme lacks {code}, so NOT leaves out only that very code."] = None
+        else:
+            own, fallback = self._in_subgroup(system, code, stored_codes), _under(other, main_group(code))
+        return Or((own, And((Not(Starts(system, "")), fallback))))
+
+    def _in_subgroup(self, system: System, code: str, stored_codes: StoredCodes) -> Node:
+        """Nobody can say where a code that the scheme lacks belongs, so it is judged by its main group."""
+        group = main_group(code)
+        if not (below := self._codes_from(code)):
+            self.notes[f"The class scheme lacks {code}, so it is judged by its main group, {group}."] = None
+            return _under(system, group)
+        listed = set(self._codes_from(group))
+        stored = set(stored_codes(system, tuple(prefixes(group))))
+        if unlisted := sorted(filter(is_subgroup, stored - listed)):
+            some = ", ".join(unlisted[:_CODES_IN_A_NOTE]) + " and others" * (len(unlisted) > _CODES_IN_A_NOTE)
+            note = f"The class scheme lacks {some}; records there are judged by their main group, {group}."
+            self.notes[note] = None
+        return Has(system, (*below, *unlisted))
+
+
+def _under(system: System, code: str) -> Node:
+    return Or(tuple(Starts(system, prefix) for prefix in prefixes(code)))
+
+
+def _codes_from(code: str) -> tuple[str, ...]:
+    """The code and all below it; nothing if the scheme lacks it."""
+    with open_scheme() as scheme:
+        if not scheme:
+            raise InputError(
+                f"The subgroups below {code} are not known without the class scheme. Load it with "
+                f"{HOW_TO_LOAD}, or write {code}{EXACT} for that subgroup alone or {main_group(code)} for "
+                "its whole main group."
+            )
+        if not (heading := scheme.heading(code)):
+            return ()
+        codes = scheme.codes_from(heading)
+        ipc_spelling = map(twin, codes) if scheme.is_indexing_group(main_group(code)) else ()
+        return (*codes, *ipc_spelling)

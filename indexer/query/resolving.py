@@ -1,0 +1,96 @@
+"""Turning the conditions that need a look-up, in the class scheme or in the store, into plain ones."""
+
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Protocol
+
+from indexer.errors import InputError
+from indexer.query.classes import ClassRule
+from indexer.query.tree import And, Classified, Has, Linked, Near, Node, Not, Or, System, joined, leaves
+from indexer.records.numbers import parse_id, without_kind
+from indexer.records.patent import Patent
+
+if TYPE_CHECKING:
+    from indexer.stores.protocol import Stored
+
+
+class LookUps(Protocol):
+    """The part of a store that resolving reads."""
+
+    def class_codes(self, system: System, prefixes: Sequence[str]) -> Iterable[str]: ...
+
+    def settle(self, near: Near, cancel: threading.Event | None) -> Node: ...
+
+    def resolve(self, ids: Sequence[str]) -> Mapping[str, list[str]]: ...
+
+    def get(self, ids: Sequence[str]) -> Mapping[str, "Stored"]: ...
+
+    def families(self, patents: Sequence[Patent]) -> list[list[Patent]]: ...
+
+
+def resolved(
+    condition: Node, store: LookUps, notes: list[str] | None = None, cancel: threading.Event | None = None
+) -> Node:
+    """The same condition with no `Classified` or `Linked` in it. What the user should know joins `notes`."""
+    classes, stored_codes = (
+        ClassRule(),
+        cache(lambda system, prefixes: list(store.class_codes(system, prefixes))),
+    )
+    links = list(dict.fromkeys(leaf for leaf, _ in leaves(condition) if isinstance(leaf, Linked)))
+    link_notes: list[str] = []
+    followed = _followed(links, store, link_notes) if links else {}
+
+    def resolve(node: Node, negated: bool) -> Node:
+        match node:
+            case And(parts) | Or(parts):
+                kind = And if isinstance(node, And) else Or
+                return joined(kind, [resolve(part, negated) for part in parts])
+            case Not(part):
+                return Not(resolve(part, not negated))
+            case Classified():
+                return classes.condition(node, stored_codes, negated)
+            case Linked():
+                return followed[node]
+            case Near():
+                return store.settle(node, cancel)
+        return node
+
+    plain = resolve(condition, False)
+    if notes is not None:
+        notes += [note for note in [*classes.notes, *link_notes] if note not in notes]
+    return plain
+
+
+def _followed(links: list[Linked], store: LookUps, notes: list[str]) -> dict[Linked, Node]:
+    """A citation counts whichever kind code it gives, and for every number that its target came out under."""
+    ids = store.resolve([link.id for link in links])
+    stored = store.get([id for found in ids.values() for id in found])
+    followed: dict[Linked, Node] = {}
+    for link in links:
+        records = [stored[id].patent for id in ids.get(link.id, ()) if id in stored]
+        if link.relation == "cites":
+            others = (other.id for record in records for other in (record, *record.also_published))
+            followed[link] = Has("cites", _numbers([link.id, *others]))
+        elif link.relation == "family" and not parse_id(link.id) and not records:
+            followed[link] = Has("family", (link.id,))
+        elif not records:
+            raise InputError(f"{link.id} is not in the store, so {link} cannot be answered. Index it first.")
+        elif link.relation == "family":
+            followed[link] = Has(
+                "id", tuple({one.id for family in store.families(records) for one in family})
+            )
+        else:
+            cited = _numbers(citation.id for record in records for citation in record.citations)
+            followed[link] = Has("number", cited)
+            if not cited:
+                notes.append(f"The record of {link.id} lists no citations.")
+            elif absent := len(cited) - len(store.resolve(cited)):
+                notes.append(
+                    f"The store lacks {absent:,} of the {len(cited):,} documents that {link.id} cites."
+                )
+    return followed
+
+
+def _numbers(ids: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(without_kind, ids)))
