@@ -13,6 +13,7 @@ from tenacity import RetryCallState, retry, retry_if_exception_type, wait_expone
 from indexer.errors import FetchError
 
 ATTEMPTS = 5
+ATTEMPTS_WHEN_LIMITED = 3  # after a 429 that names no time to wait
 FIRST_WAIT = 5.0
 LONGEST_WAIT = 900.0
 
@@ -21,8 +22,16 @@ class MissingError(FetchError):
     """The office does not have this file, or will not give it. Others may still come."""
 
 
+class AbsentError(MissingError):
+    """HTTP 404."""
+
+
 class RefusedError(FetchError):
     """The office refuses this client for now, so asking for another file would be pointless and rude."""
+
+
+class LimitedError(RefusedError):
+    """HTTP 429, again and again or with a long wait."""
 
 
 class _BusyError(Exception):
@@ -40,9 +49,19 @@ def _wait(state: RetryCallState) -> float:
     return asked or wait_exponential(FIRST_WAIT)(state)
 
 
+def _is_hopeless(state: RetryCallState) -> bool:
+    error = state.outcome and state.outcome.exception()
+    for_good = isinstance(error, _BusyError) and error.limited and error.wait is None
+    return (
+        state.attempt_number >= (ATTEMPTS_WHEN_LIMITED if for_good else ATTEMPTS)
+        or _wait(state) > LONGEST_WAIT
+    )
+
+
 def _give_up(state: RetryCallState) -> NoReturn:
     error: Any = state.outcome and state.outcome.exception()
-    kind = RefusedError if getattr(error, "limited", False) or _wait(state) > LONGEST_WAIT else FetchError
+    kind = RefusedError if _wait(state) > LONGEST_WAIT else FetchError
+    kind = LimitedError if getattr(error, "limited", False) else kind
     cause = str(error) or type(error).__name__
     raise kind(f"{error.request.url.host} failed ({cause}). Rerun later; what is done is kept.")
 
@@ -50,7 +69,7 @@ def _give_up(state: RetryCallState) -> NoReturn:
 _retried = retry(
     retry=retry_if_exception_type((httpx.RequestError, _BusyError)),
     wait=_wait,
-    stop=lambda state: state.attempt_number == ATTEMPTS or _wait(state) > LONGEST_WAIT,
+    stop=_is_hopeless,
     retry_error_callback=_give_up,
 )
 
@@ -65,7 +84,7 @@ class Connection:
 
     @_retried
     def text(self, path: str, **query: str | int) -> str:
-        with self._get(httpx.URL(f"{self.base}/{path}", params=query or None), {}) as response:
+        with self._get(httpx.URL(f"{self.base}/{path}".rstrip("/"), params=query or None), {}) as response:
             response.read()
             return response.text
 
@@ -105,7 +124,8 @@ class Connection:
                     advice = "Check the API key." if self._key else "Its fair-use limit may be reached."
                     raise RefusedError(f"{url.host} refused the request (HTTP {status}). {advice}")
                 elif status not in (200, 206) and not (status == 416 and "Range" in headers):
-                    raise MissingError(f"{url.host} answered HTTP {status} for {url.path}.")
+                    kind = AbsentError if status == 404 else MissingError
+                    raise kind(f"{url.host} answered HTTP {status} for {url.path}.")
                 else:
                     yield response
                     return

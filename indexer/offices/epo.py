@@ -2,13 +2,16 @@
 
 import re
 from datetime import date
+from pathlib import Path
 
 from indexer.errors import FetchError
-from indexer.offices.connection import Connection
+from indexer.offices.connection import Connection, RefusedError
 from indexer.offices.office import Download
+from indexer.readers import limits
 
 URL = "https://data.epo.org/publication-server/rest/v1.2"
 PAUSE = 0.2
+_OPENING_BYTES = 200_000
 ASSUMED_SIZE = 100_000  # the lists give no sizes
 
 
@@ -29,8 +32,27 @@ class Epo:
                     found.append(Download(f"{name}.xml", url, date.fromisoformat(day), ASSUMED_SIZE))
         return found
 
+    def save(self, download: Download, path: Path) -> None:
+        self.connection.save(download.url, path, limits.DOCUMENT)
+        with path.open("rb") as file:
+            opening = file.read(_OPENING_BYTES).decode(errors="replace")
+        if "<ep-patent-document" not in opening:
+            path.unlink()
+            _stop_if_blocked(opening)
+            raise FetchError("the EPO sent a page in place of the document; the next run asks for it again.")
+
     def _list(self, path: str, pattern: str) -> list[str]:
         """A page with nothing on it is an error page, and must not pass for a quiet week."""
-        if not (names := sorted(set(re.findall(pattern, self.connection.text(path))))):
+        page = self.connection.text(path)
+        _stop_if_blocked(page)
+        if not (names := sorted(set(re.findall(pattern, page)))):
             raise FetchError(f"The EPO's page {path} lists nothing. Rerun later; what is done is kept.")
         return names
+
+
+def _stop_if_blocked(page: str) -> None:
+    """The block arrives as an ordinary page, with status 200."""
+    if re.search(r"level\s+of\s+data\s+flow", page, re.IGNORECASE):
+        raise RefusedError(
+            "The EPO has blocked this address for heavy use. Rerun in a few days; what is done is kept."
+        )

@@ -1,23 +1,21 @@
 """Download what a store does not have yet, and index it."""
 
 import hashlib
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from indexer.errors import FetchError
-from indexer.ingest.pipeline import Result, ingest
+from indexer.ingest.pipeline import ingest
+from indexer.ingest.report import Result
 from indexer.offices.connection import MissingError, RefusedError
 from indexer.offices.ledger import Ledger, Usage
 from indexer.offices.office import Download, Office
 from indexer.offices.selection import Selection
-from indexer.readers import Entry, limits, read_stream
+from indexer.readers import Entry, read_stream
 from indexer.stores.protocol import Store
 
 DOCUMENTS_PER_COMMIT = 200
-LARGEST_WEEK = 5000 * limits.MB
 FAILURES_IN_A_ROW = 3
 
 
@@ -66,11 +64,8 @@ class Fetch:
                 "Rerun in a few days; what is done is kept."
             )
         self._folder.mkdir(parents=True, exist_ok=True)
-        office.connection.save(download.url, path, LARGEST_WEEK if office.weekly_files else limits.DOCUMENT)
+        office.save(download, path)
         self._usage.add(path.stat().st_size)
-        if office.weekly_files and not _is_sound_zip(path):
-            path.unlink()
-            raise MissingError("the download is not a sound zip file; the next run asks for it again.")
 
     def _index(self, downloads: list[Download]) -> Iterator[Result]:
         failed: set[str] = set()
@@ -99,12 +94,3 @@ class Fetch:
                 if entry.patent and not self._selection.keeps(entry.patent):
                     entry.patent, entry.skipped, entry.reason = None, True, "outside the classes"
                 yield entry
-
-
-def _is_sound_zip(path: Path) -> bool:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-            return size <= limits.unpacked(path.stat().st_size) and archive.testzip() is None
-    except (zipfile.BadZipFile, zlib.error, EOFError):
-        return False

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 from typing import Protocol
 
 from indexer.offices.connection import Connection
@@ -31,3 +32,6 @@ class Office(Protocol):
 
     def downloads(self, since: date, until: date) -> list[Download]:
         """What was published from one day to another, both included, oldest first."""
+
+    def save(self, download: Download, path: Path) -> None:
+        """`path` appears only if what came is what was asked for."""

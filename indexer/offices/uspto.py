@@ -2,15 +2,21 @@
 
 import json
 import re
+import zipfile
+import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
+from pathlib import Path
 from typing import Any
 
 from indexer.errors import FetchError
-from indexer.offices.connection import Connection, MissingError
+from indexer.offices.connection import AbsentError, Connection, LimitedError, MissingError
 from indexer.offices.office import Download
+from indexer.readers import limits
 
 URL = "https://api.uspto.gov/api/v1"
+LARGEST_WEEK = 5000 * limits.MB
 _PRODUCTS = ("PTGRXML", "APPXML")
 _WEEKLY = re.compile(r"(\w+?)(?:_?r(\d+))?\.zip", re.IGNORECASE)
 
@@ -40,19 +46,32 @@ class Uspto:
             raise FetchError(f"The USPTO's list of files is not in the form expected ({error!r}).") from None
         return sorted((download for _, download in newest.values()), key=lambda d: (d.published, d.name))
 
+    def save(self, download: Download, path: Path) -> None:
+        try:
+            self.connection.save(download.url, path, LARGEST_WEEK)
+        except LimitedError:
+            # If the whole key is limited, this is refused too, and that ends the run.
+            self._listing(_PRODUCTS[0], download.published, download.published, 0)
+            raise MissingError(
+                "the USPTO refuses this file (HTTP 429), which one key may download 20 times a year. "
+                "The next run asks again; or get it from the portal and load it with `claimrank index`."
+            ) from None
+        if not _is_sound_zip(path):
+            path.unlink()
+            raise MissingError("the download is not a sound zip file; the next run asks for it again.")
+
+    def _listing(self, product: str, since: date, until: date, offset: int) -> str | None:
+        """The portal may answer 404 where no file matches."""
+        period = {"fileDataFromDate": str(since), "fileDataToDate": str(until)}
+        with suppress(AbsentError):
+            return self.connection.text(f"datasets/products/{product}", **period, offset=offset, limit=100)
+        return None
+
     def _files(self, product: str, since: date, until: date) -> Iterator[dict[str, Any]]:
         """Asks until a page brings nothing new, since the portal may give fewer than `limit`."""
         seen: set[str] = set()
-        offset, period = 0, {"fileDataFromDate": str(since), "fileDataToDate": str(until)}
-        while True:
-            try:
-                page = self.connection.text(
-                    f"datasets/products/{product}", **period, offset=offset, limit=100
-                )
-            except MissingError:
-                if offset:
-                    return
-                raise
+        offset = 0
+        while (page := self._listing(product, since, until, offset)) is not None:
             bags = [found.get("productFileBag") or {} for found in json.loads(page)["bulkDataProductBag"]]
             files = [file for bag in bags for file in bag.get("fileDataBag") or ()]
             if not (new := [file for file in files if file["fileName"] not in seen]):
@@ -60,3 +79,12 @@ class Uspto:
             seen.update(file["fileName"] for file in new)
             offset += len(files)
             yield from new
+
+
+def _is_sound_zip(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+            return size <= limits.unpacked(path.stat().st_size) and archive.testzip() is None
+    except (zipfile.BadZipFile, zlib.error, EOFError):
+        return False

@@ -1,6 +1,6 @@
 """What a class in a filter or in the keywords matches."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 
 from indexer.errors import InputError
@@ -54,6 +54,15 @@ class ClassRule:
             own, fallback = self._in_subgroup(system, code, stored_codes), _under(other, main_group(code))
         return Or((own, And((Not(Starts(system, "")), fallback))))
 
+    def holds(self, wanted: Classified, ipc: Sequence[str], cpc: Sequence[str]) -> bool:
+        """The same rule for one record that is not stored."""
+        codes: dict[str, Sequence[str]] = {"ipc": ipc, "cpc": cpc}
+
+        def own_codes(system: System, starts: tuple[str, ...]) -> list[str]:
+            return [code for code in codes[system] if code.startswith(starts)]
+
+        return _is_true(self.condition(wanted, own_codes), codes)
+
     def _in_subgroup(self, system: System, code: str, stored_codes: StoredCodes) -> Node:
         """Nobody can say where a code that the scheme lacks belongs, so it is judged by its main group."""
         group = main_group(code)
@@ -67,6 +76,17 @@ class ClassRule:
             note = f"The class scheme lacks {some}; records there are judged by their main group, {group}."
             self.notes[note] = None
         return Has(system, (*below, *unlisted))
+
+
+def _is_true(node: Node, codes: Mapping[str, Sequence[str]]) -> bool:
+    match node:
+        case And(parts) | Or(parts):
+            return (all if isinstance(node, And) else any)(_is_true(part, codes) for part in parts)
+        case Not(part):
+            return not _is_true(part, codes)
+        case Starts(system, prefix):
+            return any(code.startswith(prefix) for code in codes[system])
+    return isinstance(node, Has) and any(code in node.values for code in codes[node.field])
 
 
 def _under(system: System, code: str) -> Node:

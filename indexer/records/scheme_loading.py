@@ -49,6 +49,8 @@ def install_scheme(path: Path) -> int:
             count = sum(_replace_section(database, _headings(name, file)) for name, file in _files(path))
         except (OSError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
             raise ReadError(f"the title list cannot be read ({error}). Download it again.") from None
+        if not count:
+            raise ReadError("this is no title list: it holds no cpc-section file.")
         database.execute("COMMIT")
     return count
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import sys
 from contextlib import ExitStack, closing, suppress
 from datetime import date
 from pathlib import Path
@@ -13,7 +14,7 @@ from platformdirs import user_data_path
 
 from indexer.errors import EmptyStoreError, FetchError, InputError
 from plugin_api.cli.loading import reporting
-from plugin_api.cli.options import FormatOption, StoreCaOption, StoreOption, settings_from
+from plugin_api.cli.options import FormatOption, StoreCaOption, StoreOption, print_facts, settings_from
 
 if TYPE_CHECKING:
     from indexer.offices.office import Download, Office
@@ -24,8 +25,8 @@ def register(app: typer.Typer) -> None:
 
 
 def fetch(
-    name: Annotated[Literal["uspto", "epo"], typer.Argument(metavar="uspto|epo")],
-    since: Annotated[str, typer.Option(metavar="DATE", help="The first publication day.")],
+    name: Annotated[Literal["uspto", "epo", "cpc"], typer.Argument(metavar="uspto|epo|cpc")],
+    since: Annotated[str | None, typer.Option(metavar="DATE", help="The first publication day.")] = None,
     until: Annotated[str | None, typer.Option(metavar="DATE", help="The last; today if left out.")] = None,
     ipc: Annotated[list[str] | None, typer.Option(metavar="CLASS", help="Keep this IPC class.")] = None,
     cpc: Annotated[list[str] | None, typer.Option(metavar="CLASS", help="Keep this CPC class.")] = None,
@@ -39,8 +40,18 @@ def fetch(
 ) -> None:
     """Download and index an office's grants and applications. A rerun gets only what is new or corrected.
 
-    The USPTO needs an API key in CLAIMRANK_USPTO_API_KEY.
+    The USPTO needs an API key in CLAIMRANK_USPTO_API_KEY. `fetch cpc` loads the class scheme instead.
     """
+    if url and not url.startswith(("http://", "https://")):
+        raise InputError("--url must begin with http:// or https://.")
+    if name == "cpc":
+        if since or until or ipc or cpc:
+            raise InputError("`fetch cpc` loads the whole class scheme; leave out the dates and classes.")
+        _fetch_scheme(url, dry_run, format)
+        return
+    if not since:
+        raise InputError("Give the first publication day, as in --since 2026-01-01.")
+
     from filelock import FileLock, Timeout
 
     from indexer.memory import share_one_heap
@@ -54,7 +65,7 @@ def fetch(
     if first > last:
         raise InputError(f"--since {first} is after {f'--until {last}' if until else 'today'}.")
     selection, settings = Selection(ipc or (), cpc or ()), settings_from(store=store, store_ca=store_ca)
-    office, folder = _office(name, url), settings.cache / "downloads" / name
+    office, folder = _office(name, url), user_data_path("claimrank") / "downloads" / name
     with ExitStack() as stack:
         stack.enter_context(closing(office.connection))
         try:
@@ -67,7 +78,12 @@ def fetch(
         with suppress(EmptyStoreError):
             opened = stack.enter_context(closing(settings.open_store(create=not dry_run)))
         ledger = Ledger(_ledger_path(settings.store, name), lambda ids: bool(opened and opened.resolve(ids)))
-        pending = [d for d in office.downloads(first, last) if not selection.covered_by(ledger.labels(d.key))]
+        listed = office.downloads(first, last)
+        pending = [d for d in listed if not selection.covered_by(ledger.labels(d.key))]
+        for note in selection.notes:
+            print(f"warning: {note}", file=sys.stderr)
+        if not listed:
+            print(f"The {name.upper()} lists nothing from {first} to {last}.", file=sys.stderr)
         if dry_run or not opened:
             _print_plan(office, pending, format)
             return
@@ -76,12 +92,20 @@ def fetch(
                 record(result)
 
 
+def _fetch_scheme(url: str | None, dry_run: bool, format: str) -> None:
+    from indexer.offices.connection import Connection
+    from indexer.offices.cpc import URL, fetch_scheme, newest_title_list
+
+    with closing(Connection(url or URL)) as site:
+        address = newest_title_list(site)
+        loaded = {} if dry_run else {"classes": fetch_scheme(site, address)}
+    print_facts({"title_list": address, **loaded}, format)
+
+
 def _office(name: str, url: str | None) -> "Office":
     from indexer.offices.epo import Epo
     from indexer.offices.uspto import Uspto
 
-    if url and not url.startswith(("http://", "https://")):
-        raise InputError("--url must begin with http:// or https://.")
     if name == "epo":
         return Epo(url)
     key = os.environ.get("CLAIMRANK_USPTO_API_KEY", "").strip()

@@ -10,7 +10,9 @@ import pytest
 from filelock import FileLock
 
 from indexer.offices import connection, epo
+from indexer.records.scheme import titles
 from tests.fixtures.loading import european, grant, ipcr, zipped
+from tests.fixtures.scheme import title_list
 
 
 class Host(HTTPServer):
@@ -46,8 +48,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def hosts(monkeypatch, tmp_path):
-    monkeypatch.setenv("CLAIMRANK_CACHE", str(tmp_path / "cache"))
+def hosts(monkeypatch, no_scheme):
     monkeypatch.setenv("CLAIMRANK_USPTO_API_KEY", "k3y")
     monkeypatch.setattr(connection, "FIRST_WAIT", 0)
     monkeypatch.setattr(epo, "PAUSE", 0)
@@ -68,9 +69,12 @@ class Portal:
             )
 
     def page(self, product, query, headers):
-        files = self.listed[product][int(query["offset"][0]) :][: self.page_size]
+        if headers["X-API-KEY"] != "k3y":
+            return 403, {}, b""
+        if not (files := self.listed[product][int(query["offset"][0]) :][: self.page_size]):
+            return 404, {}, b""
         body = json.dumps({"bulkDataProductBag": [{"productFileBag": {"fileDataBag": files}}]}).encode()
-        return (200, {}, body) if headers["X-API-KEY"] == "k3y" else (403, {}, b"")
+        return 200, {}, body
 
     def publish(self, name, day, text, product="PTGRXML"):
         body = zipped({"week.xml": text})
@@ -150,7 +154,7 @@ def test_each_class_selection_is_remembered_by_itself(portal):
     assert (first["indexed"], first["skipped"]) == (1, 2)
     assert portal.fetch("--ipc", "A47J27/00", "--dry-run").json["files"] == 0
     assert portal.fetch("--ipc", "G06F1").json["indexed"] == 0
-    assert portal.fetch("--cpc", "G06F16/9").json["indexed"] == 1
+    assert portal.fetch("--cpc", "G06F16/00").json["indexed"] == 1
     assert portal.fetch().json["indexed"] == 1
     assert portal.fetch("--ipc", "H", "--dry-run").json["files"] == 0
 
@@ -190,15 +194,52 @@ def test_failed_week_does_not_stop_the_others_and_comes_with_the_next_run(portal
 def test_week_with_a_bad_document_is_reported_and_kept_but_not_downloaded_again(portal, tmp_path):
     portal.publish("ipg130423.zip", "2013-04-23", grant(4)[:400] + grant(5))
     done = portal.fetch()
-    [kept] = (tmp_path / "cache").rglob("*.zip")
+    [kept] = (tmp_path / "data").rglob("*.zip")
     assert (done.status, done.json["indexed"], str(kept) in done.err) == (1, 4, True)
     assert portal.fetch("--dry-run").json["files"] == 0
 
 
-def test_office_that_says_to_come_back_tomorrow_is_left_alone(portal):
-    portal.api.faults["/ipg130416.zip"] = [(429, {"Retry-After": "86400"}, b"")]
+def test_office_that_limits_the_whole_key_is_left_alone(portal):
+    tomorrow = (429, {"Retry-After": "86400"}, b"")
+    portal.api.faults["/ipg130416.zip"] = [tomorrow]
+    portal.api.faults["/datasets/products/PTGRXML"] = [None, None, None, tomorrow]
     assert portal.fetch().status == 1
     assert len(portal.api.asked(".zip")) == 1
+
+
+@pytest.mark.parametrize("headers", [{}, {"Retry-After": "9000000"}])
+def test_files_whose_allowance_is_spent_do_not_block_later_weeks(portal, headers):
+    portal.publish("ipg130423.zip", "2013-04-23", grant(4))
+    portal.publish("ipg130430.zip", "2013-04-30", grant(5))
+    for name in ("ipg130416", "ipa130418", "ipg130423"):
+        portal.api.pages[f"/{name}.zip"] = (429, headers, b"")
+    done = portal.fetch()
+    assert (done.status, done.json["indexed"], done.err.count("20 times a year")) == (1, 1, 3)
+    assert portal.fetch("--dry-run").json["files"] == 3
+
+
+def test_period_with_no_files_is_no_error(portal):
+    portal.listed["APPXML"] = []
+    assert portal.fetch().json["indexed"] == 2
+    portal.listed["PTGRXML"] = []
+    done = portal.fetch()
+    assert (done.status, done.json["indexed"], "lists nothing" in done.err) == (0, 0, True)
+
+
+def test_subgroup_keeps_those_below_it_even_after_a_fetch_of_itself_alone(portal, scheme):
+    codes = ("H01M  10/60", "H01M  10/613", "H01M  10/44")
+    portal.publish(
+        "ipg130423.zip", "2013-04-23", "".join(grant(4 + n, front=ipcr(c)) for n, c in enumerate(codes))
+    )
+    assert portal.fetch("--ipc", "H01M10/60/exact").json["indexed"] == 1
+    assert portal.fetch("--ipc", "H01M10/60").json["indexed"] == 1
+    assert portal.fetch("--ipc", "H01M10/613", "--dry-run").json["files"] == 0
+    assert portal.fetch("--ipc", "H01M10/44", "--dry-run").json["files"] == 3
+
+
+def test_subgroup_without_the_scheme_is_refused_before_any_call(portal):
+    done = portal.fetch("--cpc", "H01M10/60")
+    assert (done.status, "fetch cpc" in done.err, portal.api.requests) == (2, True, [])
 
 
 @pytest.mark.parametrize(
@@ -211,7 +252,7 @@ def test_missing_or_wrong_key_gets_one_line(portal, monkeypatch, key, status, wo
 
 
 def test_second_fetch_makes_no_call_while_one_is_running(portal, tmp_path):
-    with FileLock(tmp_path / "cache" / "downloads" / "uspto" / "lock"):
+    with FileLock(tmp_path / "data" / "claimrank" / "downloads" / "uspto" / "lock"):
         assert "is running" in portal.fetch().err
     assert portal.api.requests == []
 
@@ -248,3 +289,47 @@ def test_fair_use_limit_stops_the_run_and_holds_across_runs(server, monkeypatch)
     first, second = server.fetch(), server.fetch()
     assert (first.status, first.json["indexed"], "fair-use" in second.err) == (1, 1, True)
     assert len(server.asked("document.xml")) == 1
+
+
+BLOCKED = (
+    200,
+    {},
+    b"<html><p>We have detected a very high level\n of data flow from your address.</p></html>",
+)
+
+
+@pytest.mark.parametrize("path", ["/publication-dates", "/patents/EP9900001NWA1/document.xml"])
+def test_block_page_stops_the_run_at_once(server, path):
+    server.faults[path] = [BLOCKED]
+    done = server.fetch()
+    assert (done.status, "blocked" in done.err, server.requests[-1][0]) == (1, True, path)
+    assert server.fetch().json["indexed"] == 2
+
+
+@pytest.fixture
+def cpc_site(hosts):
+    site, folder = hosts[0], "/sites/default/files/cpc/bulk"
+    names = ["CPCTitleList202308.zip", "CPCSchemeXML202405.zip", "CPCTitleList202401.zip"]
+    links = "".join(f'<a href="{folder}/{name}">{name}</a>' for name in names)
+    site.pages["/cpcSchemeAndDefinitions/bulk"] = (200, {}, links.encode())
+    site.newest = f"{folder}/{names[-1]}"
+    site.pages[site.newest] = (200, {}, title_list())
+    return site
+
+
+@pytest.mark.parametrize("page", ["", "/cpcSchemeAndDefinitions/bulk"])
+def test_fetch_cpc_loads_the_newest_title_list(cpc_site, command, page):
+    assert "202401" in command("fetch", "cpc", "--url", cpc_site.url + page, "--dry-run").out
+    assert titles(["H01M10/60"]) == {}
+    assert command("fetch", "cpc", "--url", cpc_site.url + page, "--format", "json").json["classes"] == 24
+    assert titles(["H01M10/60"]) == {"H01M10/60": "Heating or cooling"}
+
+
+@pytest.mark.parametrize(
+    "body", [b"<html>Moved</html>", title_list()[:-40], title_list({})], ids=["page", "cut", "empty"]
+)
+def test_damaged_title_list_leaves_the_loaded_scheme(cpc_site, command, scheme, body):
+    cpc_site.pages[cpc_site.newest] = (200, {}, body)
+    done = command("fetch", "cpc", "--url", cpc_site.url)
+    assert (done.status, done.err.count("\n")) == (1, 1)
+    assert titles(["H01M10/44"]) == {"H01M10/44": "Charging"}
