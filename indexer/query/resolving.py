@@ -1,6 +1,5 @@
 """Turning the conditions that need a look-up, in the class scheme or in the store, into plain ones."""
 
-import threading
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Protocol
@@ -20,7 +19,7 @@ class LookUps(Protocol):
 
     def class_codes(self, system: System, prefixes: Sequence[str]) -> Iterable[str]: ...
 
-    def settle(self, near: Near, cancel: threading.Event | None) -> Node: ...
+    def settle(self, near: Near) -> Node: ...
 
     def resolve(self, ids: Sequence[str]) -> Mapping[str, list[str]]: ...
 
@@ -29,9 +28,7 @@ class LookUps(Protocol):
     def families(self, patents: Sequence[Patent]) -> list[list[Patent]]: ...
 
 
-def resolved(
-    condition: Node, store: LookUps, notes: list[str] | None = None, cancel: threading.Event | None = None
-) -> Node:
+def resolved(condition: Node, store: LookUps, notes: list[str] | None = None) -> Node:
     """The same condition with no `Classified` or `Linked` in it. What the user should know joins `notes`."""
     classes, stored_codes = (
         ClassRule(),
@@ -53,7 +50,7 @@ def resolved(
             case Linked():
                 return followed[node]
             case Near():
-                return store.settle(node, cancel)
+                return store.settle(node)
         return node
 
     plain = resolve(condition, False)

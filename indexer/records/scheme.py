@@ -45,8 +45,10 @@ class Scheme:
 
     def parents(self, heading: Heading) -> list[Heading]:
         """From the section down."""
-        above = self._headings("place = ?", heading.parent)
-        return [*self.parents(above[0]), above[0]] if above else []
+        if heading.parent is None:
+            return []
+        parent = self.at(heading.parent)
+        return [*self.parents(parent), parent]
 
     def children(self, heading: Heading | None) -> list[Heading]:
         """The sections, for no heading."""
@@ -57,10 +59,14 @@ class Scheme:
         query = "SELECT code FROM headings WHERE place BETWEEN ? AND ?"
         return [code for (code,) in self._database.execute(query, (heading.place, heading.last))]
 
-    def with_word(self, word: str) -> list[Heading]:
-        """The headings whose own title has some form of a word; `*` at its end stands for any letters."""
+    def at(self, place: int) -> Heading:
+        return self._headings("place = ?", place)[0]
+
+    def with_word(self, word: str) -> list[tuple[int, int]]:
+        """`place` and `last` of each heading whose own title has a form of the word, which may end in *."""
+        query = "SELECT place, last FROM titles JOIN headings ON place = titles.rowid WHERE titles MATCH ?"
         term = f'"{word.rstrip("*")}"' + "*" * word.endswith("*")
-        return self._headings("titles MATCH ? ORDER BY place", term)
+        return sorted(self._database.execute(query, (term,)))
 
     def _headings(self, condition: str, value: object) -> list[Heading]:
         query = "SELECT place, last, parent, code, title FROM headings JOIN titles ON titles.rowid = place"

@@ -4,10 +4,8 @@ It can place two phrases a fixed number of words apart, so a proximity is an OR 
 one query. Many would fill the memory, so `settle` first turns them into the list of records that match.
 """
 
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from itertools import product
 from typing import NamedTuple
@@ -45,14 +43,15 @@ def any_of(queries: Iterable[Query]) -> Query:
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
-def settle(
-    near: Near, searcher: Searcher, schema: Schema, text: Text, cancel: threading.Event | None
-) -> Node:
-    """The same condition in a form that is cheap to run, as often as a search needs it."""
+def settle(near: Near, searcher: Searcher, schema: Schema, text: Text, check: Callable[[], None]) -> Node:
+    """The same condition in a form that is cheap to run, as often as a search needs it.
+
+    `check` is called between steps, and cancels the work by raising.
+    """
     cost = sum(1 if placing.is_plain else _PLACINGS_FOR_A_PATTERN for placing in _placings(near))
     if cost <= _PLACINGS_IN_ONE_QUERY:
         return near
-    settling = _Settling(near, searcher, schema, text, cancel or threading.Event())
+    settling = _Settling(near, searcher, schema, text, check)
     for field in near.fields:
         settling.decide(field, settling.with_both_sides(field))
     return Has("id", tuple(settling.found))
@@ -76,9 +75,9 @@ class _Pace:
 
 class _Settling:
     def __init__(
-        self, near: Near, searcher: Searcher, schema: Schema, text: Text, cancel: threading.Event
+        self, near: Near, searcher: Searcher, schema: Schema, text: Text, check: Callable[[], None]
     ) -> None:
-        self.near, self.searcher, self.schema, self.text, self.cancel = near, searcher, schema, text, cancel
+        self.near, self.searcher, self.schema, self.text, self.check = near, searcher, schema, text, check
         self.found: set[str] = set()
 
     def with_both_sides(self, field: str) -> dict[str, DocAddress]:
@@ -95,7 +94,7 @@ class _Settling:
         reading, placing = _Pace(), _Pace()
         can_place = True
         while undecided and placings:
-            self._check()
+            self.check()
             if can_place and placing.time_for(len(placings)) < reading.time_for(len(undecided)):
                 try:
                     with placing.step():
@@ -114,14 +113,10 @@ class _Settling:
                         self.found.add(id)
 
     def _matches(self, query: Query, limit: int = _USUAL_MATCHES) -> list[tuple[str, DocAddress]]:
-        self._check()
+        self.check()
         result = self.searcher.search(query, limit, order_by_field="id")
         count: int = result.count  # type: ignore[attr-defined]
         return result.hits if count <= limit else self._matches(query, count)
-
-    def _check(self) -> None:
-        if self.cancel.is_set():
-            raise CancelledError("The search was cancelled.")
 
 
 def _placings(near: Near) -> list[Placing]:
