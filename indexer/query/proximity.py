@@ -15,7 +15,7 @@ def reach_of(operator: str) -> tuple[int, bool]:
     """The distance, and whether the order counts."""
     text = operator.lower()
     if text == "near":
-        raise InputError(f'{operator} needs a distance, since tools differ on it; write NEAR1, or "near" in quotes')
+        raise InputError(f'{operator} needs a distance; write NEAR1, or "near" in quotes')
     if text.startswith("prox") and not re.fullmatch(r"prox(/ordered)?/distance<=?\d+(/ordered)?", text):
         raise InputError("only prox/distance<N is supported, with or without /ordered")
     distance = int(re.sub(r"\D", "", text)[:9] or 1) + ("<=" in text)
