@@ -12,7 +12,9 @@ services:
       CLAIMRANK_STORE_USER: elastic
       CLAIMRANK_STORE_PASSWORD: ${ELASTIC_PASSWORD:?choose a password for Elasticsearch}
       CLAIMRANK_API_KEY: ${CLAIMRANK_API_KEY:?choose a key for searching}
-      CLAIMRANK_WRITE_KEY: ${CLAIMRANK_WRITE_KEY:-}
+      # With no value here, a variable is passed on only where it is set. An empty key would be refused.
+      CLAIMRANK_WRITE_KEY:
+      CLAIMRANK_USPTO_API_KEY:
     ports:
       - 127.0.0.1:8000:8000
     networks: [default, store]

@@ -1,10 +1,10 @@
 """What the environment can set: each field is read from CLAIMRANK_<FIELD>."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, SecretStr
+from pydantic import AfterValidator, Field, SecretStr, ValidationInfo, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 if TYPE_CHECKING:
@@ -12,18 +12,36 @@ if TYPE_CHECKING:
     from reranker.ranking.reranker import Reranker
 
 
+def _usable_key(key: SecretStr, field: ValidationInfo) -> SecretStr:
+    # A key read from a file ends in a line break, which no header can carry.
+    if trimmed := key.get_secret_value().strip():
+        return SecretStr(trimmed)
+    raise ValueError(
+        f"CLAIMRANK_{str(field.field_name).upper()} is set but empty. Give it a key, or unset it."
+    )
+
+
+Key = Annotated[SecretStr, AfterValidator(_usable_key)]
+
+
 class FromEnvironment(BaseSettings):
-    """What is given counts before the environment, where an empty variable is one that is not set."""
+    """What is given counts before the environment."""
 
     model_config = SettingsConfigDict(
-        env_prefix="CLAIMRANK_", env_ignore_empty=True, enable_decoding=False, hide_input_in_errors=True
+        env_prefix="CLAIMRANK_", enable_decoding=False, hide_input_in_errors=True
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_is_unset(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """Except for a key: whoever set one meant to have one, and must not end up without."""
+        return {name: value for name, value in values.items() if value != "" or name.endswith("_key")}
 
 
 class Settings(FromEnvironment):
     store: str = Field(default_factory=lambda: str(user_data_path("claimrank") / "store"), repr=False)
     """A folder for the embedded store, or the URL of a cluster."""
-    store_api_key: SecretStr | None = None
+    store_api_key: Key | None = None
     store_user: str | None = None
     store_password: SecretStr | None = None
     store_ca: Path | None = None

@@ -3,9 +3,9 @@
 from ipaddress import ip_address
 from typing import Self
 
-from pydantic import Field, SecretStr, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from plugin_api.settings import FromEnvironment
+from plugin_api.settings import FromEnvironment, Key
 
 
 def is_loopback(host: str) -> bool:
@@ -18,9 +18,9 @@ def is_loopback(host: str) -> bool:
 class ServerSettings(FromEnvironment):
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
-    api_key: SecretStr | None = None
+    api_key: Key | None = None
     """Needed to search and rerank, if set."""
-    write_key: SecretStr | None = None
+    write_key: Key | None = None
     """Needed to index and delete, if either key is set."""
     allowed_hosts: tuple[str, ...] = ()
     """The names under which a proxy publishes the server, separated by commas."""
@@ -33,13 +33,6 @@ class ServerSettings(FromEnvironment):
     @classmethod
     def _split_names(cls, names: object) -> object:
         return names.lower().replace(",", " ").split() if isinstance(names, str) else names
-
-    @field_validator("api_key", "write_key")
-    @classmethod
-    def _trim_key(cls, key: SecretStr | None) -> SecretStr | None:
-        """A key read from a file ends in a line break, which no header can carry."""
-        trimmed = key.get_secret_value().strip() if key else ""
-        return SecretStr(trimmed) if trimmed else None
 
     @model_validator(mode="after")
     def _stay_private(self) -> Self:

@@ -6,6 +6,7 @@ from pydantic import ValidationError
 
 from plugin_api import Client
 from plugin_api.http.settings import ServerSettings
+from plugin_api.settings import Settings
 from tests.fixtures.server import CLAIM, TEXTS
 
 RERANK = {"query": CLAIM, "documents": TEXTS}
@@ -17,12 +18,28 @@ def bearer(key):
     return {"Authorization": f"Bearer {key}"}
 
 
-@pytest.mark.parametrize("host", ["0.0.0.0", "::", "192.0.2.7", "search.example", ""])
+@pytest.mark.parametrize("host", ["0.0.0.0", "::", "192.0.2.7", "search.example"])
 def test_an_address_beyond_loopback_needs_an_api_key(host):
     with pytest.raises(ValidationError, match="CLAIMRANK_API_KEY") as refusal:
-        ServerSettings(host=host, api_key=" ", write_key="hush")
+        ServerSettings(host=host, write_key="hush")
     assert "hush" not in str(refusal.value)
     assert ServerSettings(host=host, api_key="key").host == host
+
+
+@pytest.mark.parametrize("value", ["", " \n"])
+@pytest.mark.parametrize(
+    ("settings", "name"),
+    [(ServerSettings, "API_KEY"), (ServerSettings, "WRITE_KEY"), (Settings, "STORE_API_KEY")],
+)
+def test_a_key_that_is_set_but_empty_is_refused(monkeypatch, settings, name, value):
+    monkeypatch.setenv(f"CLAIMRANK_{name}", value)
+    with pytest.raises(ValidationError, match=f"CLAIMRANK_{name} is set but empty"):
+        settings()
+
+
+def test_an_empty_host_is_loopback_and_not_every_address(monkeypatch):
+    monkeypatch.setenv("CLAIMRANK_HOST", "")
+    assert ServerSettings().host == ServerSettings(host="").host == "127.0.0.1"
 
 
 def test_a_key_in_a_lower_case_variable_closes_the_server(serve, monkeypatch):
