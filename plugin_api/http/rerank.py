@@ -7,7 +7,7 @@ by default, and obeying it would score only a patent's opening.
 import math
 from typing import Annotated, Any, Self, cast
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from plugin_api.api.score import MAX_DOCUMENTS, ScoreRequest, ScoreResult
 from plugin_api.api.search import Claim, Score
@@ -17,7 +17,8 @@ from plugin_api.search import scoring
 router = api_router()
 
 Texts = Annotated[list[str], Field(max_length=MAX_DOCUMENTS)]
-Relevance = Annotated[float, Field(ge=0, le=1)]
+# OpenSearch's connector throws on a number of more than 18 characters. Tiny scores keep their order.
+Rounded = Annotated[float, AfterValidator(lambda score: float(f"{score:.9g}"))]
 
 
 class _Request(BaseModel):
@@ -34,20 +35,23 @@ class CohereV1Request(_Request):
     documents: list[str | dict[str, Any]] = Field(max_length=MAX_DOCUMENTS)
     top_n: int | None = Field(None, ge=1)
     rank_fields: list[str] | None = Field(
-        None, max_length=100, description="What to read of an object: by default `text`, or else every field."
+        None,
+        max_length=100,
+        description="The fields or dotted paths to read in an object. By default `text`, or else every field.",
     )
     return_documents: bool | None = None
 
     @model_validator(mode="after")
     def _fields_exist(self) -> Self:
         objects = [document for document in self.documents if isinstance(document, dict)]
-        if self.rank_fields and objects and not any(f in o for o in objects for f in self.rank_fields):
+        if self.rank_fields and objects and not any(_at(objects, path) for path in self.rank_fields):
             raise ValueError("No document has any of the rank_fields.")
         return self
 
     def texts(self) -> list[str]:
         return [
-            d if isinstance(d, str) else _text([d.get(f) for f in self._fields_of(d)]) for d in self.documents
+            d if isinstance(d, str) else _text([_at(d, f) for f in self._fields_of(d)])
+            for d in self.documents
         ]
 
     def _fields_of(self, document: dict[str, Any]) -> list[str]:
@@ -71,7 +75,7 @@ class CohereDocument(BaseModel):
 
 class CohereResult(BaseModel):
     index: int
-    relevance_score: Relevance
+    relevance_score: Annotated[Rounded, Field(ge=0, le=1)]
     document: CohereDocument | None = None
 
 
@@ -98,7 +102,7 @@ class CohereV1Reply(CohereV2Reply):
 
 class TeiRank(BaseModel):
     index: int
-    score: float
+    score: Rounded
     text: str | None = None
 
 
@@ -164,6 +168,18 @@ async def score(body: Annotated[ScoreRequest, example(claim=CLAIM, texts=TEXTS)]
 def _ranked(body: _Request, texts: list[str], job: Work) -> list[tuple[int, float]]:
     request = ScoreRequest(claim=body.query, texts=texts, score=body.score, passages=0)
     return [(r.index, r.score) for r in scoring.score(request, job.searcher, job.cancel, job.admit).results]
+
+
+def _at(value: object, path: str) -> list[object]:
+    """What a dotted path leads to, through any lists. As in Elasticsearch, a name may hold dots itself."""
+    if isinstance(value, list):
+        return [found for item in value for found in _at(item, path)]
+    if not isinstance(value, dict):
+        return []
+    if path in value:
+        return [value[path]]
+    parents = [name for name in value if path.startswith(f"{name}.")]
+    return [found for name in parents for found in _at(value[name], path.removeprefix(f"{name}."))]
 
 
 def _text(value: object) -> str:

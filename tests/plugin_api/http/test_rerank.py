@@ -1,5 +1,6 @@
 import json
 import math
+import re
 
 import httpx
 import pytest
@@ -55,6 +56,33 @@ def test_rank_fields_choose_what_is_read(post):
     )
 
 
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"biblio": {"text": {"en": "A valve.", "de": "Ein Ventil."}}},
+        {"biblio": [{"text": [{"de": "Ein Ventil."}, {"en": ["A valve."]}]}]},
+        {"biblio.text": {"en": "A valve."}, "biblio": "An oven."},
+        {"biblio.text.en": "A valve."},
+    ],
+)
+def test_rank_fields_take_dotted_paths(post, document):
+    reply = post(
+        "/v1/rerank", query=CLAIM, documents=[document], rank_fields=["biblio.text.en"], return_documents=True
+    )
+    assert reply.json()["results"][0]["document"] == {"text": "A valve."}
+
+
+def test_every_score_is_written_as_opensearchs_connector_can_read_it(post):
+    replies = [
+        post(f"/{version}/rerank", query=CLAIM, documents=[*TEXTS, ""], model=name)
+        for version, name in (("v1", "fused"), ("v2", "best"))
+    ]
+    replies.append(post("/rerank", query=CLAIM, texts=[*TEXTS, ""], raw_scores=True))
+    written = re.findall(r'score":([^,}]+)', "".join(reply.text for reply in replies))
+    assert len(written) == 12
+    assert all(len(number) <= 18 and not number.isdecimal() for number in written), written
+
+
 def test_the_three_formats_give_the_same_scores(post):
     v1 = scores(post("/v1/rerank", query=CLAIM, documents=TEXTS))
     v2 = post("/v2/rerank", query=CLAIM, documents=TEXTS, return_documents=True)
@@ -82,7 +110,7 @@ def test_each_format_finds_the_error_under_its_own_name(post):
 def test_the_model_name_picks_the_score(post, client, name):
     field = "fused" if name == "rerank-v3.5" else name
     expected = {r.index: getattr(r.scores, field) for r in client.score(CLAIM, TEXTS).results}
-    assert scores(post("/v2/rerank", model=name, query=CLAIM, documents=TEXTS)) == expected
+    assert scores(post("/v2/rerank", model=name, query=CLAIM, documents=TEXTS)) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("model", ["fused", "label"])

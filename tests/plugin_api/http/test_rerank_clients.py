@@ -22,7 +22,9 @@ def url(searcher_for, tmp_path_factory):
 def expected(url):
     """The best two texts with their scores, from the server's own format."""
     reply = httpx.post(f"{url}/v1/score", json={"claim": CLAIM, "texts": TEXTS}, headers={"X-API-Key": KEY})
-    best = [(TEXTS[result["index"]], result["score"]) for result in reply.json()["results"][:2]]
+    best = [
+        (TEXTS[result["index"]], pytest.approx(result["score"])) for result in reply.json()["results"][:2]
+    ]
     assert best[0][0] == TEXTS[1]
     return best
 
