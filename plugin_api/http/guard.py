@@ -8,12 +8,13 @@ from urllib.parse import urlsplit
 from pydantic import SecretStr
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from plugin_api.http import problems
 from plugin_api.http.settings import ServerSettings, is_loopback
 
-_INDEXING = "/v1/patents"
+_INDEXING, _MATTERS = "/v1/patents", "/v1/matters"
 # A page on any site can send these without the browser asking the server first.
 _FORM_TYPES = ("", "text/plain", "application/x-www-form-urlencoded", "multipart/form-data")
 _POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
@@ -34,11 +35,24 @@ class Guard:
         self._settings = settings
         self._held = 0
         """Bytes of JSON that the requests in flight have sent."""
+        self._with_cors = CORSMiddleware(
+            self._guarded,
+            allow_origins=settings.allowed_origins,
+            allow_methods=("GET", "POST", "DELETE"),
+            allow_headers=("*",),
+            allow_private_network=True,
+            expose_headers=("Content-Disposition", "Retry-After"),
+        )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
-            return
+        elif self._is_invited(Headers(scope=scope), scope["path"]):
+            await self._with_cors(scope, receive, send)
+        else:
+            await self._guarded(scope, receive, send)
+
+    async def _guarded(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers, method, path = Headers(scope=scope), scope["method"], scope["path"]
         size, replied = 0, False
 
@@ -61,7 +75,7 @@ class Guard:
             await send(message)
 
         try:
-            self._check_site(headers)
+            self._check_site(headers, path)
             self._check_key(headers, method, path)
             if method == "POST":
                 _check_type(headers, path)
@@ -77,7 +91,11 @@ class Guard:
         finally:
             self._held -= size
 
-    def _check_site(self, headers: Headers) -> None:
+    def _is_invited(self, headers: Headers, path: str) -> bool:
+        """Whether another site's page may make this call. A client's saved work is for our own page alone."""
+        return headers.get("origin") in self._settings.allowed_origins and not path.startswith(_MATTERS)
+
+    def _check_site(self, headers: Headers, path: str) -> None:
         allowed, host = self._settings.allowed_hosts, headers.get("host", "").lower()
         name = _hostname(f"//{host}")
         # A server that other machines can reach has a key, which a rebound DNS name does not bring along.
@@ -85,8 +103,16 @@ class Guard:
         if not (any_name or is_loopback(name) or name in allowed or host in allowed):
             raise HTTPException(403, "This Host is not served. Add its name to CLAIMRANK_ALLOWED_HOSTS.")
         origin = headers.get("origin")
-        if origin is not None and origin.lower().partition("://")[2] not in (host, *allowed):
-            raise HTTPException(403, "A page from another origin may not call this server.")
+        foreign = origin is not None and origin.lower().partition("://")[2] not in (host, *allowed)
+        # The browser's own word also tells http from https, and one of a proxy's names from another.
+        if path.startswith(_MATTERS) and (
+            foreign or headers.get("sec-fetch-site") in ("same-site", "cross-site")
+        ):
+            raise HTTPException(403, "Only this server's own page may use matters.")
+        if foreign and not self._is_invited(headers, path):
+            raise HTTPException(
+                403, "A page from another origin must be listed in CLAIMRANK_ALLOWED_ORIGINS."
+            )
 
     def _check_key(self, headers: Headers, method: str, path: str) -> None:
         api_key, write_key = self._settings.api_key, self._settings.write_key

@@ -1,9 +1,10 @@
 """What only the server needs: each field is read from CLAIMRANK_<FIELD>."""
 
+import re
 from ipaddress import ip_address
 from typing import Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, HttpUrl, field_validator, model_validator
 
 from plugin_api.settings import FromEnvironment, Key
 
@@ -24,15 +25,26 @@ class ServerSettings(FromEnvironment):
     """Needed to index and delete, if either key is set."""
     allowed_hosts: tuple[str, ...] = ()
     """The names under which a proxy publishes the server, separated by commas."""
+    allowed_origins: tuple[str, ...] = ()
+    """The sites whose pages may call the API from a browser, separated by commas."""
     max_body_mb: float = Field(100, gt=0)
     """A thousand whole descriptions are about 80 MB."""
     deadline: float = Field(25, gt=0)
     """Seconds. Elasticsearch, OpenSearch and Haystack give up after 30."""
 
-    @field_validator("allowed_hosts", mode="before")
+    @field_validator("allowed_hosts", "allowed_origins", mode="before")
     @classmethod
     def _split_names(cls, names: object) -> object:
         return names.lower().replace(",", " ").split() if isinstance(names, str) else names
+
+    @field_validator("allowed_origins")
+    @classmethod
+    def _as_browsers_send_them(cls, sites: tuple[str, ...]) -> tuple[str, ...]:
+        if any("*" in site or not re.fullmatch(r"https?://[^/?#@]+/?", site) for site in sites):
+            raise ValueError(
+                "Write each of CLAIMRANK_ALLOWED_ORIGINS like https://search.example.com, with no path and no *."
+            )
+        return tuple(str(HttpUrl(site)).rstrip("/") for site in sites)
 
     @model_validator(mode="after")
     def _stay_private(self) -> Self:

@@ -1,3 +1,4 @@
+import json
 import logging
 
 import httpx
@@ -114,6 +115,38 @@ def test_only_the_servers_own_page_may_call_it(storeless_url, headers, status):
     ):
         assert reply.status_code == status
         assert "access-control-allow-origin" not in reply.headers
+
+
+def test_a_listed_sites_page_may_search_but_never_use_matters(serve, browser):
+    site, stranger = serve(), serve()
+    url = serve(api_key="reader", allowed_origins=f"https://other.example, {site.upper()}/")
+    call = """([url, key, body]) => fetch(url, {
+        method: "POST", headers: {"Content-Type": "application/json", Authorization: key}, body
+    }).then(reply => reply.status, () => "blocked")"""
+    with browser.new_context(bypass_csp=True) as context:
+        page = context.new_page()
+
+        def status(path, key="reader"):
+            return page.evaluate(call, [url + path, key, json.dumps(RERANK)])
+
+        page.goto(f"{site}/health")
+        assert [status("/v1/rerank"), status("/v1/rerank", "wrong"), status("/v1/matters")] == [
+            200,
+            401,
+            "blocked",
+        ]
+        page.goto(f"{stranger}/health")
+        assert status("/v1/rerank") == "blocked"
+    for headers in ({"Origin": site}, {"Sec-Fetch-Site": "same-site"}):
+        assert httpx.post(f"{url}/v1/matters", json={}, headers=headers | bearer("reader")).status_code == 403
+
+
+@pytest.mark.parametrize(
+    "site", ["*", "null", "search.example", "https://*.example", "https://a.example/page"]
+)
+def test_an_allowed_origin_is_one_whole_site(site):
+    with pytest.raises(ValidationError, match="CLAIMRANK_ALLOWED_ORIGINS"):
+        ServerSettings(allowed_origins=site)
 
 
 def test_a_proxys_name_can_be_allowed(serve):
