@@ -44,6 +44,15 @@ class Admission:
         self._slowdown = FIRST_SLOWDOWN
         """Measured cost over predicted cost, lately: indexing and other programs take processor time too."""
 
+    def check_possible(self, idle_cost: float) -> None:
+        """Clients retry a 429, so work that no wait would help gets another status."""
+        if idle_cost > self._deadline:
+            raise HTTPException(
+                422,
+                f"This request needs about {idle_cost:.0f} s, over the limit of {self._deadline:g} s. "
+                "Lower the budget, send less text, or ask for an exhaustive search and wait for it.",
+            )
+
     @property
     def running(self) -> int:
         return len(self._running)
@@ -52,22 +61,26 @@ class Admission:
         """An exhaustive request has no deadline of its own, but may not make another miss theirs."""
         with self._lock:
             now = self._advance()
-            if not exhaustive and cost > self._deadline:
-                raise _refusal(
-                    f"This request needs about {cost:.0f} s, over the limit of {self._deadline:g} s. "
-                    "Lower the budget, send less text, or ask for an exhaustive search and wait for it.",
-                    self._deadline,
-                )
             ticket = Ticket(cost, math.inf if exhaustive else arrived + self._deadline, route)
-            if self._running and not self._fits(ticket, now):
-                wait = min(self._ends_in(other, self._running) for other in self._running)
-                if not exhaustive and all(other.route != route for other in self._running):
-                    self._kept[route] = cost, now + min(wait, self._deadline) + RETURN_SECONDS
-                raise _refusal(
-                    f"The server is busy: with this request, work would end later than {self._deadline:g} s.",
-                    wait,
+            if (cost > self._deadline and not exhaustive) or (self._running and not self._fits(ticket, now)):
+                wait = min(
+                    (self._ends_in(other, self._running) for other in self._running), default=RETURN_SECONDS
                 )
-            self._kept.pop(route, None)
+                if (
+                    not exhaustive
+                    and cost <= self._deadline
+                    and all(other.route != route for other in self._running)
+                ):
+                    self._kept[route] = cost, now + min(wait, self._deadline) + RETURN_SECONDS
+                raise HTTPException(
+                    429,
+                    f"The server is busy: with this request, work would end later than {self._deadline:g} s.",
+                    {"Retry-After": str(min(math.ceil(wait), 60) or 1)},
+                )
+            if (
+                route in self._kept and cost >= self._kept[route][0] / 2
+            ):  # not just a request's first, small step
+                del self._kept[route]
             self._running.append(ticket)
             return ticket
 
@@ -104,7 +117,3 @@ class Admission:
     def _left(self, ticket: Ticket) -> float:
         # One that has outrun its estimate still takes its share.
         return max(ticket.cost * self._slowdown - ticket.served, ticket.cost / 10)
-
-
-def _refusal(reason: str, seconds: float) -> HTTPException:
-    return HTTPException(429, reason, {"Retry-After": str(min(math.ceil(seconds), 60) or 1)})

@@ -27,6 +27,8 @@ class Readiness:
         self._last_state: StoreState = "available"
         self._timed = time.monotonic()
         self.warming: Future[None] = Future()
+        self.idle_pair_seconds = 0.0
+        """What a pair cost when the server last timed itself, with no request running."""
 
     @property
     def warm(self) -> bool:
@@ -73,6 +75,7 @@ class Readiness:
         """Admission needs this machine's speed, on pairs of usual length that are not in the cache."""
         pieces = [f"{salt} {i} " + "The valve opens against its spring. " * 40 for i in range(TIMED_PAIRS)]
         self._searcher.reranker.probabilities("A valve comprising a spring.", pieces)
+        self.idle_pair_seconds = self._searcher.reranker.pair_seconds
 
     def _store_state(self) -> StoreState:
         state: StoreState

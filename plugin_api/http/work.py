@@ -23,6 +23,8 @@ T = TypeVar("T")
 
 CLAIM = "A battery pack comprising a cold plate with coolant channels, and a valve that meters the coolant."
 TEXTS = ["A nozzle for a garden hose.", "Each channel of the battery's cold plate has its own valve."]
+LARGE_PAIRS = 10
+"""After so much work, there is enough freed memory to be worth handing back."""
 
 
 class Work:
@@ -36,27 +38,39 @@ class Work:
         self._route: str = request.scope["route"].path
         self._arrived = time.monotonic()
         self._tickets: list[Ticket] = []
+        self._pairs = 0.0
+        """What its steps have cost so far."""
 
     async def run(self, function: Callable[[], T]) -> T:
         return await to_thread.run_sync(function)
 
-    def admit(self, load: float) -> None:
-        """Raises the 429 if work that costs so many pairs would miss the deadline."""
-        if load:
-            cost = load * self.searcher.reranker.pair_seconds
-            try:
-                ticket = self._admission.admit(cost, self._arrived, self._route, exhaustive=self.exhaustive)
-            except HTTPException:
-                if not self._admission.running:
-                    self._readiness.retime()
-                raise
-            self._tickets.append(ticket)
+    def admit(self, pairs: float) -> None:
+        """Raises the refusal if the request's next step, which costs so many pairs, would miss the deadline."""
+        self._release()
+        self._pairs += pairs
+        lately = self.searcher.reranker.pair_seconds
+        try:
+            if not self.exhaustive:
+                self._admission.check_possible(self._pairs * min(lately, self._readiness.idle_pair_seconds))
+            if pairs:
+                ticket = self._admission.admit(
+                    pairs * lately, self._arrived, self._route, exhaustive=self.exhaustive
+                )
+                self._tickets.append(ticket)
+        except HTTPException:
+            if not self._admission.running:
+                self._readiness.retime()
+            raise
 
     def end(self) -> None:
         self.cancel.set()
+        self._release()
+        if self._pairs >= LARGE_PAIRS:
+            asyncio.get_running_loop().run_in_executor(None, hand_back)
+
+    def _release(self) -> None:
         while self._tickets:
             self._admission.release(self._tickets.pop())
-            asyncio.get_running_loop().run_in_executor(None, hand_back)
 
 
 async def _work(request: Request) -> AsyncIterator[Work]:

@@ -8,7 +8,7 @@ import pytest
 
 from plugin_api import Client
 from plugin_api.client import ClientError
-from tests.fixtures.server import CLAIM, TEXTS, metric, running, until
+from tests.fixtures.server import CLAIM, TEXTS, running
 
 
 @pytest.fixture
@@ -36,12 +36,20 @@ def test_it_waits_as_long_as_a_starting_server_asks(searcher_for, tmp_path, monk
     assert asked[0] >= 5
 
 
-def test_it_gives_up_after_its_retries_with_the_servers_reason(serve, pauses):
-    url = serve(deadline=1e-6)
-    with Client(url, retries=2) as client, pytest.raises(ClientError, match="Lower the budget") as refusal:
+def test_it_gives_up_after_its_retries_with_the_servers_reason(searcher_for, tmp_path, monkeypatch, pauses):
+    searcher, may_warm = searcher_for(tmp_path), threading.Event()
+    monkeypatch.setattr(searcher.reranker, "warm", may_warm.wait)
+    with running(searcher, warm=False) as server, Client(server.url, retries=2) as client:
+        with pytest.raises(ClientError, match="still loading") as refusal:
+            client.rerank(CLAIM, TEXTS)
+        may_warm.set()
+    assert (refusal.value.status, len(pauses)) == (503, 2)
+
+
+def test_a_request_that_can_never_finish_is_not_retried(serve, pauses):
+    with Client(serve(deadline=1e-6)) as client, pytest.raises(ClientError, match="Lower the budget"):
         client.rerank(CLAIM, TEXTS)
-    assert (refusal.value.status, len(pauses)) == (429, 2)
-    until(lambda: metric(url, 'claimrank_requests_total{route="/v1/score",status="429"}') == 3)
+    assert pauses == []
 
 
 def test_a_wrong_key_is_neither_retried_nor_repeated(serve, pauses):

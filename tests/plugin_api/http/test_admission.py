@@ -6,7 +6,7 @@ import pytest
 from starlette.exceptions import HTTPException
 
 from plugin_api.http.admission import Admission
-from tests.fixtures.server import CLAIM, TEXTS, metric, until
+from tests.fixtures.server import CLAIM, TEXTS, metric, running, until
 
 
 class Clock:
@@ -19,20 +19,20 @@ class Clock:
 def simulate(costs, speed=1.0, seconds=400, step=0.05):
     """A flood of requests on a server that shares itself equally. Returns each one's start and duration."""
     clock, chance = Clock(), random.Random(0)
-    admission, running, done = Admission(25, clock), {}, []
+    admission, working, done = Admission(25, clock), {}, []
     while clock.now < seconds:
         try:
             cost = chance.choice(costs)
-            running[admission.admit(cost, clock.now, "/rerank")] = [clock.now, cost]
+            working[admission.admit(cost, clock.now, "/rerank")] = [clock.now, cost]
         except HTTPException as refusal:
             assert int(refusal.headers["Retry-After"]) >= 1  # noqa: PT017
         clock.now += step
-        share = speed * step / len(running)
-        for ticket, state in list(running.items()):
+        share = speed * step / len(working)
+        for ticket, state in list(working.items()):
             state[1] -= share
             if state[1] <= 0:
                 admission.release(ticket)
-                done.append((state[0], clock.now - running.pop(ticket)[0]))
+                done.append((state[0], clock.now - working.pop(ticket)[0]))
     return done
 
 
@@ -97,15 +97,21 @@ def test_an_exhaustive_request_has_no_deadline_and_leaves_room_for_short_ones():
         ("/v1/search/stream", {"claim": CLAIM}),
     ],
 )
-def test_a_request_that_would_be_late_is_refused_before_any_work(serve, path, body):
+def test_what_an_idle_server_cannot_finish_is_refused_for_good_before_any_work(serve, path, body):
     url = serve(deadline=1e-6)
     httpx.post(f"{url}/v1/patents", json={"id": "XX1A", "abstract": TEXTS[1]})
     before = metric(url, "claimrank_pairs_total")
     reply = httpx.post(url + path, json=body)
-    assert (reply.status_code, reply.headers["Retry-After"]) == (429, "1")
+    assert (reply.status_code, reply.headers.get("Retry-After")) == (422, None)
     assert metric(url, "claimrank_pairs_total") == before
-    for patient in ({"exhaustive": True}, {"no_rerank": True}):
-        assert httpx.post(f"{url}/v1/search", json={"claim": CLAIM} | patient).status_code == 200
+    assert httpx.post(f"{url}/v1/search", json={"claim": CLAIM, "exhaustive": True}).status_code == 200
+
+
+def test_what_is_late_only_in_a_slow_spell_may_be_tried_again(searcher_for, tmp_path):
+    with running(searcher_for(tmp_path), deadline=1e-6) as server:
+        server.app.state.readiness.idle_pair_seconds = 1e-9
+        reply = httpx.post(f"{server.url}/rerank", json={"query": CLAIM, "texts": TEXTS})
+    assert (reply.status_code, reply.headers["Retry-After"]) == (429, "5")
 
 
 def test_an_idle_server_that_refuses_work_measures_its_speed_again(serve, monkeypatch):
@@ -113,5 +119,5 @@ def test_an_idle_server_that_refuses_work_measures_its_speed_again(serve, monkey
     monkeypatch.setattr("plugin_api.http.health.TIMED_PAIRS", 2)
     url = serve(deadline=1e-6)
     before = metric(url, "claimrank_pairs_total")
-    assert httpx.post(f"{url}/rerank", json={"query": CLAIM, "texts": TEXTS}).status_code == 429
+    assert httpx.post(f"{url}/rerank", json={"query": CLAIM, "texts": TEXTS}).status_code == 422
     until(lambda: metric(url, "claimrank_pairs_total") == before + 2)
