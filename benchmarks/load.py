@@ -20,11 +20,10 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-import httpx
 import psutil
 
 from benchmarks.data import DATA
-from benchmarks.serving import server
+from benchmarks.serving import connect, server
 from indexer.records.patent import Patent
 from indexer.stores import open_store
 
@@ -77,12 +76,6 @@ class Load:
                 )
                 pause = int(reply.headers.get("Retry-After", path == "/v1/patents"))
                 time.sleep(max(0, min(pause, end - time.monotonic())))
-
-
-def connect(url: str) -> httpx.Client:
-    return httpx.Client(
-        base_url=url, headers={"Content-Type": "application/json"}, timeout=120, trust_env=False
-    )
 
 
 def under_load(load: Load, callers: int, seconds: float) -> list[tuple[float, float]]:

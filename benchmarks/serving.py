@@ -1,4 +1,4 @@
-"""A `claimrank serve` process on a free loopback port, for the benchmarks that call one."""
+"""claimrank as a process of its own: a command, or a server on a free loopback port."""
 
 import os
 import re
@@ -7,29 +7,48 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
+
+import httpx
+
+
+@dataclass(frozen=True)
+class Version:
+    """A source tree of claimrank, and a Python that has its dependencies."""
+
+    source: Path = Path(__file__).parents[1]
+    python: str = sys.executable
+
+    def start(self, *arguments: object, home: Path, **streams: Any) -> subprocess.Popen[bytes]:
+        """With no keys, and with `home` for the user's data. CLAIMRANK_MODEL and CLAIMRANK_DEVICE apply."""
+        environment = {n: value for n, value in os.environ.items() if not re.match(r"CLAIMRANK_.*KEY", n)}
+        environment |= {"PYTHONPATH": str(self.source), "XDG_DATA_HOME": str(home)}
+        command = [self.python, "-m", "plugin_api", *map(str, arguments)]
+        return subprocess.Popen(command, cwd=home, env=environment, **streams)
+
+    def run(self, *arguments: object) -> bytes:
+        """What the command prints."""
+        with TemporaryDirectory() as home:
+            process = self.start(*arguments, home=Path(home), stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+            output, errors = process.communicate()
+        if process.returncode:
+            raise SystemExit(errors.decode())
+        return output
+
+
+CURRENT = Version()
 
 
 @contextmanager
-def server(store: Path | None = None) -> Iterator[tuple[str, int]]:
-    """Its URL and process id, once it is ready. CLAIMRANK_MODEL and CLAIMRANK_DEVICE apply."""
-    environment = {
-        name: value for name, value in os.environ.items() if not re.match(r"CLAIMRANK_.*KEY", name)
-    }
-    with TemporaryDirectory() as folder, (log := Path(folder, "log")).open("w") as output:
-        command = [
-            "serve",
-            "--host",
-            "127.0.0.1",
-            "--port",
-            "0",
-            "--store",
-            str(store or Path(folder, "none")),
-        ]
-        with subprocess.Popen(
-            [sys.executable, "-m", "plugin_api", *command], stderr=output, env=environment
-        ) as process:
+def server(store: Path | None = None, version: Version = CURRENT) -> Iterator[tuple[str, int]]:
+    """Its URL and process id, once it is ready."""
+    with TemporaryDirectory() as home, (log := Path(home, "log")).open("w") as output:
+        place = store.absolute() if store else "none"
+        arguments = ["serve", "--host", "127.0.0.1", "--port", "0", "--store", place]
+        with version.start(*arguments, home=Path(home), stderr=output) as process:
             try:
                 while not (ready := re.search(r"Ready at (\S+),", log.read_text())):
                     if process.poll() is not None:
@@ -38,3 +57,9 @@ def server(store: Path | None = None) -> Iterator[tuple[str, int]]:
                 yield ready[1], process.pid
             finally:
                 process.terminate()
+
+
+def connect(url: str) -> httpx.Client:
+    return httpx.Client(
+        base_url=url, headers={"Content-Type": "application/json"}, timeout=600, trust_env=False
+    )
