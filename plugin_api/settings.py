@@ -45,6 +45,8 @@ class Settings(FromEnvironment):
     store_user: str | None = None
     store_password: SecretStr | None = None
     store_ca: Path | None = None
+    store_fields: Path | None = None
+    """A field map. With one, the store is an index of the user's own, and is only read."""
 
     model: str | None = None
     """A trained model's folder or a hub name; the shipped reranker if unset."""
@@ -57,14 +59,16 @@ class Settings(FromEnvironment):
     def open_store(self, create: bool = False) -> "Store":
         from indexer.stores import open_store
 
-        return open_store(
-            self.store,
-            create=create,
-            api_key=self.store_api_key.get_secret_value() if self.store_api_key else None,
-            user=self.store_user,
-            password=self.store_password.get_secret_value() if self.store_password else None,
-            ca=self.store_ca,
-        )
+        return open_store(self.store, create=create, **self.cluster_access())
+
+    def cluster_access(self) -> dict[str, Any]:
+        """How to sign in to a cluster, as `open_store` takes it."""
+        return {
+            "api_key": self.store_api_key.get_secret_value() if self.store_api_key else None,
+            "user": self.store_user,
+            "password": self.store_password.get_secret_value() if self.store_password else None,
+            "ca": self.store_ca,
+        }
 
     def load_reranker(self) -> "Reranker":
         from reranker.ranking.reranker import Reranker

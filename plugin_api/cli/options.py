@@ -17,6 +17,10 @@ StoreOption = Annotated[
 StoreCaOption = Annotated[
     Path | None, typer.Option("--store-ca", help="The CA certificate that signed the cluster's.")
 ]
+FieldsOption = Annotated[
+    Path | None,
+    typer.Option("--fields", metavar="FILE", help="A field map, to read an index of your own as it is."),
+]
 ModelOption = Annotated[
     str | None, typer.Option("--model", metavar="DIR|NAME", help="A trained model's folder, or a hub name.")
 ]

@@ -4,7 +4,14 @@ from typing import Annotated
 
 import typer
 
-from plugin_api.cli.options import DeviceOption, ModelOption, StoreCaOption, StoreOption, settings_from
+from plugin_api.cli.options import (
+    DeviceOption,
+    FieldsOption,
+    ModelOption,
+    StoreCaOption,
+    StoreOption,
+    settings_from,
+)
 
 
 def register(app: typer.Typer) -> None:
@@ -18,6 +25,7 @@ def serve(
     port: Annotated[int | None, typer.Option(help="8000 by default; 0 takes a free one.")] = None,
     store: StoreOption = None,
     store_ca: StoreCaOption = None,
+    fields: FieldsOption = None,
     model: ModelOption = None,
     device: DeviceOption = None,
 ) -> None:
@@ -28,7 +36,6 @@ def serve(
     """
     import logging
     import signal
-    from contextlib import closing
 
     from plugin_api.http.problems import log
     from plugin_api.http.server import Server
@@ -44,9 +51,8 @@ def serve(
         logger.addHandler(handler)
     log.setLevel(logging.INFO)
 
-    with closing(
-        Searcher(settings_from(store=store, store_ca=store_ca, model=model, device=device))
-    ) as searcher:
+    given = settings_from(store=store, store_ca=store_ca, store_fields=fields, model=model, device=device)
+    with Searcher(given) as searcher:
         server = Server(searcher, settings)
         # uvicorn repeats the signal after its orderly shutdown, which would then end as a failure.
         for number in (signal.SIGINT, signal.SIGTERM):
