@@ -2,9 +2,9 @@
 
 import json
 import random
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 import httpx
@@ -12,10 +12,11 @@ from pydantic import BaseModel
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
 from indexer.records.patent import Patent
+from plugin_api.api.calls import Calls
 from plugin_api.api.chart import Chart, ChartRequest
 from plugin_api.api.classify import ClassifyRequest, ClassifyResult
-from plugin_api.api.reports import Deleted, Health, IndexReport, RecordReport
-from plugin_api.api.score import Scored, ScoreRequest, ScoreResult
+from plugin_api.api.reports import Deleted, Health, IndexReport
+from plugin_api.api.score import ScoreRequest, ScoreResult
 from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.settings import FromEnvironment
 
@@ -23,7 +24,6 @@ Reply = TypeVar("Reply", bound=BaseModel)
 
 _TRY_AGAIN = (429, 502, 503, 504)
 _LONGEST_PAUSE = 30
-_BATCH_BYTES = 16_000_000
 _PATIENT = httpx.Timeout(None, connect=5)
 
 
@@ -40,7 +40,7 @@ class _Defaults(FromEnvironment):
     api_key: str = ""
 
 
-class Client:
+class Client(Calls):
     """Threads may share one. A busy, starting or unreachable server is tried `retries` more times.
 
     The key defaults to CLAIMRANK_API_KEY; to index or delete, pass the write key. `timeout` is the longest
@@ -87,50 +87,32 @@ class Client:
                         raise ClientError(line["detail"])
                     yield SearchResult.model_validate(line)
 
-    def score(self, claim: str, texts: Sequence[str] | None = None, **fields: Any) -> ScoreResult:
-        """Ranks `texts`, or stored `ids`, with all scores and passages."""
-        body = ScoreRequest.model_validate({"claim": claim, "texts": texts, **fields})
-        return self._post("/v1/score", body, ScoreResult)
-
-    def rerank(self, claim: str, texts: Sequence[str], top: int | None = None) -> list[Scored]:
-        """The best texts first, each with its `index` in `texts` and its `score`."""
-        return self.score(claim, texts, passages=0).results[:top]
-
-    def chart(self, request: ChartRequest | None = None, **fields: Any) -> Chart:
-        return self._post("/v1/chart", ChartRequest(**dict(request or ()) | fields), Chart)
-
-    def classify(self, claim: str, top: int = 5) -> ClassifyResult:
-        return self._post("/v1/classify", ClassifyRequest(claim=claim, top=top), ClassifyResult)
-
-    def index(self, records: Iterable[Patent | Mapping[str, Any]]) -> IndexReport:
-        """Sent in batches, so that each can be retried. A bad record stops no other: look at `failed`."""
-        reports: list[RecordReport] = []
-        for batch in _batches(records):
-            sending = {"content": batch, "headers": {"Content-Type": "application/x-ndjson"}}
-            reports += self._call("POST", "/v1/patents", IndexReport, **sending, timeout=_PATIENT).records
-        for number, report in enumerate(reports, start=1):
-            report.place = f"record {number}"
-        return IndexReport.of(reports)
-
     def get(self, id: str) -> Patent:
         return self._call("GET", _patent_path(id), Patent)
 
     def delete(self, id: str) -> str:
-        """Returns the id under which it was stored."""
         return self._call("DELETE", _patent_path(id), Deleted).deleted
 
     def health(self) -> Health:
-        """Raises unless the server is ready."""
         return self._call("GET", "/health", Health)
 
     def close(self) -> None:
         self._http.close()
 
-    def __enter__(self) -> Self:
-        return self
+    def _score(self, request: ScoreRequest) -> ScoreResult:
+        return self._post("/v1/score", request, ScoreResult)
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def _chart(self, request: ChartRequest) -> Chart:
+        return self._post("/v1/chart", request, Chart)
+
+    def _classify(self, request: ClassifyRequest) -> ClassifyResult:
+        return self._post("/v1/classify", request, ClassifyResult)
+
+    def _index(self, lines: bytes) -> IndexReport:
+        headers = {"Content-Type": "application/x-ndjson"}
+        return self._call(
+            "POST", "/v1/patents", IndexReport, content=lines, headers=headers, timeout=_PATIENT
+        )
 
     def _post(self, path: str, body: BaseModel, reply: type[Reply]) -> Reply:
         return self._call("POST", path, reply, **_sending(body))
@@ -172,18 +154,6 @@ def _pause(state: RetryCallState) -> float:
 def _sending(body: BaseModel) -> dict[str, Any]:
     fields = body.model_dump(mode="json", exclude_defaults=True)
     return {"json": fields} | ({"timeout": _PATIENT} if fields.keys() & {"exhaustive", "exact"} else {})
-
-
-def _batches(records: Iterable[Patent | Mapping[str, Any]]) -> Iterator[bytes]:
-    batch = bytearray()
-    for record in records:
-        line = record.to_json() if isinstance(record, Patent) else json.dumps(dict(record), default=str)
-        batch += f"{line}\n".encode()
-        if len(batch) >= _BATCH_BYTES:
-            yield bytes(batch)
-            batch.clear()
-    if batch:
-        yield bytes(batch)
 
 
 def _patent_path(id: str) -> str:

@@ -7,15 +7,20 @@ from concurrent.futures import Future
 
 from fastapi import APIRouter, Request, Response
 
-from indexer.errors import EmptyStoreError, IndexerError
-from plugin_api.api.reports import Health, StoreHealth, StoreState
+from indexer.errors import IndexerError
+from plugin_api.api.reports import Health, StoreState
 from plugin_api.http.problems import RESPONSES, RETRY_SOON, log
+from plugin_api.search.health import health_of, store_state
 from plugin_api.search.searcher import Searcher
 
 STORE_PATIENCE = 3
 """Seconds. A cluster that hangs must not hang the health check."""
 TIMED_PAIRS = 32
 RETIMING_SECONDS = 30
+_FINDINGS = {
+    "available": "The store is available.",
+    "none": "Nothing is indexed yet. Reranking works without a store.",
+}
 
 router = APIRouter()
 
@@ -49,16 +54,7 @@ class Readiness:
             self._probe = asyncio.create_task(asyncio.to_thread(self._store_state))
         answered, _ = await asyncio.wait([self._probe], timeout=STORE_PATIENCE)
         state = answered.pop().result() if answered else "unavailable"
-        store = StoreHealth(location=_without_credentials(self._searcher.settings.store), state=state)
-        if not self.warm:
-            return Health(status="starting", model=None, device=None, store=store)
-        model = self._searcher.reranker
-        return Health(
-            status="store unavailable" if state == "unavailable" else "ready",
-            model=model.name,
-            device=model.device,
-            store=store,
-        )
+        return health_of(self._searcher, state, starting=not self.warm)
 
     def _warm(self) -> None:
         try:
@@ -78,12 +74,9 @@ class Readiness:
         self.idle_pair_seconds = self._searcher.reranker.pair_seconds
 
     def _store_state(self) -> StoreState:
-        state: StoreState
         try:
-            self._searcher.store.get(["US1A"])  # any look-up will do, and this one is cheap
-            state, finding = "available", "The store is available."
-        except EmptyStoreError:
-            state, finding = "none", "Nothing is indexed yet. Reranking works without a store."
+            state = store_state(self._searcher)
+            finding = _FINDINGS[state]
         except IndexerError as error:
             state, finding = "unavailable", str(error)
         # The probe holds no claim, so this message, unlike a search's, is safe to log.
@@ -91,11 +84,6 @@ class Readiness:
             log.info(finding)
         self._last_state = state
         return state
-
-
-def _without_credentials(location: str) -> str:
-    scheme, is_url, rest = location.partition("://")
-    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}" if is_url else location
 
 
 @router.get("/health", responses={403: RESPONSES[403], 503: {"model": Health, "description": "Not ready."}})
