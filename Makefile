@@ -2,16 +2,27 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Pinned here and not in pyproject.toml: the version that the tests and the figures were run with.
 TORCH := torch==2.13.0
+# With CPU_ONLY=1, Linux gets torch without its CUDA libraries.
+TORCH_SOURCE := $(if $(CPU_ONLY),--index-url https://download.pytorch.org/whl/cpu)
+# Processes that share the tests. WORKERS=0 runs them in pytest's own, as a debugger needs.
+WORKERS ?= 2
+# The release that `make bench` compares with.
+BASELINE := ce28abd
 
-.PHONY: demo test lint docs bench
+.PHONY: demo test test-tools chromium lint docs bench bench-jobs bench-peers
 
 demo: .venv/.installed
+	@[ ! -d .demo ] || $(BIN)/claimrank migrate --store .demo >/dev/null
 	$(BIN)/claimrank index examples/patents.jsonl --store .demo
-	$(BIN)/claimrank search --claim-file examples/claim.txt --before 2019-12-02 --top 5 --store .demo
+	$(BIN)/claimrank search --claim-file examples/claim.txt --before 2019-12-02 --top 5 --store .demo $(WITHOUT_TORCH)
 
-test: .venv/.test-tools
-	@command -v chromium chromium-browser google-chrome >/dev/null || $(MAKE) --no-print-directory chromium
-	$(BIN)/pytest $(ARGS)
+# The models are exported with torch, which Intel Macs no longer get.
+WITHOUT_TORCH = $(shell $(BIN)/python -c 'import importlib.util as i; i.find_spec("torch") or print("--no-rerank")')
+
+test: test-tools
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile $(ARGS)
+
+test-tools: .venv/.test-tools chromium
 
 lint: .venv/.test-tools
 	$(BIN)/ruff check .
@@ -22,29 +33,51 @@ lint: .venv/.test-tools
 docs: .venv/.installed
 	$(BIN)/python -m typer plugin_api.cli utils docs --name claimrank --title Commands > docs/commands.md
 
-bench: .venv/.test-tools .venv-peers/.installed
+bench:
+	$(MAKE) --no-print-directory bench-jobs
+	$(MAKE) --no-print-directory bench-peers
+
+bench-jobs: .venv/.test-tools .venv-baseline/.installed
+	$(BIN)/python -m benchmarks.jobs .bench --baseline .venv-baseline/source \
+		--baseline-python $(CURDIR)/.venv-baseline/bin/python $(ARGS)
+
+bench-peers: .venv/.test-tools .venv-peers/.installed
 	$(BIN)/python -m benchmarks.speed .bench --peers .venv-peers/bin/python
 
-.PHONY: chromium
 chromium:
-	@[ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null || { echo "The page's tests need Chromium or Chrome on PATH."; exit 1; }
-	apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium >/dev/null
+	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null || command -v google-chrome >/dev/null || { \
+		[ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null || { echo "The page's tests need Chromium or Chrome on PATH."; exit 1; }; \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium >/dev/null; }
+
+# A new environment in the target's folder, with the pinned torch if this machine can have it.
+define environment
+$(PYTHON) -m venv $(@D)
+$(@D)/bin/pip install $(TORCH_SOURCE) $(TORCH) || echo "$(TORCH) cannot be installed here. Going on with what pip chooses."
+endef
 
 .venv/.installed: pyproject.toml
-	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "claimrank needs Python 3.11 or newer")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet $(TORCH)
-	$(BIN)/pip install --quiet --editable .
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "claimrank needs Python 3.11 or newer")'
+	@echo "This downloads the Python packages into .venv, where they take about 1.5 GB."
+	@echo "On Linux, torch brings about 3 GB of CUDA libraries too. Without a GPU, stop now and add CPU_ONLY=1."
+	@echo "The first search then downloads two base models of 90 MB each from Hugging Face."
+	$(environment)
+	$(BIN)/pip install --editable .
 	touch $@
 
 .venv/.test-tools: .venv/.installed
 	$(BIN)/pip install --quiet --no-compile --editable '.[test]'
 	touch $@
 
+.venv-baseline/.installed:
+	$(environment)
+	git archive --prefix=source/ $(BASELINE) | tar -x -C $(@D)
+	$(@D)/bin/pip install --quiet --editable $(@D)/source
+	touch $@
+
 # The peers need a newer transformers than the ONNX export allows.
 .venv-peers/.installed: benchmarks/peers.txt
-	$(PYTHON) -m venv .venv-peers
-	.venv-peers/bin/pip install --quiet $(TORCH) --requirement benchmarks/peers.txt
+	$(environment)
+	$(@D)/bin/pip install --quiet --requirement benchmarks/peers.txt
 	@# No peer needs it, and it fails to import beside a CPU-only torch.
-	.venv-peers/bin/pip uninstall --quiet --yes torchvision
+	$(@D)/bin/pip uninstall --quiet --yes torchvision
 	touch $@

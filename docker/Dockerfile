@@ -2,11 +2,13 @@
 #   docker build -f docker/Dockerfile --target cpu -t claimrank .
 #   docker build -f docker/Dockerfile --target gpu -t claimrank:gpu .
 FROM python:3.12-slim-bookworm AS base
+# All state is under /data. XDG_DATA_HOME puts the fetch ledger, the class scheme and the matters there.
 ENV PATH=/opt/claimrank/bin:$PATH \
     HF_HUB_DISABLE_TELEMETRY=1 \
     HF_HOME=/data/cache/hub \
     CLAIMRANK_CACHE=/data/cache \
     CLAIMRANK_STORE=/data/store \
+    XDG_DATA_HOME=/data \
     CLAIMRANK_HOST=0.0.0.0
 RUN useradd --uid 10001 --create-home claimrank && install -d -o claimrank -g claimrank /data
 VOLUME /data

@@ -13,10 +13,11 @@ import httpx
 import psutil
 import pytest
 
+from tests.conftest import ROOT
 from tests.fixtures.server import CLAIM, TEXTS, metric, running, until
 
 SERVE = [sys.executable, "-m", "plugin_api", "serve"]
-DOCKERFILE = Path(__file__).parents[3] / "docker" / "Dockerfile"
+DOCKERFILE = ROOT / "docker" / "Dockerfile"
 
 
 def docker_health_check(url, monkeypatch):
@@ -94,3 +95,17 @@ def test_metrics_count_latency_and_pairs(serve):
     )
     assert metric(url, "claimrank_pairs_total") == before + len(TEXTS)
     until(lambda: metric(url, 'claimrank_request_seconds_count{route="/rerank"}') == 1)
+
+
+def test_the_docker_image_keeps_all_state_in_its_volume():
+    environment = dict(re.findall(r"^\s+([A-Z_]+)=(/\S+)", DOCKERFILE.read_text(), re.MULTILINE))
+    script = (
+        "from huggingface_hub.constants import HF_HUB_CACHE; from platformdirs import user_data_path;"
+        "from plugin_api.settings import Settings;"
+        "print(Settings().store, Settings().cache, user_data_path('claimrank'), HF_HUB_CACHE)"
+    )
+    places = subprocess.check_output(
+        [sys.executable, "-c", script], env=environment, cwd=ROOT, text=True
+    ).split()
+    (volume,) = re.findall(r"^VOLUME (.*)", DOCKERFILE.read_text(), re.MULTILINE)
+    assert [Path(place).is_relative_to(volume) for place in places] == [True] * 4
