@@ -50,7 +50,8 @@ class Admission:
             raise HTTPException(
                 422,
                 f"This request needs about {idle_cost:.0f} s, over the limit of {self._deadline:g} s. "
-                "Lower the budget, send less text, or ask for an exhaustive search and wait for it.",
+                "Lower the budget, send less text, narrow the keywords, "
+                "or ask for an exhaustive search and wait for it.",
             )
 
     @property
