@@ -37,7 +37,7 @@ class CohereV1Request(_Request):
     rank_fields: list[str] | None = Field(
         None,
         max_length=100,
-        description="The fields or dotted paths to read in an object. By default `text`, or else every field.",
+        description="The fields or dotted paths to read. By default `text`, or else every field.",
     )
     return_documents: bool | None = None
 

@@ -42,7 +42,8 @@ class ServerSettings(FromEnvironment):
     def _as_browsers_send_them(cls, sites: tuple[str, ...]) -> tuple[str, ...]:
         if any("*" in site or not re.fullmatch(r"https?://[^/?#@]+/?", site) for site in sites):
             raise ValueError(
-                "Write each of CLAIMRANK_ALLOWED_ORIGINS like https://search.example.com, with no path and no *."
+                "Write each of CLAIMRANK_ALLOWED_ORIGINS like https://search.example.com, "
+                "with no path and no *."
             )
         return tuple(str(HttpUrl(site)).rstrip("/") for site in sites)
 

@@ -45,7 +45,7 @@ class Work:
         return await to_thread.run_sync(function)
 
     def admit(self, pairs: float) -> None:
-        """Raises the refusal if the request's next step, which costs so many pairs, would miss the deadline."""
+        """Refuses by raising if the request's next step, which costs so many pairs, would end too late."""
         self._release()
         self._pairs += pairs
         lately = self.searcher.reranker.pair_seconds
