@@ -1,0 +1,214 @@
+"""A matter is a set of small entries, each saved by itself. These are its requests and results."""
+
+import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, JsonValue, field_serializer
+
+from plugin_api.api.chart import MAX_ELEMENTS, Chart, SearchRun, Verdict
+from plugin_api.api.search import MAX_CLAIM_CHARACTERS, Claim, Id, Model, Request, SearchRequest, SearchResult
+
+MAX_CHANGES = 1_000
+SEARCH_NAME = r"^S[1-9][0-9]{0,5}$"
+
+Line = Annotated[str, Field(max_length=500)]
+Text = Annotated[str, Field(max_length=MAX_CLAIM_CHARACTERS)]
+Key = Annotated[tuple[Text, ...], Field(min_length=1, max_length=4)]
+"""The kind of entry, then what it is about: `["verdict", "US5643588A", "a coolant valve"]`."""
+SearchName = Annotated[str, Field(pattern=SEARCH_NAME)]
+ExportFormat = Literal["docx", "html", "xlsx", "csv", "marks", "searches"]
+
+
+class Mark(Request):
+    mark: Literal["relevant", "seen"]
+    family: list[Id] = Field(default_factory=list, max_length=1_000)
+    """The relatives that the hit stood for."""
+    title: Text = ""
+
+
+class Split(Request):
+    """The user's own elements for a claim."""
+
+    elements: Annotated[list[Claim], Field(min_length=1, max_length=MAX_ELEMENTS)]
+    claim: Text = ""
+    """The matter's claim or patent at the time, to tell whether it has changed. Empty: as it is now."""
+
+
+class Citation(Request):
+    location: Text = ""
+    passage: Text = ""
+
+
+class SavedSearch(SearchRun):
+    request: SearchRequest | None
+    """Null for a search of the page's first format, which kept only its description."""
+    hits: list[Id] = Field(default_factory=list)
+    """What it has shown, with the relatives that those hits stood for."""
+
+    @field_serializer("request")
+    def _as_asked(self, request: SearchRequest | None) -> dict[str, Any] | None:
+        return request.model_dump(mode="json", exclude_defaults=True) if request else None
+
+
+class NewHit(Model):
+    """A document that a watch found."""
+
+    id: Id
+    title: str
+    applicants: list[str]
+    published: datetime.date | None
+    art: str | None
+    match: str | None
+    found: datetime.datetime
+
+
+USER_ENTRIES: dict[str, tuple[tuple[str, ...], Any]] = {
+    "name": ((), Line),
+    "client": ((), Line),
+    "searcher": ((), Line),
+    "summary": ((), Text),  # the searcher's conclusion, which opens the report
+    "notes": ((), Text),  # private: in no report
+    # The claim and its date are kept as typed, finished or not. A chart checks them.
+    "source": ((), Literal["claim", "patent"]),
+    "claim": ((), Text),
+    "patent": ((), Line),
+    "claim_number": ((), Line),
+    "before": ((), Line),
+    "page": (("name",), JsonValue),
+    "mark": (("document",), Mark),
+    "category": (("document",), Literal["X", "Y", "A"]),
+    "comment": (("document",), Text),
+    "split": (("claim number",), Split),
+    "verdict": (("document", "element"), Verdict),
+    "remark": (("document", "element"), Text),
+    "citation": (("document", "element", "citation id"), Citation),
+    "in_report": (("search",), bool),
+    "watched": (("search",), bool),
+}
+"""Each kind of entry that a caller may write: the other parts of its key, and the type of its value."""
+
+SERVER_ENTRIES: dict[str, tuple[tuple[str, ...], Any]] = {
+    "search": (("search",), SavedSearch),
+    "new": (("search", "document"), NewHit),
+}
+"""Each kind of entry that the server writes. A caller may delete a `new` one, to dismiss it."""
+
+
+class LastWatch(Model):
+    started: datetime.datetime
+    recent: int
+    """How many records the store had gained in the day before."""
+
+
+class Entry(Model):
+    key: Key
+    value: JsonValue
+    """Null once it is deleted."""
+    revision: int
+    """The matter's revision when this entry last changed."""
+
+
+class Matter(Model):
+    matter: str
+    """Its id. Whoever has it can read and change the matter."""
+    revision: int
+    entries: list[Entry]
+    """Oldest change first."""
+
+
+class NewMatter(Request):
+    name: Line = ""
+    client: Line = ""
+
+
+class MatterRequest(Request):
+    matter: Line
+    """The matter's id. It travels in the body, so that it reaches no log."""
+
+
+class ReadRequest(MatterRequest):
+    since: Annotated[int, Field(ge=0, le=2**53)] = 0
+    """Only the entries that changed after this revision, deleted ones too."""
+
+
+class Change(Request):
+    key: Key
+    value: JsonValue
+    """Null deletes the entry."""
+    base: Annotated[int, Field(ge=0)] = 0
+    """The revision of the entry that the caller last saw; 0 if it saw none."""
+
+
+class ChangeRequest(MatterRequest):
+    changes: Annotated[list[Change], Field(max_length=MAX_CHANGES)]
+
+
+class Outcome(Entry):
+    """An entry as it is stored after a change was tried."""
+
+    status: Literal["saved", "conflict", "refused"]
+    """`conflict`: someone else changed it first. To replace their value, send its revision as `base`."""
+    reason: str | None = None
+    """Why it was refused."""
+
+
+class Changed(Model):
+    outcomes: list[Outcome]
+    """One for each change, in order."""
+
+
+class MatterSearchRequest(MatterRequest):
+    request: SearchRequest
+    """Its keywords may name the matter's earlier searches: `S1 AND S2 NOT S3`."""
+    continues: SearchName | None = None
+    """Keeps this search's number, if only the page, the order, the facets or the depth of reading differ."""
+
+
+class NumberedResult(SearchResult):
+    search: str
+    """Its name in the matter: S1, S2, …"""
+
+
+class ResultRequest(MatterRequest):
+    search: SearchName
+
+
+class MatterChartRequest(MatterRequest):
+    build: Annotated[int, Field(ge=0)] = 0
+    """How many of the pending documents to chart first."""
+
+
+class MatterChart(Model):
+    chart: Chart
+    """For the claim, date and splits as they are saved now, with the findings and the leads."""
+    pending: list[str]
+    """Relevant documents that are not charted yet for today's claim, date and split."""
+    refused: dict[str, str]
+    """Relevant documents that cannot be charted, each with the reason."""
+    changed_splits: list[int]
+    """Claims that were reworded after the user split them. The chart still follows that split."""
+    unplaced: list[tuple[str, str]]
+    """Document and element of each finding whose element is no longer in the chart. It is in no export."""
+
+
+class WatchReport(Model):
+    """What one watched search has found."""
+
+    search: str
+    hits: list[NewHit]
+    problem: str | None = None
+    """Why it could not be run. The next run makes up for it."""
+
+
+class MatterExportRequest(MatterRequest):
+    format: ExportFormat
+    """The report (docx, html), the chart (xlsx, csv), or the marks or the searches as CSV."""
+
+
+class MatterFile(Model):
+    """A whole matter, without its id."""
+
+    format: Literal["claimrank matter"] = "claimrank matter"
+    version: Literal[2] = 2
+    entries: list[tuple[Key, JsonValue]]
+    """Each key with its value, oldest change first."""

@@ -1,0 +1,100 @@
+"""The routes of matters. None lists them, and each takes the id in its body, so that it reaches no log."""
+
+from typing import Annotated, Any
+from urllib.parse import quote
+
+from fastapi import Body, Response
+from fastapi.responses import StreamingResponse
+
+from plugin_api.api.matters import (
+    Changed,
+    ChangeRequest,
+    Matter,
+    MatterFile,
+    MatterRequest,
+    MatterSearchRequest,
+    NewMatter,
+    NumberedResult,
+    ReadRequest,
+    ResultRequest,
+)
+from plugin_api.http.streaming import JsonLines, json_lines
+from plugin_api.http.work import Job, api_router
+from plugin_api.matters import database, entries, files, searches
+
+router = api_router()
+router.tags = ["matters"]
+
+_LINES = {JsonLines.media_type: {"itemSchema": {"$ref": "#/components/schemas/NumberedResult"}}}
+
+
+@router.post("/v1/matters")
+def start_matter(body: NewMatter) -> Matter:
+    """Makes a matter. Keep its id: it is the only way back in."""
+    return entries.read(entries.start(dict(body)))
+
+
+@router.post("/v1/matters/read")
+def read_matter(body: ReadRequest) -> Matter:
+    """The matter's entries, or those that have changed."""
+    return entries.read(body.matter, body.since)
+
+
+@router.post("/v1/matters/change")
+def change_matter(body: ChangeRequest) -> Changed:
+    """Saves each change, unless someone else has changed that entry first."""
+    return Changed(outcomes=entries.change(body.matter, body.changes))
+
+
+@router.post("/v1/matters/search")
+async def search_in_matter(body: MatterSearchRequest, job: Job) -> NumberedResult:
+    """A search that the matter numbers and keeps."""
+    job.exhaustive = body.request.exhaustive or body.request.exact
+    return await job.run(
+        lambda: searches.search(
+            body.matter, body.request, job.searcher, job.cancel, job.admit, body.continues
+        )
+    )
+
+
+@router.post(
+    "/v1/matters/search/stream",
+    response_class=StreamingResponse,
+    responses={200: {"description": "A NumberedResult on each line.", "content": _LINES}},
+)
+async def stream_in_matter(body: MatterSearchRequest, job: Job) -> JsonLines:
+    """A search that the matter numbers and keeps: the keyword order at once, then each refinement."""
+    job.exhaustive = body.request.exhaustive or body.request.exact
+    results = searches.stream(body.matter, body.request, job.searcher, job.cancel, job.admit, body.continues)
+    return await json_lines(results, job)
+
+
+@router.post("/v1/matters/result")
+def kept_result(body: ResultRequest) -> NumberedResult:
+    """What one of the matter's latest searches showed."""
+    return searches.last_result(body.matter, body.search)
+
+
+@router.post("/v1/matters/save", response_model=MatterFile)
+def save_matter(body: MatterRequest) -> Response:
+    """The whole matter as one file, with its private notes."""
+    return _download(files.save(body.matter))
+
+
+@router.post("/v1/matters/open")
+def open_matter(body: Annotated[dict[str, Any], Body()]) -> Matter:
+    """Makes a new matter from a saved file, or from what an earlier page kept in a browser."""
+    return entries.read(files.restore(body))
+
+
+@router.post("/v1/matters/delete")
+def delete_matter(body: MatterRequest) -> MatterRequest:
+    """Erases the matter for good."""
+    database.delete(body.matter)
+    return body
+
+
+def _download(file: files.File) -> Response:
+    plain = file.name.encode("ascii", "replace").decode().replace("?", "_")
+    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(file.name)}"
+    return Response(file.content, headers={"Content-Disposition": disposition}, media_type=file.media_type)

@@ -1,0 +1,1 @@
+"""Matters: each client's saved work, its numbered searches, its watch and its report."""

@@ -1,0 +1,69 @@
+"""A whole matter as one JSON file, and back."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from indexer.errors import InputError, describe_invalid
+from plugin_api.api.matters import MatterFile
+from plugin_api.matters import database
+from plugin_api.matters.database import Entries, Key
+from plugin_api.matters.entries import ALL_ENTRIES, checked
+from plugin_api.matters.first_format import FirstFormat
+
+MAX_ENTRIES = 300_000
+
+
+class File(NamedTuple):
+    name: str
+    media_type: str
+    content: bytes
+    warnings: tuple[str, ...] = ()
+    """For the user alone: what the file leaves out."""
+
+
+def file_name(entries: Entries, what: str, extension: str) -> str:
+    """The client, the matter, what the file is and the day, in words that any file system takes."""
+    words = re.findall(r"\w+", f"{entries.get('client') or ''} {entries.get('name') or ''}")
+    return "-".join(filter(None, ("-".join(words)[:50], what, f"{date.today()}.{extension}")))
+
+
+def save(matter: str) -> File:
+    with database.reading(matter) as entries:
+        file = MatterFile(entries=[(row.key, row.value) for row in entries.since(0, ALL_ENTRIES)])
+        name = file_name(entries, "matter", "json")
+    return File(name, "application/json", file.model_dump_json().encode() + b"\n")
+
+
+def restore(content: Any) -> str:
+    """Makes a new matter from a file's JSON, and gives its id. One fault refuses the whole file."""
+    try:
+        return database.create(_checked(_entries(content)))
+    except ValidationError as error:
+        raise InputError(f"The matter's file is damaged: {describe_invalid(error.errors())}") from None
+
+
+def _entries(content: Any) -> list[tuple[Key, Any]]:
+    content = content if isinstance(content, dict) else {}
+    if content.get("version") == 1 and "form" in content:
+        return [*FirstFormat.model_validate(content).entries(), (("first_format",), content)]
+    if content.get("format") != "claimrank matter":
+        raise InputError("This is not a matter that claimrank saved.")
+    if content.get("version") != database.FORMAT:
+        raise InputError("This matter was saved by a later claimrank. Upgrade to open it.")
+    return MatterFile.model_validate(content).entries
+
+
+def _checked(entries: list[tuple[Key, Any]]) -> Iterator[tuple[Key, Any]]:
+    if len(entries) > MAX_ENTRIES:
+        raise InputError(f"The file has {len(entries):,} entries; the limit is {MAX_ENTRIES:,}.")
+    for place, (key, value) in enumerate(entries, 1):
+        try:
+            value = checked(key, value, ALL_ENTRIES)
+        except InputError as error:
+            raise InputError(f"The matter's file is damaged at entry {place}: {error}") from None
+        if value is not None:
+            yield key, value

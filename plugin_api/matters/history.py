@@ -1,0 +1,33 @@
+"""The searches that a matter has kept."""
+
+from indexer.errors import InputError
+from plugin_api.api.matters import SavedSearch
+from plugin_api.api.search import SearchRequest, SearchResult
+from plugin_api.matters.database import Entries
+
+
+def history(entries: Entries) -> dict[str, SavedSearch]:
+    """Every search by its name, in order."""
+    saved = {name: SavedSearch.model_validate(value) for (name,), value in entries.of_kind("search").items()}
+    return {name: saved[name] for name in sorted(saved, key=number_of)}
+
+
+def runnable(entries: Entries, name: str) -> tuple[SavedSearch, SearchRequest]:
+    if not (value := entries.get("search", name)):
+        raise InputError(f"This matter has no search {name}.")
+    saved = SavedSearch.model_validate(value)
+    if not saved.request:
+        raise InputError(f"{name} was moved here from a browser, which kept only its summary. Run it again.")
+    return saved, saved.request
+
+
+def is_ranked(request: SearchRequest) -> bool:
+    return bool(request.claim or request.patent or request.like)
+
+
+def number_of(name: str) -> int:
+    return int(name.removeprefix("S"))
+
+
+def shown_by(result: SearchResult) -> list[str]:
+    return [member.id for hit in result.hits for member in (hit, *hit.family)]

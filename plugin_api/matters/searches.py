@@ -1,0 +1,107 @@
+"""Searching inside a matter, which gives each search a number and keeps it."""
+
+import threading
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from pydantic import ValidationError
+
+from indexer.errors import InputError, NotFoundError
+from plugin_api.api.matters import NumberedResult, SavedSearch
+from plugin_api.api.search import SearchRequest, SearchResult
+from plugin_api.matters import database
+from plugin_api.matters.database import Entries
+from plugin_api.matters.history import number_of, shown_by
+from plugin_api.search.cost import Admit, admit_all
+from plugin_api.search.searcher import Searcher
+
+MAX_SEARCHES = 5_000
+RESULTS_KEPT = 20
+MOST_HITS_KEPT = 200
+"""A longer result is not kept, since a matter would soon be full of them."""
+
+PRESENTATION = {"top", "offset", "sort", "facets", "candidates", "score", "budget", "exhaustive", "exact"}
+"""The fields of a request that change how its matches are shown, but not what is searched for."""
+
+
+def search(
+    matter: str,
+    request: SearchRequest,
+    searcher: Searcher,
+    cancel: threading.Event | None = None,
+    admit: Admit = admit_all,
+    continues: str | None = None,
+) -> NumberedResult:
+    record = _Record(matter, request, continues)
+    return record.keep(searcher.search(request, cancel, admit))
+
+
+def stream(
+    matter: str,
+    request: SearchRequest,
+    searcher: Searcher,
+    cancel: threading.Event | None = None,
+    admit: Admit = admit_all,
+    continues: str | None = None,
+) -> Iterator[NumberedResult]:
+    """Like `search`, with each refinement. A search that is stopped stays in the record as unfinished."""
+    record = _Record(matter, request, continues)
+    yield from map(record.keep, searcher.stream(request, cancel, admit))
+
+
+def last_result(matter: str, name: str) -> NumberedResult:
+    with database.reading(matter) as entries:
+        result = entries.get("result", name) or {}
+    try:
+        return NumberedResult.model_validate(result | {"search": name})
+    except ValidationError:  # none is kept, or an earlier release wrote it
+        raise NotFoundError(f"The result of {name} is not kept. Run it again.") from None
+
+
+class _Record:
+    """Writes one search into its matter: its first result, to get a number, and its last."""
+
+    def __init__(self, matter: str, request: SearchRequest, continues: str | None) -> None:
+        self._matter, self._request = matter, request
+        # Taken before the store is read, since a watch looks at all that was added after it.
+        self._started = datetime.now(UTC)
+        with database.reading(matter) as entries:
+            earlier = entries.get("search", continues) if continues else None
+        asked = earlier and SavedSearch.model_validate(earlier).request
+        same = asked and asked.model_dump(exclude=PRESENTATION) == request.model_dump(exclude=PRESENTATION)
+        self._name = continues if same else None
+
+    def keep(self, result: SearchResult) -> NumberedResult:
+        if result.final or not self._name:
+            with database.writing(self._matter) as entries:
+                self._name = self._name or _next_name(entries)
+                saved = self._saved(result, entries.get("search", self._name))
+                entries.put(("search", self._name), saved.model_dump(mode="json"))
+                _keep_result(entries, self._name, result)
+        return NumberedResult(**dict(result), search=self._name)
+
+    def _saved(self, result: SearchResult, stored: object) -> SavedSearch:
+        earlier = SavedSearch.model_validate(stored) if stored else None
+        hits = [*(earlier.hits if earlier else ()), *(shown_by(result) if result.final else ())]
+        own = {
+            "name": self._name,
+            "at": earlier.at if earlier else self._started,
+            "claim": result.claim.text if result.claim else None,
+            "request": self._request,
+            "hits": list(dict.fromkeys(hits)),
+        }
+        return SavedSearch.model_validate(dict(result) | own)
+
+
+def _next_name(entries: Entries) -> str:
+    last = max((number_of(name) for _, name in entries.keys_of("search")), default=0)
+    if last >= MAX_SEARCHES:
+        raise InputError(f"A matter holds at most {MAX_SEARCHES:,} searches. Go on in a new one.")
+    return f"S{last + 1}"
+
+
+def _keep_result(entries: Entries, name: str, result: SearchResult) -> None:
+    kept = result.model_dump(mode="json") if len(result.hits) <= MOST_HITS_KEPT else None
+    entries.put(("result", name), kept)
+    for key in entries.keys_of("result")[:-RESULTS_KEPT]:
+        entries.put(key, None)
