@@ -14,6 +14,7 @@ from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_at
 from indexer.records.patent import Patent
 from plugin_api.api.calls import Calls
 from plugin_api.api.chart import Chart, ChartRequest
+from plugin_api.api.classes import ClassesRequest, ClassesResult
 from plugin_api.api.classify import ClassifyRequest, ClassifyResult
 from plugin_api.api.reports import Deleted, Health, IndexReport
 from plugin_api.api.score import ScoreRequest, ScoreResult
@@ -107,6 +108,9 @@ class Client(Calls):
 
     def _classify(self, request: ClassifyRequest) -> ClassifyResult:
         return self._post("/v1/classify", request, ClassifyResult)
+
+    def _classes(self, request: ClassesRequest) -> ClassesResult:
+        return self._post("/v1/classes", request, ClassesResult)
 
     def _index(self, lines: bytes) -> IndexReport:
         headers = {"Content-Type": "application/x-ndjson"}

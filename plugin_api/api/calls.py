@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from indexer.records.patent import Patent
 from plugin_api.api.chart import Chart, ChartRequest
+from plugin_api.api.classes import ClassesRequest, ClassesResult
 from plugin_api.api.classify import ClassifyRequest, ClassifyResult
 from plugin_api.api.reports import Health, IndexReport, RecordReport
 from plugin_api.api.score import Scored, ScoreRequest, ScoreResult
@@ -31,6 +32,10 @@ class Calls(ABC):
 
     def classify(self, claim: str, top: int = 5) -> ClassifyResult:
         return self._classify(ClassifyRequest(claim=claim, top=top))
+
+    def classes(self, query: str | None = None, **fields: Any) -> ClassesResult:
+        """Classes by the words of their titles, or by `codes`, with their parents and children."""
+        return self._classes(ClassesRequest(query=query, **fields))
 
     def index(self, records: Iterable[Patent | Mapping[str, Any]]) -> IndexReport:
         """A bad record stops no other: look at `failed`."""
@@ -69,6 +74,9 @@ class Calls(ABC):
 
     @abstractmethod
     def _classify(self, request: ClassifyRequest) -> ClassifyResult: ...
+
+    @abstractmethod
+    def _classes(self, request: ClassesRequest) -> ClassesResult: ...
 
     @abstractmethod
     def _index(self, lines: bytes) -> IndexReport: ...

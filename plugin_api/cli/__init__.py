@@ -7,7 +7,18 @@ import sys
 import typer
 
 from indexer.errors import IndexerError, InputError, describe_invalid
-from plugin_api.cli import chart, classify, evaluate, fetching, loading, records, search, serve, train
+from plugin_api.cli import (
+    chart,
+    classes,
+    classify,
+    evaluate,
+    fetching,
+    loading,
+    records,
+    search,
+    serve,
+    train,
+)
 from reranker.errors import RerankerError
 
 app = typer.Typer(
@@ -17,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for commands in (loading, fetching, search, chart, records, serve, train, evaluate, classify):
+for commands in (loading, fetching, search, chart, records, serve, train, evaluate, classify, classes):
     commands.register(app)
 
 
