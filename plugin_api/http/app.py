@@ -10,7 +10,19 @@ from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
-from plugin_api.http import chart, classes, health, metrics, page, patents, problems, reading, rerank, search
+from plugin_api.http import (
+    chart,
+    classes,
+    health,
+    matters,
+    metrics,
+    page,
+    patents,
+    problems,
+    reading,
+    rerank,
+    search,
+)
 from plugin_api.http.admission import Admission
 from plugin_api.http.guard import Guard
 from plugin_api.http.settings import ServerSettings
@@ -40,7 +52,7 @@ def create_app(searcher: Searcher, settings: ServerSettings | None = None) -> Fa
     app.state.admission = Admission(settings.deadline)
     app.state.uploads = CapacityLimiter(UPLOADS)
     app.state.metrics = metrics.Metrics(app.state)
-    for routes in (classes, search, rerank, patents, page, chart, reading, health, metrics):
+    for routes in (classes, search, rerank, patents, page, chart, reading, matters, health, metrics):
         app.include_router(routes.router)
     app.add_middleware(Guard, settings=settings)
     app.add_middleware(metrics.Measured, metrics=app.state.metrics)
