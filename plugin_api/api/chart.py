@@ -1,48 +1,120 @@
 """A chart. The machine fills in everything but `review`, `category` and `comment`, which are the user's."""
 
 import datetime
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, computed_field, model_validator
 
-from plugin_api.api.search import Claim, ClaimRequest, Id, Model, Reference, SearchedClaim
+from plugin_api.api.search import Claim, ClaimRequest, Day, Id, Model, Reference, Request, SearchedClaim
 
 MAX_DOCUMENTS = 100
-MAX_ELEMENTS = 200
+MAX_ELEMENTS = 500
+MAX_TEXT_CHARACTERS = 5_000_000
 
-Status = Literal["found", "not found", "not assessed"]
+Status = Literal["found", "possible", "conflicts", "not found", "not assessed"]
 Verdict = Literal["disclosed", "partly disclosed", "not disclosed"]
+ClaimNumber = Annotated[int, Field(ge=1)]
+OwnSplit = Annotated[list[Claim], Field(min_length=1, max_length=MAX_ELEMENTS)]
 
 
 class SearchRun(Model):
     """One search, as the record shows it."""
 
+    name: str | None = None
+    """Its number in a matter, such as S1."""
     at: datetime.datetime
     claim: str | None = None
     query: str | None = None
     filters: list[str]
     matched: int
+    matched_more: bool = False
+    """`matched` is a lower bound."""
     reranked: int
     model: str | None = None
     final: bool = True
     """False for a search that was cancelled."""
 
 
-class ChartRequest(ClaimRequest):
-    ids: Annotated[list[Id], Field(min_length=1, max_length=MAX_DOCUMENTS)]
+class Heading(Model):
+    """Whose chart it is. Every export prints what is given."""
+
+    matter: str = ""
+    client: str = ""
+    searcher: str = ""
+
+
+class GivenText(Request):
+    """A document that is not in the store."""
+
+    text: Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)]
+    """A blank line ends a paragraph."""
+    id: Id | None = None
+    """What the chart calls it: "Text 1" and so on if unset."""
+    title: str = ""
+    published: Day | None = None
+
+
+def _given_text(value: Any) -> Any:
+    return {"text": value} if isinstance(value, str) else value
+
+
+class SplitRequest(ClaimRequest):
+    """The claims that give a chart its rows."""
+
+    claim_numbers: Annotated[list[ClaimNumber], Field(max_length=MAX_ELEMENTS)] = []
+    """Several claims in one chart, in place of `claim_number`."""
+    dependents: bool | None = None
+    """Add rows for what the dependent claims add. If unset, only with the claim number "all"."""
+    elements: OwnSplit | None = None
+    """The user's own split of all that is charted."""
+    splits: Annotated[dict[int, OwnSplit], Field(max_length=MAX_ELEMENTS)] = {}
+    """The user's own split of single claims, by number. The other claims are split by the machine."""
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if self.claim_number and self.claim_numbers:
+            raise ValueError("give claim_number or claim_numbers, not both")
+        if self.elements and self.splits:
+            raise ValueError("give elements or splits, not both")
+        return self
+
+
+class CoverRequest(SplitRequest):
+    id: Id
+    """A stored document."""
+
+
+class ChartRequest(SplitRequest):
+    ids: Annotated[list[Id], Field(max_length=MAX_DOCUMENTS)] = []
     """The stored documents to chart."""
-    elements: Annotated[list[Claim], Field(min_length=1, max_length=MAX_ELEMENTS)] | None = None
-    """The user's own split of the claim."""
+    texts: Annotated[
+        list[Annotated[GivenText, BeforeValidator(_given_text, json_schema_input_type=GivenText | str)]],
+        Field(max_length=MAX_DOCUMENTS),
+    ] = []
+    """Documents to chart that are not in the store. They are not stored."""
     searches: list[SearchRun] = Field(default_factory=list, max_length=5_000)
     """The searches that found the documents, for the record."""
+    heading: Heading = Heading()
+
+    @model_validator(mode="after")
+    def _has_documents(self) -> Self:
+        if not 0 < len(self.ids) + len(self.texts) <= MAX_DOCUMENTS:
+            raise ValueError(f"give 1 to {MAX_DOCUMENTS} documents to chart, as ids or texts")
+        return self
 
 
 class Element(Model):
     label: str
-    """The claim's number and a letter."""
+    """Unique in the chart: "1a", or "1(b)" where the claim letters its steps, or "F1" in a disclosure."""
     text: str
+    claim: int | None = None
+    """The number of the claim that it stands in."""
     added: bool = False
     """Part of what a dependent claim adds."""
+    depends_on: int | None = None
+    """The claim that its own claim refers to."""
+    known: bool = False
+    """In the part of a two-part claim that the applicant admits to be known."""
 
 
 class Quote(Model):
@@ -53,13 +125,38 @@ class Quote(Model):
     piece: int | None
     """Null in the abstract or the claims of a record that has a description."""
     matches: list[str]
+    background: bool = False
+    """It only describes or criticises earlier work."""
+
+
+class Comparison(Model):
+    """A number, range or negation of the element, beside what the passage says of the same thing."""
+
+    claimed: str
+    disclosed: str | None = None
+    outcome: Literal["overlaps", "conflicts", "unclear", "missing"]
+    """Unclear: the passage's value may belong to something else, or cannot be converted."""
+    overlap: str | None = None
+    """The part that two ranges share, in the claim's unit."""
+
+
+class CitedPassage(Model):
+    location: str = ""
+    passage: str = ""
 
 
 class Review(Model):
     verdict: Verdict | None = None
     passage: str = ""
     location: str = ""
+    citations: list[CitedPassage] = Field(default_factory=list)
+    """Further passages."""
     comment: str = ""
+
+    @property
+    def cited(self) -> list[CitedPassage]:
+        first = CitedPassage(location=self.location, passage=self.passage)
+        return [one for one in (first, *self.citations) if one.location or one.passage]
 
 
 class Cell(Model):
@@ -67,34 +164,57 @@ class Cell(Model):
     reason: str | None = None
     """Why it was not assessed."""
     passage: Quote | None = None
+    """For found, possible and conflicts."""
     nearest: Quote | None = None
     """Where nothing was found, the passage that came closest."""
     score: float | None = None
     alternatives: list[str] = Field(default_factory=list)
     """Of each list in the element, the member that the passage comes closest to."""
+    values: list[Comparison] = Field(default_factory=list)
+    notes: list[str] = Field(default_factory=list)
+    """The values, the alternatives and a background passage, in sentences."""
     review: Review | None = None
 
     @property
     def covers(self) -> bool:
-        """The user's verdict, or else the machine's."""
-        verdict = self.review and self.review.verdict
-        return verdict == "disclosed" if verdict else self.status == "found"
+        """Whether it counts in a lead: by the user's verdict or else the machine's, and not on background."""
+        background = self.passage.text if self.passage and self.passage.background else None
+        if self.review and self.review.verdict:
+            cited = {one.passage for one in self.review.cited}
+            return self.review.verdict == "disclosed" and cited != {background}
+        return self.status == "found" and not background
 
 
 class Column(Reference):
     too_late: bool = False
     """Its dates rule it out as prior art."""
+    undated: bool = False
+    """Not even its year of publication is known."""
+    warning: str | None = None
     cells: list[Cell]
     """One for each element."""
     category: Literal["X", "Y", "A"] | None = None
     comment: str = ""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def left_out(self) -> str | None:
+        """Why the leads for inventive step do not use it."""
+        if self.too_late:
+            return "not prior art"
+        if self.art in ("published", "intervening"):
+            return None
+        return self.art or ("undated" if self.undated else None)
 
 
 class Pair(Model):
     """A lead for inventive step; whether anyone would combine the two is for the user to judge."""
 
     documents: tuple[str, str]
+    claim: int | None = None
     covered: int
+    of: int | None = None
+    """How many elements the claim has, boilerplate aside."""
     adds: list[str]
     """The elements that the second document adds to the first."""
     missing: list[str]
@@ -118,18 +238,53 @@ class Record(Model):
     before: datetime.date | None
     model: str
     threshold: float
+    """The score from which a cell is found."""
+    possible_threshold: float | None = None
     searches: list[SearchRun]
     coverage: list[OfficeCoverage]
+    missing_weeks: dict[str, list[datetime.date]] = Field(default_factory=dict)
+    """For each weekly series, the publication days that the store lacks between its first and last."""
     drawings_searched: Literal[False] = False
 
 
-class Chart(Model):
+class Split(Model):
+    """The claims of a chart, and its rows."""
+
     claim: SearchedClaim
+    """The first of `claims`."""
+    claims: list[SearchedClaim] = Field(default_factory=list)
+    """The claims that were asked for. Dependent claims that were added have only rows."""
+    disclosure: bool = False
+    """The text was read as an invention disclosure in plain words."""
     elements: Annotated[list[Element], Field(max_length=MAX_ELEMENTS)]
+    warnings: list[str]
+
+    @model_validator(mode="after")
+    def _at_least_the_first(self) -> Self:
+        self.claims = self.claims or [self.claim]
+        return self
+
+
+class Cover(Model):
+    """Which elements one document covers."""
+
+    id: str
+    elements: list[Element]
+    cells: list[Cell]
+
+
+class Chart(Split):
+    heading: Heading = Heading()
     documents: Annotated[list[Column], Field(max_length=MAX_DOCUMENTS)]
     pairs: list[Pair]
     record: Record
-    warnings: list[str]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def lead_note(self) -> str | None:
+        """Which documents the leads leave out."""
+        left_out = [f"{column.id} ({column.left_out})" for column in self.documents if column.left_out]
+        return f"Left out of the leads: {', '.join(left_out)}." if left_out else None
 
     @model_validator(mode="after")
     def _is_a_grid(self) -> Self:
