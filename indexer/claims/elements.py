@@ -1,124 +1,205 @@
-"""Splitting a claim into the elements of a chart, and an element into its alternatives."""
+"""Splitting a claim into the elements of a chart: one limitation each, and no fragments."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
-_LABEL = r"(?:\(?(?:[a-z]|[ivx]{1,4}|\d{1,2})\)|[a-z]\.|[-–•])\s"
-_STEP = r"(?!comprising|including|consisting|having|being)[a-z]{2,20}ing"
-_OPENER = rf"(?:(?:and|or)\s+)?(?:{_LABEL}|(?:an?|at least one|one or more|means|{_STEP})\s)"
-_CLAUSE = r"(?:and\s+)?(?:further\s+)?(?:wherein|whereby|characteri[sz]ed\s+(?:in|by))\b"
-_TRANSITION = re.compile(
-    r"\b(?:compris(?:ing|es)|including|consisting(?:\s+essentially)?\s+of)\b(?:\s+the\s+(?:\w+\s+)?steps\s+of)?",
+from indexer.claims.alternatives import LIST_OPENER
+from indexer.claims.boundaries import CHARACTERISING, LABEL, TRANSITION, VARIABLE, boundaries
+
+_JOINER = r"(?:(?:and/or|and|or)\b,? ?)?"
+_LABELLED = re.compile(rf"{_JOINER}(?:optionally,? )?(?P<label>{LABEL})")
+_DEFINES = re.compile(rf"{_JOINER}(?:(?i:wherein|where|in which)[,:]? )?{VARIABLE}")
+_CLAUSE = re.compile(
+    rf"{_JOINER}(?:further )?(?i:where(?:in|by)?|in which|provided|with the proviso|characteri[sz]ed)\b"
+)
+_ALTERNATIVE = re.compile(r"(?:and/)?or\b")
+_FILLER = re.compile(
+    r"\b(?:and|or|further|where(?:in|by)?|which|compris\w+|characteri[sz]ed|in|that|by|it|the|improvement"
+    r"|steps?|of"
+    r"|optionally|[a-z]|[ivx]+|\d+)\b|\W",
     re.IGNORECASE,
 )
-_BOUNDARY = re.compile(
-    rf"(?P<mark>;|(?<!NO)(?<!NOs)(?<!NO\.):(?=\s))|(?P<comma>,)(?=\s+{_OPENER})|,(?=\s+{_CLAUSE})"
-    r"|(?<=\w)(?<!\band)(?<!\bfurther)(?=\s(?:and\s)?(?:wherein|characteri[sz]ed\s+in)\b)|(?P<bracket>[()\[\]])"
+_UNFINISHED = re.compile(
+    r"\b(?:is|are|from|of|represents?|denotes?|either|between|at least|as follows)[:,]?$"
 )
-_LIST = re.compile(
-    r"\b(?:(?:selected|chosen) from(?: (?:among|(?:the|a) group(?: consisting of| comprising| of)?))?"
-    r"|(?:one or more|(?<!each )(?<!every )(?:at least |any )?one) of(?: the following)?"
-    r"(?! (?:the|said|which)\b)|either)\b:?",
-    re.IGNORECASE,
+_INTRODUCES = re.compile(r"(?::|\b(?:compris(?:es?|ing)|includ(?:es|ing)|to|by|of))$")
+_NAMES_NOTHING_NEW = re.compile(
+    rf"{_JOINER}(?:(?:further )?where\w*|in which|characteri[sz]ed|the|said|each|for each)\b", re.I
 )
-_CONJUNCTION = re.compile(r"(?:^|\s)(?:and/or|and|or)\s")
-_SEPARATOR = re.compile(r"[,;] (?:(?:and/or|and|or) )?| (?:and/or|and|or) ")
-_LIST_END = re.compile(r"[,;] | (?:wherein|whereby|such that|so that|so as|according to|based on)\b|\.?$")
-_FUNCTION_WORDS = (
-    "a|an|the|said|of|in|on|at|to|by|for|from|with|as|is|are|be|and|or|that|which|when|than|between|into"
-    "|comprises|comprising|includes|including|has|having|using|being|wherein"
-)
-_TERM = rf"(?!(?:{_FUNCTION_WORDS})\b)[\w-]{{1,40}}"
-_OPTION = rf"(?:(?:an?|the) )?{_TERM}(?: {_TERM}){{0,2}}"
-_PLAIN_LIST = re.compile(
-    rf"(?<![\w-]){_OPTION}(?:, {_OPTION}){{0,12}},? (?:and/)?or {_OPTION}", re.IGNORECASE
-)
-_NO_CHOICE = re.compile(r"\bor (?:more|less|fewer|equal|greater|higher|lower|above|below|not)\b")
-_NEGATION = re.compile(r"\b(?:without|neither|not|no|free of|excluding)\b[^,;]*$")
+
+
+@dataclass(frozen=True)
+class Limitation:
+    text: str
+    step: str | None = None
+    """The letter or number that the claim itself gives it, without brackets."""
+    known: bool = False
+    """It stands before "characterised in that"."""
+
+
+def limitations(claim: str) -> list[Limitation]:
+    """The preamble and each limitation, in order. A list of alternatives stays in one."""
+    text, line_ends = _on_one_line(claim)
+    parts = [text[start:end].strip() for start, end in pairwise(boundaries(text, line_ends))]
+    rows = _without_fragments(_with_whole_lists([part for part in parts if part]))
+    new = next((i for i, row in enumerate(rows) if CHARACTERISING.match(re.sub(r"^and ", "", row[0]))), 0)
+    return [
+        Limitation(re.sub(r"^and\b,? |[,;]$", "", " ".join(row)), _step(row), index < new)
+        for index, row in enumerate(rows)
+    ]
 
 
 def elements(claim: str) -> list[str]:
-    """The preamble and each limitation, in order. A list of alternatives stays in one element."""
-    claim = claim.strip()
-    cuts = sorted({0, *_boundaries(claim), len(claim)})
-    split: list[list[str]] = []
-    in_list, short = False, False
-    for start, end in pairwise(cuts):
-        part = " ".join(claim[start:end].split())
-        if not part:
-            continue
-        if split and (in_list or short or part.startswith("or ") or not re.search(r"\w", part)):
-            split[-1].append(part)
+    return [limitation.text for limitation in limitations(claim)]
+
+
+def step_of(element: str) -> str | None:
+    """ "b" for "(b) cooling the melt"."""
+    found = _LABELLED.match(element)
+    return re.sub(r"(?i)^step |\W", "", found["label"]) if found else None
+
+
+def _step(row: list[str]) -> str | None:
+    """A label counts at the start of the row or after its opening words, and not inside a list."""
+    lead = next((i for i, part in enumerate(row) if step_of(part)), 0)
+    return None if LIST_OPENER.search(" ".join(row[:lead])) or lead > 2 else step_of(row[lead])
+
+
+def _on_one_line(claim: str) -> tuple[str, set[int]]:
+    """The claim, and where its author began new lines. A margin's line breaks mean nothing."""
+    lines = [" ".join(words) for line in claim.splitlines() if (words := line.split())]
+    starts = list(accumulate(len(line) + 1 for line in lines[:-1]))
+    widest = max(map(len, lines), default=0)
+    cut_short = [
+        line for line in lines[:-1] if not re.search(r"(?:[,;:.]|\b(?:and|or|wherein|comprising))$", line)
+    ]
+    wrapped = widest < 130 and any(len(line) > 0.75 * widest for line in cut_short)
+    return " ".join(lines), {
+        start
+        for start, (line, following) in zip(starts, pairwise(lines), strict=True)
+        if not wrapped or len(line) + len(following.split()[0]) < 0.9 * widest
+    }
+
+
+def _with_whole_lists(parts: list[str]) -> list[list[str]]:
+    """Groups the parts so that alternatives stay with the words that announce them."""
+    rows: list[list[str]] = []
+    index = 0
+    while index < len(parts):
+        end = _end_of_list(parts, index)
+        if rows and _ALTERNATIVE.match(parts[index]):
+            first = _first_alternative(rows, parts[index])
+            rows[first:] = [[part for row in rows[first:] for part in row] + parts[index:end]]
+        elif rows and not re.search(r"\w", parts[index]):
+            rows[-1] += parts[index:end]
         else:
-            split.append([part])
-        in_list = not re.match(r"(?:and|or)\b", part) if in_list else _opens_list(part)
-        short = len(split[-1]) == 1 and (_is_fragment(part) or (len(split) > 1 and _introduces(part)))
-    return [re.sub(r"^and\b,? ?|[,;]$", "", " ".join(parts)) for parts in split]
+            rows.append(parts[index:end])
+        index = end
+    return rows
 
 
-def choices(element: str) -> list[tuple[str, ...]]:
-    """The element as a row of slots. Any one option satisfies its slot; fixed text is a slot of one."""
-    element = " ".join(element.split())
-    if opener := _LIST.search(element):
-        rest = element[opener.end() :]
-        last = re.search(r"[,;] (?:and/or|and|or) ", rest) or _CONJUNCTION.search(rest)
-        end = _LIST_END.search(rest, last.end() if last else 0)
-        listed = rest[: end.start()] if end else rest
-        options = tuple(filter(None, (option.strip() for option in _SEPARATOR.split(listed))))
-        if len(options) > 1 and not _NEGATION.search(element[: opener.start()][-60:]):
-            return [*_plain(element[: opener.start()]), options, *_plain(rest[len(listed) :])]
-    if len(branches := re.split(r"; or ", element)) > 1:
-        return [tuple(branches)]
-    return list(_plain(element))
+def _end_of_list(parts: list[str], start: int) -> int:
+    """The index after the last member of the list that this part opens; the next index if it opens none."""
+    part = parts[start]
+    opener = [*LIST_OPENER.finditer(part)][-1:]
+    listed = part[opener[0].end() :] if opener else ""
+    unclosed = bool(opener) and not re.search(r"(?:^| )(?:and/or|and|or) ", listed)
+    announces = unclosed and (not listed.strip() or part.endswith(":") or _has_last_member(parts, start))
+    variable = bool(_DEFINES.match(part))
+    if not (
+        announces or (variable and not re.search(r" (?:or|and) [^,]*$", part.partition(" is ")[2] + " "))
+    ):
+        return start + 1
+    labelled, closed = bool(parts[start + 1 :] and step_of(parts[start + 1])), False
+    for index in range(start + 1, len(parts)):
+        member, after_stop = parts[index], parts[index - 1].endswith((";", ",", "."))
+        if _DEFINES.match(member) and (variable or closed):
+            return index
+        if _CLAUSE.match(member):
+            goes_on = labelled and not closed and any(map(step_of, parts[index + 1 : index + 3]))
+            if after_stop and not goes_on:
+                return index
+        elif (
+            closed
+            or (
+                labelled
+                and not step_of(member)
+                and parts[index - 1].endswith(";")
+                and not re.match(_JOINER + r"(?:any |a )?(?:comb|mixt)", member)
+            )
+            or (
+                variable
+                and not announces
+                and (step_of(member) or len(member.split()) > 6 or re.match(rf"{_JOINER}\w+ing ", member))
+            )
+        ):
+            return index
+        else:
+            closed = bool(re.match(r"(?:and|or)\b", member)) or (
+                index == start + 1
+                and not labelled
+                and not part.endswith((";", ","))
+                and bool(re.search(r",.* (?:and|or) ", member))
+            )
+    return len(parts)
 
 
-def _plain(text: str) -> Iterator[tuple[str, ...]]:
-    """Slots for lists that nothing announces: "made of steel, brass or titanium"."""
-    position = 0
-    for found in _PLAIN_LIST.finditer(text):
-        if _NO_CHOICE.search(found[0]) or _NEGATION.search(text[max(0, found.start() - 60) : found.end()]):
-            continue
-        if fixed := text[position : found.start()].strip():
-            yield (fixed,)
-        yield tuple(_SEPARATOR.split(found[0]))
-        position = found.end()
-    if fixed := text[position:].strip(" ."):
-        yield (fixed,)
+def _has_last_member(parts: list[str], start: int) -> bool:
+    """Whether "selected from A;" goes on with short members up to "and C"."""
+    for member in parts[start + 1 : start + 60]:
+        if len(member.split()) > 6 or re.match(rf"{_JOINER}\w+ing ", member) or _CLAUSE.match(member):
+            return False
+        if re.match(r"(?:and|or)\b", member):
+            return True
+    return False
 
 
-def _boundaries(claim: str) -> Iterator[int]:
-    # Where semicolons part the elements, a comma does so only at the end of a line.
-    commas_part = ";" not in claim
-    depth, opened = 0, 0
-    for found in _BOUNDARY.finditer(claim):
-        if found["bracket"]:
-            depth, opened = (depth + 1, found.start()) if found[0] in "([" else (max(0, depth - 1), opened)
-        elif depth and found.start() - opened < 200:  # a bracket that is never closed must not hide the rest
-            continue
-        elif not found["comma"] or commas_part or "\n" in claim[found.end() : found.end() + 3]:
-            yield found.end()
-    transition = _TRANSITION.search(claim)
-    if transition and not re.search(r"group\s+$", claim[: transition.start()][-12:]):
-        following = claim[transition.end() : transition.end() + 80]
-        if not re.match(r"[^;]*:\s", following):
-            yield transition.end()
+def _first_alternative(rows: list[list[str]], last: str) -> int:
+    """The row where the alternatives that end with "or (c)" begin: that of (a), or else the row before."""
+    step = step_of(last)
+    if step:
+        first = "1" if step.isdigit() else "i" if re.fullmatch("[ivx]+", step) else "a"
+        for index in range(len(rows) - 1, max(-1, len(rows) - 60), -1):
+            if (step_of(rows[index][0]) or "").lower() == first:
+                return index
+    return len(rows) - 1
 
 
-def _opens_list(part: str) -> bool:
-    """Whether the part announces alternatives and stops before the last one."""
-    opener = _LIST.search(part)
-    if not opener or not part.endswith((":", ",")):
+def _without_fragments(rows: list[list[str]]) -> list[list[str]]:
+    """Words that only lead to what follows join it: "wherein each mirror comprises:"."""
+    whole: list[list[str]] = []
+    waiting: list[str] = []
+    for index, row in enumerate(rows):
+        text = " ".join(row)
+        if len(whole) == 1 and not waiting and _ends_preamble(" ".join(whole[0]), text):
+            whole[0] += row
+        elif index + 1 < len(rows) and _leads_on(text, is_preamble=index == 0):
+            waiting += row
+        elif whole and not _FILLER.sub("", text) and not waiting:
+            whole[-1] += row
+        else:
+            whole.append(waiting + row)
+            waiting = []
+    return whole
+
+
+def _ends_preamble(preamble: str, row: str) -> bool:
+    """As "wherein the method comprises:" does after "A method of normalising images,"."""
+    subject = re.match(
+        r"(?:wherein|in which) (?:the|said) (?:[\w-]+ ){0,8}?([\w-]+) (?:compris|includ)[^;]{0,80}:$", row
+    )
+    return bool(subject and subject[1] in preamble.lower().split()[:12] and not TRANSITION.search(preamble))
+
+
+def _leads_on(row: str, *, is_preamble: bool) -> bool:
+    if not _FILLER.sub("", row):
+        return True
+    if is_preamble and not re.match(r"(?i)the|said|each|where|further|in which", row):
         return False
-    listed = part[opener.end() :]
-    return not _CONJUNCTION.search(listed) and (not listed.strip() or "," not in listed[:-1])
-
-
-def _is_fragment(part: str) -> bool:
-    """Too little to chart alone: "wherein:", "(a)", "further comprising:"."""
-    return not re.sub(r"\b(?:and|further|wherein|comprising|characteri[sz]ed|in|that|by|\w)\b|\W", "", part)
-
-
-def _introduces(part: str) -> bool:
-    """A few words that only lead to what follows: "wherein each mirror comprises:"."""
-    return len(part.split()) <= 7 and part.endswith((":", "comprises", "comprising", "including"))
+    if _UNFINISHED.search(row) and not re.search(
+        r"(?:formula|structure|consisting of|steps? of)[^,;]{0,20}$", row
+    ):
+        return True
+    short = len(row.split()) <= (25 if _NAMES_NOTHING_NEW.match(row) else 7)
+    return short and bool(_INTRODUCES.search(row))

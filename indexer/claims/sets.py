@@ -3,23 +3,21 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
-from indexer.claims.splitting import is_cancelled, read_label, split_claims
+from indexer.claims.disclosures import is_disclosure, searchable_text
+from indexer.claims.layout import without_layout
+from indexer.claims.references import find_reference
+from indexer.claims.splitting import is_cancelled, read_label, split_claims, without_trailer
 from indexer.errors import InputError
 
-_CLAIM = r"(?:claims?|anspruch|ansprüchen?|revendications?)"
-_REFERENCE = re.compile(
-    rf"\b{_CLAIM}\s*(?P<numbers>\d{{1,4}}(?:(?:[\s,–-]|or|to|and|through|claims?){{1,12}}\d{{1,4}}\b){{0,40}})"
-    rf"|\b(?P<previous>the (?:preceding|previous) claim)\b"
-    rf"|\b(?:preceding|previous|foregoing|above|vorhergehenden|vorstehenden) {_CLAIM}\b"
-    r"|\brevendications précédentes",
-    re.IGNORECASE,
-)
 _OTHER_SUBJECT = re.compile(
     r"\b(?:compris\w+|consist\w+|includ\w+|contain\w+|having)\b|^(?:the |a )?use of\b", re.IGNORECASE
 )
 _INNER_ARTICLE = re.compile(r"\s(?:an?|the|said)\s(?!preceding|previous|foregoing|above|claims?\b)", re.I)
 _LINK = re.compile(r"\b(?:according to|as \w+(?: forth)? in|in accordance with|of any|of $).*", re.IGNORECASE)
+# A claim is one sentence, so a mention of another claim in a later one is a remark.
+_LATER_SENTENCE = re.compile(r"[a-z]{4}\. [(\[]?[A-Z][a-z]")
 _LEAD_IN = re.compile(r"[\s,;:]*(?:wherein|in which|characteri[sz]ed in that)?[\s,;:]*", re.IGNORECASE)
 
 
@@ -86,49 +84,61 @@ def first_independent(texts: Sequence[str]) -> Claim | None:
 
 
 def full_claim(texts: Sequence[str], number: int | None = None) -> FullClaim:
-    """Claim `number`, or else the first live independent one, with the claims that it depends on.
+    """Claim `number`, or else the first live independent one, with the claims that it depends on."""
+    return chosen_claims(texts, number)[0]
 
-    A multiple dependent claim is read on the broadest claim that it names: art against any
-    narrower reading is art against that one too.
-    """
+
+def chosen_claims(
+    texts: Sequence[str], numbers: int | Sequence[int] | Literal["all"] | None
+) -> list[FullClaim]:
+    """The claims with these numbers; "all" means every independent claim, and None the first of them."""
     claims = {claim.number: claim for claim in live_claims(texts)}
     if not claims:
         raise InputError("there is no live claim")
-    if number is None:
-        number = next((n for n, claim in claims.items() if not claim.dependent), next(iter(claims)))
+    if not numbers or isinstance(numbers, str):
+        independent = [n for n, claim in claims.items() if not claim.dependent] or [next(iter(claims))]
+        numbers = independent if numbers else independent[0]
+    chosen = [numbers] if isinstance(numbers, int) else dict.fromkeys(numbers)
+    return [_with_chain(number, claims) for number in chosen]
+
+
+def pasted_claims(text: str) -> list[str]:
+    """The claims in a text as people paste it. An invention disclosure is one claim: its features."""
+    text = without_layout(text)
+    if is_disclosure(text):
+        return [searchable_text(text)]
+    return [without_trailer(claim) for claim in split_claims(text)]
+
+
+def _with_chain(number: int, claims: dict[int, Claim]) -> FullClaim:
+    """A multiple dependent claim is read on the broadest claim that it names.
+
+    Art against any narrower reading is art against that one too.
+    """
     if number not in claims:
         raise InputError(
             f"there is no live claim {number}; the claims run from {min(claims)} to {max(claims)}"
         )
-    chain = [claims.pop(number)]
-    while refers := chain[-1].refers:
-        parent = next((n for n in refers if n in claims), None)
+    chain = {number: claims[number]}
+    while refers := claims[number].refers:
+        parent = next((n for n in refers if n in claims and n not in chain), None)
         if parent is None:
-            return FullClaim(tuple(reversed(chain)), missing=refers[0])
-        chain.append(claims.pop(parent))
-    return FullClaim(tuple(reversed(chain)))
-
-
-def pasted_claims(text: str) -> list[str]:
-    return split_claims(text)
+            return FullClaim(tuple(reversed(chain.values())), missing=refers[0])
+        number, chain[parent] = parent, claims[parent]
+    return FullClaim(tuple(reversed(chain.values())))
 
 
 def _read(number: int, text: str, earlier: dict[int, Claim], root: int) -> Claim:
     flat = " ".join(text.split())
-    reference = _REFERENCE.search(flat)
-    if not reference:
+    reference = find_reference(flat, number, root)
+    if not reference or _LATER_SENTENCE.search(flat, 0, reference.start):
         return Claim(number, text)
-    if reference["numbers"]:
-        refers = tuple(sorted({int(n) for n in re.findall(r"\d+", reference["numbers"])}))
-    else:
-        refers = (number - 1 if reference["previous"] else root,)
-    head = flat[: reference.start()]
-    if not _same_subject(head, earlier.get(refers[0])):
-        return Claim(number, text, refers, limitation=flat)
-    rest = flat[reference.end() :]
+    if not _same_subject(flat[: reference.start], earlier.get(reference.claims[0])):
+        return Claim(number, text, reference.claims, limitation=flat)
+    rest = flat[reference.end :]
     lead_in = _LEAD_IN.match(rest)
     added = rest[lead_in.end() if lead_in else 0 :]
-    return Claim(number, text, refers, True, added if any(c.isalnum() for c in added) else flat)
+    return Claim(number, text, reference.claims, True, added if any(c.isalnum() for c in added) else flat)
 
 
 def _same_subject(head: str, parent: Claim | None) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 _STATUS = (
-    r"[(\[](?i:(?:original(?:ly)?|new|withdrawn|allowed|amended|presented|added|pending|currently|previously|once"
+    r"[(\[](?i:(?:original(?:ly)?|new|withdrawn|allowed|amended|presented|added|pending|currently"
+    r"|previously|once"
     r"|twice|not entered|and|[\s,/–—-]){3,12}+)[)\]]"
 )
 _LABEL = re.compile(
@@ -28,6 +29,19 @@ _TRANSITION = re.compile(
 )
 _HEADING = re.compile(
     r"\b(?:claim(?:s|ed)?\b(?!\s*\d)(?![^\n]*\b(?:compris|wherein))|\w*ansprüche|revendic)", re.I
+)
+
+_HEADING_LINE = re.compile(
+    r"^\W{0,4}(?:(?:patent |amended |listing of (?:the )?|in the )?claims(?: ?\(\d+\))?|(?:we|i) claim"
+    r"|(?:what|that which|the invention) (?:is )?claimed is)\W{0,4}\n\s*+(?=\W?(?:claims? ?)?\d)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_TRAILER = re.compile(
+    r"(?<=\.)\s*\n\W{0,3}(?:(?:Notes?|N\.?B\.?|Comments?|Remarks?|Basis|Support) ?[:–-]"
+    r"|(?:(?i:abstract|remarks|description|drawings?|conclusion)\b[\w /]{0,30}:?|Patentansprüche"
+    r"|Revendications)\W{0,3}\n"
+    r"|Respectfully)"
+    r"|(?<=[a-z\d)]\.)(?:\s*\n[A-Z][^\n.,;=]{0,80}+){1,3}\s*\Z"
 )
 
 
@@ -55,10 +69,18 @@ def without_cancelled(claims: list[str]) -> list[str]:
 
 def split_claims(text: str) -> list[str]:
     """The claims in a text, without the heading above them."""
+    if (heading := _HEADING_LINE.search(text)) and not _LABEL.match(text.lstrip()):
+        text = text[heading.end() :]
     starts = [*_starts(text), len(text)]
     claims = [text[start:end].strip(" \t\r\n|") for start, end in pairwise(starts)]
     lead = text[: starts[0]].strip()
     return [lead, *claims] if not claims or _is_claim(lead) else claims
+
+
+def without_trailer(claim: str) -> str:
+    """Without what follows its final full stop: a note, a heading or the next part of the document."""
+    trailer = _TRAILER.search(claim)
+    return claim[: trailer.start()] if trailer else claim
 
 
 def _is_claim(lead: str) -> bool:

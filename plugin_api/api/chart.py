@@ -58,16 +58,19 @@ def _given_text(value: Any) -> Any:
     return {"text": value} if isinstance(value, str) else value
 
 
+TextOrDocument = Annotated[GivenText, BeforeValidator(_given_text, json_schema_input_type=GivenText | str)]
+
+
 class SplitRequest(ClaimRequest):
     """The claims that give a chart its rows."""
 
-    claim_numbers: Annotated[list[ClaimNumber], Field(max_length=MAX_ELEMENTS)] = []
+    claim_numbers: list[ClaimNumber] = Field(default_factory=list, max_length=MAX_ELEMENTS)
     """Several claims in one chart, in place of `claim_number`."""
     dependents: bool | None = None
     """Add rows for what the dependent claims add. If unset, only with the claim number "all"."""
     elements: OwnSplit | None = None
     """The user's own split of all that is charted."""
-    splits: Annotated[dict[int, OwnSplit], Field(max_length=MAX_ELEMENTS)] = {}
+    splits: dict[int, OwnSplit] = Field(default_factory=dict, max_length=MAX_ELEMENTS)
     """The user's own split of single claims, by number. The other claims are split by the machine."""
 
     @model_validator(mode="after")
@@ -85,12 +88,9 @@ class CoverRequest(SplitRequest):
 
 
 class ChartRequest(SplitRequest):
-    ids: Annotated[list[Id], Field(max_length=MAX_DOCUMENTS)] = []
+    ids: list[Id] = Field(default_factory=list, max_length=MAX_DOCUMENTS)
     """The stored documents to chart."""
-    texts: Annotated[
-        list[Annotated[GivenText, BeforeValidator(_given_text, json_schema_input_type=GivenText | str)]],
-        Field(max_length=MAX_DOCUMENTS),
-    ] = []
+    texts: list[TextOrDocument] = Field(default_factory=list, max_length=MAX_DOCUMENTS)
     """Documents to chart that are not in the store. They are not stored."""
     searches: list[SearchRun] = Field(default_factory=list, max_length=5_000)
     """The searches that found the documents, for the record."""

@@ -11,7 +11,7 @@ from importlib.resources import files
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
-from indexer.claims.elements import choices
+from indexer.claims.alternatives import choices
 from indexer.prefilter.terms import terms
 from plugin_api.search.passages import Span
 from reranker.ranking.scores import log_odds, logistic

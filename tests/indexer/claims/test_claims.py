@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.claims.elements import choices, elements
+from indexer.claims.alternatives import choices
+from indexer.claims.elements import elements
 from indexer.claims.sets import first_independent, full_claim, independent_claims, pasted_claims
 from indexer.errors import InputError
 
