@@ -7,9 +7,18 @@ from itertools import pairwise
 from indexer.claims.alternatives import LIST_OPENER
 from indexer.claims.sentences import sentence_starts
 
-_MARK = r"(?:[a-zA-Z]\d?|[ivx]{2,4}|\d{1,2})"
-LABEL = rf"(?:\({_MARK}\)|{_MARK}\)|(?:[a-z]|[ivx]{{2,4}}|\d{{1,2}})\.(?= )|(?i:step) \(?S?{_MARK}\b\)?|S\d{{1,3}}[,:.])"
-_SYMBOL = r"(?:(?:[Rr]ing )?(?!An?\b [a-z]{3})[A-Z][A-Za-z]{0,2}\d{0,3}[a-z]?|[a-z]\d?(?! [a-z]{4})|[α-ω])[′″'*]{0,2}"
+LONGEST_STRETCH = 5000
+"""Characters. The rules for commas look back over a whole row, so they skip longer ones."""
+
+_MARK = r"(?:[a-zA-Z]\d?|[ivx]{2,6}|\d{1,2})"
+LABEL = (
+    rf"(?:\({_MARK}\)|{_MARK}\)|(?:[a-z]|[ivx]{{2,6}}|\d{{1,2}})\.(?= )"
+    rf"|(?i:step) \(?S?{_MARK}\b\)?|S\d{{1,3}}[,:.])"
+)
+_SYMBOL = (
+    r"(?:(?:[Rr]ing )?(?!An?\b [a-z]{3})[A-Z][A-Za-z]{0,2}\d{0,3}[a-z]?|[a-z]\d?(?! [a-z]{4})|[α-ω])"
+    r"[′″'*]{0,2}"
+)
 VARIABLE = (
     rf"(?:(?:each|at each occurrence,?)(?: (?:occurrence|instance))?(?: of)? )?{_SYMBOL}"
     rf"(?:(?:,? (?:and|or|to|through) |, ?|[-–]){_SYMBOL}){{0,20}}+"
@@ -29,7 +38,11 @@ _VERB = (
     r"(?:is|are|has|have|being|having|compris(?:es?|ing)|includ(?:es?|ing)|contains?|consists?|exhibits"
     r"|(?<!the )(?<!said )[a-z]{3,}(?<![su])s(?= (?:an?|the|said)\b))\b"
 )
-_SUBJECT = r"(?:the|said|each|an?|at least \w+|one or more) (?:(?!(?:that|which|when|where\w*|if|to)\b)[^ ,;:]+ ){1,14}?"
+_SUBJECT = (
+    r"(?:the|said|each|an?|at least \w+|one or more) "
+    r"(?:(?!(?:that|which|when|where\w*|if|to|into)\b)[^ ,;:]+ ){1,18}?"
+)
+_PARTICIPLE = r"(?:[a-z]{3,}ing (?:an?|the|said)|configured|adapted)\b"
 _CLAUSE = (
     r"(?i:where(?:in|by)|characteri[sz]ed in\b|provided(?:,? however,)? that|with the provisos? that"
     r"|the improvement (?:compris|where|being|consist))"
@@ -52,8 +65,9 @@ _BEFORE_LABEL = re.compile(
     rf"(?:(?<=, ){_JOINER}|(?<= )(?:and|or) )(?={LABEL} (?!and\b|or\b|to\b|is\b|are\b))"
 )
 _BEFORE_STATEMENT = re.compile(
-    rf"(?:(?<=, )(?:and )?|(?<=[^,] )and (?=the |said |each ))(?={_SUBJECT}{_VERB})"
+    rf"(?:(?<=, )(?:and )?|(?<=[^,] )and (?=the |said |each ))(?={_SUBJECT}(?:{_VERB}|{_PARTICIPLE}))"
 )
+_BEFORE_FUNCTION = re.compile(rf"(?<=, )(?:and )?(?=(?:further )?(?:configured )?to [a-z]{{3,}} {_OBJECT})")
 _BEFORE_STEP = re.compile(
     rf"(?<=, ){_JOINER}(?={_STEP} (?!and |or ))|(?<=[^,] )and (?:then )?(?={_STEP},? {_OBJECT})"
 )
@@ -63,8 +77,14 @@ _BEFORE_AMOUNT = re.compile(
 )
 _AMOUNT = re.compile(r"\d ?(?:wt\.? ?|mol ?|at\.? ?|vol\.? ?|mass ?|weight |atomic )?(?:%|percent|parts)")
 _OPENS_WITH_STEP = re.compile(rf"{_JOINER}(?:{LABEL} )?{_STEP}", re.IGNORECASE)
-_OPENS_WITH_THING = re.compile(rf"(?:{LABEL} )?{_THING}")
+_OPENS_WITH_THING = re.compile(rf"(?:and )?(?:{LABEL} )?{_THING}")
 _CONDITION = re.compile(r"\b(?:when|if|whether|while|until|unless|such that|so that|provided|proviso)\b")
+_ANNOUNCES = re.compile(
+    r",? ?(?:[\w ]{0,20}(?:following \w+|steps?|as follows|\bof)|(?:in|by) [\w ]{1,20})? ?"
+)
+_LISTS_ITS_PARTS = re.compile(
+    r"\b(?:between|both|having|includ\w+|compris\w+|contain\w+|encoding) (?!.* and )"
+)
 _LIST_OF_OBJECTS = re.compile(
     r"\b(?:between|both|among|to|with|from|on|of|into|compris\w+|includ\w+|having|contain\w+|defining)\b"
 )
@@ -106,27 +126,24 @@ def _end_of_preamble(text: str) -> int:
     stop = re.search(rf"[;:]|{_CLAUSE}", text[:2000])
     limit = stop.start() if stop else 2000
     found = [t for t in TRANSITION.finditer(text, 0, limit) if not text.endswith("group ", 0, t.start())]
-    if stop and stop[0] == ":" and not LIST_OPENER.search(text, max(0, limit - 50), limit):
-        announced = re.search(r"(?:following \w+|steps?|as follows|ing|es|\bof|\bthe \w+) ?$", text[:limit])
-        if found and (limit - found[-1].end() < 3 or (announced and limit - found[-1].end() < 30)):
-            return min(limit + 2, len(text))
-    main = [
-        t
-        for t in found
-        if re.search(r", (?:the|said|which) [\w -]{1,60}$", text[max(0, t.start() - 70) : t.start()])
-        and t[0].lower().startswith("compris")
-    ]
-    comprising = [t for t in found if t[0].lower().startswith(("compris", "consist"))]
-    for candidates in ([t for t in main if _names_the_subject(text, t.start())], comprising, found):
-        if candidates:
-            end = candidates[0].end()
-            return end + len(re.match(r"[ :,;]*", text[end:]).group())  # type: ignore[union-attr]
-    return 0
+    if found and stop and stop[0] == ":" and _ANNOUNCES.fullmatch(text, found[-1].end(), limit):
+        return min(limit + 2, len(text))
+    strength, _, end = max(((_strength(text, t), -t.start(), t.end()) for t in found), default=(0, 0, 0))
+    return len(text) - len(text[end:].lstrip(" :,;")) if strength else 0
 
 
-def _names_the_subject(text: str, transition: int) -> bool:
-    """As "the method" does in "A method of treating a tissue comprising cells, the method comprising"."""
-    return text[:transition].split()[-1].lower() in text.lower().split()[:8]
+def _strength(text: str, transition: re.Match[str]) -> int:
+    """How surely this is the claim's own transition, and not a word about one of its parts."""
+    before, after = text[: transition.start()], text[transition.end() : transition.end() + 60].lstrip(" ,")
+    repeated = re.search(r", (?:the|said|which) (?:[\w-]+ ){0,5}([\w-]+) $", before[-90:])
+    if repeated and repeated[1].lower() in text[:100].lower():
+        return 4
+    if _OPENS_WITH_STEP.match(after) and re.search(r"(?i)\b(?:method|process)\b", before[:60]):
+        return 3 if transition[0].lower().startswith(("compris", "consist")) else 2
+    in_a_clause = re.search(r"\b(?:that|which|configured to|capable of) (?!.*, ).+", before)
+    if transition[0].lower().startswith(("compris", "consist")):
+        return 0 if in_a_clause and after.startswith(("said ", "the ")) else 3
+    return int(before.endswith(", ") or (not in_a_clause and len(before.split()) <= 8))
 
 
 def _line_boundaries(text: str, line_ends: set[int], preamble: int) -> Iterator[int]:
@@ -154,88 +171,108 @@ def _continues_labels(text: str, found: re.Match[str]) -> bool:
 
 def _inner_boundaries(part: str, *, is_body: bool) -> Iterator[int]:
     """Within a stretch that no semicolon or "wherein" divides. The body is all that follows the transition."""
-    if len(part) > 5000:
+    if len(part) > LONGEST_STRETCH:
         return
-    kinds = [_BEFORE_VARIABLE, _BEFORE_STATEMENT]
+    rules = {
+        _BEFORE_VARIABLE: _ends_variable,
+        _BEFORE_STATEMENT: _ends_statement,
+        _BEFORE_FUNCTION: _ends_function,
+    }
     if _OPENS_WITH_STEP.match(part):
-        kinds.append(_BEFORE_STEP)
-    elif len(_AMOUNT.findall(part)) > 1 and is_body:
-        kinds.append(_BEFORE_AMOUNT)
-    if is_body and _OPENS_WITH_THING.match(part):
-        kinds.append(_BEFORE_THING)
-    places = sorted(
-        ((found.start(), kind) for kind in kinds for found in kind.finditer(part)), key=lambda p: p[0]
-    )
+        rules[_BEFORE_STEP] = _ends_step
+    elif is_body and len(_AMOUNT.findall(part)) > 1:
+        rules[_BEFORE_AMOUNT] = _ends_amount
+    if _OPENS_WITH_THING.match(part):
+        rules[_BEFORE_THING] = _ends_thing if is_body else _ends_before_working_part
+    places = [(found.start(), ends) for pattern, ends in rules.items() for found in pattern.finditer(part)]
     start = 0
-    for place, kind in places:
-        if place > start and _may_end(part[start:place], part[place:], kind):
+    for place, ends in sorted(places, key=lambda place: place[0]):
+        if place > start and ends(part[start:place], part[place:]):
             yield place
             start = place
 
 
-def _may_end(row: str, rest: str, kind: re.Pattern[str]) -> bool:
-    """Whether the row is whole where the rest begins."""
-    last_clause = row.rstrip(", ").rpartition(", ")[2]
-    after_comma = row.endswith(", ")
-    if kind is _BEFORE_VARIABLE:
-        return (
-            bool(re.search(VARIABLE, row))
-            and not _CONDITION.search(row)
-            and not re.search(rf"(?:,|and) {_SYMBOL},? $", row)
-        ) or _ends_list(row)
-    if _CONDITION.search(last_clause) and (kind is not _BEFORE_STEP or not after_comma):
-        return False
-    if kind is _BEFORE_STATEMENT:
-        return _statement_follows(row, rest)
-    if kind is _BEFORE_STEP:
-        governed = re.search(
-            r"\b(?:for|by|of|without|after|before|thereby|includ\w+|compris\w+) \w+ing\b", row
-        )
-        return len(row.split()) > 2 and not governed and not row.rstrip(", ").endswith("ing")
-    if kind is _BEFORE_AMOUNT:
-        return bool(_AMOUNT.search(row)) and not re.search(r"between[^,]{0,40}$", row)
-    if LIST_OPENER.search(row) or re.match(
-        r"(?:[^,]{1,60}, ){0,12}?[^,]{0,60}?\bor (?:an?|combinations?|mixtures?) ", rest
-    ):
-        return False
-    # "A lid having a knob, a vent and a seal" lists the lid's parts, and not the claim's.
-    if not after_comma:
-        return not _LIST_OF_OBJECTS.search(row) or (
-            _is_described(rest)
-            and not re.search(r"\b(?:between|both|having|includ\w+|compris\w+)\b(?!.* and )", row)
-        )
-    return not re.search(
-        r"\b(?:between|having|includ\w+|compris\w+|contain\w+|encoding) (?!.* and )", row
-    ) or (_is_described(rest) and not rest.startswith("and "))
+# Each of these says whether the row is whole where the rest begins.
 
 
-def _ends_list(row: str) -> bool:
-    """Whether "R1 is H or F," has had its last member, so that the symbols after it are not its own."""
-    return bool(re.search(rf"{VARIABLE}(?:.*\b(?:or|and) [^,]+| [^, ]+),? $", row)) and not _CONDITION.search(
-        row
+def _ends_variable(row: str, rest: str) -> bool:
+    """Once "R1 is H or F" has had its last member, the symbols that follow are not its own."""
+    closed = re.search(rf"{VARIABLE}(?:.*\b(?:or|and) [^,]+|[^,]+),? $", row)
+    return bool(closed) and not _CONDITION.search(row)
+
+
+def _ends_step(row: str, rest: str) -> bool:
+    governed = re.search(r"\b(?:for|by|of|without|after|before|thereby|includ\w+|compris\w+) \w+ing\b", row)
+    unfinished = (
+        row.rstrip(", ").endswith("ing") or _only_opens(row) or _CONDITION.search(row.rpartition(", ")[2])
+    )
+    return len(row.split()) > 2 and not governed and not unfinished
+
+
+def _ends_function(row: str, rest: str) -> bool:
+    """ "configured to sense a flow, to store it, and to report it" has three."""
+    listed = rest.startswith("and ") or ", and to " in rest
+    return listed and bool(
+        re.search(r"(?:configured|adapted|operable|arranged|^(?:and )?)\s?to [a-z]+ \S+ \S", row)
     )
 
 
-def _is_described(thing: str) -> bool:
-    """Whether the thing comes with words that place it, as a limitation does and a list's member does not."""
-    return bool(re.match(r"(?:[^ ,]+ ){2,9}?(?:\w+ed|\w+ing|that|which|for) ", thing))
+def _ends_amount(row: str, rest: str) -> bool:
+    return bool(_AMOUNT.search(row)) and not re.search(r"between[^,]{0,40}$", row)
 
 
-def _statement_follows(row: str, rest: str) -> bool:
-    """Whether the rest is a clause with a subject of its own, and not the second half of the row's subject."""
-    clause = re.sub(r"^(?:and |further |where\w* |characteri[sz]ed in that )+", "", row, flags=re.IGNORECASE)
-    has_verb = bool(re.search(rf"\b(?:{_VERB}|\w+s (?:to|from|on|in|with|into|through) )", clause))
-    if rest.endswith((": ", ":")) or len(clause.split()) < 3:
+def _ends_thing(row: str, rest: str) -> bool:
+    """ "A lid having a knob, a vent and a seal" lists the lid's parts, and not the claim's."""
+    alternatives = re.match(r"(?:[^,]{1,60}, ){0,12}?[^,]{0,60}?\bor (?:an?|combinations?|mixtures?) ", rest)
+    if alternatives or LIST_OPENER.search(row) or _CONDITION.search(row):
         return False
+    described = bool(re.match(r"(?:[^ ,]+ ){2,9}?(?:\w+ed|\w+ing|that|which|for) ", rest))
+    if _LISTS_ITS_PARTS.search(row):
+        return _ends_before_working_part(row, rest)
+    return row.endswith(", ") or described or not _LIST_OF_OBJECTS.search(row)
+
+
+def _ends_before_working_part(row: str, rest: str) -> bool:
+    """A part with a job of its own is a limitation wherever it is listed."""
+    job = re.match(r"(?:[^ ,]+ ){2,6}?(?:for \w+ing|(?:configured|adapted|operable) to) ", rest)
+    return bool(job) and row.endswith(", ") and not LIST_OPENER.search(row)
+
+
+def _ends_statement(row: str, rest: str) -> bool:
+    """The rest must be a clause with a subject of its own, and not the second half of the row's subject."""
+    clause = re.sub(
+        r"^(?:(?:and|further|where\w*|characteri[sz]ed in that),? )+", "", row, flags=re.IGNORECASE
+    )
+    if (
+        rest.endswith((": ", ":"))
+        or _only_opens(clause)
+        or _CONDITION.search(clause.rstrip(", ").rpartition(", ")[2])
+    ):
+        return False
+    has_verb = bool(re.search(rf"\b(?:{_VERB}|\w+s (?:to|from|on|in|with|into|through) )", clause))
+    finite = re.match(
+        rf"(?:and )?{_SUBJECT}(?:is|are|has|comprises|includes|contains|[a-z]{{3,}}s(?= an? | the ))\b", rest
+    )
     if not row.endswith(", "):
-        plural = re.match(rf"and {_SUBJECT}(?:are|have|being|having|\w+ing|comprise|include|contain)\b", rest)
-        return (
-            has_verb and not plural and not re.search(r"\b(?:between|both|that|which)\b(?!.* and )", clause)
-        )
-    if re.match(r"(?:and )?(?:an?|at least|one or more) ", rest):
+        singular = finite and not finite[0].endswith(" are")
         return (
             has_verb
-            and clause != row
-            and bool(re.match(rf"(?:and )?{_SUBJECT}(?:is|are|has|comprises|includes)\b", rest))
+            and bool(singular)
+            and not re.search(r"\b(?:between|both|that|which)\b(?!.* and )", clause)
         )
-    return has_verb or (clause == row and len(clause.split()) > 3)
+    if finite:
+        return has_verb or (clause == row and not re.match(rf"(?:and )?{_THING}", rest))
+    # "…, the lid being hinged" says more of something that the row has named.
+    subject = re.match(rf"(?:and )?(?=the|said|each)({_SUBJECT})(?:{_VERB}|{_PARTICIPLE})", rest)
+    named = subject and any(
+        word[:5] in row for word in subject[1].split()[1:] if len(word) > 2 and word != "the"
+    )
+    return bool(named) and (has_verb or clause == row)
+
+
+def _only_opens(row: str) -> bool:
+    """Whether the row has not come to its point yet: "receiving, by the server," or "for each block,"."""
+    aside = r"(?:by|via|at|in|into|from|for|with|on|to|as|using|based|responsive|upon|after|during|through)\b[^,]*, "
+    return len(row.split()) < 3 or bool(
+        re.fullmatch(rf"{_JOINER}(?:{LABEL} )?(?:(?:\S+ )?\S+, )?(?:{aside})+", row)
+    )

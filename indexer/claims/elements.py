@@ -8,7 +8,7 @@ from indexer.claims.alternatives import LIST_OPENER
 from indexer.claims.boundaries import CHARACTERISING, LABEL, TRANSITION, VARIABLE, boundaries
 
 _JOINER = r"(?:(?:and/or|and|or)\b,? ?)?"
-_LABELLED = re.compile(rf"{_JOINER}(?:optionally,? )?(?P<label>{LABEL})")
+_LABELLED = re.compile(rf"{_JOINER}(?:optionally,? |wherein,? )?(?P<label>{LABEL})")
 _DEFINES = re.compile(rf"{_JOINER}(?:(?i:wherein|where|in which)[,:]? )?{VARIABLE}")
 _CLAUSE = re.compile(
     rf"{_JOINER}(?:further )?(?i:where(?:in|by)?|in which|provided|with the proviso|characteri[sz]ed)\b"
@@ -20,9 +20,7 @@ _FILLER = re.compile(
     r"|optionally|[a-z]|[ivx]+|\d+)\b|\W",
     re.IGNORECASE,
 )
-_UNFINISHED = re.compile(
-    r"\b(?:is|are|from|of|represents?|denotes?|either|between|at least|as follows)[:,]?$"
-)
+_UNFINISHED = re.compile(r"\b(?:is|are|from|of|represents?|denotes?|either|between|at least)[:,]?$")
 _INTRODUCES = re.compile(r"(?::|\b(?:compris(?:es?|ing)|includ(?:es|ing)|to|by|of))$")
 _NAMES_NOTHING_NEW = re.compile(
     rf"{_JOINER}(?:(?:further )?where\w*|in which|characteri[sz]ed|the|said|each|for each)\b", re.I
@@ -63,7 +61,8 @@ def step_of(element: str) -> str | None:
 def _step(row: list[str]) -> str | None:
     """A label counts at the start of the row or after its opening words, and not inside a list."""
     lead = next((i for i, part in enumerate(row) if step_of(part)), 0)
-    return None if LIST_OPENER.search(" ".join(row[:lead])) or lead > 2 else step_of(row[lead])
+    alternatives = any(_ALTERNATIVE.match(part) and step_of(part) for part in row)
+    return None if alternatives or LIST_OPENER.search(" ".join(row[:lead])) else step_of(row[lead])
 
 
 def _on_one_line(claim: str) -> tuple[str, set[int]]:
@@ -116,7 +115,7 @@ def _end_of_list(parts: list[str], start: int) -> int:
         member, after_stop = parts[index], parts[index - 1].endswith((";", ",", "."))
         if _DEFINES.match(member) and (variable or closed):
             return index
-        if _CLAUSE.match(member):
+        if _CLAUSE.match(member) and not step_of(member):
             goes_on = labelled and not closed and any(map(step_of, parts[index + 1 : index + 3]))
             if after_stop and not goes_on:
                 return index
@@ -195,7 +194,8 @@ def _ends_preamble(preamble: str, row: str) -> bool:
 def _leads_on(row: str, *, is_preamble: bool) -> bool:
     if not _FILLER.sub("", row):
         return True
-    if is_preamble and not re.match(r"(?i)the|said|each|where|further|in which", row):
+    # What a dependent claim adds starts in lower case, and has no preamble.
+    if is_preamble and row[0].isupper():
         return False
     if _UNFINISHED.search(row) and not re.search(
         r"(?:formula|structure|consisting of|steps? of)[^,;]{0,20}$", row

@@ -28,11 +28,13 @@ _TO = r"[-–—−]|to|through|bis|à"
 _AND = rf" ?(?:{_TO}|and/or|or|and|oder|ou) ?(?:{_CLAIM} ?)?"
 _GROUP = rf"{_NUMBER}(?:{_AND}{_NUMBER}){{0,20}}+"
 # After a comma, numbers name claims only if the sentence goes on as it does after a reference.
-_GOES_ON = r"(?= ?[,;:.(]|$| (?:where\w*|further|\w{3,}(?:ing|ed)|in which|which|that|with|for|the|an?|said|as|to [a-z])\b)"
+_GOES_ON = (
+    r"(?= ?[,;:.(]|$| (?:where\w*|further|\w{3,}(?:ing|ed)|in which|which|that|with|for|the|an?|said|as"
+    r"|to(?= [a-z]))\b)"
+)
 _EARLIER = (
     r"(?:precee?ding|precedent|previous|foregoing|above|prior|earlier|former|afore-?\w+"
-    r"|(?:above|before)[- ]\w+"
-    r"|vorhergehenden|vorstehenden|vorangehenden)"
+    r"|(?:above|before)[- ]\w+|vorhergehenden|vorstehenden|vorangehenden)"
 )
 _REFERENCE = re.compile(
     rf"(?:\b{_EARLIER} )?\b{_CLAIM} ?(?:(?:nos?\.?|numbers?|#) ?)?(?:(?<![a-z])|(?=\d))(?P<open>[(\[])?"
