@@ -170,7 +170,7 @@ def _continues_labels(text: str, found: re.Match[str]) -> bool:
 
 
 def _inner_boundaries(part: str, *, is_body: bool) -> Iterator[int]:
-    """Within a stretch that no semicolon or "wherein" divides. The body is all that follows the transition."""
+    """Within a stretch that no semicolon or "wherein" divides. The body directly follows the transition."""
     if len(part) > LONGEST_STRETCH:
         return
     rules = {
@@ -272,7 +272,7 @@ def _ends_statement(row: str, rest: str) -> bool:
 
 def _only_opens(row: str) -> bool:
     """Whether the row has not come to its point yet: "receiving, by the server," or "for each block,"."""
-    aside = r"(?:by|via|at|in|into|from|for|with|on|to|as|using|based|responsive|upon|after|during|through)\b[^,]*, "
+    aside = r"(?:by|via|at|in|into|from|for|with|on|to|as|using|based|responsive|upon|after)\b[^,]*, "
     return len(row.split()) < 3 or bool(
         re.fullmatch(rf"{_JOINER}(?:{LABEL} )?(?:(?:\S+ )?\S+, )?(?:{aside})+", row)
     )

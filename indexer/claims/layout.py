@@ -32,11 +32,15 @@ _HEADER = re.compile(
     r" (?:dated|to (?:the )?(?:non-final |final )?office action)).{0,120}"
 )
 _BARE_NUMBER = re.compile(r"\d{1,4}|\d{1,3} ?(?:of|/) ?\d{1,3}")
+_TITLE = re.compile(
+    r"(?:[A-Z][^\s,;:]{0,30}+(?: (?:et al\.|[a-z]{2,4}|[\W\d]{1,12}))?(?: |$)){1,10}(?<![a-z]\.)"
+)
 _AT_START = re.compile(r"(\d{1,3}) (?=\S)")
 _AT_END = re.compile(r"(?<=\S) (\d{1,3})$")
 _CLAIM_START = re.compile(r"\d{1,4} ?[.)] +[A-Z(\[]")
 _BEFORE_A_VALUE = re.compile(
-    r"\b(?:claims?|nos?[.:]+|figs?\.|steps?|formula|about|least|most|than|from|between|of|to|pH)$",
+    r"\b(?:claims?|nos?[.:]+|figs?\.|steps?|formula|compound|example|table|about|least|most|than|from"
+    r"|between|of|to|pH)$",
     re.IGNORECASE,
 )
 _AFTER_A_VALUE = re.compile(
@@ -74,8 +78,7 @@ def _without_margin_numbers(lines: list[str]) -> list[str]:
         numbers |= {i: int(line) for i, line in enumerate(lines) if len(line) < 4 and line.isdecimal()}
         values = {i for i, m in found.items() if _reads_as_value(lines, i, m)}
         margin = _counting_lines(lines, numbers, values)
-        if side is _AT_START:
-            margin |= _lone_margin_numbers(lines, found, values, margin)
+        margin |= _lone_margin_numbers(lines, found, values, margin)
         for i in margin:
             lines[i] = lines[i][: found[i].start()] + lines[i][found[i].end() :] if i in found else ""
     return lines
@@ -90,7 +93,9 @@ def _reads_as_value(lines: list[str], i: int, number: re.Match[str]) -> bool:
 def _counting_lines(lines: list[str], numbers: dict[int, int], values: set[int]) -> set[int]:
     """The lines whose numbers rise in step with the lines themselves: by five, or on every line by one."""
     filled = [i for i, line in enumerate(lines) if line]
-    every_line = any(_CLAIM_START.match(lines[i].partition(" ")[2]) for i in numbers)
+    every_line = 2 * len(numbers) > len(filled) and any(
+        _CLAIM_START.match(lines[i].partition(" ")[2]) for i in numbers
+    )
     links = []
     for place, i in enumerate(filled):
         if i not in numbers:
@@ -98,8 +103,10 @@ def _counting_lines(lines: list[str], numbers: dict[int, int], values: set[int])
         if every_line:
             links += [(i, j) for j in filled[place + 1 : place + 2] if numbers.get(j) == numbers[i] + 1]
         if numbers[i] % 5 == 0:
-            # Some offices count blank lines, and a copy from a PDF drops them.
-            links += [(i, j) for j in filled[place + 2 : place + 8] if numbers.get(j) == numbers[i] + 5][:1]
+            # Some offices count blank lines, and a copy from a PDF drops them, so the gap may not be five.
+            near = [j for gap in (5, 4, 6, 3, 7, 2) for j in filled[place + gap : place + gap + 1]]
+            for j in [j for j in near if numbers.get(j) == numbers[i] + 5][:1]:
+                links += [(i, j)] if filled[place + 5 : place + 6] == [j] or not {i, j} & values else []
     certain = any(i not in values and j not in values for i, j in links)
     return {i for link in links for i in link} if certain else set()
 
@@ -107,13 +114,18 @@ def _counting_lines(lines: list[str], numbers: dict[int, int], values: set[int])
 def _lone_margin_numbers(
     lines: list[str], found: dict[int, re.Match[str]], values: set[int], margin: set[int]
 ) -> set[int]:
-    """A short text or a last page has only one. It stands before a claim's number, or on the fifth line."""
+    """A short text or a last page has only one. It stands between two claims, or on the fifth line."""
     lone, since = set(), 0
     for i, line in enumerate(lines):
-        since = 0 if i in margin or _HEADER.fullmatch(line) else since + bool(line)
+        since = 0 if i in margin else since + bool(line)
         if i in found and i not in margin and int(found[i][1]) % 5 == 0:
-            fifth = found[i][1] == "5" and (since >= 4 if margin else since in (5, 6) or i == 4)
-            if _CLAIM_START.match(line, found[i].end()) or (fifth and (margin or i not in values)):
+            number = found[i]
+            between = _CLAIM_START.match(line, number.end()) or re.search(
+                r"[a-z]{4}\.$", line[: number.start()]
+            )
+            # A reference sign may end a line, but seldom starts one.
+            fifth = since >= 5 if margin else since in (5, 6) and not number.start() and i not in values
+            if between or (number[1] == "5" and fifth and (i not in values or since < 9)):
                 lone.add(i)
                 since = 0
     return lone
@@ -131,7 +143,7 @@ def _without_headers(lines: list[str]) -> list[str]:
                 headers.add(i)
     # A running title is known by standing beside the page number more than once.
     beside = {side[i] for i in headers for side in (before, after) if i in side} - headers
-    titles = Counter(lines[i] for i in beside if lines[i][0].isupper() and lines[i][-1] not in ".,;:")
+    titles = Counter(lines[i] for i in beside if _TITLE.fullmatch(lines[i]))
     headers |= {i for i in beside if titles[lines[i]] > 1}
     return [line for i, line in enumerate(lines) if i not in headers] if len(headers) < len(filled) else lines
 

@@ -33,7 +33,7 @@ _GOES_ON = (
     r"|to(?= [a-z]))\b)"
 )
 _EARLIER = (
-    r"(?:precee?ding|precedent|previous|foregoing|above|prior|earlier|former|afore-?\w+"
+    r"(?:pr[eo]cee?ding|precedent|previous|foregoing|above|prior|earlier|former|afore-?\w+"
     r"|(?:above|before)[- ]\w+|vorhergehenden|vorstehenden|vorangehenden)"
 )
 _REFERENCE = re.compile(
@@ -44,7 +44,7 @@ _REFERENCE = re.compile(
     rf"|\b(?P<previous>the (?:immediately )?(?:{_EARLIER}|last) claim)\b"
     rf"|\b{_EARLIER} (?:\w+ )?{_CLAIM}\b|\bclaims (?:above|hereinbefore)\b"
     rf"|\b(?:any|one) of the claims\b(?! ?\d)"
-    r"|\brevendications précédentes",
+    r"|\bclaim(?= ?, | wherein)|\brevendications précédentes",
     re.IGNORECASE,
 )
 _PART = re.compile(rf"(?P<to>(?<![a-z])(?:{_TO})(?![a-z]))|\d+|\b(?:{_ORDINAL}|(?:{_CARDINAL}|{_NUMERAL})\b)")

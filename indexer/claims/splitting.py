@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 _STATUS = (
-    r"[(\[](?i:(?:original(?:ly)?|new|withdrawn|allowed|amended|presented|added|pending|currently"
-    r"|previously|once"
-    r"|twice|not entered|and|[\s,/–—-]){3,12}+)[)\]]"
+    r"[(\[](?i:(?:(?:original(?:ly)?|new(?:ly)?|withdrawn|allowed|amended|presented|added|pending|currently"
+    r"|previously|once|twice|not entered|unchanged|reinstated|filed|and|as)[\s,/–—-]{0,3}){1,6}+)[)\]]"
 )
 _LABEL = re.compile(
-    r"(?:[\[(【]|(?<![\w,/–-]))(?P<word>(?:Claims?|CLAIMS?|Anspruch|Revendication|請求項) ?)?"
+    r"(?:[\[(【]|(?<![\w,/–-])(?<!\d\.))(?P<word>(?:Claims?|CLAIMS?|Anspruch|Revendication|請求項) ?)?"
     r"(?P<number>\d{1,4}+)(?:\.? ?(?:[-–—−]|to|through|and) ?(?P<last>\d{1,4}+))?"
     r"(?P<mark>(?: ?(?:[.:)\]】、．]|[-–](?=\s))){1,2}(?!\d))?"
     rf"(?(mark)|(?(word)|(?=\s+(?:An?|The)\b|\s*[(\[])))\s*(?P<status>{_STATUS}[.:]?\s*)?"
@@ -23,6 +22,7 @@ _CANCELLED = re.compile(
 _OPENING = re.compile(
     r"(?P<certain>[A-Z][^.;:]{0,120}\b[Cc]laims?\s+\d|[(\[]?(?i:cancell?ed|deleted)\b)|(?:An?|The|Use of)\s"
 )
+_CHEMICAL = re.compile(r"[\d(][\w,()]{0,12}-[\[(a-zA-Z]")
 _NAMES_A_NUMBER = re.compile(r"\b(?:claims?|figs?\.|nos?[.:]|steps?)\s*$", re.IGNORECASE)
 _TRANSITION = re.compile(
     r"\b(?:compris|consist|includ|contain|having|steps\b|wherein|characteri[sz]ed)", re.I
@@ -101,7 +101,7 @@ def _starts(text: str) -> Iterator[int]:
         opening = _OPENING.match(text, label.end())
         certain = bool(label["status"] or (opening and opening["certain"]))
         letter = text[label.end() : label.end() + 1]
-        capital = letter.isalpha() and not letter.islower()
+        capital = (letter.isalpha() and not letter.islower()) or bool(_CHEMICAL.match(text, label.end()))
         is_next_step = step is not None and number == int(step["number"]) + 1
         if step and is_next_step and not certain:
             is_start = closed and capital and bool(opening or text[step.end()].islower())
@@ -112,7 +112,8 @@ def _starts(text: str) -> Iterator[int]:
         elif number == last + 1:
             is_start = certain or sum((bool(opening), closed, opens_line, capital)) >= 2 + (not label["mark"])
         elif number > last:
-            is_start = sum((certain, bool(opening), closed, opens_line)) >= 2 and (closed or capital)
+            signs = (certain, bool(opening), closed, opens_line, capital and label["mark"] == ".")
+            is_start = sum(signs) >= 2 and (closed or capital) and (number < last + 200 or opens_line)
         else:
             is_start = closed and (certain or (opens_line and bool(opening)))
         if is_start:
