@@ -1,0 +1,202 @@
+"""What a sentence says is absent, and whether a passage agrees with an element about it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from indexer.prefilter.terms import stem
+from plugin_api.api.chart import Comparison
+from plugin_api.chart.values.phrases import HOLDS, Phrase, holder, phrases, stems_of, subject
+from plugin_api.chart.values.quantities import quantities
+
+_COMPARES = (
+    r"(?! (?:be )?(?:\w+er than|more|less|above|below|(?:to )?exceed|only|limited|shown|necessarily"
+    r"|longer|\d))"
+)
+NEGATION = re.compile(
+    r"\b(?:(?P<thing>free (?:of|from)|devoid of|without|(?:in (?:the )?)?absence of|lack(?:s|ing)"
+    r"|exclud(?:es|ing)"
+    rf"|neither|no(?= [a-z]|(?-i: [A-Z][a-z]?\b))|not (?:{HOLDS}|us(?:e|ing)|requir\w+|need)){_COMPARES}"
+    r"|(?P<earlier>(?<=-)free\b(?! of| from)|(?:is|are|was|were|being) (?:\w+ly )?"
+    r"(?:absent|omitted|excluded|not (?:present|used|added|included|contained|required|needed)))"
+    rf"|(?P<verb>(?:can)?not|never){_COMPARES})\b"
+    r"|\b(?P<quality>non(?:[- ]|(?=[a-z]{4})))(?!transitory|limiting|etheless|a[nd]|[eo]n|yl|sense)",
+    re.IGNORECASE,
+)
+_BEFORE_THING = re.compile(r" ?(?:(?:an?|any|the|said|use|using|need|for|of|be|being|first|second|\w+ly) )*")
+_NEXT_IN_LIST = re.compile(r", |(?P<last>,? (?:and/or|and|n?or) (?:(?:of|an?|any) )?)")
+_CONDITION = re.compile(
+    r"\b(?:if|when|whether|unless|until)\b[^,;]*$|\b(?:with|or) (?:(?:or|and) )?$", re.IGNORECASE
+)
+_HEDGE = re.compile(
+    r"\b(?:optional\w*|may|might|if|whether|instead|rather than|unlike|replac\w+|avoid\w*|remov\w+"
+    r"|eliminat\w+|traces?"
+    r"|impurit\w+|compar\w+|controls?|conventional\w*|expensive|toxic|either|with (?:or|and) without)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Absence:
+    text: str
+    stems: tuple[str, ...]
+    """Of what is absent."""
+    kind: Literal["thing", "quality", "verb"]
+    bearer: frozenset[str]
+    """The stems of what lacks it."""
+    objects: frozenset[str]
+    """What a denied verb acts on: "pump" in "is not connected to the pump"."""
+    start: int
+    supposed: bool
+
+
+@lru_cache(maxsize=4096)
+def absences(sentence: str) -> tuple[Absence, ...]:
+    return tuple(absence for cue in NEGATION.finditer(sentence) for absence in _absent_after(sentence, cue))
+
+
+def compare_absence(claimed: Absence, sentences: Sequence[str], context: frozenset[str]) -> Comparison:
+    """`context` has the stems of the element and of its antecedents."""
+    found = [one for sentence in sentences for one in _mentions(claimed, sentence, context)]
+    order = ("overlaps", "conflicts", "unclear")
+    missing = Comparison(claimed=claimed.text, outcome="missing")
+    return min(found, key=lambda one: order.index(one.outcome), default=missing)
+
+
+def denials(element: str, sentences: Sequence[str], context: frozenset[str]) -> Iterator[Comparison]:
+    """Where the passage denies what the element asks for, and nowhere affirms it."""
+    denied = [(sentence, absence) for sentence in sentences for absence in absences(sentence)]
+    asked = _affirmed(element) if denied else []
+    for sentence, absence in denied:
+        stems = set(absence.stems)
+        wanted = next((phrase for phrase in asked if stems <= set(phrase.stems)), None)
+        if wanted and not any(stems <= set(p.stems) for other in sentences for p in _affirmed(other)):
+            about_the_same = bool(absence.bearer & context) and absence.objects <= context
+            sure = about_the_same and not absence.supposed and not _HEDGE.search(sentence)
+            claimed = element[wanted.start : wanted.end]
+            yield Comparison(
+                claimed=claimed, disclosed=absence.text, outcome="conflicts" if sure else "unclear"
+            )
+
+
+def _absent_after(sentence: str, cue: re.Match[str]) -> Iterator[Absence]:
+    supposed = bool(_CONDITION.search(sentence[max(0, cue.start() - 150) : cue.start()]))
+    following = phrases(sentence, cue.end(), cue.end() + 300)
+    adjoining = (
+        following[:1]
+        if following and _BEFORE_THING.fullmatch(sentence, cue.end(), following[0].start)
+        else []
+    )
+    if cue["earlier"]:
+        for last in phrases(sentence, max(0, cue.start() - 100), cue.start())[-1:]:
+            suffix = cue["earlier"].lower() == "free"
+            start = (
+                last.start + len(re.sub(r"\w+$", "", sentence[last.start : last.end]))
+                if suffix
+                else last.start
+            )
+            bearer = stems_of(adjoining) or subject(sentence, start) if suffix else stems_of(following[:1])
+            stems = last.stems[-1:] if suffix else last.stems
+            yield Absence(sentence[start : cue.end()], stems, "thing", bearer, frozenset(), start, supposed)
+        return
+    bearer = subject(sentence, cue.start())
+    if not adjoining:
+        return
+    first = adjoining[0]
+    if cue["quality"]:
+        word = re.split(r"\W", sentence[first.start : first.end])[0]
+        text = sentence[cue.start() : first.start + len(word)]
+        yield Absence(
+            text,
+            first.stems[:1],
+            "quality",
+            frozenset(first.stems[1:]) or bearer,
+            frozenset(),
+            first.start,
+            supposed,
+        )
+    elif cue["verb"]:
+        objects = [
+            p for p in following[1:2] if not re.search(r"[,;]|\b(?:and|but)\b", sentence[first.end : p.start])
+        ]
+        text = sentence[cue.start() : [first, *objects][-1].end]
+        yield Absence(text, first.stems, "verb", bearer, stems_of(objects), first.start, supposed)
+    else:
+        for member in _listed(sentence, following):
+            text = f"{sentence[cue.start() : first.start]}{sentence[member.start : member.end]}"
+            yield Absence(text, member.stems, "thing", bearer, frozenset(), member.start, supposed)
+
+
+def _listed(sentence: str, following: list[Phrase]) -> list[Phrase]:
+    """The members of "cobalt, nickel and iron". Without an "and" or an "or", there is only the first."""
+    for count in range(1, len(following)):
+        gap = _NEXT_IN_LIST.fullmatch(sentence, following[count - 1].end, following[count].start)
+        if not gap or following[count].is_action != following[0].is_action:
+            break
+        if gap["last"]:
+            new_clause = (
+                re.match(r" (?:an?|the|is|has|said)\b", sentence[following[count].end :]) and "and" in gap[0]
+            )
+            return following[: 1 if new_clause else count + 1]
+    return following[:1]
+
+
+def _affirmed(sentence: str) -> list[Phrase]:
+    denied = [absence.start for absence in absences(sentence)]
+    return [p for p in phrases(sentence) if not any(p.start <= start < p.end for start in denied)]
+
+
+def _mentions(claimed: Absence, sentence: str, context: frozenset[str]) -> Iterator[Comparison]:
+    wanted = set(claimed.stems)
+    for absence in absences(sentence):
+        if claimed.stems[-1] in absence.stems:
+            same = set(absence.stems) <= wanted and not _are_strangers(absence.bearer, claimed, context)
+            yield Comparison(
+                claimed=claimed.text, disclosed=absence.text, outcome="overlaps" if same else "unclear"
+            )
+    for word in re.findall(r"\b(?:(\w{3,})less|un(\w{3,}ed))\b", sentence):
+        if (stem("".join(word).lower()),) == claimed.stems:
+            yield Comparison(
+                claimed=claimed.text,
+                disclosed=f"{word[0]}less" if word[0] else f"un{word[1]}",
+                outcome="overlaps",
+            )
+    for phrase in _affirmed(sentence):
+        if wanted <= set(phrase.stems):
+            yield _against_mention(claimed, phrase, sentence, context)
+
+
+def _against_mention(claimed: Absence, phrase: Phrase, sentence: str, context: frozenset[str]) -> Comparison:
+    amounts = [q for q in quantities(sentence) if set(claimed.stems) <= q.thing]
+    start = min([phrase.start, *(q.value.start for q in amounts[:1])])
+    end = max([phrase.end, *(q.value.end for q in amounts[:1])])
+    ranges = [one for amount in amounts for one in amount.value.ranges]
+    present = stems_of(phrases(sentence))
+    # "Cobalt oxide" and "porous support" are other things than the cobalt and the porous membrane.
+    rest = phrase.stems[phrase.stems.index(claimed.stems[-1]) + 1 :]
+    owner = (
+        holder(sentence, phrase.start)
+        if claimed.kind == "thing"
+        else frozenset()
+        if rest
+        else subject(sentence, phrase.start)
+    )
+    in_a_recipe = claimed.kind == "thing" and bool(amounts or (owner and not claimed.bearer))
+    outcome: Literal["overlaps", "conflicts", "unclear"] = "unclear"
+    if _are_strangers(owner, claimed, context) or (rest and rest[0] not in context):
+        pass
+    elif any(one.low == 0 and not one.low_open and one.unit.kind == "share" for one in ranges):
+        outcome = "overlaps"
+    elif (claimed.bearer & present or in_a_recipe) and claimed.objects <= present:
+        hedged = (
+            _HEDGE.search(sentence) or any(one.low < 0 for one in ranges) or any(q.supposed for q in amounts)
+        )
+        outcome = "unclear" if hedged or (absences(sentence) and not amounts and not owner) else "conflicts"
+    return Comparison(claimed=claimed.text, disclosed=sentence[start:end], outcome=outcome)
+
+
+def _are_strangers(other: frozenset[str], claimed: Absence, context: frozenset[str]) -> bool:
+    """Whether the passage speaks of something that the element does not name."""
+    return bool(other and claimed.bearer) and not other & context

@@ -1,0 +1,215 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from indexer.claims.sentences import sentences
+from plugin_api.chart.values.comparing import Conditions
+from plugin_api.chart.values.ranges import find_values
+
+NICKEL = "the alloy contains nickel in an amount from 70 percent to 90 percent"
+LAYER = "wherein the oxide layer has a thickness of between 10 and 100 nm"
+HEATING = "heating the substrate to a temperature of 300 to 400° C."
+NO_COBALT = "wherein the alloy is free of cobalt"
+MEMBRANE = "a non-porous membrane"
+
+
+def compare(element, passage):
+    return Conditions(element).compare(sentences(passage))
+
+
+def outcomes(element, passage):
+    return " ".join(comparison.outcome for comparison in compare(element, passage))
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("is from about 5 to about 10 wt. %", "5 to 10 wt. %"),
+        ("has 5-10% by weight", "5 to 10 % by weight"),
+        ("between 500 nm and 2 µm", "0.5 to 2 µm"),
+        ("at −20 to −5° C. for", "-20 to -5 ° C"),
+        ("from 900° C. to 1,350° C.", "900 to 1350 ° C"),
+        ("not less than 0,5 mm", "at least 0.5 mm"),
+        ("5 mm or less", "at most 5 mm"),
+        ("at least 5 MPa but less than 9 MPa", "5 to less than 9 MPa"),
+        ("5 % or more and 9 % or less", "5 to 9 %"),
+        ("does not exceed 3 mg/mL", "at most 3 mg/mL"),
+        ("≥1×10^18 S/cm", "at least 1e+18 S/cm"),
+        ("of 37 ± 2 °C", "35 to 39 °C"),
+        ("for five minutes", "5 minutes"),
+        ("a ratio of 1:10 to 2:1", "1:10 to 2:1"),
+        ("at pH 7.4", "7.4"),
+        ("has at least three blades", "at least 3"),
+        ("a 5-nm-thick film", "5 nm"),
+        ("takes 5, 10 or 20 mg", "5 mg; 10 mg; 20 mg"),
+        ("the valve 12 in FIG. 3 and the seat (14) of claim 1", ""),
+        ("the lever 12A moves SEQ ID NO: 4 and IL-6 to a 3D 5′ end", ""),
+        ("one or more C1-6 alkyl groups of 5-methylcytosine [3-5]", ""),
+    ],
+)
+def test_values_are_read_as_they_are_written(text, read):
+    assert "; ".join(str(one) for value in find_values(text) for one in value.ranges) == read
+
+
+@pytest.mark.parametrize(
+    ("element", "passage", "expected"),
+    [
+        (NICKEL, "The alloy contains nickel in an amount from 1 percent to 41 percent.", "conflicts"),
+        (NICKEL, "The alloy has 80 % nickel and 5 % cobalt.", "overlaps"),
+        (NICKEL, "The alloy has 5 % nickel and 80 % cobalt.", "conflicts"),
+        (NICKEL, "The alloy contains nickel and 80 % of cobalt.", "missing"),
+        (NICKEL, "The nickel alloy contains 24 percent cobalt.", "missing"),
+        (NICKEL, "The nickel content is 10 to 95 %, preferably 20 to 30 %.", "overlaps"),
+        (NICKEL, "The alloy contains nickel.", "missing"),
+        (NICKEL, "The coating contains 5 % nickel.", "unclear"),
+        (NICKEL, "If the nickel content exceeds 41 %, the alloy cracks.", "missing"),
+        (NICKEL, "Nickel is 1 to 41 %. If the nickel content exceeds 41 %, the alloy cracks.", "conflicts"),
+        (NICKEL, "Nickel and cobalt make up 5 % and 80 %, respectively.", "missing"),
+        ("10 to 20 wt % of nickel", "It has 30 at. % nickel.", "unclear"),
+        ("less than 50 ppm of sulfur", "The sulfur content is 0.2 %.", "conflicts"),
+        ("less than 5 % of iron", "It has 5 to 9 % of iron.", "conflicts"),
+        ("at most 5 % of iron", "It has 5 to 9 % of iron.", "overlaps"),
+        ("about 50 % of iron", "It has 53 % of iron.", "unclear"),
+        (LAYER, "The oxide layer is 0.05 µm thick.", "overlaps"),
+        (LAYER, "The oxide layer 12 is 2 microns thick.", "conflicts"),
+        (LAYER, "A 500 Å oxide layer is grown.", "overlaps"),
+        (LAYER, "The oxide layer has a width of 50 nm.", "missing"),
+        (LAYER, "The oxide layer has a width of 50 nm and a thickness of 5 nm.", "conflicts"),
+        (LAYER, "The oxide layer is grown at 50 °C.", "missing"),
+        (LAYER, "The oxide layer lies on a metal layer with a thickness of 50 nm.", "unclear"),
+        (LAYER, "The oxide layer on the substrate has a thickness of 300 nm.", "conflicts"),
+        (LAYER, "An oxide layer is grown. Its thickness is 50 nm.", "overlaps"),
+        ("the second layer is 5 nm thick", "The first layer is 50 nm thick.", "unclear"),
+        (HEATING, "The substrate is heated to 623 K.", "overlaps"),
+        (HEATING, "The substrate is heated to 350 °F.", "conflicts"),
+        (HEATING, "The substrate is cooled to 20 °C.", "unclear"),
+        ("curing for 1 to 2 hours at 80 °C", "It is cured at 80 °C for 30 min.", "conflicts overlaps"),
+        ("the solution has a pH of 3 to 5", "The pH of the solution is 7.4.", "conflicts"),
+        ("spinning the wafer at 3000 rpm or more", "The wafer is spinning at 60 Hz.", "overlaps"),
+        ("a rotor with at least four blades", "The rotor has three blades.", "conflicts"),
+        ("a rotor with three blades", "The rotor has five blades.", "unclear"),
+        ("at least two electrodes", "An anode faces a cathode.", ""),
+    ],
+)
+def test_value_is_compared_with_the_quantity_that_it_belongs_to(element, passage, expected):
+    assert outcomes(element, passage) == expected
+
+
+@pytest.mark.parametrize(
+    ("element", "passage", "expected"),
+    [
+        (NO_COBALT, "The alloy contains at least 24 percent cobalt.", "conflicts"),
+        (NO_COBALT, "Cobalt is present at 24 atomic percent.", "conflicts"),
+        (NO_COBALT, "The alloy contains no cobalt.", "overlaps"),
+        (NO_COBALT, "A cobalt-free alloy is cast.", "overlaps"),
+        (NO_COBALT, "The alloy does not contain nickel, iron or cobalt.", "overlaps"),
+        (NO_COBALT, "Cobalt is not added to the alloy.", "overlaps"),
+        (NO_COBALT, "The alloy contains 0 to 5 % cobalt.", "overlaps"),
+        (NO_COBALT, "The alloy is free of nickel and contains cobalt.", "conflicts"),
+        (NO_COBALT, "The alloy may optionally contain cobalt.", "unclear"),
+        (NO_COBALT, "The coating on the alloy contains cobalt.", "unclear"),
+        (NO_COBALT, "The alloy is cast in a cobalt crucible.", "unclear"),
+        (NO_COBALT, "The alloy is cast into rods.", "missing"),
+        (
+            "an ink free of water and ethanol",
+            "The ink has no water. The ink contains ethanol.",
+            "overlaps conflicts",
+        ),
+        (MEMBRANE, "The membrane is porous.", "conflicts"),
+        (MEMBRANE, "A porous membrane divides the cell.", "conflicts"),
+        (MEMBRANE, "The membrane is nonporous.", "overlaps"),
+        (MEMBRANE, "The membrane lies on a porous support.", "unclear"),
+        ("a porous membrane", "The membrane is non-porous.", "conflicts"),
+        ("the electrode comprises a binder", "The electrode is made without a binder.", "conflicts"),
+        ("the electrode comprises a binder", "The electrode is made with or without a binder.", "unclear"),
+        ("a motor without brushes", "The motor is brushless.", "overlaps"),
+        ("the valve is not connected to the pump", "The valve is connected to the pump.", "conflicts"),
+        ("the valve is not connected to the pump", "The valve is connected to the tank.", "unclear"),
+        ("a non-transitory medium", "A disk is the medium.", ""),
+        ("searching a second cache when the data is not found", "The data is found in a cache.", ""),
+    ],
+)
+def test_negation_is_compared_with_what_the_passage_says_of_the_same_thing(element, passage, expected):
+    assert outcomes(element, passage) == expected
+
+
+def test_both_values_and_their_overlap_are_given():
+    (comparison,) = compare(LAYER, "The oxide layer has a thickness of 0.05 to 2 µm.")
+    assert (comparison.claimed, comparison.disclosed, comparison.overlap) == (
+        "between 10 and 100 nm",
+        "0.05 to 2 µm",
+        "50 to 100 nm",
+    )
+
+
+SPELLINGS = (
+    "from {0} to {1} {2}",
+    "{0}-{1} {2}",
+    "between {0} {2} and {1} {2}",
+    "at least {0} {2} and at most {1} {2}",
+)
+NANOMETRES = {"nm": 1, "µm": 1000, "micrometers": 1000, "Å": 0.1, "mm": 10**6}
+ranges = st.lists(st.integers(1, 40).map(lambda n: 50 * n), min_size=2, max_size=2, unique=True).map(sorted)
+styles = st.tuples(st.sampled_from(SPELLINGS), st.sampled_from(sorted(NANOMETRES)))
+
+
+def written(nanometres, style):
+    spelling, unit = style
+    return spelling.format(
+        *(f"{end / NANOMETRES[unit]:f}".rstrip("0").rstrip(".") for end in nanometres), unit
+    )
+
+
+@given(ranges, ranges, styles, styles)
+def test_ranges_overlap_exactly_when_they_share_a_point_in_any_spelling_and_unit(
+    one, other, style, others_style
+):
+    texts = [
+        f"the film has a thickness of {written(*pair)}" for pair in ((one, style), (other, others_style))
+    ]
+    expected = "overlaps" if max(one[0], other[0]) <= min(one[1], other[1]) else "conflicts"
+    assert outcomes(*texts) == outcomes(*reversed(texts)) == expected
+
+
+@given(ranges, ranges, styles)
+def test_overlap_is_the_shared_part_in_the_claims_unit(claimed, disclosed, style):
+    (comparison,) = compare(
+        f"a film {claimed[0]} to {claimed[1]} nm thick", f"The film is {written(disclosed, style)} thick."
+    )
+    shared = sorted({max(claimed[0], disclosed[0]), min(claimed[1], disclosed[1])})
+    overlaps = max(claimed[0], disclosed[0]) <= min(claimed[1], disclosed[1])
+    assert comparison.overlap == (f"{' to '.join(map(str, shared))} nm" if overlaps else None)
+
+
+@given(
+    st.integers(1, 9), st.integers(1, 9), st.sampled_from(["at least", "more than", "at most", "less than"])
+)
+def test_open_range_holds_a_value_as_its_words_say(bound, value, words):
+    holds = {
+        "at least": value >= bound,
+        "more than": value > bound,
+        "at most": value <= bound,
+        "less than": value < bound,
+    }
+    outcome = outcomes(f"{words} {bound} wt % of tin", f"It has {value} wt % of tin.")
+    assert outcome == ("overlaps" if holds[words] else "conflicts")
+
+
+@given(ranges, ranges, ranges)
+def test_another_quantitys_value_never_changes_the_outcome(claimed, own, other):
+    element = "{} to {} ppm of tin".format(*claimed)
+    tin, zinc = "{} to {} ppm of tin".format(*own), "{} to {} ppm of zinc".format(*other)
+    assert outcomes(element, f"It has {tin} and {zinc}.") == outcomes(element, f"It has {tin}.")
+    assert outcomes(element, f"It has {zinc} and {tin}.") == outcomes(element, f"It has {tin}.")
+
+
+def test_units_library_is_loaded_only_to_convert():
+    code = (
+        "import sys, plugin_api.chart.build; from plugin_api.chart.values.comparing import Conditions;"
+        "assert Conditions('a film 5 nm thick').compare(['The film is 9 nm thick.']);"
+        "sys.exit('pint' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
