@@ -14,7 +14,14 @@ from platformdirs import user_data_path
 
 from indexer.errors import EmptyStoreError, FetchError, InputError
 from plugin_api.cli.loading import reporting
-from plugin_api.cli.options import FormatOption, StoreCaOption, StoreOption, print_facts, settings_from
+from plugin_api.cli.options import (
+    FieldsOption,
+    FormatOption,
+    StoreCaOption,
+    StoreOption,
+    print_facts,
+    settings_from,
+)
 
 if TYPE_CHECKING:
     from indexer.offices.office import Download, Office
@@ -36,6 +43,7 @@ def fetch(
     url: Annotated[str | None, typer.Option(help="The address of a mirror of the office's API.")] = None,
     store: StoreOption = None,
     store_ca: StoreCaOption = None,
+    fields: FieldsOption = None,
     format: FormatOption = "table",
 ) -> None:
     """Download and index an office's grants and applications. A rerun gets only what is new or corrected.
@@ -64,7 +72,8 @@ def fetch(
     first, last = parse_date(since), parse_date(until) if until else date.today()
     if first > last:
         raise InputError(f"--since {first} is after {f'--until {last}' if until else 'today'}.")
-    selection, settings = Selection(ipc or (), cpc or ()), settings_from(store=store, store_ca=store_ca)
+    selection = Selection(ipc or (), cpc or ())
+    settings = settings_from(store=store, store_ca=store_ca, store_fields=fields)
     office, folder = _office(name, url), user_data_path("claimrank") / "downloads" / name
     with ExitStack() as stack:
         stack.enter_context(closing(office.connection))

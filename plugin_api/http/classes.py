@@ -17,7 +17,7 @@ router = api_router()
 @router.post("/v1/classify")
 async def suggest_classes(body: Annotated[ClassifyRequest, example(claim=CLAIM)], job: Job) -> ClassifyResult:
     """The subclasses and main groups that a claim most likely belongs to."""
-    return await job.run(lambda: classify(body, job.searcher.settings))
+    return await job.run(lambda: classify(body, job.searcher.settings, job.searcher.open_store))
 
 
 @router.post("/v1/classes")

@@ -1,12 +1,18 @@
-"""Suggesting subclasses for a claim."""
+"""Suggesting subclasses and main groups for a claim."""
 
 import threading
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from indexer.claims.sets import full_claim, pasted_claims
+from indexer.errors import EmptyStoreError, StoreError
+from indexer.records.patent import Patent
+from indexer.records.scheme import titles
+from indexer.stores.protocol import Filters, StoreReader
 from plugin_api.api.classify import ClassifyRequest, ClassifyResult, Suggestion
+from plugin_api.search.class_votes import MATCHES, Votes
 from plugin_api.settings import Settings
 
 if TYPE_CHECKING:
@@ -15,14 +21,39 @@ if TYPE_CHECKING:
 _loading = threading.Lock()
 
 
-def classify(request: ClassifyRequest, settings: Settings) -> ClassifyResult:
-    text = full_claim(pasted_claims(request.claim)).text
+def classify(
+    request: ClassifyRequest, settings: Settings, open_store: Callable[[], StoreReader]
+) -> ClassifyResult:
+    claim = full_claim(pasted_claims(request.claim)).text
     classifier = load_classifier(settings)
-    ranked = sorted(
-        zip(classifier.labels, classifier.probabilities([text])[0], strict=True), key=lambda c: -c[1]
+    model = dict(zip(classifier.labels, classifier.probabilities([claim])[0].tolist(), strict=True))
+    matches, warnings = ([], []) if request.model_only else _best_matches(claim, open_store)
+    votes = Votes(claim, matches, classifier.scheme)
+    subclasses = votes.subclasses(model)
+    return ClassifyResult(
+        scheme=classifier.scheme,
+        classes=_suggestions(subclasses, request.top),
+        groups=_suggestions(votes.groups(subclasses), request.top),
+        matches=votes.voters,
+        warnings=warnings,
     )
-    classes = [Suggestion(code=code, probability=float(p)) for code, p in ranked[: request.top]]
-    return ClassifyResult(scheme=classifier.scheme, classes=classes)
+
+
+def _best_matches(claim: str, open_store: Callable[[], StoreReader]) -> tuple[list[Patent], list[str]]:
+    """And the warnings. The classifier can answer without a store."""
+    try:
+        found = open_store().candidates(claim, Filters(), MATCHES)
+    except EmptyStoreError:
+        return [], []
+    except StoreError as error:
+        return [], [f"Only the classifier was asked. {error}"]
+    return [match.record for match in found.candidates], []
+
+
+def _suggestions(probabilities: Mapping[str, float], top: int) -> list[Suggestion]:
+    codes = sorted(probabilities, key=lambda code: (-probabilities[code], code))[:top]
+    title = titles(codes)
+    return [Suggestion(code=code, probability=probabilities[code], title=title.get(code)) for code in codes]
 
 
 def load_classifier(settings: Settings) -> "Classifier":
