@@ -1,7 +1,13 @@
 """The classifier beside TF-IDF with a linear SVM, on abstracts and on first claims; ONNX against torch.
 
-python -m benchmarks.classes
+python -m benchmarks.classes [--store-only]
+
+It also gives what a store of the training records adds through the best matches' classes.
 """
+
+import sys
+from contextlib import closing
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -11,16 +17,51 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.data import DATA
 from indexer.readers import read_path
+from indexer.records.classes import main_group
+from indexer.stores import open_store
+from plugin_api.api.classify import ClassifyRequest, Suggestion
 from plugin_api.experiments.class_examples import example
-from plugin_api.search.classify import load_classifier
+from plugin_api.search.classify import classify, load_classifier
 from plugin_api.settings import Settings
 from reranker.models.classifier import TOKENS, measures
 from reranker.models.manifest import SHIPPED
+from reranker.runtime.session import Outputs
 from reranker.training.loop import predict
 from reranker.training.network import load_network
 
 
-def main() -> None:
+def with_a_store() -> None:
+    """The test abstracts, through the same call as `claimrank classify`."""
+    settings = Settings()
+    test = [
+        patent for patent in read_path(DATA / "classes" / "test.jsonl.xz") if patent.abstract and patent.cpc
+    ]
+    with TemporaryDirectory() as folder, closing(open_store(folder, create=True)) as store:
+        store.write(list(read_path(DATA / "classes" / "train.jsonl.xz")))
+        results = [
+            classify(ClassifyRequest(claim=patent.abstract), settings, lambda: store) for patent in test
+        ]
+    classifier = load_classifier(settings)
+    subclasses = [{code[:4] for code in patent.cpc} for patent in test]
+    groups = [set(map(main_group, patent.cpc)) for patent in test]
+    alone = classifier.probabilities([patent.abstract for patent in test])
+    print(f"{len(test)} abstracts")
+    print("  the classifier alone   ", measures(alone, classifier.labels, subclasses))
+    print("  with the best matches  ", measures(*_table([result.classes for result in results]), subclasses))
+    print("  their main groups      ", measures(*_table([result.groups for result in results]), groups))
+
+
+def _table(suggestions: list[list[Suggestion]]) -> tuple[Outputs, list[str]]:
+    """Five columns of no class come first, to fill the top five of a record with fewer suggestions."""
+    labels = [*[""] * 5, *sorted({one.code for found in suggestions for one in found})]
+    scores = np.zeros((len(suggestions), len(labels)), np.float32)
+    scores[:, 5:] = -1
+    for row, found in zip(scores, suggestions, strict=True):
+        row[[labels.index(one.code) for one in found]] = [one.probability for one in found]
+    return scores, labels
+
+
+def beside_peers() -> None:
     settings = Settings()
     classifier = load_classifier(settings)
     training, test = (
@@ -59,4 +100,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with_a_store()
+    if "--store-only" not in sys.argv:
+        beside_peers()
