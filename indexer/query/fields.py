@@ -73,7 +73,8 @@ FIELD_CODES = frozenset(
         r"\w+",
         "ti ttl ab abst tiab clm clms aclm iclm desc spec detd bi tx iw sa pa an as in inv au pn apn ap ipc "
         "ic icl ccl ccls ncl cpc cpcl cpci pd py isd apd ad ay prd pry epr eprd ref "
-        "title abs abstract claims description tac tacd ts apt icn acn lrep govt fref oref parn prir keyw",
+        "title abs abstract claims description tac tacd ts apt icn acn lrep govt fref oref parn prir "
+        "keyw obj adb odes biex clmen mclm aanm asnm",
     )
 )
 """What other tools write before or after a slash, as in TTL/pump and pump/TI."""

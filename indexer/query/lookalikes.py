@@ -25,7 +25,7 @@ _NEGATABLE = {
 }
 _BETWEEN_OPERANDS = _NEGATABLE | {
     # Orbit, EPOQUE, PatBase, PatSeer, Westlaw and Patsnap.
-    r"\d{0,2}[dw]|\d{1,2}(n|ug|og)|wf\d*|\+(\d+|[sp])|(o|not|c)near|prox": _PROXIMITY,
+    r"\d{0,2}[dw]|\d{1,2}(n|ug|og)|wf\d*|\+(\d+w?|[sp])|(o|not|c)near|prox": _PROXIMITY,
     r"(?-i:PRE|NEXT|BEFORE|AFTER|AROUND|WITHIN)": _PROXIMITY,
     r"[spfl]|w[ps]\d*|(?-i:SENT?|PARA|SENTENCE|PARAGRAPH)": _SENTENCE,
     r"xor|oder|nicht|ou|sauf|(but|or|and)[_-]?not|(?-i:BUT|NOR|EXCEPT|WITHOUT|UND|ET)": _BOOLEAN,
@@ -40,6 +40,9 @@ _WITH_WHAT_FOLLOWS = {
     r"but\s+not\b": _BOOLEAN,
     r"-\d": "NOT; write NOT in full",
 }
+
+# Fields and functions of Scopus, ProQuest, EBSCO and Lexis.
+_BEFORE_A_BRACKET = r"TI|AB|TITLE|ABST|ACLM|CLMS?|TAC|ALL|KEY|AUTH|NOFT|EXACT|ALLCAPS|ATLEAST\d+"
 
 # Only the classes that exist, since mutations such as G12C and A53T have the same shape.
 _SUBCLASS = (
@@ -97,11 +100,12 @@ def after_an_operand(term: str, rest: str) -> str | None:
 
 def field_without_sign(term: str, rest: str) -> str | None:
     """The same for TI(pump), TITLE-ABS-KEY(pump) and ti all pump, but not for Ti(IV) or In(OH)3."""
-    code = term.partition("-")[0]
-    if not (field_name(code) or code.lower() in FIELD_CODES) or _is_element(code):
-        return None
-    spaced = r"\s*\(" if term.isupper() else r"\("
-    if not re.match(rf"{spaced}|\s+(all|any|within|exact)\s", rest[len(term) :], re.IGNORECASE):
+    code, after = term.partition("-")[0], rest[len(term) :]
+    is_field = (field_name(code) or code.lower() in FIELD_CODES) and not _is_element(code)
+    if not (
+        (is_field and re.match(r"\(|\s+(all|any|within)\s", after, re.IGNORECASE))
+        or (re.fullmatch(_BEFORE_A_BRACKET, code) and re.match(r"\s*\(", after))
+    ):
         return None
     ours = field_name(term) or "title,abstract"
     return f'{term} looks like a field; write it like {ours}=(pump OR valve). For the word, write "{term}"'
@@ -133,7 +137,7 @@ def _field_code(term: str) -> str | None:
     if len(parts) < 2 or max(map(len, parts)) <= 2:
         return None
     first = parts[0] if term.startswith(f"{parts[0]}/") and not term.lower().startswith("in/out") else ""
-    return next((c for c in (first, parts[-1]) if c.lower() in FIELD_CODES and not _is_element(c)), None)
+    return next((c for c in (first, *parts[1:]) if c.lower() in FIELD_CODES and not _is_element(c)), None)
 
 
 def _is_element(code: str) -> bool:

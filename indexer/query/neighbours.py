@@ -23,10 +23,11 @@ def misreadings(text: str, tokens: Sequence[Token]) -> Iterator[tuple[Token, str
 def _misreading(
     text: str, far_left: Token, left: Token, term: Token, right: Token, far_right: Token
 ) -> str | None:
-    rest = text[term.start_pos :][:200]
+    start = term.start_pos or 0
+    rest = text[start : start + 200]
     follows, precedes = left.type in _ENDS_AN_OPERAND, right.type in _BEGINS_AN_OPERAND
     if left.type == "LPAR" and right.type == "RPAR" and far_left.type in _ENDS_AN_OPERAND:
-        if term == "s" and re.search(r"\w\($", text[: term.start_pos][-2:]):
+        if term == "s" and re.fullmatch(r"\w\(", text[start - 2 : start]):
             return "(s) is no plural here; write the word with ? after it"
         between = far_right.type in _BEGINS_AN_OPERAND
         return lookalikes.between_operands(term, bracketed=True) if between else None

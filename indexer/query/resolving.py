@@ -67,16 +67,13 @@ def _followed(links: list[Linked], store: LookUps, notes: list[str]) -> dict[Lin
     for link in links:
         records = [stored[id].patent for id in ids.get(link.id, ()) if id in stored]
         if link.relation == "cites":
-            others = (other.id for record in records for other in (record, *record.also_published))
+            others = [other.id for record in records for other in record.also_published]
             followed[link] = Has("cites", _numbers([link.id, *others]))
-        elif link.relation == "family" and not parse_id(link.id) and not records:
-            followed[link] = Has("family", (link.id,))
+        elif link.relation == "family" and (records or link.id.isdecimal() or not parse_id(link.id)):
+            members = {one.id for family in store.families(records) for one in family}
+            followed[link] = Or((Has("id", tuple(members)), Has("family", (link.id,))))
         elif not records:
             raise InputError(f"{link.id} is not in the store, so {link} cannot be answered. Index it first.")
-        elif link.relation == "family":
-            followed[link] = Has(
-                "id", tuple({one.id for family in store.families(records) for one in family})
-            )
         else:
             cited = _numbers(citation.id for record in records for citation in record.citations)
             followed[link] = Has("number", cited)

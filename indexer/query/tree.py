@@ -153,7 +153,7 @@ EVERYTHING = And(())
 
 def joined(kind: type[And | Or], nodes: Sequence[Node]) -> Node:
     """One level, however the nodes were bracketed, since engines limit the depth."""
-    parts = tuple(part for node in nodes for part in (node.parts if type(node) is kind else [node]))  # type: ignore[union-attr]
+    parts = tuple(part for node in nodes for part in (node.parts if type(node) is kind else [node]))
     return parts[0] if len(parts) == 1 else kind(parts)
 
 

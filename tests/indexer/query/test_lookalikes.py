@@ -10,7 +10,7 @@ from indexer.query.tree import And, Phrase, leaves
 from indexer.words import words
 
 BETWEEN_OPERANDS = """
-    w5 W/3 n3 N/3 P/3 PRE/3 NEXT/2 3D 2W W D S P F L 3UG wd5 WF5 WP ws /s /p w/s w/p +3 +s ONEAR3 NEAR/3w
+    w5 W/3 n3 N/3 P/3 PRE/3 NEXT/2 3D 2W W D S P F L 3UG wd5 WF5 WP ws /s /p w/s w/p +3w +s ONEAR3 NEAR/3w
     near.3 NEAR~3 with WITH with3 same SAME2 xor XOR oder NICHT sauf TO
 """
 HABITS = {
@@ -21,7 +21,14 @@ HABITS = {
     "Derwent": ["TS=(a)", "#1 AND #2", "a NEAR b", "a NEAR 3 b", "a ADJ 3 b", "kettl*3"],
     "Lucene": ['"a b"~10', "kettle~", "kettle^2", "+a +b", "_exists_:title", "/ket.le/", "pd:{2000 TO 2010}"],
     "Google": ["a AROUND(3) b", "before:priority:2010", "(H01M10/60)", "intitle:a", "a -3D", "US7000001B2"],
-    "Lexis and Westlaw": ["a NOT w/5 b", "a but not b", "a /3 b", "a within 5 words of b", "a % b"],
+    "Lexis and Westlaw": [
+        "a NOT w/5 b",
+        "a but not b",
+        "a /3 b",
+        "a within 5 words of b",
+        "a % b",
+        "ATLEAST3(a)",
+    ],
     "Scopus and Ovid": ["TITLE-ABS-KEY(a)", "TI(a)", "TI (a OR b)", "a.mp.", "or/1-3", "'fuel cell'"],
     "Patsnap and J-PlatPat": ["a $W5 b", "a $SEN b", "a,5N,b", "[a*b]/TX", "kettle+teapot", "kettl%"],
     "anyone": [
@@ -65,7 +72,17 @@ def test_an_ordinary_term_is_searched_as_its_words_wherever_it_stands(term):
 
 
 @pytest.mark.parametrize(
-    "query", ["3D printing", "laser AND 3D printing", "XOR gate", "NOR flash", "vitamin D", "p type", "ti=L2"]
+    "query",
+    [
+        "3D printing",
+        "laser AND 3D printing",
+        "XOR gate",
+        "NOR flash",
+        "vitamin D",
+        "p type",
+        "ti=L2",
+        "CT (scan OR image)",
+    ],
 )
 def test_a_term_that_cannot_be_an_operator_where_it_stands_is_a_word(query):
     assert all(isinstance(leaf, Phrase) for leaf, _ in leaves(parse(query)))
