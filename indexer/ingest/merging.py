@@ -1,66 +1,169 @@
-"""What the store keeps when a publication arrives that it already has."""
+"""What the store keeps when a publication arrives that it already has. docs/loading.md gives the rule."""
 
-from typing import Any
+import re
+from datetime import date
+from textwrap import shorten
+from typing import Any, NamedTuple
 
-from indexer.records.numbers import parse_id
-from indexer.records.patent import Patent
+from indexer.records.language import is_english
+from indexer.records.numbers import without_kind
+from indexer.records.patent import CONTENT, Paragraph, Patent
+from indexer.records.placeholders import is_no_text
 
-_TEXTS = ("title", "abstract", "claims", "description")
-_FILLABLE = [name for name in Patent.model_fields if name not in ("id", "language", "filled")]
-
-
-def depth(patent: Patent) -> int:
-    """How much there is to read, from 0 for nothing to 4 for a description."""
-    return max((level for level, name in enumerate(_TEXTS, 1) if getattr(patent, name)), default=0)
+TEXTS = ("title", "abstract", "claims", "description")
+_RANKS = {"document": 0, "table": 1, None: 2}
 
 
-def merge(stored: Patent, new: Patent, *, partial: bool = False, cut: bool = False) -> Patent:
-    """The fuller record leads, or of two alike the new one, and a thinner one fills its gaps.
+class Merged(NamedTuple):
+    patent: Patent
+    conflicts: list[str]
+    """For each field in which the two disagree, what was done."""
 
-    The result does not depend on which came first, so a rerun ends where a clean run does.
+
+def merge(stored: Patent, new: Patent, *, cut: bool = False) -> Merged:
+    """Each field is decided by itself, and an empty one erases nothing.
+
+    `cut` says that the new record's text is known to stop early.
     """
-    if depth(new) < depth(stored) or (partial and depth(new) == depth(stored) and _excerpt(new, stored, cut)):
-        return _filled(stored, new, _FILLABLE)
+    if stored == new:
+        return Merged(stored, [])
+    if (stored.claims or stored.description) and not (new.claims or new.description or new.sources):
+        new = new.model_copy()
+        new.mark_source("table")  # beside a full text, a record without one counts as a table's row
+    taken, conflicts = [], []
+    for name in CONTENT:
+        old, given = _value(stored, name), _value(new, name)
+        if not given or name == "published_in":
+            continue
+        outranked = _rank(new, name) < _rank(stored, name)
+        if not old and name == "description" and _is_note(new, stored):
+            conflicts.append("left out the new description: it is far shorter than the abstract and claims")
+        elif not old or _refines(given, old):
+            taken.append(name)
+        elif old == given or _facts(old, name) == _facts(given, name):
+            taken += [] if outranked else [name]
+        elif _refines(old, given) or (outranked and _facts(given, name) <= _facts(old, name)):
+            continue
+        elif why := _reason_to_keep(stored, new, name, cut):
+            conflicts.append(f"kept the stored {name}{_shown(old)} against the new{_shown(given)}: {why}")
+        else:
+            taken.append(name)
+            conflicts.append(f"replaced the stored {name}{_shown(old)} with the new{_shown(given)}")
+    for key in sorted(stored.extra.keys() & new.extra.keys()):
+        if stored.extra[key] != new.extra[key]:
+            conflicts.append(f"replaced the stored extra {key!r} with the new")
+    return Merged(_combined(stored, new, taken), conflicts)
+
+
+def plain_text(patent: Patent, name: str) -> str:
+    """One of `TEXTS` without its case, spacing and punctuation, in which two sources may well differ."""
+    return _plain(_text(getattr(patent, name)))
+
+
+def _reason_to_keep(stored: Patent, new: Patent, name: str, cut: bool) -> str | None:
+    if name in TEXTS:
+        if _is_foreign(new, name) and is_english(_text(getattr(stored, name))):
+            return "the new one is not in English"
+        if name in ("title", "abstract") and _is_foreign(stored, name) and _is_surely_english(new):
+            return None
+    if _rank(new, name) < _rank(stored, name):
+        return "its source ranks higher"
+    if name in ("filed", "priority") and getattr(new, name) == date(getattr(stored, name).year, 1, 1):
+        return "the new one is only the year"
     if (
-        depth(new) > depth(stored)
-        or partial
-        or any(getattr(stored, t) and not getattr(new, t) for t in _TEXTS)
+        name in TEXTS[1:]
+        and (old := plain_text(stored, name))
+        and len(given := plain_text(new, name)) < len(old)
     ):
-        return _filled(new, stored, _FILLABLE)
-    return _filled(new, stored, [name for name in _FILLABLE if name in stored.filled])
+        if len(given) < len(old) / 2:
+            return "the new one is far shorter"
+        if _source(new, name) and (cut or old.startswith(given) or _some_claims(stored, new, name)):
+            return "the new one is only a part"
+    return None
 
 
-def _excerpt(row: Patent, stored: Patent, cut: bool) -> bool:
-    """Whether a row holds the stored text's beginning, or only some of its claims."""
-    new, old = ("".join(word for p in r.description for word in p.text.split()) for r in (row, stored))
-    if len(new) < len(old) and (cut or old.startswith(new)):
-        return True
-    return 0 < len(row.claims) < len(stored.claims) and len(new) <= len(old)
+def _is_note(new: Patent, stored: Patent) -> bool:
+    """A description is read in place of the abstract and claims, so a far shorter one would hide them."""
+    return len(_text(new.description)) < len(_text([stored.abstract, *stored.claims])) / 2
 
 
-def _filled(lead: Patent, other: Patent, names: list[str]) -> Patent:
-    gaps: dict[str, Any] = {n: getattr(other, n) for n in names if getattr(other, n) and not getattr(lead, n)}
-    if "related" in gaps and lead.priority and other.priority and other.priority < lead.priority:
-        gaps["priority"] = other.priority  # it must stay the earliest of the related dates
-    if lead.published or "published" in gaps:
-        gaps.pop("published_in", None)
-    return lead.model_copy(update=gaps | {"filled": sorted({*lead.filled, *gaps})}) if gaps else lead
+def _some_claims(stored: Patent, new: Patent, name: str) -> bool:
+    return name == "claims" and len(new.claims) < len(stored.claims)
 
 
-def may_be_twins(a: str, b: str) -> bool:
-    """Whether two ids differ only in that one says less of its kind: US3937375 and US3937375A, S and S1."""
-    first, second = parse_id(a), parse_id(b)
-    if not first or not second or a == b or first[:2] != second[:2]:
-        return False
-    short, long = sorted((first.kind, second.kind), key=len)
-    return not short or (first.office == "US" and short == long[:1])
+def _is_foreign(patent: Patent, name: str) -> bool:
+    """A title is too short to tell by itself, so it is judged with the abstract."""
+    text = patent.summary if name == "title" else _text(getattr(patent, name))
+    return not is_english(text) or (not patent.english and len(text.split()) < 6)
 
 
-def are_twins(a: Patent, b: Patent) -> bool:
-    """Whether they are one publication. Outside the US, an application and its grant share a number."""
-    if not may_be_twins(a.id, b.id):
-        return False
-    if a.published and b.published:
-        return a.published == b.published
-    vague, exact = sorted((a, b), key=lambda patent: len(patent.id))
-    return a.office == "US" or depth(vague) < depth(exact)
+def _is_surely_english(patent: Patent) -> bool:
+    return len(patent.summary.split()) >= 6 and is_english(patent.summary)
+
+
+def _combined(stored: Patent, new: Patent, taken: list[str]) -> Patent:
+    taken = taken + ["published_in"] * ("published" in taken)
+    giver = {name: new if name in taken else stored for name in CONTENT}
+    fields: dict[str, Any] = {name: getattr(giver[name], name) for name in CONTENT}
+    fields["sources"] = {name: giver[name].sources[name] for name in CONTENT if name in giver[name].sources}
+    fields["priority"] = min(
+        filter(None, [fields["priority"], *(r.date for r in fields["related"])]), default=None
+    )
+    read = next((name for name in reversed(TEXTS) if fields[name]), "title")
+    fields["language"] = giver[read].language
+    if getattr(stored, read) == getattr(new, read):
+        fields["language"] = new.language or stored.language
+    return stored.model_copy(
+        update=fields | {"extra": stored.extra | new.extra, "origin": stored.origin or new.origin}
+    )
+
+
+def _value(patent: Patent, name: str) -> Any:
+    """A publication's day, month and year are one fact."""
+    if name == "title" and is_no_text(patent.title):
+        return None
+    return patent.published or patent.published_in if name == "published" else getattr(patent, name)
+
+
+def _source(patent: Patent, name: str) -> str | None:
+    return patent.sources.get("published_in" if name == "published" and not patent.published else name)
+
+
+def _rank(patent: Patent, name: str) -> int:
+    return _RANKS[_source(patent, name)]
+
+
+def _refines(exact: Any, vague: Any) -> bool:
+    """Whether one date lies in the year or month that the other gives, which is then no contradiction."""
+    if isinstance(vague, str) and isinstance(exact, date | str) and re.fullmatch(r"\d{4}(-\d\d)?", vague):
+        return re.fullmatch(rf"{vague}(-\d\d)+", str(exact)) is not None
+    return False
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return " ".join(item.text if isinstance(item, Paragraph) else item for item in value)
+    return str(value)
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text.casefold())
+
+
+def _facts(value: Any, name: str) -> set[object]:
+    """What a field says, without the spelling and order in which sources differ."""
+    if name in ("applicants", "inventors"):
+        return set(re.findall(r"\w+", _text(value).casefold()))
+    if name in ("ipc", "cpc"):
+        return set(value)
+    if name == "related":
+        return {link.date or link.number for link in value}
+    if name in ("citations", "also_published"):
+        return {without_kind(item.id) for item in value}
+    return {_plain(_text(value)).lstrip("0")}
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, list) and not isinstance(value[0], str | Paragraph):
+        return ""
+    return f" ({shorten(_text(value)[:200], 50, placeholder='…')})"

@@ -1,8 +1,10 @@
 """What a reader finds at one place in a file: a record, or the reason why there is none."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from hashlib import blake2s
 from typing import Any
 
 from pydantic import ValidationError
@@ -11,7 +13,8 @@ from indexer.errors import InputError, describe_invalid
 from indexer.records.classes import office_class
 from indexer.records.dates import parse_date, partial_date
 from indexer.records.numbers import canonical_id
-from indexer.records.patent import Patent
+from indexer.records.patent import Patent, Source
+from indexer.records.placeholders import is_no_text
 
 
 @dataclass
@@ -26,18 +29,23 @@ class Entry:
     warnings: list[str] = field(default_factory=list)
     encoding: str | None = None
     """What its bytes were read as, unless that is Unicode."""
-    partial: bool = False
-    """Its format leaves fields out, so an empty one erases nothing."""
     cut: bool = False
     """Its text is known to stop early."""
-    named_by_file: bool = False
-    """Its id is only a file name, which another document may share."""
 
-    def fill(self, fields: dict[str, Any]) -> "Entry":
+    def refuse(self, reason: str) -> "Entry":
+        self.patent, self.reason = None, reason
+        return self
+
+    def fill(self, fields: dict[str, Any], source: Source | None = None) -> "Entry":
         """Validate the record, or keep the reason why it is none."""
+        fields = fields | {
+            name: None for name in ("abstract", "claims", "description") if _is_placeholder(fields.get(name))
+        }
         try:
             self.patent = Patent.model_validate(fields)
             self.id = self.patent.id
+            if source:
+                self.patent.mark_source(source)
         except ValidationError as error:
             given = fields.get("id")
             self.id = canonical_id(given[:100]) if isinstance(given, str) and given.isprintable() else None
@@ -74,3 +82,13 @@ class Entry:
                 else:
                     self.warnings.append(f"left out {shown!r}, which is no IPC or CPC class")
         return codes
+
+
+def origin_of(name: str) -> str:
+    """Tells a file from any other, without showing its path to those who search."""
+    return blake2s(os.fsencode(os.path.realpath(name)), digest_size=8).hexdigest()
+
+
+def _is_placeholder(value: object) -> bool:
+    text = value[0] if isinstance(value, list) and len(value) == 1 else value
+    return isinstance(text, str) and is_no_text(text)

@@ -18,9 +18,9 @@ def links(patent: Patent) -> list[str]:
     ]
     found = [f"publication {without_kind(id)}" for id in publications if id]
     found += [f"application {number}" for number in applications if number and _identifies(number)]
-    # Exports write 0 or -1 where they know no family.
+    # Exports write 0 or -1 where they know no family, and Espacenet pads the number with zeros.
     if patent.family and patent.family.strip("0") not in ("", "-", "-1"):
-        found.append(f"family {patent.family}")
+        found.append(f"family {patent.family.lstrip('0')}")
     return list(dict.fromkeys(found))
 
 

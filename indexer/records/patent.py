@@ -8,11 +8,19 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_validator,
+)
 
-from indexer.claims.splitting import live_claims, split_claims, split_paragraphs
+from indexer.claims.splitting import split_claims, split_paragraphs, without_cancelled
 from indexer.records.classes import canonical_class, split_classes
 from indexer.records.dates import earliest_day, parse_date, partial_date, period
 from indexer.records.numbers import application_key, canonical_id, parse_id
@@ -62,6 +70,9 @@ def _id(text: str) -> str:
     return canonical_id(text)
 
 
+Source = Literal["table", "document"]
+"""A source that ranks below an office's file and a native record: an export, or a text, PDF or Word file."""
+
 Day = Annotated[datetime.date | None, _date(parse_date)]
 # Rounding a filing date down can only bring a document into a search, never keep it out.
 EarliestDay = Annotated[datetime.date | None, _date(earliest_day)]
@@ -84,10 +95,16 @@ class Paragraph:
     text: str
     number: str | None = None
     """Only where the publication prints one."""
+    page: int | None = None
+    """Where it starts in a PDF, counted from the file's first page."""
 
     def __post_init__(self) -> None:
         if not self.number and (found := _PRINTED_NUMBER.match(self.text)):
             self.number, self.text = found[1], self.text[found.end() :]
+
+    def to_native(self) -> str | dict[str, Any]:
+        place = {name: value for name, value in (("number", self.number), ("page", self.page)) if value}
+        return place | {"text": self.text} if place else self.text
 
 
 class Related(_Part):
@@ -125,7 +142,7 @@ class Patent(_Part):
     id: Id
     title: str = ""
     abstract: str = ""
-    claims: Annotated[list[str], _list(split_claims), AfterValidator(live_claims)] = []
+    claims: Annotated[list[str], _list(split_claims), AfterValidator(without_cancelled)] = []
     description: Annotated[
         list[Annotated[Paragraph, _from_text("text")]],
         _list(split_paragraphs),
@@ -147,8 +164,12 @@ class Patent(_Part):
     applicants: Names = []
     inventors: Names = []
     citations: list[Annotated[Citation, _from_text("id")]] = []
-    filled: list[str] = []
-    """The fields that a thinner record supplied. They outlast a replacement that lacks them."""
+    extra: dict[Annotated[str, StringConstraints(strip_whitespace=False)], Any] = {}
+    """The user's own data, stored and returned untouched."""
+    sources: dict[str, Source] = {}
+    """The fields that came neither from an office's file nor from a native record."""
+    origin: str | None = None
+    """A digest of its file's path, for a record whose id means something only in that file."""
 
     @model_validator(mode="before")
     @classmethod
@@ -156,6 +177,8 @@ class Patent(_Part):
         if not isinstance(data, dict):
             return data
         data = {name: value for name, value in data.items() if value is not None}
+        if isinstance(filled := data.pop("filled", None), list):  # how store format 1 noted a table's fields
+            data.setdefault("sources", dict.fromkeys(map(str, filled), "table"))
         if isinstance(day := data.get("published"), str | int) and (part := partial_date(str(day))):
             data |= {"published": None, "published_in": part}
         return data
@@ -199,17 +222,26 @@ class Patent(_Part):
         """False where the default model cannot assess the text."""
         return self.language in (None, "en")
 
+    def mark_source(self, source: Source) -> None:
+        """Note that every field it has came from this kind of source."""
+        self.sources = {name: source for name in CONTENT if getattr(self, name)}
+
     def to_dict(self) -> dict[str, Any]:
         """The native record, ready for JSON."""
         record = self.model_dump(mode="json", exclude={"description"})
         for name in ("related", "also_published", "citations"):
             record[name] = [{k: v for k, v in item.items() if v is not None} for item in record[name]]
-        for name in ("published_in", "filled"):
+        for name in ("published_in", "extra", "sources", "origin"):
             if not record[name]:
                 del record[name]
-        text = [{"number": p.number, "text": p.text} if p.number else p.text for p in self.description]
-        return record | {"description": text}
+        return record | {"description": [paragraph.to_native() for paragraph in self.description]}
 
     def to_json(self) -> str:
         """One line, which `Patent.model_validate_json` reads back unchanged."""
         return json.dumps(self.to_dict(), ensure_ascii=False)
+
+
+CONTENT = tuple(
+    name for name in Patent.model_fields if name not in ("id", "language", "extra", "sources", "origin")
+)
+"""The fields that say something of the publication, each of which may have a source of its own."""

@@ -33,6 +33,9 @@ def index(
         Literal["dmy", "mdy", "ymd"] | None,
         typer.Option(help="How to read 04/05/13 in a table's column that does not settle it."),
     ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Store each record as it is, in place of the stored one.")
+    ] = False,
     encoding: Annotated[
         str | None, typer.Option(help="Of the files' text, such as cp1250, where the detected one is wrong.")
     ] = None,
@@ -40,7 +43,7 @@ def index(
     store_ca: StoreCaOption = None,
     format: FormatOption = "table",
 ) -> None:
-    """Load patents and other literature. A publication that is already stored is replaced."""
+    """Load patents and other literature. A new record is merged with the stored one of its number."""
     from indexer.ingest.pipeline import ingest
     from indexer.memory import share_one_heap
     from indexer.readers import Files, TableOptions
@@ -54,7 +57,7 @@ def index(
         closing(settings.open_store(create=True)) as opened,
         reporting(files.size, format) as (advance, record),
     ):
-        for result in ingest(opened, files.read(options, advance)):
+        for result in ingest(opened, files.read(options, advance), replace=replace):
             record(result)
 
 

@@ -45,7 +45,9 @@ def show(
 
 def _page(stored: "Stored") -> list[str]:
     patent = stored.patent
-    facts = patent.model_dump(exclude={"id", "title", "abstract", "claims", "description", "filled"})
+    facts = patent.model_dump(
+        exclude={"id", "title", "abstract", "claims", "description", "sources", "origin", "extra"}
+    )
     if not patent.english:
         facts["language"] += " (not assessed: the default model reads English)"
     facts["pieces"] = len(stored.pieces) or "none: only the title is stored"

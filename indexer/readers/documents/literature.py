@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from indexer.readers import limits
-from indexer.readers.entry import Entry
+from indexer.readers.entry import Entry, origin_of
+from indexer.records.numbers import parse_id
 
 _FIELDS = {
     "id": "id",
@@ -36,5 +37,7 @@ def read_literature(lines: Iterable[str], name: str, *, named: bool) -> Entry:
     stem = re.sub(
         r"(?:\.(?:txt|text|md))?(?:\.(?:gz|xz|bz2|zst))?$", "", PurePosixPath(name).name, flags=re.I
     )
-    entry = Entry(name, named_by_file="id" not in fields)
-    return entry.fill({"id": stem, "title": title, "description": text} | fields)
+    origin = None if "id" in fields or parse_id(stem) else origin_of(name)
+    return Entry(name).fill(
+        {"id": stem, "title": title, "description": text, "origin": origin} | fields, "document"
+    )

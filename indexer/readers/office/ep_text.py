@@ -45,7 +45,7 @@ def read_ep_text(text: TextIO, name: str) -> Iterator[Entry]:
     for key, group in groupby(known(), key=lambda row: row[0]):
         fields = list(group)
         number, kind, date = key
-        entry = Entry(f"{name}, line {fields[0][1]}", publication_id("EP", number, kind), partial=True)
+        entry = Entry(f"{name}, line {fields[0][1]}", publication_id("EP", number, kind))
         # English where there is a choice, and else the first.
         chosen = {row[2]: row[3:] for row in sorted(fields, key=lambda row: (row[3] == "en", -row[1]))}
         try:

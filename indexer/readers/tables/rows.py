@@ -42,7 +42,7 @@ def read_row(
     """A record for each publication that the row names. With `commas`, a comma parts two names."""
     text = {field: _joined(parts) for field, parts in cells.items()}
     text = {field: value for field, value in text.items() if field == "title" or not _BLANK.fullmatch(value)}
-    entry = Entry(place, partial=True)
+    entry = Entry(place)
     if re.fullmatch(r"(?:grand )?total:?|sum|summe|`{3,}", text.get("id", ""), re.IGNORECASE):
         yield Entry(place, reason="a row of totals", skipped=True)
         return
@@ -79,8 +79,8 @@ def read_row(
             for other, day in dated.items()
             if without_kind(other) == without_kind(id) and len(day) == 10 and day < dated[id]
         ]
-        own = Entry(place, partial=True, cut=entry.cut, warnings=entry.warnings if id == ids[0] else [])
-        yield own.fill(shared | {"id": id, "published": dated.get(id), "also_published": earlier})
+        own = Entry(place, cut=entry.cut, warnings=entry.warnings if id == ids[0] else [])
+        yield own.fill(shared | {"id": id, "published": dated.get(id), "also_published": earlier}, "table")
 
 
 def _joined(parts: list[str]) -> str:

@@ -1,32 +1,10 @@
-"""`index`, `show`, `status`, `export` and `delete`, and what happens when a publication comes twice."""
-
-from itertools import permutations
+"""`index`, `show`, `status`, `export` and `delete`."""
 
 import pytest
 
 from indexer.readers import read_path
 from indexer.records.language import is_english
-from indexer.records.patent import Patent
 from tests.fixtures.loading import european, grant, jsonl
-
-FULL = {
-    "id": "US9900001B2",
-    "title": "Kettle",
-    "claims": ["1. A kettle.", "2. A lid."],
-    "description": ["It boils. It sings."],
-}
-ROW = b"Publication number,Title,Abstract,CPC,Family number\nUS 9900001 B2,KETTLE,Hot.,A47J27/21,77\n"
-
-
-@pytest.fixture
-def load(command):
-    def run(*contents):
-        for content in contents:
-            done = command("index", "-", stdin=jsonl(content) if isinstance(content, dict) else content)
-            assert done.status == 0, done.err
-        return [Patent.model_validate_json(line) for line in command("export").out.splitlines()]
-
-    return run
 
 
 def test_summary_counts_every_document_names_each_failure_and_exits_1(command, tmp_path):
@@ -42,66 +20,6 @@ def test_summary_counts_every_document_names_each_failure_and_exits_1(command, t
         "week.xml, document 4",
         "absent.xml",
     ]
-
-
-def test_indexing_a_publication_again_replaces_it(load):
-    [patent] = load(FULL | {"ipc": ["A47J"]}, FULL | {"id": "US 9,900,001 B2", "description": ["It leaks."]})
-    assert (patent.description[0].text, patent.ipc) == ("It leaks.", [])
-
-
-@pytest.mark.parametrize("order", [(FULL, ROW), (ROW, FULL), (ROW, FULL, ROW, FULL), (FULL, ROW, FULL)])
-def test_row_fills_gaps_in_a_full_text_and_erases_nothing_in_any_order(load, order):
-    gaps = {"abstract": "Hot.", "cpc": ["A47J27/21"], "family": "77"}
-    assert load(*order) == [Patent(**FULL, **gaps, filled=sorted(gaps))]
-
-
-@pytest.mark.parametrize(
-    "thinner",
-    [
-        {"id": "US9900001B2", "title": "Other", "abstract": "Hot."},
-        {"id": "US9900001", "title": "Other"},
-        b"id,description\nUS9900001B2,It boils.\n",
-        b"id,claims,description\nUS9900001B2,1. A kettle.,It boils. It sings.\n",
-        b"id,description\nUS9900001B2," + b"x" * 32767,
-        b"id,family\nUS9900001B2,77\n",
-    ],
-    ids=["abstract", "no kind", "excerpt", "first claim", "cut", "no text"],
-)
-def test_thinner_record_never_erases_stored_text(load, thinner):
-    full = FULL | {"description": ["It boils. It sings." + " More." * 9000 * (len(thinner) > 999)]}
-    [patent] = load(full, thinner)
-    assert (patent.id, patent.title, patent.claims) == (full["id"], "Kettle", full["claims"])
-    assert patent.description[0].text == full["description"][0]
-
-
-def test_corrected_row_replaces_the_row_before_it(load):
-    [patent] = load(b"id,description,cpc\nEP1A1,A long wrong text.,A47J\n", b"id,description\nEP1A1,Right.\n")
-    assert (patent.description[0].text, patent.cpc) == ("Right.", ["A47J"])
-
-
-@pytest.mark.parametrize(
-    "ids", [*permutations(["US3900001", "US3900001A"]), *permutations(["USD1S", "USD1S1"])]
-)
-@pytest.mark.parametrize("together", [True, False])
-def test_kind_code_left_out_or_shortened_is_still_the_same_publication(load, ids, together):
-    rows = [{"id": ids[0], "title": "Row", "family": "77"}, FULL | {"id": ids[1]}]
-    [patent] = load(jsonl(*rows)) if together else load(*rows)
-    assert (patent.title, patent.family) == ("Kettle", "77")
-
-
-def test_application_and_grant_with_one_number_stay_apart(load):
-    kindless = FULL | {"id": "EP9900001", "published": "2019-01-02"}
-    stored = load(kindless, european(kind="A1").encode(), european(kind="B1", date="20230104").encode())
-    assert [patent.id for patent in stored] == ["EP9900001", "EP9900001A1", "EP9900001B1"]
-
-
-def test_two_texts_with_one_file_name_do_not_overwrite_each_other(command, tmp_path):
-    for folder in ("lids", "pots"):
-        (tmp_path / folder).mkdir()
-        (tmp_path / folder / "manual.txt").write_text(f"On {folder}\n\nThey shut.")
-    done = command("index", "lids", "pots")
-    assert (done.status, "Rename the file" in done.err) == (1, True)
-    assert command("index", "lids").out.startswith("0 indexed, 1 replaced")
 
 
 @pytest.mark.parametrize(

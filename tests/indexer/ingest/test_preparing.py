@@ -4,8 +4,11 @@ from indexer.ingest.pipeline import ingest
 from indexer.readers import Entry
 from indexer.records.patent import Patent
 from indexer.stores import open_store
+from tests.fixtures.loading import jsonl
 from tests.fixtures.server import until
-from tests.indexer.ingest.test_lose_nothing import start, version
+from tests.indexer.ingest.test_lose_nothing import start
+
+LONG = [{"id": f"paper {n:03}", "description": "The kettle boils. " * 3000} for n in range(120)]
 
 
 def workers(parent=None):
@@ -13,11 +16,11 @@ def workers(parent=None):
 
 
 def test_an_import_is_whole_even_if_a_worker_dies(tmp_path):
-    patents = [Patent(id=f"paper {n:03}", description="The kettle boils. " * 3000) for n in range(140)]
+    patents = [Patent(**record) for record in LONG]
 
     def entries():
         for number, patent in enumerate(patents):
-            if number == 130:
+            if number == 110:
                 until(workers)
                 workers()[0].kill()
             yield Entry(str(number), patent.id, patent)
@@ -28,7 +31,7 @@ def test_an_import_is_whole_even_if_a_worker_dies(tmp_path):
 
 
 def test_the_workers_end_with_a_killed_import(tmp_path):
-    (file := tmp_path / "patents.jsonl").write_bytes(version("new"))
+    (file := tmp_path / "patents.jsonl").write_bytes(jsonl(*LONG))
     with start(file, "-", "--store", tmp_path / "store") as process:
         until(lambda: workers(process.pid))
         started = workers(process.pid)

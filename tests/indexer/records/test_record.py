@@ -9,7 +9,14 @@ from hypothesis import strategies as st
 from indexer.errors import InputError
 from indexer.records.classes import canonical_class, class_levels, office_class
 from indexer.records.dates import parse_date
-from indexer.records.numbers import application_key, canonical_id, us_application, without_kind
+from indexer.records.numbers import (
+    application_key,
+    canonical_id,
+    lookup_numbers,
+    matching_ids,
+    us_application,
+    without_kind,
+)
 from indexer.records.patent import Patent
 
 NUMBERS = {
@@ -27,6 +34,23 @@ NUMBERS = {
     "JP2001012345A": ["JP 2001-12345 A"],
     "KR20150000637U": ["KR20150000637 (U)", "KR 20-2015-0000637 U"],
     "DE19712345A1": ["DE 197 12 345 A1", "DE 000019712345 A1"],
+    "WO2008018001A1": ["WO/2008/018001A1", "WO/2008/018001 A1", "WO002008018001A1", "WO2008018001-A1"],
+    "GB2372001A": ["GB000002372001A", "GB 02372001 A"],
+    "USRE49001E": ["US000000049001E", "RE49,001 E", "US0000RE049001E"],
+    "US7000001": ["7,000,001", "Patent No. 7,000,001"],
+    "US20130230857A1": ["2013/0230857 A1", "US020130230857A1"],
+    "JPH08179001A": [
+        "特開平8-179001",
+        "特開平０８－１７９００１号公報",
+        "JP8179001-A",
+        "JP 1996-179001 A",
+        "JP000H08179001A",
+    ],
+    "JP2003213001A": ["特開2003-213001", "JP002003213001A", "JP,2003-213001,A", "JPA2003213001"],
+    "JP4219001B2": ["JP04219001B2", "JP000004219001B2"],
+    "JP4219001B": ["特許第4219001号", "特許4219001"],
+    "KR101234001B1": ["KR 10-1234001 B1", "KR1234001-B1", "KR000101234001B1"],
+    "KR20150012345A": ["KR2015012345-A", "KR102015012345A", "KR 10-2015-0012345 A"],
 }
 
 
@@ -40,6 +64,37 @@ def test_every_spelling_of_a_number_is_the_same_id(canonical, spellings):
 )
 def test_id_that_is_no_patent_number_is_kept_as_given(id):
     assert canonical_id(id) == without_kind(id) == id
+
+
+STORED = [
+    "12345678",
+    "EP1000000A1",
+    "EP1000000B1",
+    "JP4219001B2",
+    "US12345678B2",
+    "US7000001B2",
+    "US20130230857",
+]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    {
+        "7000001": ["US7000001B2"],
+        "7 000 001 B1": ["US7000001B2"],
+        "12345678": ["12345678"],
+        "12,345,678": ["US12345678B2"],
+        "20130230857": ["US20130230857"],
+        "US 2013/0230857 A1": ["US20130230857"],
+        "EP1000000": ["EP1000000A1", "EP1000000B1"],
+        "EP1000000B": ["EP1000000B1"],
+        "EP1000000A2": [],
+        "特許第4219001号": ["JP4219001B2"],
+    }.items(),
+)
+def test_typed_number_finds_its_record_and_no_other(typed, meant):
+    assert matching_ids(typed, STORED) == meant
+    assert set(map(without_kind, meant)) <= set(lookup_numbers(typed))
 
 
 @given(

@@ -1,0 +1,101 @@
+"""Writing one batch: finding the stored record that each new one is, and merging the two."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from indexer.ingest.identity import are_twins, has_local_id, is_stranger, may_be_twins
+from indexer.ingest.merging import TEXTS, Merged, merge
+from indexer.ingest.report import Result
+from indexer.readers import Entry
+from indexer.records.numbers import without_kind
+from indexer.records.patent import Patent
+from indexer.stores.protocol import Prepared, Store, Written
+
+Documents = Mapping[int, dict[str, Any] | None]
+"""What the store's `prepare` made of a record, by the identity of the record's object."""
+
+
+def has_text(patent: Patent) -> bool:
+    return any(getattr(patent, name) for name in TEXTS)
+
+
+class Batch:
+    def __init__(self, store: Store, entries: list[Entry], *, replace: bool) -> None:
+        self._store, self._entries, self._replace = store, entries, replace
+        self._renamed: dict[str, str] = {}
+        """The ids that take over from vaguer ones."""
+        self._conflicts: dict[int, list[str]] = {}
+        self._overruled: set[int] = set()
+
+    def commit(self, documents: Documents) -> list[Result]:
+        with self._store.writing():
+            self._match_stored()
+            # The store hands back the record that it was given, so identity leads to its entry.
+            entry_of = {id(entry.patent): entry for entry in self._entries}
+            patents = [entry.patent for entry in self._entries if entry.patent]
+            records = [Prepared(p, documents[id(p)]) if id(p) in documents else p for p in patents]
+            written = []
+            if records:
+                written = self._store.write(
+                    records, lambda old, new: self._merge(old, new, entry_of[id(new)])
+                )
+            # The old id goes only once the new one is durable. After a crash, a rerun removes it.
+            if done := [
+                self._renamed[w.id] for w in written if w.id in self._renamed and w.outcome != "failed"
+            ]:
+                self._store.delete(done)
+        outcomes = iter(written)
+        return [self._result(entry, outcomes) for entry in self._entries]
+
+    def _merge(self, stored: Patent, new: Patent, entry: Entry) -> Patent:
+        patent, conflicts = Merged(new, []) if self._replace else merge(stored, new, cut=entry.cut)
+        self._conflicts[id(entry)] = conflicts
+        if conflicts and patent == stored:
+            self._overruled.add(id(entry))
+        return patent
+
+    def _match_stored(self) -> None:
+        patents = [(entry, entry.patent) for entry in self._entries if entry.patent]
+        known = (
+            self._store.resolve(list({without_kind(patent.id) for _, patent in patents})) if patents else {}
+        )
+        for entry, patent in patents:
+            ids = known.get(without_kind(patent.id), [])
+            wanted = [
+                id for id in ids if may_be_twins(id, patent.id) or (id == patent.id and has_local_id(patent))
+            ]
+            stored = {id: found.patent for id, found in self._store.get(wanted).items()} if wanted else {}
+            twins = [other for other in stored.values() if are_twins(other, patent)]
+            if not has_text(patent) and self._replace:
+                entry.refuse("it has no title, abstract, claims or description to replace a record with.")
+            elif len(twins) == 1 and len(twins[0].id) < len(patent.id):
+                entry.patent = self._merge(twins[0], patent, entry).model_copy(update={"id": patent.id})
+                self._renamed[patent.id] = twins[0].id
+                self._overruled.discard(id(entry))
+            elif len(twins) == 1 and patent.id not in ids:
+                entry.patent = patent.model_copy(update={"id": twins[0].id})
+            elif not has_text(patent) and patent.id not in ids:
+                unsure = f", and could be {' or '.join(twin.id for twin in twins)}" if twins else ""
+                entry.refuse(f"it has no title, abstract, claims or description{unsure}.")
+            elif (other := stored.get(patent.id)) and not self._replace and is_stranger(other, patent):
+                entry.refuse(
+                    f"another document has this id ({other.title[:60]!r}). "
+                    "Rename the file or give the row an id of its own; --replace overwrites the other."
+                )
+
+    def _result(self, entry: Entry, outcomes: Iterator[Written]) -> Result:
+        warnings = tuple(entry.warnings)
+        if not entry.patent:
+            return Result(
+                entry.place, entry.id, "skipped" if entry.skipped else "failed", entry.reason, warnings
+            )
+        write = next(outcomes)
+        outcome, reason = write.outcome, write.reason
+        if conflicts := self._conflicts.get(id(entry)):
+            warnings += ("; ".join(conflicts),)
+        if id(entry) in self._overruled:
+            reason = "the stored record was kept as it is; --replace forces the new one"
+            return Result(entry.place, write.id, "skipped", reason, warnings, entry.encoding)
+        if write.id in self._renamed and outcome == "indexed":
+            outcome = "replaced"
+        return Result(entry.place, write.id, outcome, reason, warnings, entry.encoding)

@@ -1,0 +1,45 @@
+"""Which stored record, if any, a new one is: ids that differ may name one publication, and one id two."""
+
+import re
+
+from indexer.ingest.merging import TEXTS, plain_text
+from indexer.records.numbers import parse_id
+from indexer.records.patent import Patent
+
+
+def may_be_twins(a: str, b: str) -> bool:
+    """Whether two ids differ only in that one says less of its kind: US3937375 and US3937375A, S and S1."""
+    first, second = parse_id(a), parse_id(b)
+    if not first or not second or a == b or first[:2] != second[:2]:
+        return False
+    return first.kind.startswith(second.kind) or second.kind.startswith(first.kind)
+
+
+def are_twins(a: Patent, b: Patent) -> bool:
+    """Whether they are one publication. Outside the US, an application and its grant share a number."""
+    if not may_be_twins(a.id, b.id):
+        return False
+    if a.published and b.published:
+        return a.published == b.published
+    vague, exact = sorted((a, b), key=lambda patent: len(patent.id))
+    if (days := vague.publication_days) and (others := exact.publication_days):
+        return days[0] <= others[1] and others[0] <= days[1]
+    return a.office == "US" or _depth(vague) < _depth(exact) or not (vague.claims or vague.description)
+
+
+def has_local_id(patent: Patent) -> bool:
+    """Whether its id, such as a row's number or a file's name, may name another document in another file."""
+    return bool(patent.origin) or re.fullmatch(r"\d{1,5}", patent.id) is not None
+
+
+def is_stranger(stored: Patent, new: Patent) -> bool:
+    """Whether a record with a local id is another document than the one that is stored under that id."""
+    shared = [name for name in TEXTS if getattr(stored, name) and getattr(new, name)]
+    agree = [plain_text(stored, name) == plain_text(new, name) for name in shared]
+    # Two manuals may have one title, so a text can be corrected only from the file that gave it.
+    return not any(agree) or (not all(agree) and new.origin not in (None, stored.origin))
+
+
+def _depth(patent: Patent) -> int:
+    """How much there is to read, from 0 for nothing to 4 for a description."""
+    return max((level for level, name in enumerate(TEXTS, 1) if getattr(patent, name)), default=0)
