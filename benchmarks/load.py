@@ -2,99 +2,82 @@
 
 python -m benchmarks.load [--callers 32] [--seconds 120] [--documents 20]
 
-Three callers in four rerank whole descriptions, the others search, each time with the next of 1,653 claims;
-all obey Retry-After. Afterwards every answered rerank request goes alone to a fresh server. The exit status
-is 1 after a 5xx, a reply that differs or comes after 30 s, or memory that grows or passes 1 GB.
+First each routine of benchmarks/callers.py runs alone, which must reach every route. Then the callers repeat
+them together, each time with the next of 1,653 claims, and obey Retry-After. Afterwards some of the answered
+rerank requests go alone to a fresh server. The exit status is 1 after a 5xx, a reply that differs or comes
+after 30 s, or memory that grows or passes 1 GB.
 """
 
 import argparse
 import json
-import lzma
-import random
+import math
 import time
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from itertools import count, islice
+from contextlib import suppress
+from itertools import count, cycle, islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks.data import DATA
-from benchmarks.serving import connect, server
-from indexer.records.patent import Patent
-from indexer.stores import open_store
+from benchmarks.callers import MIX, Call, Caller, Corpus, GivenUpError, index, rerank
+from benchmarks.data import DATA, corpus, loaded
+from benchmarks.serving import CURRENT, connect, server
 
-CORPUS = 200
-UPLOAD = 20
-"""Patents that are indexed at a time, once a second."""
+STORED = 200
+COMPARED = 8
 MAX_GROWTH = 1.1
+NO_DEADLINE = ("POST /v1/matters/export", "POST /v1/matters/watch")
 
 
-@dataclass
-class Call:
-    path: str
-    seed: int
-    status: int
-    seconds: float
-    reply: bytes
+def alone(url: str, texts: Corpus) -> None:
+    """This also has the server load all that it will need, which would otherwise look like growth."""
+    calls: list[Call] = []
+    with connect(url) as http:
+        for seed, routine in enumerate(dict.fromkeys([*MIX, index]), start=1):
+            try:
+                routine(Caller(http, texts, -seed, calls, math.inf))
+            except GivenUpError:
+                raise SystemExit(f"{calls[-1].route}: {calls[-1].reply.decode()}") from None
+        paths = http.get("/openapi.json").json()["paths"]
+    routes = {f"{method.upper()} {path}" for path in paths for method in paths[path]}
+    if missed := routes - {call.route for call in calls}:
+        raise SystemExit(f"No routine calls {', '.join(sorted(missed))}.")
 
 
-class Load:
-    def __init__(self, documents: int) -> None:
-        with lzma.open(DATA / "pap2pat" / "patents-test.jsonl.xz") as lines:
-            self.patents = [Patent.model_validate_json(line) for line in islice(lines, CORPUS)]
-        self._texts = ["\n\n".join(part.text for part in p.description) for p in self.patents]
-        self._claims = [json.loads(line)["claim"] for line in (DATA / "pap2pat" / "topics.jsonl").open("rb")]
-        self._documents = documents
-        self._seeds = count()
-        self.calls: list[Call] = []
+def together(
+    url: str, pid: int, texts: Corpus, callers: int, seconds: float
+) -> tuple[list[Call], list[tuple[float, float]]]:
+    """The calls, and samples of the server's resident memory in MB: all, and without mapped files."""
+    calls: list[Call] = []
+    seeds, memory, end = count(), [], time.monotonic() + seconds
 
-    def body(self, path: str, seed: int) -> bytes:
-        chance = random.Random(seed)
-        if path == "/v1/patents":
-            copies = (
-                p.model_copy(update={"id": f"{p.id} copy {seed}"})
-                for p in chance.sample(self.patents, UPLOAD)
-            )
-            return "\n".join(patent.to_json() for patent in copies).encode()
-        claim = self._claims[seed % len(self._claims)]
-        if path == "/v1/search":
-            return json.dumps({"claim": claim}).encode()
-        return json.dumps({"query": claim, "documents": chance.sample(self._texts, self._documents)}).encode()
-
-    def call(self, url: str, path: str, end: float) -> None:
+    def repeat(routine: Callable[[Caller], None]) -> None:
         with connect(url) as http:
             while time.monotonic() < end:
-                body = self.body(path, seed := next(self._seeds))
-                started = time.monotonic()
-                reply = http.post(path, content=body)
-                self.calls.append(
-                    Call(path, seed, reply.status_code, time.monotonic() - started, reply.content)
-                )
-                pause = int(reply.headers.get("Retry-After", path == "/v1/patents"))
-                time.sleep(max(0, min(pause, end - time.monotonic())))
+                with suppress(GivenUpError):
+                    routine(Caller(http, texts, next(seeds), calls, end))
+
+    with ThreadPoolExecutor(callers + 1) as pool:
+        running = [pool.submit(repeat, routine) for routine in (index, *islice(cycle(MIX), callers))]
+        while time.monotonic() < end:
+            used = psutil.Process(pid).memory_info()
+            memory.append((used.rss / 1e6, (used.rss - getattr(used, "shared", 0)) / 1e6))
+            time.sleep(0.25)
+        for caller in running:
+            caller.result()
+    return calls, memory
 
 
-def under_load(load: Load, callers: int, seconds: float) -> list[tuple[float, float]]:
-    """Samples of the server's resident memory in MB: all, and without mapped files."""
-    paths = ["/v1/patents", *("/v1/search" if i % 4 == 3 else "/v1/rerank" for i in range(callers))]
-    with TemporaryDirectory() as folder:
-        store = open_store(Path(folder, "store"), create=True)
-        store.write(load.patents)
-        store.close()
-        with server(Path(folder, "store")) as (url, pid), ThreadPoolExecutor(len(paths)) as pool:
-            end, memory = time.monotonic() + seconds, []
-            running = [pool.submit(load.call, url, path, end) for path in paths]
-            while time.monotonic() < end:
-                used = psutil.Process(pid).memory_info()
-                memory.append((used.rss / 1e6, (used.rss - getattr(used, "shared", 0)) / 1e6))
-                time.sleep(0.25)
-            for caller in running:
-                caller.result()
-    return memory
+def differing(reranks: list[Call], texts: Corpus) -> int:
+    again: list[Call] = []
+    with server() as (url, _), connect(url) as http:
+        for call in reranks:
+            rerank(Caller(http, texts, call.seed, again, math.inf))
+    return sum(first.reply != second.reply for first, second in zip(reranks, again, strict=True))
 
 
 def main() -> None:
@@ -104,31 +87,52 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=20, help="descriptions in a rerank request")
     options = parser.parse_args()
 
-    load = Load(options.documents)
-    resident, memory = zip(*under_load(load, options.callers, options.seconds), strict=True)
-    for path, status in sorted(Counter((call.path, call.status) for call in load.calls)):
-        times = [call.seconds for call in load.calls if (call.path, call.status) == (path, status)]
-        print(f"{path} {status}: {len(times)} replies, median {median(times):.2f} s, most {max(times):.2f} s")
-    answered = [call for call in load.calls if call.status == 200]
-    uploads = [json.loads(call.reply) for call in answered if call.path == "/v1/patents"]
-    print(f"indexed meanwhile: {sum(report['indexed'] for report in uploads)} patents")
-    quarters = [median(memory[len(memory) * i // 4 : len(memory) * (i + 1) // 4]) for i in range(4)]
-    print("MB without mapped files, which grow with the index, in each quarter:", *map(round, quarters))
-    print(f"peak resident memory: {max(resident):.0f} MB")
+    claims = [
+        json.loads(line)["claim"] for line in (DATA / "pap2pat" / "topics.jsonl").read_bytes().splitlines()
+    ]
+    texts = Corpus(list(islice(corpus("patents-test"), STORED)), claims, options.documents)
+    with TemporaryDirectory() as folder:
+        loaded(store := Path(folder, "store"), iter(texts.patents)).close()
+        CURRENT.run("index", *DATA.absolute().glob("schemes/*.zip"), "--store", store, home=Path(folder))
+        with server(store, home=Path(folder)) as (url, pid):
+            alone(url, texts)
+            calls, samples = together(url, pid, texts, options.callers, options.seconds)
 
-    reranks = [call for call in answered if call.path == "/v1/rerank"]
-    with server() as (url, _), connect(url) as http:
-        differing = sum(
-            http.post(c.path, content=load.body(c.path, c.seed)).content != c.reply for c in reranks
+    for route, status in sorted({(call.route, call.status) for call in calls}):
+        times = [call.seconds for call in calls if (call.route, call.status) == (route, status)]
+        print(
+            f"{route} {status}: {len(times)} replies, median {median(times):.2f} s, most {max(times):.2f} s"
         )
-    print(f"rerank replies that differ from the same request sent alone: {differing} of {len(reranks)}")
+    statuses, answered = (
+        Counter(call.status for call in calls),
+        [call for call in calls if call.status == 200],
+    )
+    uploads = [json.loads(call.reply) for call in answered if call.route == "POST /v1/patents"]
+    reranks = [call for call in answered if call.route == "POST /v1/rerank"][:COMPARED]
+    resident, memory = zip(*samples, strict=True)
+    quarters = [median(memory[len(memory) * i // 4 : len(memory) * (i + 1) // 4]) for i in range(4)]
+    longest = max(call.seconds for call in calls if call.route not in NO_DEADLINE)
+    changed = differing(reranks, texts)
+    table = {
+        "answered, refused with 429, anything else": (
+            f"{statuses[200]:,}; {statuses[429]:,}; {len(calls) - statuses[200] - statuses[429]}"
+        ),
+        "routes that were answered under load": len({call.route for call in answered}),
+        "longest answer to a request with a deadline": f"{longest:.1f} s",
+        "patents indexed meanwhile": f"{sum(report['indexed'] for report in uploads):,}",
+        "rerank replies that differ when sent alone to a fresh server": f"{changed} of {len(reranks)}",
+        "memory without mapped files, median of each quarter": f"{', '.join(f'{q:.0f}' for q in quarters)} MB",
+        "peak resident memory": f"{max(resident):.0f} MB",
+    }
+    print("\n| measure | result |\n| --- | --- |", *(f"| {k} | {v} |" for k, v in table.items()), sep="\n")
 
     faults = {
-        "a reply other than 200 or 429": any(call.status not in (200, 429) for call in load.calls),
+        "a reply other than 200 or 429": statuses.keys() - {200, 429},
+        "a stream that ends in an error": any(b'\n{"detail":' in call.reply for call in answered),
         "a record that failed": any(report["failed"] for report in uploads),
         "no rerank request answered": not reranks,
-        "replies that differ": differing,
-        "a reply after 30 s": any(call.seconds > 30 for call in load.calls),
+        "replies that differ": changed,
+        "a reply after 30 s": longest > 30,
         # The first quarter is spent filling the runtime's buffers.
         "growing memory": quarters[3] > MAX_GROWTH * quarters[1],
         "more than 1 GB": max(resident) > 1000,

@@ -29,10 +29,12 @@ class Version:
         command = [self.python, "-m", "plugin_api", *map(str, arguments)]
         return subprocess.Popen(command, cwd=home, env=environment, **streams)
 
-    def run(self, *arguments: object) -> bytes:
+    def run(self, *arguments: object, home: Path | None = None) -> bytes:
         """What the command prints."""
-        with TemporaryDirectory() as home:
-            process = self.start(*arguments, home=Path(home), stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        with TemporaryDirectory() as empty:
+            process = self.start(
+                *arguments, home=home or Path(empty), stdout=subprocess.PIPE, stderr=subprocess.PIPE
+            )
             output, errors = process.communicate()
         if process.returncode:
             raise SystemExit(errors.decode())
@@ -43,12 +45,14 @@ CURRENT = Version()
 
 
 @contextmanager
-def server(store: Path | None = None, version: Version = CURRENT) -> Iterator[tuple[str, int]]:
+def server(
+    store: Path | None = None, version: Version = CURRENT, home: Path | None = None
+) -> Iterator[tuple[str, int]]:
     """Its URL and process id, once it is ready."""
-    with TemporaryDirectory() as home, (log := Path(home, "log")).open("w") as output:
+    with TemporaryDirectory() as empty, (log := Path(empty, "log")).open("w") as output:
         place = store.absolute() if store else "none"
         arguments = ["serve", "--host", "127.0.0.1", "--port", "0", "--store", place]
-        with version.start(*arguments, home=Path(home), stderr=output) as process:
+        with version.start(*arguments, home=home or Path(empty), stderr=output) as process:
             try:
                 while not (ready := re.search(r"Ready at (\S+),", log.read_text())):
                     if process.poll() is not None:

@@ -30,8 +30,8 @@ class Calls(ABC):
         """Takes a request or its fields: `chart(claim="A valve…", ids=["US5643588A"])`."""
         return self._chart(ChartRequest(**dict(request or ()) | fields))
 
-    def classify(self, claim: str, top: int = 5) -> ClassifyResult:
-        return self._classify(ClassifyRequest(claim=claim, top=top))
+    def classify(self, claim: str, top: int = 5, **fields: Any) -> ClassifyResult:
+        return self._classify(ClassifyRequest(claim=claim, top=top, **fields))
 
     def classes(self, query: str | None = None, **fields: Any) -> ClassesResult:
         """Classes by the words of their titles, or by `codes`, with their parents and children."""
