@@ -121,7 +121,7 @@ def main() -> None:
         "longest answer to a request with a deadline": f"{longest:.1f} s",
         "patents indexed meanwhile": f"{sum(report['indexed'] for report in uploads):,}",
         "rerank replies that differ when sent alone to a fresh server": f"{changed} of {len(reranks)}",
-        "memory without mapped files, median of each quarter": f"{', '.join(f'{q:.0f}' for q in quarters)} MB",
+        "memory without mapped files, in each quarter": f"{', '.join(f'{q:.0f}' for q in quarters)} MB",
         "peak resident memory": f"{max(resident):.0f} MB",
     }
     print("\n| measure | result |\n| --- | --- |", *(f"| {k} | {v} |" for k, v in table.items()), sep="\n")
