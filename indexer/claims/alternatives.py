@@ -22,13 +22,19 @@ _OPTION = rf"(?:(?:an?|the) )?{_TERM}(?: {_TERM}){{0,2}}"
 _PLAIN_LIST = re.compile(
     rf"(?<![\w-]){_OPTION}(?:, {_OPTION}){{0,12}},? (?:and/)?or {_OPTION}", re.IGNORECASE
 )
-_NO_CHOICE = re.compile(r"\bor (?:more|less|fewer|equal|greater|higher|lower|above|below|not)\b")
-_NEGATION = re.compile(r"\b(?:without|neither|not|no|free of|excluding)\b[^,;]*$")
+_SALTS = re.compile(r"[,;]? (?:or|and) (?:an? |the )?pharmaceutically[- ]acceptable [\w ,-]{0,100}thereof")
+_NO_CHOICE = re.compile(
+    r"\d,? or \d|\bwith or without|\bor (?:more|later|longer|smaller|larger|less|fewer|equal|greater"
+    r"|higher|lower|above|below|not)\b"
+)
+_NEGATION = re.compile(
+    r"\b(?:without|neither|not|no|(?:free|devoid|absence) (?:of|from)|lack\w*|exclud\w+)\b[^,;]*$"
+)
 
 
 def choices(element: str) -> list[tuple[str, ...]]:
     """The element as a row of slots. Any one option satisfies its slot; fixed text is a slot of one."""
-    element = " ".join(element.split())
+    element = _SALTS.sub("", " ".join(element.split()))
     if opener := LIST_OPENER.search(element):
         rest = element[opener.end() :]
         last = re.search(r"[,;] (?:and/or|and|or) ", rest) or _CONJUNCTION.search(rest)

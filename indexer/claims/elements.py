@@ -1,6 +1,7 @@
 """Splitting a claim into the elements of a chart: one limitation each, and no fragments."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -41,11 +42,15 @@ def limitations(claim: str) -> list[Limitation]:
     text, line_ends = _on_one_line(claim)
     parts = [text[start:end].strip() for start, end in pairwise(boundaries(text, line_ends))]
     rows = _without_fragments(_with_whole_lists([part for part in parts if part]))
-    new = next((i for i, row in enumerate(rows) if CHARACTERISING.match(re.sub(r"^and ", "", row[0]))), 0)
-    return [
-        Limitation(re.sub(r"^and\b,? |[,;]$", "", " ".join(row)), _step(row), index < new)
-        for index, row in enumerate(rows)
-    ]
+    texts = [re.sub(r"^and\b,? |[,;]$", "", " ".join(row)) for row in rows]
+    return as_limitations(texts, [_step(row) for row in rows])
+
+
+def as_limitations(texts: Sequence[str], steps: Sequence[str | None] | None = None) -> list[Limitation]:
+    """For a claim that is already split, by the user perhaps."""
+    first_new = next((i for i, text in enumerate(texts) if CHARACTERISING.match(text)), 0)
+    steps = steps or [step_of(text) for text in texts]
+    return [Limitation(text, steps[index], index < first_new) for index, text in enumerate(texts)]
 
 
 def elements(claim: str) -> list[str]:
@@ -53,7 +58,7 @@ def elements(claim: str) -> list[str]:
 
 
 def step_of(element: str) -> str | None:
-    """ "b" for "(b) cooling the melt"."""
+    """The letter or number that opens the element, such as the b of "(b) cooling the melt"."""
     found = _LABELLED.match(element)
     return re.sub(r"(?i)^step |\W", "", found["label"]) if found else None
 

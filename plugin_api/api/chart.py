@@ -11,6 +11,9 @@ MAX_DOCUMENTS = 100
 MAX_ELEMENTS = 500
 MAX_TEXT_CHARACTERS = 5_000_000
 
+BOILERPLATE = "the element is only boilerplate"
+"""The reason for which such an element is not assessed."""
+
 Status = Literal["found", "possible", "conflicts", "not found", "not assessed"]
 Verdict = Literal["disclosed", "partly disclosed", "not disclosed"]
 ClaimNumber = Annotated[int, Field(ge=1)]

@@ -2,39 +2,42 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date
-from functools import partial
-from string import ascii_lowercase
 
-from indexer.claims.elements import elements as split_elements
-from indexer.claims.sets import FullClaim
 from indexer.errors import InputError
 from indexer.records.art import art
 from indexer.records.patent import Patent
 from indexer.records.pieces import slice_patent
-from indexer.stores.protocol import Coverage, Stored
+from indexer.stores.coverage import missing_weeks
+from indexer.stores.protocol import Coverage, Store, Stored
 from plugin_api.api.chart import (
-    MAX_ELEMENTS,
-    Cell,
     Chart,
     ChartRequest,
     Column,
-    Element,
+    Cover,
+    CoverRequest,
+    GivenText,
     OfficeCoverage,
-    Quote,
     Record,
+    Split,
+    SplitRequest,
 )
 from plugin_api.api.search import Read
-from plugin_api.chart.matching import PIECES_READ, Match, Text, Wanted, shipped_rule
+from plugin_api.chart.cells import cells
+from plugin_api.chart.matching import PIECES_READ
 from plugin_api.chart.pairs import best_pairs
-from plugin_api.search.cost import Admit, of_cells
+from plugin_api.chart.rows import chart_target, split_of, wanted_elements
+from plugin_api.chart.rule import Rule, fitted_rule
+from plugin_api.search.cost import Admit, of_cells, of_texts
 from plugin_api.search.hits import reference
-from plugin_api.search.passages import Marker, location, spans
 from plugin_api.search.searcher import Searcher
-from plugin_api.search.subject import Target, look_up, resolve_target
+from plugin_api.search.subject import Target, look_up
 
-_REASONS = {"title only": "no text", "another language": "another language"}
+OTHER_MODEL = (
+    "The thresholds are fitted for the shipped model. With this one, a cell's status rests on shared words "
+    "and the embedding, and the model only helps to choose the passage."
+)
 
 
 def build_chart(
@@ -43,74 +46,118 @@ def build_chart(
     cancel: threading.Event | None = None,
     admit: Admit | None = None,
 ) -> Chart:
-    store = searcher.store
-    target = resolve_target(request, store)
-    claim = target.searched_claim()
-    if not (target.claim and claim):
-        raise InputError("Give a claim or a patent to chart.")
-    elements = split_claim(target.claim, request.elements)
-    documents = {stored.patent.id: stored for stored in (look_up(id, store) for id in request.ids)}
-    if admit:
-        admit(of_cells(len(elements) * len(documents), PIECES_READ))
-    reranker, rule = searcher.reranker, shipped_rule()
-    warnings = list(target.warnings)
-    if not target.cutoff:
-        warnings.append("No date was given, so the documents' dates were not checked.")
-    if reranker.name != rule.model:
-        warnings.append("The threshold for “not found” was fitted for another model; check each cell.")
+    target = chart_target(request, searcher.store)
+    chart = _blank(split_of(request, target), target, searcher.store)
+    chart.documents, left_out = _columns(request, target, chart, searcher, cancel, admit)
+    chart.pairs = best_pairs(chart)
+    chart.heading = request.heading
+    chart.warnings += [f"{id} is left out: it was not published in time." for id in left_out]
+    chart.warnings += [OTHER_MODEL] if searcher.settings.model else []
+    rule, record = _rule(searcher), chart.record
+    record.model, record.searches = searcher.reranker.name, request.searches
+    record.threshold, record.possible_threshold = rule.found, rule.possible
+    return chart
 
-    columns = []
-    for stored in documents.values():
-        column = _column(stored, target)
-        if request.published_only and column.art not in ("published", "intervening"):
-            warnings.append(f"{column.id} is left out: it was not published in time.")
-            continue
-        if column.too_late:
-            warnings.append(f"{column.id} is too late to be prior art.")
-        column.cells = list(
-            _cells(stored, column.read, elements, partial(Text.matches, reranker=reranker, cancel=cancel))
-        )
-        columns.append(column)
 
+def blank_chart(request: SplitRequest, store: Store) -> Chart:
+    """The claims, the rows and the record, with no document yet. No model is loaded."""
+    target = chart_target(request, store)
+    return _blank(split_of(request, target), target, store)
+
+
+def chart_columns(
+    request: ChartRequest,
+    searcher: Searcher,
+    cancel: threading.Event | None = None,
+    admit: Admit | None = None,
+) -> list[Column]:
+    """The documents' columns alone, to add to a chart of the same claims."""
+    target = chart_target(request, searcher.store)
+    return _columns(request, target, split_of(request, target), searcher, cancel, admit)[0]
+
+
+def cover(
+    request: CoverRequest,
+    searcher: Searcher,
+    cancel: threading.Event | None = None,
+    admit: Admit | None = None,
+) -> Cover:
+    """Which elements one document covers, whatever its date."""
+    fields = {name: getattr(request, name) for name in SplitRequest.model_fields} | {"published_only": False}
+    one = ChartRequest(**fields, ids=[request.id])
+    target = chart_target(one, searcher.store)
+    split = split_of(one, target)
+    (column,), _ = _columns(one, target, split, searcher, cancel, admit)
+    return Cover(id=column.id, elements=split.elements, cells=column.cells)
+
+
+def _blank(split: Split, target: Target, store: Store) -> Chart:
+    coverage, rule = store.status().coverage, fitted_rule(shipped_model=True)
     record = Record(
         date=date.today(),
         patent=target.patent.id if target.patent else None,
         before=target.cutoff.before if target.cutoff else None,
-        model=reranker.name,
-        threshold=rule.threshold,
-        searches=request.searches,
-        coverage=_by_office(store.status().coverage),
+        model="",
+        threshold=rule.found,
+        possible_threshold=rule.possible,
+        searches=[],
+        coverage=_by_office(coverage),
+        missing_weeks={
+            series: [date.fromisoformat(day) for day in days]
+            for series, days in missing_weeks(coverage).items()
+        },
     )
-    chart = Chart(
-        claim=claim, elements=elements, documents=columns, pairs=[], record=record, warnings=warnings
-    )
-    chart.pairs = best_pairs(chart)
+    chart = Chart(**dict(split), documents=[], pairs=[], record=record)
+    if not target.cutoff:
+        chart.warnings.append("No date was given, so the documents' dates were not checked.")
     return chart
 
 
-def split_claim(claim: FullClaim, edited: Sequence[str] | None = None) -> list[Element]:
-    """The elements, each labelled with the claim of the chain that it comes from."""
-    parts = {link.number: part for link, part in zip(claim.chain, claim.parts, strict=True)}
-    numbered = [(number, text) for number, part in parts.items() for text in split_elements(part)]
-    if edited:
-        flat = {number: " ".join(part.split()) for number, part in parts.items()}
-        numbered, number = [], claim.chain[0].number
-        for text in (" ".join(text.split()) for text in edited):
-            # A reworded element belongs to the same claim as the one before it.
-            if text not in flat[number]:
-                number = next((n for n, part in flat.items() if text in part), number)
-            numbered.append((number, text))
-    if len(numbered) > MAX_ELEMENTS:
-        raise InputError(f"The claim splits into {len(numbered):,} elements; the limit is {MAX_ELEMENTS}.")
-    seen: dict[int, int] = defaultdict(int)
-    elements = []
-    for number, text in numbered:
-        rounds, letter = divmod(seen[number], len(ascii_lowercase))
-        seen[number] += 1
-        label = f"{number}{ascii_lowercase[letter] * (rounds + 1)}"
-        added = bool(claim.limitation) and number == claim.number
-        elements.append(Element(label=label, text=text, added=added))
-    return elements
+def _columns(
+    request: ChartRequest,
+    target: Target,
+    split: Split,
+    searcher: Searcher,
+    cancel: threading.Event | None,
+    admit: Admit | None,
+) -> tuple[list[Column], list[str]]:
+    """Also the ids of the documents that published-only left out."""
+    if admit:
+        cell_count = len(split.elements) * (len(request.ids) + len(request.texts))
+        admit(of_cells(cell_count, PIECES_READ) + of_texts([given.text for given in request.texts]))
+    wanted = wanted_elements(split.elements)
+    columns, left_out = [], []
+    for stored in _documents(request, target, searcher.store):
+        column = _column(stored, target)
+        if request.published_only and column.art not in ("published", "intervening"):
+            left_out.append(column.id)
+            continue
+        column.cells = cells(stored, column.read, wanted, searcher.reranker, _rule(searcher), cancel)
+        columns.append(column)
+    return columns, left_out
+
+
+def _rule(searcher: Searcher) -> Rule:
+    return fitted_rule(shipped_model=not searcher.settings.model)
+
+
+def _documents(request: ChartRequest, target: Target, store: Store) -> list[Stored]:
+    documents = {stored.patent.id: stored for stored in (look_up(id, store) for id in request.ids)}
+    for number, given in enumerate(request.texts, 1):
+        stored = _from_text(given, number)
+        if documents.setdefault(stored.patent.id, stored) is not stored:
+            raise InputError(f"Two documents are called {stored.patent.id}; give each text an id of its own.")
+    if target.patent and target.patent.id in documents:
+        raise InputError(
+            f"{target.patent.id} is the patent whose claim is charted, so it is not art against it."
+        )
+    return list(documents.values())
+
+
+def _from_text(given: GivenText, number: int) -> Stored:
+    fields = {"id": given.id or f"Text {number}", "title": given.title, "published": given.published}
+    patent = Patent.model_validate(fields | {"description": given.text})
+    return Stored(patent, slice_patent(patent))
 
 
 def _column(stored: Stored, target: Target) -> Column:
@@ -119,49 +166,12 @@ def _column(stored: Stored, target: Target) -> Column:
         "description" if patent.description else "abstract and claims" if stored.pieces else "title only"
     )
     found = art(patent, target.cutoff) if target.cutoff else None
-    column = Column(**dict(reference(patent, read, found)), cells=[])
+    column = Column(**dict(reference(patent, read, found)), undated=not patent.publication_days, cells=[])
     if target.cutoff and not found:
         column.too_late = True
         column.art_note = f"Not prior art: no date of it precedes {target.cutoff.before}."
+        column.warning = f"{column.id} is too late to be prior art."
     return column
-
-
-def _cells(
-    stored: Stored, read: Read, elements: Sequence[Element], search: Callable[[Text, Wanted], list[Match]]
-) -> Iterator[Cell]:
-    if read in _REASONS:
-        yield from (Cell(status="not assessed", reason=_REASONS[read]) for _ in elements)
-        return
-    rule = shipped_rule()
-    body = Text(list(spans(stored)))
-    front = _abstract_and_claims(stored.patent) if read == "description" else Text([])
-    for element in elements:
-        if not (wanted := Wanted(element.text)).has_words:
-            yield Cell(status="not assessed", reason="the element has no technical word")
-            continue
-        best, in_body = max(search(body, wanted), key=rule.score), True
-        # The description is the better place to cite, but some features stand only in a claim.
-        if rule.score(best) < rule.threshold:
-            other = max(search(front, wanted), key=rule.score, default=best)
-            if rule.score(other) >= rule.threshold:
-                best, in_body = other, False
-        numbers = [best.span.number] if best.span.number else []
-        quote = Quote(
-            text=best.quote,
-            location=location(best.span.section, numbers, best.quote),
-            paragraph=best.span.number,
-            piece=best.span.piece if in_body else None,
-            matches=Marker(element.text).matches(best.quote),
-        )
-        if (score := rule.score(best)) >= rule.threshold:
-            yield Cell(status="found", passage=quote, score=score, alternatives=best.alternatives)
-        else:
-            yield Cell(status="not found", nearest=quote if quote.matches else None, score=score)
-
-
-def _abstract_and_claims(patent: Patent) -> Text:
-    front = patent.model_copy(update={"description": []})
-    return Text(list(spans(Stored(front, slice_patent(front)))))
 
 
 def _by_office(coverage: Sequence[Coverage]) -> list[OfficeCoverage]:

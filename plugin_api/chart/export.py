@@ -28,6 +28,6 @@ def _csv(chart: Chart) -> bytes:
     cells = tables.cells(chart)
     rows = [list(cells.columns), *cells.rows]
     for table in tables.appendices(chart):
-        rows += [[], [table.title], list(table.columns), *table.rows]
+        rows += [[], [table.title], list(table.columns), *table.rows, *([[table.note]] if table.note else [])]
     # Without the byte-order mark, Excel reads the file in the local code page.
     return b"\xef\xbb\xbf" + csv_bytes(rows)

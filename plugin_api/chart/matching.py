@@ -1,133 +1,165 @@
-"""Finding the passage that comes closest to one element, and the evidence that it discloses it."""
+"""Finding the passages that come closest to one element, and the evidence that they disclose it."""
 
-import json
-import re
 import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
-from itertools import groupby, pairwise
+from functools import cached_property
+from itertools import accumulate, groupby, pairwise
 from typing import TYPE_CHECKING
 
-from indexer.claims.alternatives import choices
-from indexer.prefilter.terms import terms
+from indexer.claims.sentences import sentence_starts
+from plugin_api.api.chart import Comparison
+from plugin_api.chart.background import background_sections, is_background
+from plugin_api.chart.wanted import Wanted, stems_in
 from plugin_api.search.passages import Span
-from reranker.ranking.scores import log_odds, logistic
+from reranker.ranking.scores import log_odds
 
 if TYPE_CHECKING:
     from reranker.ranking.reranker import Reranker
 
 PIECES_READ = 3
-"""For each element and document."""
+"""By the model, for each element and document."""
+PIECES_QUOTED = 8
+"""So many with most of the element's words are searched for a quote; for a value, five times as many."""
 QUOTE_SENTENCES = 3
-_SENTENCE_END = re.compile(r"(?<!\bFIG)(?<!\bFIGS)(?<!\bFig)(?<!\bNo)(?<!\b\w)[.!?]\s+(?=[A-Z(])")
+ANTECEDENT_SHARE = 0.25
+"""Of the weight of an element's words, so much goes to those of its antecedents."""
+
+# What moves a quote up or down, beside its share of the element's words, which runs from 0 to 1.
+_OUTCOME_MERIT = {"overlaps": 0.5, "conflicts": 0.3, "unclear": 0.15, "missing": 0.0}
+_BACKGROUND_MERIT = -0.15
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A few sentences of one paragraph."""
+
+    span: Span
+    paragraph: int
+    """Its index among the document's paragraphs."""
+    text: str
+    sentences: Sequence[str]
+    stems: frozenset[str]
+    background: bool
 
 
 @dataclass(frozen=True)
 class Match:
-    span: Span
-    quote: str
+    passage: Passage
     alternatives: list[str]
+    values: list[Comparison]
     evidence: dict[str, float]
+    verbatim: bool
+    """One sentence has every word of the element."""
+    lacks_antecedents: bool
+    """The piece has no word of what the element refers back to."""
 
 
-@dataclass(frozen=True)
-class Rule:
-    """A logistic regression on a match's evidence, and the score from which an element counts as found."""
+class _Piece:
+    def __init__(self, spans: list[tuple[Span, int, bool]]) -> None:
+        """Takes each span with its paragraph's index, and whether that stands under a background heading."""
+        self._spans = spans
+        self.text = "\n".join(span.text for span, _, _ in spans)
+        self.stems = stems_in(self.text)
 
-    weights: dict[str, float]
-    bias: float
-    threshold: float
-    model: str
-    """The model that it was fitted for."""
-
-    def score(self, match: Match) -> float:
-        evidence = {name: match.evidence[name] for name in self.weights}
-        score = logistic(self.bias + sum(self.weights[name] * value for name, value in evidence.items()))
-        # "Not found" would be plainly wrong beside a quote that has every word of the element.
-        return max(score, self.threshold) if evidence.get("quote_words") == 1 else score
-
-
-@cache
-def shipped_rule() -> Rule:
-    """Written by benchmarks/chart_threshold.py."""
-    return Rule(**json.loads(files(__package__).joinpath("threshold.json").read_text()))
-
-
-class Wanted:
-    """An element's words. Of a list of alternatives, only the one closest to a text is wanted."""
-
-    def __init__(self, element: str) -> None:
-        self._slots = [{option: frozenset(terms(option)) for option in slot} for slot in choices(element)]
-        self.has_words = any(stems for slot in self._slots for stems in slot.values())
-
-    def options(self, stems: frozenset[str]) -> list[str]:
-        def closeness(wanted: frozenset[str]) -> tuple[float, int]:
-            return len(wanted & stems) / len(wanted) if wanted else -1, len(wanted & stems)
-
-        return [max(slot, key=lambda option: closeness(slot[option])) for slot in self._slots]
-
-    def alternatives(self, stems: frozenset[str]) -> list[str]:
-        chosen = zip(self._slots, self.options(stems), strict=True)
-        return [option for slot, option in chosen if len(slot) > 1 and slot[option] & stems]
-
-    def stems(self, stems: frozenset[str]) -> list[str]:
-        chosen = zip(self._slots, self.options(stems), strict=True)
-        return sorted({stem for slot, option in chosen for stem in slot[option]})
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return [passage for span in self._spans for passage in _sentence_runs(*span)]
 
 
 class Text:
     """A document's pieces, ready to be searched for many elements."""
 
     def __init__(self, spans: Sequence[Span]) -> None:
-        self._pieces = [list(group) for _, group in groupby(spans, lambda span: span.piece)]
-        self._texts = ["\n".join(span.text for span in piece) for piece in self._pieces]
-        self._stems = [frozenset(terms(text)) for text in self._texts]
-        self._holders = Counter(stem for stems in self._stems for stem in stems)
+        paragraphs = accumulate((span.opens_paragraph for span in spans[1:]), initial=0)
+        placed = zip(spans, paragraphs, background_sections(span.text for span in spans), strict=False)
+        self._pieces = [_Piece(list(group)) for _, group in groupby(placed, lambda one: one[0].piece)]
+        self._holders = Counter(stem for piece in self._pieces for stem in piece.stems)
 
     def matches(
         self, wanted: Wanted, reranker: "Reranker", cancel: threading.Event | None = None
     ) -> list[Match]:
-        """The few pieces with most of the element's words, as the model judges them."""
-        coverage = [self._coverage(wanted, stems) for stems in self._stems]
-        best = sorted(range(len(coverage)), key=lambda i: -coverage[i])[:PIECES_READ]
+        """The few passages with most of the element's words and values, as the models judge them."""
         found = []
-        for reading, group in groupby(best, lambda i: " ".join(wanted.options(self._stems[i]))):
-            indexes = list(group)
-            quotes = [self._quote(wanted, i) for i in indexes]
-            probabilities = reranker.probabilities(reading, [self._texts[i] for i in indexes], cancel)
-            similarities = reranker.similarities(reading, [quote for _, _, quote in quotes], cancel)
-            for i, (share, span, quote), p, cosine in zip(
-                indexes, quotes, probabilities, similarities, strict=True
-            ):
-                evidence = {
-                    "model": log_odds(p),
-                    "embedding": cosine,
-                    "piece_words": coverage[i],
-                    "quote_words": share,
-                }
-                found.append(Match(span, quote, wanted.alternatives(frozenset(terms(quote))), evidence))
+        for reading, group in groupby(self._closest(wanted), lambda one: wanted.reading(one[1].stems)):
+            pieces, passages = zip(*group, strict=True)
+            question = f"{reading} ({wanted.antecedents})" if wanted.antecedents else reading
+            probabilities = reranker.probabilities(question, [piece.text for piece in pieces], cancel)
+            similarities = reranker.similarities(question, [passage.text for passage in passages], cancel)
+            for piece, passage, p, cosine in zip(pieces, passages, probabilities, similarities, strict=True):
+                found.append(self._match(wanted, piece, passage, {"model": log_odds(p), "embedding": cosine}))
         return found
 
-    def _coverage(self, wanted: Wanted, stems: frozenset[str]) -> float:
-        """The share of the element's words that are there; a word that is rare here counts up to double."""
-        weights = {stem: 2 - self._holders[stem] / len(self._stems) for stem in wanted.stems(stems)}
+    def _closest(self, wanted: Wanted) -> list[tuple[_Piece, Passage]]:
+        ranked = sorted(
+            ((self._share(wanted, piece.stems), piece) for piece in self._pieces), key=lambda one: -one[0]
+        )
+        count = PIECES_QUOTED * (5 if wanted.conditions(frozenset()) else 1)
+        quoted = []
+        for place, (share, piece) in enumerate(ranked[:count]):
+            if place < PIECES_READ or share > ranked[0][0] / 2:
+                merit, passage = self._quote(wanted, piece)
+                quoted.append((share + merit, piece, passage))
+        return [
+            (piece, passage) for _, piece, passage in sorted(quoted, key=lambda one: -one[0])[:PIECES_READ]
+        ]
+
+    def _quote(self, wanted: Wanted, piece: _Piece) -> tuple[float, Passage]:
+        """The fewest sentences that hold most of the element's words, and say most about its values."""
+        conditions = wanted.conditions(piece.stems)
+
+        def merit(passage: Passage) -> float:
+            share = self._share(wanted, passage.stems)
+            values = conditions.compare(passage.sentences) if conditions and share > 0.25 else []
+            stated = sum(_OUTCOME_MERIT[value.outcome] for value in values) / (len(values) or 1)
+            return round(share + stated + _BACKGROUND_MERIT * passage.background, 6)
+
+        return max(
+            ((merit(passage), passage) for passage in piece.passages),
+            key=lambda one: (one[0], -len(one[1].text)),
+        )
+
+    def _match(self, wanted: Wanted, piece: _Piece, passage: Passage, by_models: dict[str, float]) -> Match:
+        by_words = {
+            "piece_words": self._share(wanted, piece.stems),
+            "quote_words": self._share(wanted, passage.stems),
+        }
+        return Match(
+            passage=passage,
+            alternatives=wanted.alternatives(passage.stems),
+            values=wanted.conditions(passage.stems).compare(passage.sentences),
+            evidence=by_models | by_words,
+            verbatim=any(stems.issuperset(wanted.stems(stems)) for stems in map(stems_in, passage.sentences)),
+            lacks_antecedents=bool(wanted.antecedent_stems) and not wanted.antecedent_stems & piece.stems,
+        )
+
+    def _share(self, wanted: Wanted, stems: frozenset[str]) -> float:
+        """The share of the element's words that are there, and to a lesser degree of its antecedents'."""
+        own = self._weighted_share(wanted.stems(stems), stems)
+        if not wanted.antecedent_stems:
+            return own
+        referred = self._weighted_share(sorted(wanted.antecedent_stems), stems)
+        return own * (1 - ANTECEDENT_SHARE + ANTECEDENT_SHARE * referred)
+
+    def _weighted_share(self, wanted: Sequence[str], stems: frozenset[str]) -> float:
+        """A word that is rare in this document counts up to double."""
+        weights = {stem: 2 - self._holders[stem] / len(self._pieces) for stem in wanted}
         return sum(weight for stem, weight in weights.items() if stem in stems) / (sum(weights.values()) or 1)
 
-    def _quote(self, wanted: Wanted, piece: int) -> tuple[float, Span, str]:
-        """The fewest sentences of one paragraph that hold most of the element's words."""
-        runs = (
-            (self._coverage(wanted, frozenset(terms(run))), span, run)
-            for span in self._pieces[piece]
-            for run in _sentence_runs(span.text)
-        )
-        return max(runs, key=lambda run: (run[0], -len(run[2])))
 
-
-def _sentence_runs(text: str) -> Iterator[str]:
-    starts = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
-    for i, (start, _) in enumerate(pairwise(starts)):
-        for end in starts[i + 1 : i + 1 + QUOTE_SENTENCES]:
-            yield text[start:end].strip()
+def _sentence_runs(span: Span, paragraph: int, under_heading: bool) -> Iterator[Passage]:
+    starts = [*sentence_starts(span.text), len(span.text)]
+    sentences = [span.text[start:end].strip() for start, end in pairwise(starts)]
+    stems = [stems_in(sentence) for sentence in sentences]
+    for first in range(len(sentences)):
+        for end in range(first + 1, min(first + QUOTE_SENTENCES, len(sentences)) + 1):
+            quoted = sentences[first:end]
+            yield Passage(
+                span=span,
+                paragraph=paragraph,
+                text=span.text[starts[first] : starts[end]].strip(),
+                sentences=quoted,
+                stems=frozenset().union(*stems[first:end]),
+                background=is_background(quoted, sentences[:first], under_heading=under_heading),
+            )

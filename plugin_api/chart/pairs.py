@@ -1,28 +1,44 @@
-"""The pairs of published documents that together cover the most elements."""
+"""For each claim, the pairs of published documents that together cover the most elements."""
 
+from collections.abc import Iterator
 from itertools import combinations
 
-from plugin_api.api.chart import Chart, Pair
+from plugin_api.api.chart import BOILERPLATE, Chart, Pair
+from plugin_api.api.search import SearchedClaim
 
 
 def best_pairs(chart: Chart, most: int = 5) -> list[Pair]:
     """Earlier-filed documents are left out: in Europe they count against novelty alone."""
-    published = [c for c in chart.documents if not c.too_late and c.art in (None, "published", "intervening")]
-    covers = {column.id: {i for i, cell in enumerate(column.cells) if cell.covers} for column in published}
+    return [
+        pair
+        for claim in chart.claims
+        for pair in sorted(_pairs(chart, claim), key=lambda pair: (-pair.covered, pair.note is not None))[
+            :most
+        ]
+    ]
+
+
+def _pairs(chart: Chart, claim: SearchedClaim) -> Iterator[Pair]:
+    labels = {
+        index: element.label
+        for index, element in enumerate(chart.elements)
+        if (not claim.chain or element.claim in (None, *claim.chain))
+        and all(column.cells[index].reason != BOILERPLATE for column in chart.documents)
+    }
+    published = [column for column in chart.documents if not column.left_out]
+    covers = {column.id: {i for i in labels if column.cells[i].covers} for column in published}
     published.sort(key=lambda column: -len(covers[column.id]))
-    pairs = []
     for first, second in combinations(published, 2):
         main, other = covers[first.id], covers[second.id]
         if not other - main:
             continue
         doubtful = " and ".join(column.id for column in (first, second) if column.art == "intervening")
-        pairs.append(
-            Pair(
-                documents=(first.id, second.id),
-                covered=len(main | other),
-                adds=[chart.elements[i].label for i in sorted(other - main)],
-                missing=[e.label for i, e in enumerate(chart.elements) if i not in main and i not in other],
-                note=f"{doubtful}: only if the claim lacks its priority." if doubtful else None,
-            )
+        yield Pair(
+            documents=(first.id, second.id),
+            claim=claim.number,
+            covered=len(main | other),
+            of=len(labels),
+            adds=[labels[i] for i in sorted(other - main)],
+            missing=[label for i, label in labels.items() if i not in main | other],
+            note=f"{doubtful}: only if the claim lacks its priority." if doubtful else None,
         )
-    return sorted(pairs, key=lambda pair: (-pair.covered, pair.note is not None))[:most]

@@ -1,10 +1,11 @@
-"""The chart as one self-contained page for printing. It has no script, and its policy allows none."""
+"""Tables as one self-contained page for printing. It has no script, and its policy allows none."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 
-from plugin_api.api.chart import Chart, Column
+from plugin_api.api.chart import Chart
 from plugin_api.chart import tables
 from plugin_api.chart.tables import Table
 
@@ -13,46 +14,60 @@ _PAGE = """<!doctype html>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Claim chart</title>
+<title>{name}</title>
 <style>{style}</style>
-<h1>Claim chart</h1>
-<p class="lead">{lead}</p>
+<h1>{title}</h1>
+<ul class="facts">{facts}</ul>
 {sections}
 </html>
 """
+# Dates and publication numbers, which a browser would break at a hyphen or wherever a line ends.
+_UNBROKEN = re.compile(r"\b(?:\d{4}-\d\d-\d\d|[A-Z]{2}[\d/]{5,14}(?:[A-Z]\d?)?)\b")
 
 
 def printable(chart: Chart) -> bytes:
-    record = chart.record
-    facts = (record.patent, f"claim {chart.claim.number}", record.before and f"art before {record.before}")
-    documents, pairs, *rest = tables.appendices(chart)
-    charted = (_section(_charted(chart, column), "charted") for column in chart.documents)
+    sections = [
+        tables.claims(chart),
+        tables.documents(chart),
+        *tables.overviews(chart),
+        tables.leads(chart),
+        tables.key(),
+        *(tables.charted(chart, column) for column in chart.documents),
+        tables.record(chart, with_claims=False),
+        tables.searches(chart),
+        tables.coverage(chart),
+    ]
+    facts = [f"{name}: {value}" for name, value in tables.facts(chart).items()]
+    return page("Claim chart", facts, sections, name=tables.file_name(chart, "").rstrip("."))
+
+
+def page(title: str, facts: Sequence[str], sections: Sequence[Table], name: str = "") -> bytes:
+    """A browser offers `name` as the name of the PDF."""
     return _PAGE.format(
+        name=escape(name or title),
+        title=escape(title),
         style=files(__package__).joinpath("printable.css").read_text(),
-        lead=escape(" · ".join(map(str, filter(None, (*facts, f"charted {record.date}"))))),
-        sections="\n".join([_section(documents), _section(pairs), *charted, *map(_section, rest)]),
+        facts="".join(f"<li>{_text(fact)}</li>" for fact in facts),
+        sections="\n".join(map(_section, sections)),
     ).encode()
 
 
-def _charted(chart: Chart, column: Column) -> Table:
-    rows = [
-        [tables.label(element), element.text, tables.suggestion(cell), tables.finding(cell)]
-        for element, cell in zip(chart.elements, column.cells, strict=True)
-    ]
-    return Table(tables.heading(column), {"": 6, "Element": 28, tables.MACHINE: 40, tables.USER: 26}, rows)
-
-
-def _section(table: Table, kind: str = "") -> str:
+def _section(table: Table) -> str:
+    """The title is part of the table's head, which a browser repeats on every page."""
     total = sum(table.columns.values())
     widths = "".join(f'<col style="width:{width / total:.1%}">' for width in table.columns.values())
-    rows = "\n".join(_row("td", row) for row in table.rows)
-    body = (
-        f"<table>{widths}<thead>{_row('th', table.columns)}</thead>\n{rows}</table>"
-        if rows
-        else "<p>None.</p>"
-    )
-    return f'<section class="{kind}"><h2>{escape(table.title)}</h2>\n{body}</section>'
+    span = f'colspan="{len(table.columns)}"'
+    note = f"<p>{_text(table.note)}</p>" if table.note else ""
+    title = f'<tr><th class="title" {span}><h2>{_text(table.title)}</h2>{note}</th></tr>'
+    head = title + (_row("th", table.columns) if table.rows else "")
+    body = "\n".join(_row("td", row) for row in table.rows) or f"<tr><td {span}>None.</td></tr>"
+    kind = "charted" if table.own_page else ""
+    return f'<section class="{kind}"><table>{widths}<thead>{head}</thead>\n{body}</table></section>'
 
 
 def _row(tag: str, texts: Iterable[str]) -> str:
-    return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts) + "</tr>"
+    return "<tr>" + "".join(f"<{tag}>{_text(text)}</{tag}>" for text in texts) + "</tr>"
+
+
+def _text(text: str) -> str:
+    return _UNBROKEN.sub(r"<span>\g<0></span>", escape(text))

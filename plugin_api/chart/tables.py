@@ -1,12 +1,31 @@
 """What every export says. The machine's suggestions and the user's findings never share a cell."""
 
+import re
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date, timedelta
 
 from plugin_api.api.chart import Cell, Chart, Column, Element, Review
 from plugin_api.chart.pairs import best_pairs
 
 MACHINE = "Machine suggestion (unconfirmed)"
-USER = "Confirmed by the searcher"
+USER = "Searcher's finding"
+GAPS_NAMED = 12
+
+_KEY = {
+    "Category X": "The document alone takes away the claim's novelty or inventive step.",
+    "Category Y": "It takes away inventive step when combined with another document.",
+    "Category A": "It shows the general state of the art.",
+    "found": "The passage appears to disclose the element, and agrees with its values.",
+    "possible": "The passage is close, or leaves a value or a negation open. Read it.",
+    "conflicts": "The passage states another value, or has what the element excludes, or the reverse.",
+    "not found": "No passage came close. That does not show that the element is absent.",
+    "not assessed": "The element is only boilerplate, or the document has no text in English.",
+    "background": "The passage describes earlier work. It counts in no lead.",
+    "added": "The row is what a dependent claim adds.",
+    "known": "The row is in the part of a two-part claim that the applicant admits to be known.",
+}
 
 
 @dataclass(frozen=True)
@@ -15,71 +34,136 @@ class Table:
     columns: dict[str, int]
     """Each heading, and its width in characters."""
     rows: list[list[str]]
+    note: str = ""
+    """A sentence to print with it."""
+    own_page: bool = False
+
+
+def file_name(chart: Chart, extension: str) -> str:
+    """In plain letters, and with no word of the claim, which may be a secret."""
+    parts = (chart.heading.matter, chart.record.patent, "claim chart", str(chart.record.date))
+    plain = unicodedata.normalize("NFKD", " ".join(part[:60] for part in parts if part))
+    return f"{'-'.join(re.findall('[A-Za-z0-9]+', plain.encode('ascii', 'ignore').decode()))}.{extension}"
+
+
+def facts(chart: Chart) -> dict[str, str]:
+    """What stands at the head of a chart."""
+    record, heading = chart.record, chart.heading
+    numbers = ", ".join(str(claim.number) for claim in chart.claims if claim.number and not chart.disclosure)
+    named = {
+        "Matter": heading.matter,
+        "Client": heading.client,
+        "Searcher": heading.searcher,
+        "Patent": record.patent,
+        "Claims" if len(chart.claims) > 1 else "Claim": numbers,
+        "Art before": record.before or "no date was given",
+        "Date of the chart": record.date,
+    }
+    return {name: str(value) for name, value in named.items() if value}
 
 
 def label(element: Element) -> str:
-    return element.label + (" (added)" if element.added else "")
+    return element.label + " (added)" * element.added + " (known)" * element.known
+
+
+def status(cell: Cell) -> str:
+    return cell.status + (", background" if cell.passage and cell.passage.background else "")
 
 
 def suggestion(cell: Cell) -> str:
     if cell.passage:
-        alternatives = f" (alternative: {'; '.join(cell.alternatives)})" if cell.alternatives else ""
-        return f"{cell.passage.location}{alternatives}\n{cell.passage.text}"
+        return _lines(f"{status(cell)}: {cell.passage.location}", cell.passage.text, *cell.notes)
     return f"not assessed: {cell.reason}" if cell.reason else cell.status
 
 
 def finding(cell: Cell) -> str:
     review = cell.review or Review()
-    comment = review.comment and f"Comment: {review.comment}"
-    return _lines(review.verdict, review.location, review.passage, comment)
+    cited = (text for one in review.cited for text in (one.location, one.passage))
+    rest = _lines(*cited, review.comment and f"Comment: {review.comment}")
+    return _lines(review.verdict or (rest and "no verdict"), rest)
 
 
 def heading(column: Column) -> str:
-    status = "not prior art" if column.too_late else column.art
-    return " · ".join(filter(None, (column.id, status, column.title)))
+    return " · ".join(filter(None, (column.id, _art(column), column.title)))
+
+
+def claims(chart: Chart) -> Table:
+    if chart.disclosure:
+        return Table(
+            "The invention", {"Feature": 10, "Text": 120}, [[e.label, e.text] for e in chart.elements]
+        )
+    rows = [[" with ".join(map(str, reversed(claim.chain))), claim.text] for claim in chart.claims]
+    return Table("The claims" if len(rows) > 1 else "The claim", {"Claim": 10, "Text": 120}, rows)
+
+
+def overview(chart: Chart) -> Table:
+    """The status of every cell, with the searcher's verdict in its place where there is one."""
+
+    def mark(cell: Cell) -> str:
+        return cell.review.verdict.upper() if cell.review and cell.review.verdict else status(cell)
+
+    rows = [
+        [label(element), _opening(element.text), *(mark(column.cells[index]) for column in chart.documents)]
+        for index, element in enumerate(chart.elements)
+    ]
+    names = (column.id + (f" ({column.category})" if column.category else "") for column in chart.documents)
+    note = "Capitals are the searcher's verdicts. The rest are the machine's suggestions, and unconfirmed."
+    return Table("Overview", {"Element": 10, "Opening words": 40} | dict.fromkeys(names, 20), rows, note)
+
+
+def overviews(chart: Chart, documents_each: int = 6) -> list[Table]:
+    """The overview in parts that fit the width of a page."""
+    starts = range(0, len(chart.documents), documents_each)
+    parts = (chart.documents[start : start + documents_each] for start in starts)
+    return [overview(chart.model_copy(update={"documents": part})) for part in parts]
+
+
+def charted(chart: Chart, column: Column) -> Table:
+    rows = [
+        [label(element), element.text, suggestion(cell), finding(cell)]
+        for element, cell in zip(chart.elements, column.cells, strict=True)
+    ]
+    return Table(
+        heading(column), {"Element": 8, "Claim text": 28, MACHINE: 42, USER: 24}, rows, own_page=True
+    )
 
 
 def cells(chart: Chart) -> Table:
     """One row for each element and document."""
     names = (
         "element element_text document art machine_status machine_reason machine_location machine_passage "
-        "confirmed_verdict confirmed_location confirmed_passage searcher_comment searcher_category"
+        "confirmed_verdict confirmed_location confirmed_passage searcher_comment searcher_category "
+        "machine_background machine_notes"
     )
     rows = [
-        _texts(
-            *(label(element), element.text, column.id, "not prior art" if column.too_late else column.art),
-            *(
-                cell.status,
-                cell.reason,
-                cell.passage and cell.passage.location,
-                cell.passage and cell.passage.text,
-            ),
-            *(review.verdict, review.location, review.passage, review.comment, column.category),
+        _texts(label(element), element.text, column.id, _art(column), *_machine(cell), *_user(cell))
+        + _texts(
+            column.category, "yes" if cell.passage and cell.passage.background else "", _lines(*cell.notes)
         )
         for column in chart.documents
         for element, cell in zip(chart.elements, column.cells, strict=True)
-        for review in [cell.review or Review()]
     ]
     return Table("Chart", dict.fromkeys(names.split(), 20), rows)
 
 
 def appendices(chart: Chart) -> list[Table]:
-    return [_documents(chart), _pairs(chart), _record(chart), _searches(chart), _coverage(chart)]
+    return [documents(chart), leads(chart), record(chart), searches(chart), coverage(chart), key()]
 
 
-def _documents(chart: Chart) -> Table:
+def documents(chart: Chart) -> Table:
     columns = {
         "Document": 22,
         "Title and applicant": 40,
         "Dates": 25,
-        "Status": 40,
+        "Status": 36,
         "Elements": 28,
         "Searcher's view": 32,
     }
     rows = []
     for column in chart.documents:
         dates = {"published": column.published, "filed": column.filed, "priority": column.priority}
-        found = sum(cell.status == "found" for cell in column.cells)
+        statuses = [cell.status for cell in column.cells]
+        counts = (f"{statuses.count(name)} {name}" for name in ("found", "possible", "conflicts"))
         confirmed = sum(bool(cell.review and cell.review.verdict == "disclosed") for cell in column.cells)
         rows.append(
             [
@@ -87,69 +171,71 @@ def _documents(chart: Chart) -> Table:
                 _lines(column.title, *column.applicants),
                 _lines(*(f"{name} {day}" for name, day in dates.items() if day)),
                 _lines(column.art, column.art_note, column.note),
-                _lines(f"{found} suggested by the machine", f"{confirmed} confirmed"),
+                _lines(f"Machine: {', '.join(counts)}", f"Searcher: {confirmed} disclosed"),
                 _lines(column.category and f"Category {column.category}", column.comment),
             ]
         )
     return Table("Documents", columns, rows)
 
 
-def _pairs(chart: Chart) -> Table:
-    basis = (
-        "A machine's lead, from the searcher's verdicts where given and unconfirmed suggestions elsewhere."
-    )
+def leads(chart: Chart) -> Table:
     columns = {
-        "Main document": 20,
-        "With": 20,
-        "Elements": 12,
-        "Which adds": 18,
-        "Still missing": 18,
-        "Note": 60,
+        "Main document": 22,
+        "With": 22,
+        "Elements": 20,
+        "Which adds": 20,
+        "Still missing": 20,
+        "Note": 44,
     }
+    several = len(chart.claims) > 1
     rows = [
         _texts(
-            *(*pair.documents, f"{pair.covered} of {len(chart.elements)}"),
-            *(", ".join(pair.adds), ", ".join(pair.missing) or "none", f"{basis} {pair.note or ''}".strip()),
+            *pair.documents,
+            f"{pair.covered} of {pair.of}" + f" in claim {pair.claim}" * several,
+            *(", ".join(pair.adds), ", ".join(pair.missing) or "none", pair.note),
         )
         for pair in best_pairs(chart)
     ]
-    return Table("Leads for inventive step", columns, rows)
+    basis = "A machine's leads, from the searcher's verdicts where given and from found cells elsewhere."
+    return Table("Leads for inventive step", columns, rows, f"{basis} {chart.lead_note or ''}".strip())
 
 
-def _record(chart: Chart) -> Table:
-    record, claim = chart.record, chart.claim
+def key() -> Table:
+    return Table("Key", {"Mark": 18, "Meaning": 110}, [list(entry) for entry in _KEY.items()])
+
+
+def record(chart: Chart, *, with_claims: bool = True) -> Table:
+    made = chart.record
+    thresholds = {"found": made.threshold, "possible": made.possible_threshold}
+    warnings = [*chart.warnings, *(column.warning for column in chart.documents if column.warning)]
     rows = [
-        _texts("Date of the chart", record.date),
-        *([_texts("Patent", record.patent)] if record.patent else []),
-        _texts(f"Claim {' with '.join(map(str, reversed(claim.chain)))}", claim.text),
-        _texts("Art before", record.before or "no date was given"),
-        _texts("Model", record.model),
-        _texts("Threshold for “found”", f"{record.threshold:.3f}"),
-        _texts("Searches recorded", len(record.searches)),
+        *(list(fact) for fact in facts(chart).items()),
+        *([f"Text of {number}".strip(), text] for number, text in claims(chart).rows if with_claims),
+        _texts("Model", made.model),
+        *([f"Threshold for “{name}”", f"{score:.3f}"] for name, score in thresholds.items() if score),
+        _texts("Searches recorded", len(made.searches)),
         _texts("Drawings", "Drawings were not searched."),
-        _texts(
-            "“Not found”", "No passage reached the threshold. It does not show that the element is absent."
-        ),
-        *(_texts("Warning", warning) for warning in chart.warnings),
+        *(["Warning", warning] for warning in dict.fromkeys(warnings)),
     ]
-    return Table("Search record", {"Item": 24, "Value": 110}, rows)
+    return Table("Search record", {"Item": 26, "Value": 110}, rows)
 
 
-def _searches(chart: Chart) -> Table:
+def searches(chart: Chart) -> Table:
     columns = {
         "Run at": 22,
         "Claim": 40,
         "Keywords": 40,
         "Filters": 36,
-        "Matched": 10,
+        "Matched": 14,
         "Read": 10,
         "Model": 30,
     }
+    charted_texts = {claim.text for claim in chart.claims}
     rows = [
         _texts(
-            run.at.isoformat(" ", "minutes"),
-            "as charted" if run.claim == chart.claim.text else run.claim,
-            *(run.query, "; ".join(run.filters), run.matched),
+            _lines(run.name, run.at.isoformat(" ", "minutes")),
+            "as charted" if run.claim in charted_texts else run.claim,
+            *(run.query, "; ".join(run.filters), f"{'more than ' * run.matched_more}{run.matched}"),
             *(f"{run.reranked}{'' if run.final else ' (cancelled)'}", run.model or "none"),
         )
         for run in chart.record.searches
@@ -157,7 +243,7 @@ def _searches(chart: Chart) -> Table:
     return Table("Searches run", columns, rows)
 
 
-def _coverage(chart: Chart) -> Table:
+def coverage(chart: Chart) -> Table:
     names = (
         "Office",
         "Documents",
@@ -166,8 +252,56 @@ def _coverage(chart: Chart) -> Table:
         "Without description",
         "Not in English",
     )
-    rows = [_texts(*office.model_dump().values()) for office in chart.record.coverage]
-    return Table("Coverage of the store", dict.fromkeys(names, 20), rows)
+    rows = [
+        _texts(
+            *office.model_dump().values(),
+            _lines(
+                *(
+                    _gaps(series, days)
+                    for series, days in chart.record.missing_weeks.items()
+                    if days and series.split()[0] == office.office
+                )
+            ),
+        )
+        for office in chart.record.coverage
+    ]
+    note = "The first and last dates do not mean that everything between them is in the store."
+    return Table("Coverage of the store", dict.fromkeys(names, 16) | {"Missing weeks": 60}, rows, note)
+
+
+def _gaps(series: str, days: Sequence[date]) -> str:
+    """Weeks in a row are one gap. The longest gaps are named."""
+    gaps: list[list[date]] = []
+    for day in sorted(days):
+        if gaps and day - gaps[-1][-1] <= timedelta(weeks=1):
+            gaps[-1].append(day)
+        else:
+            gaps.append([day])
+    longest = sorted(sorted(gaps, key=len, reverse=True)[:GAPS_NAMED])
+    named = [f"{gap[0]} to {gap[-1]}" if gap[1:] else str(gap[0]) for gap in longest]
+    more = [f"and {len(gaps) - GAPS_NAMED:,} shorter gaps"] if len(gaps) > GAPS_NAMED else []
+    return f"{series}, {len(days):,} missing: {', '.join(named + more)}"
+
+
+def _machine(cell: Cell) -> tuple[str | None, ...]:
+    passage = cell.passage
+    return cell.status, cell.reason, passage and passage.location, passage and passage.text
+
+
+def _user(cell: Cell) -> tuple[str | None, ...]:
+    review = cell.review or Review()
+    verdict = review.verdict or (finding(cell) and "no verdict")
+    locations, passages = ([one.location for one in review.cited], [one.passage for one in review.cited])
+    return verdict, _lines(*locations), _lines(*passages), review.comment
+
+
+def _art(column: Column) -> str | None:
+    return "not prior art" if column.too_late else column.art or ("undated" if column.undated else None)
+
+
+def _opening(text: str, count: int = 12) -> str:
+    words = text.split()
+    return " ".join(words[:count]) + " …" * (len(words) > count)
 
 
 def _texts(*values: object) -> list[str]:

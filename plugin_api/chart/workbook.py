@@ -18,6 +18,9 @@ _STYLES: dict[str, dict[str, Any]] = {
     "head": {"bold": True, "bg_color": "#14283C", "font_color": "#FFFFFF"},
     "subhead": {"bold": True, "bg_color": "#E9EDF1"},
     "found": {"bg_color": "#EEF4FB"},
+    "possible": {"bg_color": "#FFF8E5"},
+    "conflicts": {"bg_color": "#FCEDEB"},
+    "note": {"italic": True, "text_wrap": False, "border": 0},
     "absent": {"italic": True, "font_color": "#5B6673"},
     "user": {"bg_color": "#F1F8F2"},
 }
@@ -28,11 +31,16 @@ def workbook(chart: Chart) -> bytes:
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
         styles = {name: book.add_format(_TEXT | style) for name, style in _STYLES.items()}
         _grid(_Sheet(book, "Chart", [10, 44, *[52, 34] * len(chart.documents)], styles), chart)
-        for table in tables.appendices(chart):
+        for table in (tables.overview(chart), *tables.appendices(chart)):
             sheet = _Sheet(book, table.title, list(table.columns.values()), styles)
             sheet.add([(heading, "head") for heading in table.columns])
             for row in table.rows:
-                sheet.add([(text, "plain") for text in row])
+                sheet.add(
+                    [(text, text if text in ("found", "possible", "conflicts") else "plain") for text in row]
+                )
+            if table.note:
+                sheet.add_note(table.note)
+            sheet.page.repeat_rows(0)
     return out.getvalue()
 
 
@@ -41,6 +49,7 @@ class _Sheet:
         self.page = book.add_worksheet(name)
         self._widths, self._styles, self._row = widths, styles, 0
         self.page.set_landscape()
+        self.page.set_footer("&L&A&RPage &P of &N")
         self.page.fit_to_pages(ceil(sum(widths) / 240), 0)
         for index, width in enumerate(widths):
             self.page.set_column(index, index, width)
@@ -58,6 +67,9 @@ class _Sheet:
             self.page.set_row(self._row, min(409, 15 * lines + 4))
             self._row += 1
 
+    def add_note(self, text: str) -> None:
+        self.page.write_string(self._row + 1, 0, text, self._styles["note"])
+
 
 def _grid(sheet: _Sheet, chart: Chart) -> None:
     top = [("Element", "head"), ("Claim text", "head")]
@@ -69,8 +81,13 @@ def _grid(sheet: _Sheet, chart: Chart) -> None:
         row = [(tables.label(element), "subhead"), (element.text, "plain")]
         for cell in (column.cells[index] for column in chart.documents):
             row += [
-                (tables.suggestion(cell), "found" if cell.passage else "absent"),
+                (
+                    tables.suggestion(cell),
+                    cell.status if cell.passage and cell.status in _STYLES else "absent",
+                ),
                 (tables.finding(cell), "user"),
             ]
         sheet.add(row)
     sheet.page.freeze_panes(2, 2)
+    sheet.page.repeat_rows(0, 1)
+    sheet.page.repeat_columns(0, 1)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from indexer.prefilter.terms import stem
 from plugin_api.api.chart import Comparison
-from plugin_api.chart.values.phrases import HOLDS, Phrase, holder, phrases, stems_of, subject
+from plugin_api.chart.phrases import HOLDS, Phrase, holder, phrases, stems_of, subject
 from plugin_api.chart.values.quantities import quantities
 
 _COMPARES = (

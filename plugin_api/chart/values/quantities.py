@@ -8,7 +8,7 @@ from math import inf
 from typing import Literal
 
 from plugin_api.api.chart import Comparison
-from plugin_api.chart.values.phrases import MEASURES, ORDINALS, Phrase, holder, phrases, stems_of
+from plugin_api.chart.phrases import MEASURES, ORDINALS, Phrase, holder, phrases, stems_of
 from plugin_api.chart.values.ranges import Range, Value, find_values
 
 _SEPARATOR = re.compile(r"[,;]|\b(?:and|or|while|whereas|but|then)\b")

@@ -1,0 +1,88 @@
+"""One document's cell for each element."""
+
+import threading
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from indexer.records.patent import Patent
+from indexer.records.pieces import slice_patent
+from indexer.stores.protocol import Stored
+from plugin_api.api.chart import BOILERPLATE, Cell, Quote
+from plugin_api.api.search import Read
+from plugin_api.chart.matching import Match, Text
+from plugin_api.chart.rule import Rule
+from plugin_api.chart.values.comparing import in_words
+from plugin_api.chart.wanted import Wanted
+from plugin_api.search.passages import Marker, location, spans
+
+if TYPE_CHECKING:
+    from reranker.ranking.reranker import Reranker
+
+BACKGROUND = "Background: the passage describes earlier work, and is not the document's own teaching."
+_UNREADABLE = {"title only": "no text", "another language": "another language"}
+
+
+def cells(
+    stored: Stored,
+    read: Read,
+    elements: Sequence[Wanted],
+    reranker: "Reranker",
+    rule: Rule,
+    cancel: threading.Event | None = None,
+) -> list[Cell]:
+    if read in _UNREADABLE:
+        return [Cell(status="not assessed", reason=_UNREADABLE[read]) for _ in elements]
+    body = Text(list(spans(stored)))
+    front = cache(lambda: _abstract_and_claims(stored.patent) if read == "description" else Text([]))
+
+    def cell(wanted: Wanted) -> Cell:
+        if wanted.is_boilerplate:
+            return Cell(status="not assessed", reason=BOILERPLATE)
+        best, in_body = rule.best(body.matches(wanted, reranker, cancel)), True
+        # The description is the better place to cite, but some features stand only in a claim.
+        if rule.status(best) != "found" or best.passage.background:
+            other = rule.best([best, *front().matches(wanted, reranker, cancel)])
+            if other is not best and (
+                rule.standing(other) > rule.standing(best) or rule.status(other) == "found"
+            ):
+                best, in_body = other, False
+        return _cell(best, _quote(stored.patent, best, wanted, in_body=in_body), rule)
+
+    return [cell(wanted) for wanted in elements]
+
+
+def _cell(match: Match, quote: Quote, rule: Rule) -> Cell:
+    status, score = rule.status(match), rule.score(match)
+    if status == "not found":
+        return Cell(status=status, nearest=quote if quote.matches else None, score=score)
+    notes = [
+        *([BACKGROUND] if quote.background else []),
+        *([f"Alternative: {'; '.join(match.alternatives)}."] if match.alternatives else []),
+        *map(in_words, match.values),
+    ]
+    return Cell(
+        status=status,
+        passage=quote,
+        score=score,
+        alternatives=match.alternatives,
+        values=match.values,
+        notes=notes,
+    )
+
+
+def _quote(patent: Patent, match: Match, wanted: Wanted, *, in_body: bool) -> Quote:
+    span, text = match.passage.span, match.passage.text
+    return Quote(
+        text=text,
+        location=location(span.section, [span.number] if span.number else [], text),
+        paragraph=span.number,
+        piece=span.piece if in_body else None,
+        matches=Marker(f"{wanted.text} {wanted.antecedents}").matches(text),
+        background=match.passage.background,
+    )
+
+
+def _abstract_and_claims(patent: Patent) -> Text:
+    front = patent.model_copy(update={"description": []})
+    return Text(list(spans(Stored(front, slice_patent(front)))))

@@ -1,0 +1,155 @@
+"""A chart's rows: which claims it has, their elements, and a label for each."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from string import ascii_lowercase
+
+from indexer.claims.disclosures import features, is_disclosure
+from indexer.claims.elements import Limitation, as_limitations, limitations
+from indexer.claims.sets import Claim, FullClaim, chosen_claims, live_claims, pasted_claims
+from indexer.errors import InputError
+from indexer.stores.protocol import Store
+from plugin_api.api.chart import MAX_ELEMENTS, Element, Split, SplitRequest
+from plugin_api.api.search import SearchedClaim
+from plugin_api.chart.antecedents import antecedents
+from plugin_api.chart.wanted import Wanted
+from plugin_api.search.subject import Target, resolve_target
+
+
+def split_claims(request: SplitRequest, store: Store) -> Split:
+    return split_of(request, chart_target(request, store))
+
+
+def chart_target(request: SplitRequest, store: Store) -> Target:
+    number = request.claim_numbers[0] if request.claim_numbers else request.claim_number
+    target = resolve_target(request.model_copy(update={"claim_number": number}), store)
+    if not target.claim:
+        raise InputError("Give a claim or a patent to chart.")
+    return target
+
+
+def split_of(request: SplitRequest, target: Target) -> Split:
+    texts = target.patent.claims if target.patent else pasted_claims(request.claim or "")
+    asked = chosen_claims(texts, request.claim_numbers or request.claim_number)
+    disclosure = len(texts) == 1 and is_disclosure(asked[0].text)
+    warnings = list(target.warnings)
+    own = {link.number: link for claim in asked for link in claim.chain}
+    wants_dependents = request.claim_number == "all" if request.dependents is None else request.dependents
+    added = _dependents(texts, asked) if wants_dependents else {}
+    rows = _rows(request, dict(sorted((added | own).items())), disclosure=disclosure)
+    if request.dependents is None and sum(map(len, rows.values())) > MAX_ELEMENTS and added:
+        warnings.append(
+            f"The dependent claims are left out: with them there are over {MAX_ELEMENTS} elements."
+        )
+        rows = {number: split for number, split in rows.items() if number in own}
+    if (count := sum(map(len, rows.values()))) > MAX_ELEMENTS:
+        raise InputError(f"The claim splits into {count:,} elements; the limit is {MAX_ELEMENTS}.")
+    adding = {*added, *(claim.number for claim in asked if claim.limitation)}
+    elements = [
+        Element(
+            label=label,
+            text=row.text,
+            claim=number,
+            added=number in adding,
+            depends_on=next((n for n in (added | own)[number].refers if n in rows), None),
+            known=row.known,
+        )
+        for number, split in rows.items()
+        for row, label in zip(split, _labels(number, split, disclosure=disclosure), strict=True)
+    ]
+    claims = [_shown(claim) for claim in asked]
+    return Split(claim=claims[0], claims=claims, disclosure=disclosure, elements=elements, warnings=warnings)
+
+
+def wanted_elements(elements: Sequence[Element]) -> list[Wanted]:
+    """Each element with its antecedents, from the rows above it in its own claim and those it depends on."""
+    above: dict[int | None, list[str]] = {}
+    wanted = []
+    for element in elements:
+        earlier = above.setdefault(
+            element.claim, list(above.get(element.depends_on, ())) if element.depends_on else []
+        )
+        wanted.append(Wanted(element.text, antecedents(element.text, earlier)))
+        earlier.append(element.text)
+    return wanted
+
+
+def _shown(claim: FullClaim) -> SearchedClaim:
+    chain = [link.number for link in claim.chain]
+    return SearchedClaim(text=claim.text, number=claim.number, chain=chain, limitation=claim.limitation)
+
+
+def _dependents(texts: Sequence[str], asked: Sequence[FullClaim]) -> dict[int, Claim]:
+    """The claims that narrow those asked for, directly or through others."""
+    reached = {claim.number for claim in asked}
+    found = {}
+    for claim in live_claims(texts):
+        if claim.dependent and claim.number not in reached and reached.intersection(claim.refers):
+            reached.add(claim.number)
+            found[claim.number] = claim
+    return found
+
+
+def _rows(
+    request: SplitRequest, claims: dict[int, Claim], *, disclosure: bool
+) -> dict[int, list[Limitation]]:
+    texts = {
+        n: claim.limitation if claim.limitation and claims.keys() & {*claim.refers} else claim.text
+        for n, claim in claims.items()
+    }
+    if unknown := request.splits.keys() - claims.keys():
+        raise InputError(f"A split is given for claim {min(unknown)}, which is not in this chart.")
+    edited = _by_claim(request.elements, texts) if request.elements else request.splits
+    rows = {}
+    for number, text in texts.items():
+        if number in edited:
+            rows[number] = as_limitations([" ".join(row.split()) for row in edited[number]])
+        elif not request.elements:
+            rows[number] = [Limitation(row) for row in features(text)] if disclosure else limitations(text)
+    return rows
+
+
+def _by_claim(elements: Sequence[str], texts: dict[int, str]) -> dict[int, list[str]]:
+    """A reworded element belongs to the same claim as the one before it."""
+    flat = {number: " ".join(text.split()) for number, text in texts.items()}
+    number = next(iter(flat))
+    split: dict[int, list[str]] = {}
+    for text in (" ".join(text.split()) for text in elements):
+        if text not in flat[number]:
+            number = next((n for n, part in flat.items() if n > number and text in part), number)
+        split.setdefault(number, []).append(text)
+    return split
+
+
+def _labels(number: int, rows: Sequence[Limitation], *, disclosure: bool) -> list[str]:
+    if disclosure:
+        return [f"F{count}" for count in range(1, len(rows) + 1)]
+    if any(row.step for row in rows):
+        return list(_labels_with_steps(number, rows))
+    letters = (divmod(index, len(ascii_lowercase)) for index in range(len(rows)))
+    return [f"{number}{ascii_lowercase[letter] * (rounds + 1)}" for rounds, letter in letters]
+
+
+def _labels_with_steps(number: int, rows: Sequence[Limitation]) -> Iterator[str]:
+    """Letters of ours would be taken for the claim's own, so the rows that have none are numbered."""
+    seen: Counter[str] = Counter()
+    outer: list[str] = []
+    for row in rows:
+        if not row.step:
+            seen[""] += 1
+            yield f"{number}.{seen['']}"
+            continue
+        level = next((i for i, step in enumerate(outer) if _same_series(step, row.step)), len(outer))
+        outer[level:] = [row.step]
+        label = f"{number}({')('.join(outer)})"
+        seen[label] += 1
+        yield label if seen[label] == 1 else f"{label}.{seen[label]}"
+
+
+def _same_series(earlier: str, step: str) -> bool:
+    """Whether (c) follows (b), or (ii) follows (i), as against (i) opening a list within (b)."""
+    if len(earlier) == len(step) == 1 and ord(step) == ord(earlier) + 1:
+        return True
+    shapes = [re.sub(r"\d+", "1", re.sub("^[ivx]+$", "I", one)) for one in (earlier, step)]
+    return re.sub("[a-z]", "a", shapes[0]) == re.sub("[a-z]", "a", shapes[1])

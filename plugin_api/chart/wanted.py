@@ -1,0 +1,71 @@
+"""What one element asks of a passage: its words, one member of each list, and its values."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from indexer.claims.alternatives import choices
+from indexer.claims.boundaries import LABEL
+from indexer.prefilter.terms import terms, without_numerals
+from plugin_api.chart.values.comparing import Conditions, without_conditions
+
+_BOILERPLATE = frozenset(
+    terms(
+        """arrangement article assembly combination composition compound device following formula general
+        improved improvement kit machine manufacture means mixture novel operations perform process product
+        represented structure unit use acceptable pharmaceutical pharmaceutically salt"""
+    )
+)
+_SOFTWARE = re.compile(r"readable|computer[- ](?:implemented|program)|\binstructions\b", re.IGNORECASE)
+_SOFTWARE_BOILERPLATE = _BOILERPLATE | frozenset(
+    terms(
+        """carry cause code computer configure embodied encoded executable executed implemented instructions
+        media medium non out processor program readable storage stored tangible thereon transitory"""
+    )
+)
+_CLOSED_NON = re.compile(r"\b([Nn]on)(?=[a-z]{4})")
+
+
+def stems_in(text: str) -> frozenset[str]:
+    """ "Nonporous" has the stem of "porous": whether it is denied is a matter for the values."""
+    return frozenset(terms(_CLOSED_NON.sub(r"\1 ", text) if "non" in text or "Non" in text else text))
+
+
+class Wanted:
+    """Of a list of alternatives, only the one closest to a text is wanted."""
+
+    def __init__(self, element: str, antecedents: Sequence[str] = ()) -> None:
+        self.text = element
+        self.antecedents = "; ".join(antecedents)
+        slots = choices(without_numerals(re.sub(rf"^{LABEL} ", "", element)))
+        self._slots = [{option: stems_in(without_conditions(option)) for option in slot} for slot in slots]
+        self.all_stems = frozenset(stem for slot in self._slots for stems in slot.values() for stem in stems)
+        self.antecedent_stems = stems_in(without_conditions(self.antecedents)) - self.all_stems
+        self._conditions = lru_cache(maxsize=64)(lambda reading: Conditions(reading, self.antecedents))
+
+    @property
+    def is_boilerplate(self) -> bool:
+        """As "An apparatus comprising:" is. Every document would have its words, or lack them, by chance."""
+        boilerplate = _SOFTWARE_BOILERPLATE if _SOFTWARE.search(self.text) else _BOILERPLATE
+        return not self.all_stems or (self.all_stems <= boilerplate and not self.conditions(frozenset()))
+
+    def reading(self, stems: frozenset[str]) -> str:
+        """The element with the alternatives that come closest to a text with these stems."""
+        return " ".join(self._options(stems))
+
+    def conditions(self, stems: frozenset[str]) -> Conditions:
+        return self._conditions(self.reading(stems))
+
+    def alternatives(self, stems: frozenset[str]) -> list[str]:
+        chosen = zip(self._slots, self._options(stems), strict=True)
+        return [option for slot, option in chosen if len(slot) > 1 and slot[option] & stems]
+
+    def stems(self, stems: frozenset[str]) -> list[str]:
+        chosen = zip(self._slots, self._options(stems), strict=True)
+        return sorted({stem for slot, option in chosen for stem in slot[option]})
+
+    def _options(self, stems: frozenset[str]) -> list[str]:
+        def closeness(wanted: frozenset[str]) -> tuple[float, int]:
+            return len(wanted & stems) / len(wanted) if wanted else -1, len(wanted & stems)
+
+        return [max(slot, key=lambda option: closeness(slot[option])) for slot in self._slots]
