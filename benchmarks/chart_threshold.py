@@ -1,154 +1,141 @@
-"""Fits the claim chart's "not found" threshold, and measures its error rates on other patents.
+"""Fits the chart's rule on the papers task's training topics, and measures it on the dev topics.
 
-An element of claim 1 should be found in the patent's own description, and mostly not in that of its
-nearest neighbour. Paragraphs that repeat the claim are removed first, since prior art never does that.
-The research paper on the same invention, which takes no part in the fit, shows the effect of other wording.
+Each element of claim 1 is charted against the paper on the same invention, where it should mostly be found,
+and against a near stranger: the third other hit of a search without the model.
 """
 
 import argparse
 import json
-import lzma
 import random
+import tempfile
 from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.data import DATA
-from indexer.claims.elements import elements
-from indexer.claims.sets import first_independent
-from indexer.records.patent import Patent
-from indexer.records.pieces import slice_patent
-from indexer.stores.protocol import Stored
-from indexer.words import words
-from plugin_api.chart.matching import Rule, Text, Wanted
-from plugin_api.search.passages import spans
-from plugin_api.settings import Settings
+from benchmarks.data import TASKS, corpus, loaded
+from plugin_api import Searcher
+from plugin_api.api.chart import SplitRequest
+from plugin_api.chart.cells import best_match, texts_of
+from plugin_api.chart.rows import split_claims, wanted_elements
+from plugin_api.chart.rule import Rule, fitted_rule
 
-ROOT = Path(__file__).parent.parent
-ELEMENTS_A_PATENT = 4
-# A missed disclosure costs more than a passage that the searcher rejects at a glance.
-MISS_RATE = 0.05
-# Prior art uses other words than the claim, so go lower still while few neighbours pass.
-NEIGHBOUR_RATE = 0.10
-SAME_INVENTION = 0.6  # cosine of two abstracts above which they are taken for relatives
+RULES = Path(__file__).parents[1] / "plugin_api/chart/threshold.json"
+EVIDENCE = {
+    "shipped model": ("piece_words", "quote_words", "embedding", "model"),
+    "other models": ("piece_words", "quote_words", "embedding"),
+}
+STATUSES = ("found", "possible", "conflicts", "not found")
+# What is asked of the shares. Each threshold is set where its two have the same room to spare.
+FOUND_IN_PAPER, FOUND_IN_STRANGER = 0.40, 0.10
+NOT_FOUND_IN_PAPER, NOT_FOUND_IN_STRANGER = 0.22, 0.50
 
 
-def shingles(text):
-    found = words(text)
-    return set(zip(*(found[i:] for i in range(5)), strict=False))
-
-
-def text_of(record, claim):
-    """The description, less each paragraph that has a quarter of the claim, or is a quarter claim."""
-    claimed = shingles(claim)
-    kept = [
-        paragraph
-        for paragraph in record["description"]
-        if len((own := shingles(paragraph)) & claimed) <= min(len(own), len(claimed)) / 4
+def topics(split, count):
+    """Claims, each with the papers on its invention."""
+    papers = {}
+    for topic, _, paper, _ in map(
+        str.split, (TASKS["papers"] / f"qrels-{split}.txt").read_text().splitlines()
+    ):
+        papers.setdefault(topic, []).append(paper)
+    lines = (TASKS["papers"] / "topics.jsonl").read_text().splitlines()
+    judged = [
+        (topic["claim"], papers[topic["id"]]) for topic in map(json.loads, lines) if topic["id"] in papers
     ]
-    patent = Patent(id=record["id"], description=kept)
-    return Text(list(spans(Stored(patent, slice_patent(patent)))))
+    random.Random(0).shuffle(judged)
+    return judged[:count]
 
 
-def read(name):
-    with lzma.open(DATA / "pap2pat" / name, "rt", encoding="utf-8") as lines:
-        return [record for record in map(json.loads, lines) if record.get("description")]
+def cells(searcher, judged):
+    """(topic, whether the document is its paper, the matches in the description, those in the abstract)."""
+    for index, (claim, papers) in enumerate(judged):
+        hits = searcher.search(claim=claim, no_rerank=True, top=3 + len(papers)).hits
+        stranger = [hit.id for hit in hits if hit.id not in papers][2]
+        elements = wanted_elements(split_claims(SplitRequest(claim=claim), searcher.store).elements)
+        for id, stored in searcher.store.get([papers[0], stranger]).items():
+            body, front = texts_of(stored)
+            for wanted in (wanted for wanted in elements if not wanted.is_boilerplate):
+                yield (
+                    index,
+                    id != stranger,
+                    *(text.matches(wanted, searcher.reranker) for text in (body, front())),
+                )
 
 
-def neighbours(records):
-    vectors = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit_transform(
-        f"{record['title']} {record['abstract']}" for record in records
-    )
-    cosines = (vectors @ vectors.T).toarray()
-    nearest = np.where(cosines < SAME_INVENTION, cosines, 0).argmax(axis=1)
-    return {record["id"]: records[i] for record, i in zip(records, nearest, strict=True)}
+def chosen(rule, rows):
+    return [best_match(rule, body, lambda front=front: front)[0] for _, _, body, front in rows]
 
 
-def papers():
-    by_id = {paper["id"]: paper for paper in read("papers.jsonl.xz")}
-    judgments = map(str.split, (DATA / "pap2pat" / "qrels-dev.txt").read_text().splitlines())
-    return {patent: by_id[paper] for patent, _, paper, _ in judgments if paper in by_id}
+def statuses(rule, rows):
+    return np.array([rule.status(match) for match in chosen(rule, rows)])
 
 
-def cells(records, others, reranker, rng):
-    """(patent, kind of document, matches) for some elements of each record."""
-    for index, record in enumerate(records):
-        claim = first_independent(record["claims"]).text
-        wanted = [element for element in map(Wanted, elements(claim)) if element.has_words]
-        sample = rng.sample(wanted, min(len(wanted), ELEMENTS_A_PATENT))
-        documents = {"own": record} | {kind: found.get(record["id"]) for kind, found in others.items()}
-        for kind, text in ((kind, text_of(one, claim)) for kind, one in documents.items() if one):
-            found = (text.matches(element, reranker) for element in sample)
-            yield from ((index, kind, matches) for matches in found if matches)
-
-
-def scores(rule, rows):
-    return np.array([max(map(rule.score, matches)) for _, _, matches in rows])
-
-
-def fit(rows, names, model):
+def fit(rows, names):
     """Which of a document's matches counts depends on the weights, so choose and fit in turn."""
-    own = np.array([kind == "own" for _, kind, _ in rows])
-    rule = Rule(dict.fromkeys(names, 1.0), 0, 0, model)
-    for _ in range(4):
-        best = [max(matches, key=rule.score) for _, _, matches in rows]
-        fitted = LogisticRegression(C=10).fit(
-            [[match.evidence[name] for name in names] for match in best], own
+    paper = np.array([row[1] for row in rows])
+    rule = Rule(dict.fromkeys(names, 1.0), 0, 0, 0)
+    for _ in range(3):
+        best = [max(body, key=rule.score) for _, _, body, _ in rows]
+        fitted = LogisticRegression(C=3).fit(
+            [[match.evidence[name] for name in names] for match in best], paper
         )
         weights = dict(zip(names, fitted.coef_[0].round(3).tolist(), strict=True))
         rule = replace(rule, weights=weights, bias=round(float(fitted.intercept_[0]), 3))
-    values = scores(rule, rows)
-    threshold = min(np.quantile(values[own], MISS_RATE), np.quantile(values[~own], 1 - NEIGHBOUR_RATE))
-    return replace(rule, threshold=round(float(threshold), 3))
+
+    def room(status, in_paper, in_stranger, **thresholds):
+        """How far the nearer of the two shares is from its bound, in standard deviations of one cell."""
+        has = statuses(replace(rule, **thresholds), rows) == status
+        sign = 1 if status == "found" else -1
+        gaps = ((has[paper].mean() - in_paper, in_paper), (in_stranger - has[~paper].mean(), in_stranger))
+        return min(sign * gap / (bound * (1 - bound)) ** 0.5 for gap, bound in gaps)
+
+    grid = np.arange(0.2, 0.85, 0.01).round(2).tolist()
+    found = max(grid, key=lambda t: room("found", FOUND_IN_PAPER, FOUND_IN_STRANGER, found=t, possible=t / 2))
+    lower = [t for t in grid if t < found]
+    bounds = (NOT_FOUND_IN_PAPER, NOT_FOUND_IN_STRANGER)
+    return replace(
+        rule,
+        found=found,
+        possible=max(lower, key=lambda t: room("not found", *bounds, found=found, possible=t)),
+    )
 
 
-def rate(patents, wrong):
-    """With a 95% bootstrap interval over patents, since one claim's elements are not independent."""
-    counts, errors = np.bincount(patents), np.bincount(patents, wrong)
+def share(topics, has):
+    """With a 95% bootstrap interval over topics, since one claim's elements are not independent."""
+    counts, hits = np.bincount(topics), np.bincount(topics, has)
     draws = np.random.default_rng(0).choice(np.flatnonzero(counts), (2000, np.count_nonzero(counts)))
-    low, high = np.quantile(errors[draws].sum(1) / counts[draws].sum(1), [0.025, 0.975])
-    return f"{wrong.mean():.0%} ({low:.0%} to {high:.0%})"
+    low, high = np.quantile(hits[draws].sum(1) / counts[draws].sum(1), [0.025, 0.975])
+    return f"{has.mean():.1%} ({low * 100:.0f} to {high * 100:.0f})"
+
+
+def report(rules, rows):
+    index, paper = (np.array([row[i] for row in rows]) for i in (0, 1))
+    print(f"{len(set(index))} topics, {paper.sum()} cells in papers and {(~paper).sum()} in strangers\n")
+    print(f"| rule | document | {' | '.join(STATUSES)} | AUC |\n{'| --- ' * 7}|")
+    for name, rule in rules.items():
+        given, auc = statuses(rule, rows), roc_auc_score(paper, [rule.score(m) for m in chosen(rule, rows)])
+        for title, kind in (("matching paper", paper), ("near stranger", ~paper)):
+            shares = " | ".join(share(index[kind], given[kind] == status) for status in STATUSES)
+            print(f"| {name} | {title} | {shares} | {auc:.3f} |")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--patents", type=int, default=60, help="in each half; 60 is about 3,000 pairs")
-    parser.add_argument("--write", action="store_true", help="store the rule as the shipped one")
+    parser.add_argument("--topics", type=int, default=120, help="of each split; 120 is about 6,000 pairs")
+    parser.add_argument("--fit", action="store_true", help="fit the rules first, and store them")
+    parser.add_argument("--store", type=Path, default=Path(tempfile.gettempdir()) / "claimrank-chart-papers")
     options = parser.parse_args()
 
-    records = [record for record in read("patents-test.jsonl.xz") if first_independent(record["claims"])]
-    rng = random.Random(0)
-    rng.shuffle(records)
-    reranker, others = Settings().load_reranker(), {"neighbour": neighbours(records)}
-    chosen = list(cells(records[::2][: options.patents], others, reranker, rng))
-    held_out = list(cells(records[1::2][: options.patents], others | {"paper": papers()}, reranker, rng))
-
-    patents, kinds = (np.array([row[i] for row in held_out]) for i in (0, 1))
-    own, near, paper = (kinds == kind for kind in ("own", "neighbour", "paper"))
-    print(f"Fitted on {len(chosen)} cells, measured on {own.sum()} own, {near.sum()} neighbour", end=" ")
-    print(f"and {paper.sum()} paper cells; {reranker.pairs_scored} pairs.\n")
-    print(
-        "| evidence | AUC | not found in its own patent | found in the neighbour | not found in the paper |"
-    )
-    print("| --- " * 5 + "|")
-    for title, names in {
-        "model alone": ["model"],
-        "shared words alone": ["piece_words", "quote_words"],
-        "words and embedding": ["piece_words", "quote_words", "embedding"],
-        "all (shipped)": ["piece_words", "quote_words", "embedding", "model"],
-    }.items():
-        rule = fit(chosen, names, reranker.name)
-        values = scores(rule, held_out)
-        found = values >= rule.threshold
-        errors = (rate(patents[rows], found[rows] == (rows is near)) for rows in (own, near, paper))
-        print(f"| {title} | {roc_auc_score(own[~paper], values[~paper]):.3f} | {' | '.join(errors)} |")
-    print(f"\n{rule}")
-    if options.write:
-        (ROOT / "plugin_api/chart/threshold.json").write_text(json.dumps(asdict(rule), indent=2) + "\n")
+    loaded(options.store, corpus("papers")).close()
+    with Searcher(store=options.store) as searcher:
+        if options.fit:
+            rows = list(cells(searcher, topics("train", options.topics)))
+            fitted = {name: asdict(fit(rows, names)) for name, names in EVIDENCE.items()}
+            RULES.write_text(json.dumps(fitted, indent=2) + "\n")
+        rules = {name: fitted_rule(shipped_model=name == "shipped model") for name in EVIDENCE}
+        report(rules, list(cells(searcher, topics("dev", options.topics))))
 
 
 if __name__ == "__main__":

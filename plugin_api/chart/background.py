@@ -33,7 +33,7 @@ _EARLIER_WORK = re.compile(
     r"|it is (?:well[- ])?known (?:that|from|to)|(?:is|are) known from|suffers? from"
     r"|(?:drawback|disadvantage|shortcoming)s? of "
     r"(?:such|these|th(?:is|e) (?:known|approach)|known|existing))\b"
-    rf"|(?:\bet al\b|\b(?:US|U\.S\.|EP|WO|JP|DE|CN|KR|Patent|Document"
+    rf"|(?:\bet al\b|\b(?:US|U\.S|EP|WO|JP|DE|CN|KR|Patent|Document"
     rf"|Literature)\b[^,;]{{0,30}}?\d)[^;]{{0,60}}?"
     rf"(?<! as)(?<! is)(?<! be)(?<! are)(?<! was)(?<! were) {_REPORTS}(?:es|s|ed)\b"
 )

@@ -1,7 +1,7 @@
 """One document's cell for each element."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -33,23 +33,37 @@ def cells(
 ) -> list[Cell]:
     if read in _UNREADABLE:
         return [Cell(status="not assessed", reason=_UNREADABLE[read]) for _ in elements]
-    body = Text(list(spans(stored)))
-    front = cache(lambda: _abstract_and_claims(stored.patent) if read == "description" else Text([]))
+    body, front = texts_of(stored)
 
     def cell(wanted: Wanted) -> Cell:
         if wanted.is_boilerplate:
             return Cell(status="not assessed", reason=BOILERPLATE)
-        best, in_body = rule.best(body.matches(wanted, reranker, cancel)), True
-        # The description is the better place to cite, but some features stand only in a claim.
-        if rule.status(best) != "found" or best.passage.background:
-            other = rule.best([best, *front().matches(wanted, reranker, cancel)])
-            if other is not best and (
-                rule.standing(other) > rule.standing(best) or rule.status(other) == "found"
-            ):
-                best, in_body = other, False
+        matches = body.matches(wanted, reranker, cancel)
+        best, in_body = best_match(rule, matches, lambda: front().matches(wanted, reranker, cancel))
         return _cell(best, _quote(stored.patent, best, wanted, in_body=in_body), rule)
 
     return [cell(wanted) for wanted in elements]
+
+
+def texts_of(stored: Stored) -> tuple[Text, Callable[[], Text]]:
+    """The body, and a function that gives the abstract and claims where the body is a description."""
+
+    @cache
+    def front() -> Text:
+        rest = stored.patent.model_copy(update={"description": []})
+        return Text(list(spans(Stored(rest, slice_patent(rest)))) if stored.patent.description else [])
+
+    return Text(list(spans(stored))), front
+
+
+def best_match(rule: Rule, body: list[Match], front: Callable[[], list[Match]]) -> tuple[Match, bool]:
+    """Also whether it is in the body. That is the better place to cite, but a claim may say more."""
+    best = rule.best(body)
+    if rule.status(best) == "found" and not best.passage.background:
+        return best, True
+    other = rule.best([best, *front()])
+    better = rule.standing(other) > rule.standing(best) or rule.status(other) == "found"
+    return (other, other is best) if better else (best, True)
 
 
 def _cell(match: Match, quote: Quote, rule: Rule) -> Cell:
@@ -81,8 +95,3 @@ def _quote(patent: Patent, match: Match, wanted: Wanted, *, in_body: bool) -> Qu
         matches=Marker(f"{wanted.text} {wanted.antecedents}").matches(text),
         background=match.passage.background,
     )
-
-
-def _abstract_and_claims(patent: Patent) -> Text:
-    front = patent.model_copy(update={"description": []})
-    return Text(list(spans(Stored(front, slice_patent(front)))))

@@ -3,7 +3,7 @@
 import sys
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -11,7 +11,6 @@ from indexer.errors import InputError
 from plugin_api.cli.claim_options import (
     BeforeOption,
     ClaimFileOption,
-    ClaimNumberOption,
     ClaimOption,
     PatentOption,
     PublishedOnlyOption,
@@ -20,6 +19,7 @@ from plugin_api.cli.claim_options import (
 )
 from plugin_api.cli.options import (
     DeviceOption,
+    FieldsOption,
     FormatOption,
     ModelOption,
     StoreCaOption,
@@ -44,7 +44,17 @@ def chart(
     claim: ClaimOption = None,
     claim_file: ClaimFileOption = None,
     patent: PatentOption = None,
-    claim_number: ClaimNumberOption = None,
+    claim_number: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="N|all",
+            help="Repeat it for several claims; all: every independent one. Default: the first of those.",
+        ),
+    ] = None,
+    dependents: Annotated[
+        bool | None,
+        typer.Option(help="Add rows for the dependent claims. Default: only with --claim-number all."),
+    ] = None,
     before: BeforeOption = None,
     published_only: PublishedOnlyOption = False,
     elements: Annotated[
@@ -53,6 +63,11 @@ def chart(
     search: Annotated[
         list[Path] | None, typer.Option(metavar="F", help="A saved `search --format json`, for the record.")
     ] = None,
+    matter_name: Annotated[str, typer.Option(metavar="TEXT", help="For the head of an export.")] = "",
+    client: Annotated[str, typer.Option(metavar="TEXT", help="For the head of an export.")] = "",
+    searcher_name: Annotated[
+        str, typer.Option("--searcher", metavar="TEXT", help="For the head of an export.")
+    ] = "",
     reviewed: Annotated[
         Path | None,
         typer.Option("--from", metavar="F", help="Export this .json chart, with your corrections."),
@@ -62,6 +77,7 @@ def chart(
     format: FormatOption = "table",
     store: StoreOption = None,
     store_ca: StoreCaOption = None,
+    fields: FieldsOption = None,
 ) -> None:
     """Chart each element of a claim against each document."""
     from plugin_api import Searcher
@@ -73,8 +89,11 @@ def chart(
 
     kind = _format_of(out) if out else None
     if reviewed:
-        if any((ids, claim, claim_file, patent, claim_number, before, published_only, elements, search)):
-            raise InputError("--from takes everything from its file; give only --out with it.")
+        given = (ids, claim, claim_file, patent, claim_number, before, published_only, elements, search)
+        if any(given) or dependents is not None:
+            raise InputError(
+                "--from takes everything from its file; give only --out and the heading with it."
+            )
         result = Chart.model_validate_json(read_text(reviewed))
         result.pairs = best_pairs(result)
     elif not ids:
@@ -84,16 +103,22 @@ def chart(
             ids=ids,
             claim=claim_text(claim, claim_file),
             patent=patent,
-            claim_number=claim_number,
+            **_claim_numbers(claim_number or []),
+            dependents=dependents,
             before=before,
             published_only=published_only,
             elements=list(filter(str.strip, read_text(elements).splitlines())) if elements else None,
             searches=[_saved_search(path) for path in search or ()],
         )
-        with Searcher(settings_from(store=store, store_ca=store_ca, model=model, device=device)) as searcher:
+        settings = settings_from(
+            store=store, store_ca=store_ca, store_fields=fields, model=model, device=device
+        )
+        with Searcher(settings) as searcher:
             result = build_chart(request, searcher)
 
-    warn(result.warnings)
+    heading = {"matter": matter_name, "client": client, "searcher": searcher_name}
+    result.heading = result.heading.model_copy(update={name: text for name, text in heading.items() if text})
+    warn([*result.warnings, *(column.warning for column in result.documents if column.warning)])
     if out and kind:
         _replace(out, export(result, kind))
         print(f"Wrote {out}.", file=sys.stderr)
@@ -101,6 +126,16 @@ def chart(
         sys.stdout.buffer.write(export(result, "json"))
     else:
         _print(result)
+
+
+def _claim_numbers(given: list[str]) -> dict[str, Any]:
+    """As the request's fields."""
+    entries = [entry.strip().lower() for option in given for entry in option.split(",")]
+    if entries == ["all"]:
+        return {"claim_number": "all"}
+    if not all(entry.isdecimal() and int(entry) for entry in entries):
+        raise InputError("--claim-number takes positive numbers, or all by itself.")
+    return {"claim_numbers": [int(entry) for entry in entries]}
 
 
 def _format_of(out: Path) -> "Format":
@@ -139,18 +174,23 @@ def _saved_search(path: Path) -> "SearchRun":
 
 
 def _print(chart: "Chart") -> None:
+    from plugin_api.chart import tables
     from plugin_api.cli.printing import inert
 
     width = max((len(column.id) for column in chart.documents), default=0)
     for index, element in enumerate(chart.elements):
-        print(inert(f"{element.label}  {element.text}"))
+        print(inert(f"{tables.label(element)}  {element.text}"))
         for column in chart.documents:
             cell = column.cells[index]
-            said = (
-                cell.passage.location if cell.passage else ": ".join(filter(None, (cell.status, cell.reason)))
-            )
+            said, *lines = tables.suggestion(cell).split("\n")
             confirmed = f"  (you: {cell.review.verdict})" if cell.review and cell.review.verdict else ""
             print(inert(f"    {column.id:{width}}  {said}{confirmed}"))
+            # A found passage is cited by its place. The others are shown, since they must be read.
+            for line in cell.notes if cell.status == "found" else lines:
+                print(inert(f"    {'':{width}}    {line}"))
     for pair in chart.pairs:
-        covered = f"{pair.covered} of {len(chart.elements)} elements"
+        claim = f" of claim {pair.claim}" if len(chart.claims) > 1 else ""
+        covered = f"{pair.covered} of {pair.of} elements{claim}"
         print(inert(f"Lead: {' with '.join(pair.documents)} covers {covered}. {pair.note or ''}".strip()))
+    if chart.lead_note and len(chart.documents) > 1:
+        print(inert(chart.lead_note))

@@ -84,7 +84,7 @@ def test_document_that_is_too_late_is_flagged_and_published_only_drops_it(exampl
     fields = {"claim": "A valve.", "before": "2010-01-01", "ids": ["XX2012000114U"]}
     chart = build_chart(ChartRequest(**fields), examples)
     assert chart.documents[0].too_late
-    assert "too late" in chart.warnings[0]
+    assert "too late" in chart.documents[0].warning
     assert build_chart(ChartRequest(published_only=True, **fields), examples).documents == []
 
 
@@ -105,14 +105,14 @@ def test_exports_keep_the_machines_suggestion_apart_from_the_users_finding(chart
 
     head, subhead, first, *_ = sheets(export(chart, "xlsx"))["Chart"]
     assert (head[3], subhead[2:4]) == ("Category: A", [tables.MACHINE, tables.USER])
-    assert first[2:4] == [f"[0006]\n{quote}", "not disclosed\nComment: Only a throttle."]
+    assert first[2:4] == [f"found: [0006]\n{quote}", "not disclosed\nComment: Only a throttle."]
 
     row = next(csv.DictReader(io.StringIO(export(chart, "csv").decode("utf-8-sig"))))
     assert (row["machine_status"], row["machine_passage"]) == ("found", quote)
     assert (row["confirmed_verdict"], row["confirmed_passage"]) == ("not disclosed", "")
 
     cells = html.fromstring(export(chart, "html")).xpath("//section[@class='charted']//td")
-    assert [cell.text for cell in cells[2:4]] == first[2:4]
+    assert [cell.text_content() for cell in cells[2:4]] == first[2:4]
 
 
 @pytest.mark.parametrize(

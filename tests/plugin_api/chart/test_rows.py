@@ -1,0 +1,73 @@
+import pytest
+
+from indexer.errors import InputError
+from plugin_api.api.chart import ChartRequest, SplitRequest
+from plugin_api.chart.build import build_chart
+from plugin_api.chart.rows import split_claims
+
+CLAIMS = """1. A kettle comprising: a body; and a spout, characterised in that the spout holds a whistle.
+2. The kettle of claim 1, wherein the whistle is brass.
+3. A method of boiling, comprising: (a) filling a pot, wherein the pot is tin;
+(b) heating it by: (i) lighting a flame; and (ii) waiting; and (c) pouring.
+4. The method of claim 3, further comprising stirring the water.
+5. The method of claim 4, wherein a spoon stirs."""
+
+
+@pytest.fixture
+def split(examples):
+    return lambda **fields: split_claims(SplitRequest(**{"claim": CLAIMS} | fields), examples.store)
+
+
+def labels(split):
+    return " ".join(element.label + "+" * element.added for element in split.elements)
+
+
+def test_known_part_of_a_two_part_claim_is_marked(split):
+    assert [element.known for element in split().elements] == [True, True, True, False]
+
+
+def test_claims_own_step_letters_are_kept(split):
+    assert labels(split(claim_number=3)) == "3.1 3(a) 3.2 3(b) 3(b)(ii) 3(c)"
+
+
+def test_dependent_claims_chart_as_added_rows(split):
+    assert labels(split(dependents=True)) == "1a 1b 1c 1d 2a+"
+    added = [(e.text, e.depends_on) for e in split(claim_number=3, dependents=True).elements if e.added]
+    assert added == [("further comprising stirring the water.", 3), ("a spoon stirs.", 4)]
+
+
+def test_several_claims_share_one_chart_and_each_can_be_split_by_the_user(split):
+    both = split(claim_numbers=[2, 3], splits={3: ["boiling water in a tin pot"]})
+    assert [claim.chain for claim in both.claims] == [[1, 2], [3]]
+    assert labels(both) == "1a 1b 1c 1d 2a+ 3a"
+    with pytest.raises(InputError, match="claim 9, which is not in this chart"):
+        split(splits={9: ["a lid"]})
+
+
+def test_disclosures_points_are_its_elements(split):
+    text = (
+        "Dry-boil guard\n\nProblem\nKettles boil dry.\n\nSolution\n"
+        "1. A float sits in the tank, and it has a magnet.\n2. A switch cuts the power."
+    )
+    found = split(claim=text)
+    assert found.disclosure
+    assert [(e.label, e.text) for e in found.elements] == [
+        ("F1", "A float sits in the tank, and it has a magnet."),
+        ("F2", "A switch cuts the power."),
+    ]
+
+
+def test_each_claim_has_its_own_leads(examples):
+    claims = (
+        "1. An apparatus comprising: a brass whistle; and a glass lid.\n2. A pot comprising a tin handle."
+    )
+    texts = [
+        {"text": f"It has {part}.", "published": "2001-01-01"} for part in ("a brass whistle", "a glass lid")
+    ]
+    chart = build_chart(ChartRequest(claim=claims, claim_numbers=[1, 2], texts=texts), examples)
+    assert [(pair.claim, pair.covered, pair.of, pair.missing) for pair in chart.pairs] == [(1, 2, 2, [])]
+
+
+def test_patent_is_refused_in_its_own_chart(examples):
+    with pytest.raises(InputError, match="whose claim is charted"):
+        build_chart(ChartRequest(patent="XX9000115B2", ids=["XX9000115B2"]), examples)
