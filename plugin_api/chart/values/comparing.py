@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from plugin_api.api.chart import Comparison
-from plugin_api.chart.values.negations import NEGATION, absences, compare_absence, denials
 from plugin_api.chart.phrases import phrases, stems_of
+from plugin_api.chart.values.negations import NEGATION, absences, compare_absence, denials
 from plugin_api.chart.values.quantities import claimed_quantities, compare_quantity
 from plugin_api.chart.values.ranges import find_values
 
