@@ -113,6 +113,7 @@ def browse(caller: Caller) -> None:
 
 def chart(caller: Caller) -> None:
     caller.post("/v1/chart/elements", claim=caller.claim)
+    caller.post("/v1/chart/claims", claim=caller.claim)
     caller.post("/v1/chart/cover", claim=caller.claim, id=caller.patents[0].id)
     built = caller.post("/v1/chart", claim=caller.claim, ids=[caller.patents[0].id])
     caller.post("/v1/chart/pairs", **built)

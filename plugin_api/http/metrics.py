@@ -24,6 +24,8 @@ from plugin_api.http.problems import CALLER_LEFT, RESPONSES, log
 
 _BUCKETS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 15, 20, 25, 30, 60, 300)
 _POLLED = ("/health", "/metrics")
+_FROM_OPEN_TABS = ("/v1/matters/read", "/web/{name}")
+"""So frequent that only their failures are logged."""
 
 router = APIRouter()
 
@@ -77,7 +79,7 @@ class Measured:
         self._metrics.requests.labels(route, status).inc()
         if status < 400:  # instant refusals would hide how long the answers take
             self._metrics.latency.labels(route).observe(seconds)
-        if route not in _POLLED:
+        if route not in _POLLED and (status >= 400 or route not in _FROM_OPEN_TABS):
             log.info("%s %s %d %.0f ms", scope["method"], route, status, seconds * 1000)
 
 
