@@ -15,7 +15,7 @@ from indexer.records.scheme import FORMAT_VERSION, Heading, connect, format_vers
 MAX_SECTION_BYTES = 30_000_000  # the largest has 4 MB
 _PLACES_IN_A_SECTION = 10**8
 _SECTION_FILE = re.compile(r"cpc-section-[A-HY](?![a-z]).*\.txt", re.IGNORECASE)
-_LINE = re.compile(r"([A-HY](?:\d\d[A-Z]?)?)\t\t(.*)|([A-HY]\d\d[A-Z]\d{1,4}/\d{2,6})\t(\d\d?)\t(.*)")
+_LINE = re.compile(r"([A-HY](?:\d\d[A-Z]?)?)\t\t([^\t]*)|([A-HY]\d\d[A-Z]\d{1,4}/\d{2,6})\t(\d\d?)\t([^\t]*)")
 _BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 _CODE = re.compile(r"\b[A-HY]\d\d(?:[A-Z]|\b)")
 _TABLES = (
@@ -82,7 +82,10 @@ def _headings(name: str, file: IO[bytes]) -> list[Heading]:
         if line.isspace():
             continue
         if not (found := _LINE.match(line)) or (rows and line[0] != rows[0][2][0]):
-            raise ReadError(f"{name}, line {number}: this is no class, level and title with tabs between.")
+            raise ReadError(
+                f"{name}, line {number}: this is no class, level and title with tabs between. "
+                "Load the newest title list as the offices give it."
+            )
         code, title = found[1] or found[3], found[2] or found[5] or ""
         level = int(found[4]) if found[4] else len(code) - 5
         place = ord(code[0]) * _PLACES_IN_A_SECTION + len(rows)
@@ -98,7 +101,7 @@ def _headings(name: str, file: IO[bytes]) -> list[Heading]:
 def _plain(title: str) -> str:
     """Without the references to other classes, and the braces that mark what the IPC lacks."""
     title = _BRACKETS.sub(lambda found: "" if _CODE.search(found[0]) else found[0], title)
-    return " ".join(title.replace("{", "").replace("}", "").split())
+    return " ".join(re.sub(r"[{}\x00-\x1f]", "", title).split())
 
 
 def _replace_section(database: sqlite3.Connection, headings: list[Heading]) -> int:
