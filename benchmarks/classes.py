@@ -91,7 +91,7 @@ def beside_peers() -> None:
 
     network = load_network(settings.classifier or str(SHIPPED / "classifier"), "classifier")
     texts = [text for text, _ in test]
-    rows = [classifier.encoder.runtime.windows.opening(text, TOKENS) for text in texts]
+    rows = classifier.encoder.runtime.windows.openings(texts, TOKENS)
     exact = classifier.from_vectors(predict(network.outputs, rows, network.model.device).numpy())
     agreement = np.mean(exact.argmax(axis=1) == classifier.probabilities(texts).argmax(axis=1))
     print(
