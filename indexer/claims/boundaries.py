@@ -59,6 +59,10 @@ _JOINER = r"(?:(?:and/or|and|or),? )?(?:(?:further|then|optionally|subsequently|
 _PUNCTUATION = re.compile(r"; ?|(?<!NO)(?<!NOs)(?<!NOS)(?<!No)(?<!NO\.)(?<!ID)(?<!\d): ")
 _BEFORE_CLAUSE = re.compile(
     rf"(?<= ){_JOINER}{_CLAUSE}|(?<=, ){_JOINER}(?:where|in which|characteri[sz]ed by|further compris\w+)\b"
+    rf"|(?<= )(?:where|in which):? (?={VARIABLE})"
+)
+_LATE_TRANSITION = re.compile(
+    rf", (?:(?:the|said) (?:method|process) )?comprising (?:the steps of )?(?={_STEP})"
 )
 _BEFORE_VARIABLE = re.compile(rf"(?:(?<=, )(?:and )?|(?<= )and )(?={VARIABLE})")
 _BEFORE_LABEL = re.compile(
@@ -97,6 +101,7 @@ def boundaries(claim: str, line_ends: set[int]) -> list[int]:
     cuts = {0, preamble, len(text), *sentence_starts(text)}
     cuts |= {found.end() for found in _PUNCTUATION.finditer(text)}
     cuts |= {found.start() for found in _BEFORE_CLAUSE.finditer(text)}
+    cuts |= {found.end() for found in _LATE_TRANSITION.finditer(text)} if not preamble else set()
     cuts |= set(_line_boundaries(text, line_ends, preamble))
     cuts |= {
         found.start() for found in _BEFORE_LABEL.finditer(text, preamble) if _continues_labels(text, found)
@@ -104,7 +109,8 @@ def boundaries(claim: str, line_ends: set[int]) -> list[int]:
     listed = ";" in text or any(end > preamble + 2 for end in line_ends)
     for start, end in pairwise(sorted(cuts)):
         if start >= preamble:
-            inner = _inner_boundaries(text[start:end], is_body=start == preamble > 0 and not listed)
+            alone = not listed or _BEFORE_CLAUSE.match(text, end)
+            inner = _inner_boundaries(text[start:end], is_body=start == preamble > 0 and bool(alone))
             cuts |= {start + offset for offset in inner}
     return sorted(cuts)
 
@@ -198,7 +204,8 @@ def _inner_boundaries(part: str, *, is_body: bool) -> Iterator[int]:
 def _ends_variable(row: str, rest: str) -> bool:
     """Once "R1 is H or F" has had its last member, the symbols that follow are not its own."""
     closed = re.search(rf"{VARIABLE}(?:.*\b(?:or|and) [^,]+|[^,]+),? $", row)
-    return bool(closed) and not _CONDITION.search(row)
+    names_a_subject = re.search(rf"\b(?:where|which|that|of) {_SYMBOL},? $", row)
+    return bool(closed) and not names_a_subject and not _CONDITION.search(row)
 
 
 def _ends_step(row: str, rest: str) -> bool:
@@ -225,6 +232,8 @@ def _ends_thing(row: str, rest: str) -> bool:
     """ "A lid having a knob, a vent and a seal" lists the lid's parts, and not the claim's."""
     alternatives = re.match(r"(?:[^,]{1,60}, ){0,12}?[^,]{0,60}?\bor (?:an?|combinations?|mixtures?) ", rest)
     if alternatives or LIST_OPENER.search(row) or _CONDITION.search(row):
+        return False
+    if re.search(r"\b(?:complex|mixture|combination|conjugate|ratio|sum|product|fusion) of (?!.* and )", row):
         return False
     described = bool(re.match(r"(?:[^ ,]+ ){2,9}?(?:\w+ed|\w+ing|that|which|for) ", rest))
     if _LISTS_ITS_PARTS.search(row):

@@ -15,6 +15,15 @@ _CLAUSE = re.compile(
     rf"{_JOINER}(?:further )?(?i:where(?:in|by)?|in which|provided|with the proviso|characteri[sz]ed)\b"
 )
 _ALTERNATIVE = re.compile(r"(?:and/)?or\b")
+_CONJUNCTION = re.compile(r"(?:^| )(?:and/or|and|or) ")
+_MIXTURE = re.compile(rf"{_JOINER}(?:any |a )?(?:combination|mixture)")
+_STATEMENT = re.compile(rf"{_JOINER}(?:\w+ing (?:an?|the|said) |(?:the|said) |[^,;]{{0,40}} (?:is|are) )")
+_TAIL = re.compile(
+    r"(?:and )?(?:(?:to )?thereby|under conditions|so that|such that|so as|in order"
+    r"|(?:the |an? )?pharmaceutically[- ]acceptable [\w ,]{0,60}thereof)\b"
+    r"|(?:and )?(?:the|said) (?:(?!\w+ing |is |are |has |\w+s )[\w-]+ ){1,4}[\w-]+[,;.]?$"
+)
+"""Words that only finish the row before them."""
 _FILLER = re.compile(
     r"\b(?:and|or|further|where(?:in|by)?|which|compris\w+|characteri[sz]ed|in|that|by|it|the|improvement"
     r"|steps?|of"
@@ -22,7 +31,7 @@ _FILLER = re.compile(
     re.IGNORECASE,
 )
 _UNFINISHED = re.compile(r"\b(?:is|are|from|of|represents?|denotes?|either|between|at least)[:,]?$")
-_INTRODUCES = re.compile(r"(?::|\b(?:compris(?:es?|ing)|includ(?:es|ing)|to|by|of))$")
+_INTRODUCES = re.compile(r"(?::|\b(?:compris(?:es?|ing)|includ(?:es|ing)|to|by|of|with|into|on))$")
 _NAMES_NOTHING_NEW = re.compile(
     rf"{_JOINER}(?:(?:further )?where\w*|in which|characteri[sz]ed|the|said|each|for each)\b", re.I
 )
@@ -66,7 +75,9 @@ def step_of(element: str) -> str | None:
 def _step(row: list[str]) -> str | None:
     """A label counts at the start of the row or after its opening words, and not inside a list."""
     lead = next((i for i, part in enumerate(row) if step_of(part)), 0)
-    alternatives = any(_ALTERNATIVE.match(part) and step_of(part) for part in row)
+    alternatives = step_of(row[lead]) in ("a", "i", "1") and any(
+        _ALTERNATIVE.match(part) and step_of(part) for part in row
+    )
     return None if alternatives or LIST_OPENER.search(" ".join(row[:lead])) else step_of(row[lead])
 
 
@@ -106,46 +117,49 @@ def _with_whole_lists(parts: list[str]) -> list[list[str]]:
 def _end_of_list(parts: list[str], start: int) -> int:
     """The index after the last member of the list that this part opens; the next index if it opens none."""
     part = parts[start]
-    opener = [*LIST_OPENER.finditer(part)][-1:]
-    listed = part[opener[0].end() :] if opener else ""
-    unclosed = bool(opener) and not re.search(r"(?:^| )(?:and/or|and|or) ", listed)
-    announces = unclosed and (not listed.strip() or part.endswith(":") or _has_last_member(parts, start))
-    variable = bool(_DEFINES.match(part))
-    if not (
-        announces or (variable and not re.search(r" (?:or|and) [^,]*$", part.partition(" is ")[2] + " "))
-    ):
+    openers = list(LIST_OPENER.finditer(part))
+    listed = part[openers[-1].end() :] if openers else ""
+    if _DEFINES.match(part):
+        return _end_of_definition(parts, start, announced=bool(openers) and not listed.strip())
+    if not openers or _CONJUNCTION.search(listed):
         return start + 1
-    labelled, closed = bool(parts[start + 1 :] and step_of(parts[start + 1])), False
+    if listed.strip() and not part.endswith(":") and not _has_last_member(parts, start):
+        return start + 1
+    labelled, closed = any(map(step_of, parts[start + 1 : start + 2])), False
     for index in range(start + 1, len(parts)):
         member, after_stop = parts[index], parts[index - 1].endswith((";", ",", "."))
-        if _DEFINES.match(member) and (variable or closed):
-            return index
-        if _CLAUSE.match(member) and not step_of(member):
-            goes_on = labelled and not closed and any(map(step_of, parts[index + 1 : index + 3]))
-            if after_stop and not goes_on:
+        if _CLAUSE.match(member):
+            more_members = labelled and not closed and any(map(step_of, parts[index + 1 : index + 7]))
+            if after_stop and not more_members:
                 return index
-        elif (
-            closed
-            or (
-                labelled
-                and not step_of(member)
-                and parts[index - 1].endswith(";")
-                and not re.match(_JOINER + r"(?:any |a )?(?:comb|mixt)", member)
-            )
-            or (
-                variable
-                and not announces
-                and (step_of(member) or len(member.split()) > 6 or re.match(rf"{_JOINER}\w+ing ", member))
-            )
+        elif closed or (
+            labelled and parts[index - 1].endswith(";") and not (step_of(member) or _MIXTURE.match(member))
         ):
             return index
         else:
-            closed = bool(re.match(r"(?:and|or)\b", member)) or (
+            whole_list = (
                 index == start + 1
                 and not labelled
-                and not part.endswith((";", ","))
-                and bool(re.search(r",.* (?:and|or) ", member))
+                and not listed.strip()
+                and re.search(r",.* (?:and|or) ", member)
             )
+            closed = bool(_CONJUNCTION.match(member) or whole_list)
+    return len(parts)
+
+
+def _end_of_definition(parts: list[str], start: int, *, announced: bool) -> int:
+    """What a variable may be runs on, whatever its punctuation, until something else is said."""
+    for index in range(start + 1, len(parts)):
+        member, previous = parts[index], parts[index - 1]
+        if _DEFINES.match(member) or (_CLAUSE.match(member) and previous.endswith((";", ",", "."))):
+            return index
+        if previous.endswith(":") or _CLAUSE.match(member):
+            continue
+        closed = _CONJUNCTION.search(previous[-60:]) and re.match(
+            r"(?:and )?(?:an?|at least|one or more) ", member
+        )
+        if closed or (step_of(member) and not announced) or _STATEMENT.match(member):
+            return index
     return len(parts)
 
 
@@ -178,9 +192,9 @@ def _without_fragments(rows: list[list[str]]) -> list[list[str]]:
         text = " ".join(row)
         if len(whole) == 1 and not waiting and _ends_preamble(" ".join(whole[0]), text):
             whole[0] += row
-        elif index + 1 < len(rows) and _leads_on(text, is_preamble=index == 0):
+        elif index + 1 < len(rows) and _leads_on(text, rows[index + 1][0], is_preamble=index == 0):
             waiting += row
-        elif whole and not _FILLER.sub("", text) and not waiting:
+        elif whole and not waiting and (not _FILLER.sub("", text) or (len(whole) > 1 and _TAIL.match(text))):
             whole[-1] += row
         else:
             whole.append(waiting + row)
@@ -196,11 +210,13 @@ def _ends_preamble(preamble: str, row: str) -> bool:
     return bool(subject and subject[1] in preamble.lower().split()[:12] and not TRANSITION.search(preamble))
 
 
-def _leads_on(row: str, *, is_preamble: bool) -> bool:
+def _leads_on(row: str, following: str, *, is_preamble: bool) -> bool:
     if not _FILLER.sub("", row):
         return True
     # What a dependent claim adds starts in lower case, and has no preamble.
     if is_preamble and row[0].isupper():
+        return False
+    if _DEFINES.match(row) and _DEFINES.match(following):  # "R2 is:", and then a drawing
         return False
     if _UNFINISHED.search(row) and not re.search(
         r"(?:formula|structure|consisting of|steps? of)[^,;]{0,20}$", row

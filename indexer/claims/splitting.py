@@ -123,9 +123,6 @@ def _starts(text: str) -> Iterator[int]:
             step = label
 
 
-live_claims = without_cancelled
-
-
 def split_paragraphs(text: str) -> list[str]:
     """A blank line ends a paragraph, and a printed number such as [0042] at a sentence's start opens one."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
