@@ -77,7 +77,7 @@ _BEFORE_STEP = re.compile(
 )
 _BEFORE_THING = re.compile(rf"(?:(?<=, )(?:and )?|(?<=[^,] )and )(?={_THING})")
 _BEFORE_AMOUNT = re.compile(
-    r"(?:(?<=, )(?:and )?|(?<=[^,] )and )(?=(?:(?:from|about|up to|at least|less than) ){0,2}\d)"
+    r"(?:(?<=, )(?:and )?|(?<=[^,] )and )(?=(?:(?:from|between|about|up to|at least|less than) ){0,2}\d)"
 )
 _AMOUNT = re.compile(r"\d ?(?:wt\.? ?|mol ?|at\.? ?|vol\.? ?|mass ?|weight |atomic )?(?:%|percent|parts)")
 _OPENS_WITH_STEP = re.compile(rf"{_JOINER}(?:{LABEL} )?{_STEP}", re.IGNORECASE)
@@ -225,7 +225,7 @@ def _ends_function(row: str, rest: str) -> bool:
 
 
 def _ends_amount(row: str, rest: str) -> bool:
-    return bool(_AMOUNT.search(row)) and not re.search(r"between[^,]{0,40}$", row)
+    return bool(_AMOUNT.search(row)) and not re.search(r"between (?!.* and )[^,]{0,40}$", row)
 
 
 def _ends_thing(row: str, rest: str) -> bool:

@@ -40,7 +40,7 @@ _AT_END = re.compile(r"(?<=\S) (\d{1,3})$")
 _CLAIM_START = re.compile(r"\d{1,4} ?[.)] +[A-Z(\[]")
 _BEFORE_A_VALUE = re.compile(
     r"\b(?:claims?|nos?[.:]+|figs?\.|steps?|formula|compound|example|table|about|least|most|than|from"
-    r"|between|of|to|pH)$",
+    r"|between|(?<!one )(?<!ing )of|to|pH)$",
     re.IGNORECASE,
 )
 _AFTER_A_VALUE = re.compile(

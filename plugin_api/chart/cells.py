@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
+from indexer.records.locations import locate
 from indexer.records.patent import Patent
 from indexer.records.pieces import slice_patent
 from indexer.stores.protocol import Stored
@@ -87,9 +88,12 @@ def _cell(match: Match, quote: Quote, rule: Rule) -> Cell:
 
 def _quote(patent: Patent, match: Match, wanted: Wanted, *, in_body: bool) -> Quote:
     span, text = match.passage.span, match.passage.text
+    in_description = span.section == "description"
     return Quote(
         text=text,
-        location=location(span.section, [span.number] if span.number else [], text),
+        location=locate(patent, match.passage.paragraph)
+        if in_description
+        else location(span.section, [], text),
         paragraph=span.number,
         piece=span.piece if in_body else None,
         matches=Marker(f"{wanted.text} {wanted.antecedents}").matches(text),

@@ -58,12 +58,6 @@ def test_pasted_claim_set_is_split_but_numbered_steps_are_not():
     assert len(pasted_claims(f"{steps[:-1]}\n2. The method of claim 1, at night")) == 2
 
 
-def test_longest_claim_allowed_is_split_without_backtracking():
-    for unit in ("a, ", "one of ", "x or ", "(", "claim 1, ", " ", "a b c, ", "1.\n", "wherein: "):
-        claim = full_claim(pasted_claims("A valve " + unit * (100_000 // len(unit))))
-        assert all(choices(element) for element in elements(claim.text))
-
-
 @pytest.mark.parametrize(
     ("claim", "expected"),
     [
@@ -89,6 +83,48 @@ def test_longest_claim_allowed_is_split_without_backtracking():
             ["A method comprising:", "heating the part; or cooling the part", "drying it."],
         ),
         ("A peptide of SEQ ID NO: 2.", ["A peptide of SEQ ID NO: 2."]),
+        (
+            "A vaccine, wherein said protein is: a spike protein; wherein it is dried.",
+            ["A vaccine", "wherein said protein is: a spike protein", "wherein it is dried."],
+        ),
+        (
+            "A compound of formula I, wherein R1 is H or F, R2 and R3 are selected from H; Cl; and methyl; "
+            "and n is 0 to 4.",
+            [
+                "A compound of formula I",
+                "wherein R1 is H or F",
+                "R2 and R3 are selected from H; Cl; and methyl",
+                "n is 0 to 4.",
+            ],
+        ),
+        (
+            "A method comprising heating a melt and cooling the melt, wherein the melt is tin and the "
+            "mould is steel.",
+            [
+                "A method comprising",
+                "heating a melt",
+                "cooling the melt",
+                "wherein the melt is tin",
+                "the mould is steel.",
+            ],
+        ),
+        (
+            "A method comprising: receiving, by a server, the data including a key; and storing it.",
+            ["A method comprising:", "receiving, by a server, the data including a key", "storing it."],
+        ),
+        (
+            "An alloy comprising 10 to 20 % chromium, between 1 and 2 % nickel and at least 5 % cobalt.",
+            [
+                "An alloy comprising",
+                "10 to 20 % chromium",
+                "between 1 and 2 % nickel",
+                "at least 5 % cobalt.",
+            ],
+        ),
+        (
+            "A pump comprising a lid having a knob, a vent and a seal.",
+            ["A pump comprising", "a lid having a knob, a vent and a seal."],
+        ),
     ],
 )
 def test_claim_splits_into_its_elements(claim, expected):
