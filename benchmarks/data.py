@@ -14,10 +14,11 @@ DATA = Path(os.environ.get("CLAIMRANK_TEST_DATA", Path(__file__).parents[2] / "s
 CORPORA = {
     "papers": "pap2pat/papers.jsonl.xz",
     "citations": "citations/patents-*.jsonl.xz",
+    "examiner": "examiner/records.jsonl.xz",
     "patents-train": "pap2pat/patents-train.jsonl.xz",
     "patents-test": "pap2pat/patents-test.jsonl.xz",
 }
-TASKS = {"papers": DATA / "pap2pat", "citations": DATA / "citations"}
+TASKS = {"papers": DATA / "pap2pat", "citations": DATA / "citations", "examiner": DATA / "examiner"}
 """Where each task's topics and judgments are."""
 
 
@@ -34,7 +35,8 @@ def loaded(place: str | Path, patents: Iterator[Patent]) -> Store:
     store = open_store(place, create=True)
     if not store.status().documents:
         start = time.perf_counter()
-        while batch := list(islice(patents, 500)):
-            store.write(batch)
+        with store.importing():
+            while batch := list(islice(patents, 500)):
+                store.write(batch)
         print(f"indexed {store.status().documents / (time.perf_counter() - start):.0f} documents a second")
     return store

@@ -1,11 +1,20 @@
 """The words of a text that say what it is about."""
 
+import math
 import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 
 import Stemmer
 
+from indexer.query.tree import Node, wanted_words
 from indexer.words import words
+
+# Over three zones and with feedback, this leaves half of a cluster's 1,024 clauses to the keywords.
+MAX_TERMS = 150
 
 STOP_WORDS = frozenset(
     words(
@@ -26,17 +35,59 @@ _NUMERAL = r"\d{1,4}[a-z'′]{0,2}"
 _NUMERALS = re.compile(rf"\A\s*\d+\.(?!\d)|\( ?{_NUMERAL}(?: ?[,;–-] ?{_NUMERAL})* ?\)")
 
 
-@lru_cache(maxsize=1 << 18)
+@dataclass(frozen=True)
+class Terms:
+    """What an engine ranks by: a weight for each word. The engine stems them, and adds their rarity."""
+
+    words: Mapping[str, float]
+    feedback: Mapping[str, float] = field(default_factory=dict)
+    """Other words for the same subject. They add to a score, but make no record a match."""
+
+    def __bool__(self) -> bool:
+        return bool(self.words)
+
+
+def claim_terms(claim: str) -> Terms:
+    """One word for each stem, weighted by the square root of its count."""
+    counts = by_stem(Counter(telling_words(_NUMERALS.sub(" ", claim))).items())
+    return Terms({word: math.sqrt(count) for word, count in heaviest(counts, MAX_TERMS).items()})
+
+
+def keyword_terms(keywords: Node) -> Terms:
+    """For ordering a search that has no claim."""
+    return claim_terms(" ".join(wanted_words(keywords)))
+
+
+def terms(text: str) -> list[str]:
+    """The stems of a text in order, without stop words, bare numbers and single letters."""
+    return list(chain.from_iterable(map(_stems_between_spaces, text.split())))
+
+
+def telling_words(text: str) -> list[str]:
+    return [word for word in words(text) if word not in STOP_WORDS]
+
+
+def by_stem(weights: Iterable[tuple[str, float]]) -> dict[str, float]:
+    """Add up the weights of the words that share a stem, under the first of them."""
+    first: dict[str, str] = {}
+    totals: dict[str, float] = {}
+    for word, weight in weights:
+        word = first.setdefault(stem(word), word)
+        totals[word] = totals.get(word, 0) + weight
+    return totals
+
+
+def heaviest(weights: Mapping[str, float], most: int) -> dict[str, float]:
+    """Of equal weights the longer word is kept, since it is usually the rarer."""
+    return dict(sorted(weights.items(), key=lambda item: (-item[1], -len(item[0]), item[0]))[:most])
+
+
+@lru_cache(maxsize=1 << 17)
 def stem(word: str) -> str:
     # A stemmer is cheap to make and cannot be shared between threads.
     return str(Stemmer.Stemmer("english", 0).stemWord(word))
 
 
-def terms(text: str) -> list[str]:
-    """The stems of a text in order, without stop words, bare numbers and single letters."""
-    return [stem(w) for w in words(text) if w not in STOP_WORDS and not w.isdigit() and len(w.encode()) > 1]
-
-
-def without_numerals(claim: str) -> str:
-    """Leave out a claim's own number, and reference numerals such as (12a, 14)."""
-    return _NUMERALS.sub(" ", claim)
+@lru_cache(maxsize=1 << 16)
+def _stems_between_spaces(run: str) -> tuple[str, ...]:
+    return tuple(stem(word) for word in telling_words(run) if not word.isdigit() and len(word.encode()) > 1)

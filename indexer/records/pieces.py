@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Literal
@@ -70,6 +70,36 @@ def slice_text(text: str) -> list[Piece]:
     return _pieces([("description", None, p) for p in paragraphs], _cuts(paragraphs))
 
 
+def split_at(paragraphs: Sequence[str], cuts: Sequence[Cut]) -> tuple[list[str], list[str]]:
+    """The text of each piece, and the white space before, between and after them. `rejoin` undoes it."""
+    text, offsets = "\n".join(paragraphs), _offsets(map(len, paragraphs))
+    starts = [offsets[index] + offset for index, offset in cuts]
+    texts, gaps, position = [], [], 0
+    for start, end in pairwise([*starts, len(text)]):
+        texts.append(piece := text[start:end].strip())
+        start = text.index(piece[:1], start)
+        gaps.append(text[position:start])
+        position = start + len(piece)
+    return texts, [*gaps, text[position:]]
+
+
+def rejoin(texts: Sequence[str], gaps: Sequence[str], lengths: Sequence[int]) -> tuple[list[str], list[Cut]]:
+    """The paragraphs, which have these lengths, and their cuts."""
+    text = "".join(gap + piece for gap, piece in zip(gaps, [*texts, ""], strict=True))
+    offsets = _offsets(lengths)
+    cuts, position = [], 0
+    for gap, piece in zip(gaps, texts, strict=False):
+        index = bisect_right(offsets, position + len(gap)) - 1
+        cuts.append((index, max(position - offsets[index], 0)))
+        position += len(gap) + len(piece)
+    return [text[start : end - 1] for start, end in pairwise(offsets)], cuts
+
+
+def _offsets(lengths: Iterable[int]) -> list[int]:
+    """Where each paragraph starts once they are joined by line breaks, and where another would."""
+    return [0, *accumulate(length + 1 for length in lengths)]
+
+
 class _Words:
     """Where the words of a text lie. Making a string of each would take a third of an import's time."""
 
@@ -99,7 +129,7 @@ class _Words:
 
 def _cuts(paragraphs: Sequence[str]) -> list[Cut]:
     words = _Words("\n".join(paragraphs))
-    offsets = [0, *accumulate(len(paragraph) + 1 for paragraph in paragraphs)]
+    offsets = _offsets(map(len, paragraphs))
     starts: list[int] = np.searchsorted(words.starts, offsets).tolist()
     cuts: list[Cut] = []
     position = 0

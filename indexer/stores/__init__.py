@@ -2,9 +2,13 @@
 
 from pathlib import Path
 
+from indexer.errors import InputError
+from indexer.stores.format import OldFormatError
+from indexer.stores.interruption import interruptible
 from indexer.stores.protocol import (
     Candidate,
     Filters,
+    Matches,
     Prepared,
     Status,
     Store,
@@ -16,12 +20,15 @@ from indexer.stores.protocol import (
 __all__ = [
     "Candidate",
     "Filters",
+    "Matches",
+    "OldFormatError",
     "Prepared",
     "Status",
     "Store",
     "StoreReader",
     "StoreWriter",
     "Stored",
+    "interruptible",
     "open_store",
 ]
 
@@ -30,17 +37,30 @@ def open_store(
     location: str | Path,
     *,
     create: bool = False,
+    fields: Path | None = None,
     api_key: str | None = None,
     user: str | None = None,
     password: str | None = None,
     ca: Path | None = None,
+    aws_region: str | None = None,
 ) -> Store:
-    """The store in a folder or at a URL. Without `create`, one that does not exist is an EmptyStoreError."""
-    if "://" in str(location):
-        from indexer.stores.cluster.connection import Connection
-        from indexer.stores.cluster.store import ClusterStore
+    """The store in a folder or at a URL. Without `create`, one that does not exist is an EmptyStoreError.
 
-        return ClusterStore(Connection(str(location).strip(), api_key, user, password, ca), create=create)
-    from indexer.stores.embedded.store import EmbeddedStore
+    With `fields`, the file of a field map, it is the user's own index, and refuses to be written.
+    """
+    if "://" not in str(location):
+        from indexer.stores.embedded.store import EmbeddedStore
 
-    return EmbeddedStore(Path(location).expanduser(), create=create)
+        if fields:
+            raise InputError("A field map describes an index on a cluster; give its URL with --store.")
+        return EmbeddedStore(Path(location).expanduser(), create=create)
+
+    from indexer.stores.cluster.connection import Connection
+    from indexer.stores.cluster.store import ClusterStore
+
+    connection = Connection(str(location), api_key, user, password, ca, aws_region)
+    try:
+        return ClusterStore(connection, create=create)
+    except BaseException:
+        connection.close()
+        raise

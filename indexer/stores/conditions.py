@@ -1,29 +1,49 @@
 """Filters as a tree of conditions on the stored fields."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from datetime import date, timedelta
-from typing import Literal
+from datetime import UTC, date, datetime, time, timedelta
 
 from indexer.errors import InputError
-from indexer.query.tree import And, Between, Classified, Has, Node, Not, Or, is_truncated, leaves, runs
-from indexer.records.classes import canonical_class, class_levels
-from indexer.records.numbers import canonical_id, without_kind
+from indexer.query.classes import in_classes
+from indexer.query.tree import (
+    EVERYTHING,
+    And,
+    Between,
+    Classified,
+    Has,
+    Node,
+    Not,
+    Numbered,
+    Or,
+    Starts,
+    is_truncated,
+    joined,
+    leaves,
+    runs,
+)
+from indexer.records.numbers import canonical_id, lookup_numbers, without_kind
 from indexer.stores.protocol import Filters
+
+READABLE = Has("readable", ("yes",))
+"""The records that have English text beyond a title."""
+CITING = Starts("cites", "")
+"""The records that list citations."""
 
 
 def passing(filters: Filters) -> And:
     parts: list[Node] = [filters.keywords] if filters.keywords else []
-    schemes: tuple[Literal["ipc", "cpc"], ...] = ("ipc", "cpc")
-    for scheme in schemes:
-        if codes := getattr(filters, scheme):
-            parts.append(in_classes(scheme, [canonical_class(code) for code in codes]))
+    if filters.ipc:
+        parts.append(in_classes("ipc", filters.ipc))
+    if filters.cpc:
+        parts.append(in_classes("cpc", filters.cpc))
     if filters.before:
         parts.append(_prior_art(filters.before, filters.published_only))
     elif filters.published_only:
         raise InputError("--published-only needs a date; add --before or --patent.")
-    if filters.added_since:
-        parts.append(Between("added", first=filters.added_since))
+    if since := filters.added_since:
+        moment = since if isinstance(since, datetime) else datetime.combine(since, time(), UTC)
+        parts.append(Between("added", first=moment))
     if filters.within is not None:
         parts.append(numbered(filters.within))
     if filters.exclude:
@@ -33,26 +53,48 @@ def passing(filters: Filters) -> And:
 
 def passed_over(filters: Filters) -> Node | None:
     """The records with no class that fail only for that, or None if no class is asked for."""
-    keywords = filters.keywords
-    in_keywords = keywords and any(isinstance(leaf, Classified) and not no for leaf, no in leaves(keywords))
+    keywords = filters.keywords or EVERYTHING
+    in_keywords = any(isinstance(leaf, Classified) and not negated for leaf, negated in leaves(keywords))
     if not (filters.ipc or filters.cpc or in_keywords):
         return None
-    lenient = replace(filters, ipc=(), cpc=(), keywords=keywords and _any_class(keywords))
-    return And((Not(Has("has", ("ipc", "cpc"))), passing(lenient), Not(passing(filters))))
-
-
-def in_classes(scheme: Literal["ipc", "cpc"], codes: Sequence[str]) -> Node:
-    """A record with no class in this scheme is judged by the other, with which it shares its main groups."""
-    main_groups = tuple(class_levels(code)[:4][-1] for code in codes)
-    other = Has("ipc" if scheme == "cpc" else "cpc", main_groups)
-    return Or((Has(scheme, tuple(codes)), And((Not(Has("has", (scheme,))), other))))
+    # For a record with no class, every class condition is false.
+    strict = with_leaves(passing(filters), lambda leaf, _: Or(()) if isinstance(leaf, Classified) else leaf)
+    lenient = passing(replace(filters, ipc=(), cpc=(), keywords=with_leaves(keywords, _any_class)))
+    return And((Not(Starts("ipc", "")), Not(Starts("cpc", "")), lenient, Not(strict)))
 
 
 def numbered(ids: Iterable[str]) -> Node:
     """A number with no kind code stands for every kind; one with a code also for a record that has none."""
-    pairs = [(canonical_id(id), without_kind(id)) for id in ids]
-    exact = tuple(spelling for id, number in pairs if id != number for spelling in (id, number))
-    return Or((Has("id", exact), Has("number", tuple(id for id, number in pairs if id == number))))
+    exact: list[str] = []
+    any_kind: list[str] = []
+    for id in map(canonical_id, ids):
+        if id == (number := without_kind(id)):
+            any_kind += lookup_numbers(id)
+        else:
+            exact += [id, number]
+    return Or((Has("id", tuple(exact)), Has("own_number", tuple(any_kind))))
+
+
+def on_stored_fields(leaf: Node) -> Node:
+    """The conditions that need more than the one field that they name."""
+    match leaf:
+        case Numbered(id) if id == without_kind(id):
+            return Has("number", (id,))
+        case Numbered(id):
+            return Or((numbered([id]), Has("also_published", (id,))))
+        case Between("published", first, last):  # a record may give only its year or its month
+            return And((Between("published", last=last), Between("published_by", first=first)))
+    return leaf
+
+
+def with_leaves(node: Node, change: Callable[[Node, bool], Node], negated: bool = False) -> Node:
+    """The tree with each condition changed. `change` also learns whether a NOT reverses the condition."""
+    if isinstance(node, And | Or):
+        kind = And if isinstance(node, And) else Or
+        return joined(kind, [with_leaves(part, change, negated) for part in node.parts])
+    if isinstance(node, Not):
+        return Not(with_leaves(node.part, change, not negated))
+    return change(node, negated)
 
 
 def too_broad(condition: Node) -> InputError:
@@ -73,15 +115,9 @@ def _prior_art(cutoff: date, published_only: bool) -> Node:
     if published_only:
         return published
     # A paper counts from its publication alone; a patent may have been filed at any time before its own.
-    unsettled = Or(
-        (Has("has", ("country",)), Not(Has("has", ("published",))), Between("published", last=eve))
-    )
-    return Or((published, Between("priority", last=eve), And((Not(Has("has", ("priority",))), unsettled))))
+    unsettled = Or((Starts("country", ""), Not(Between("published")), Between("published", last=eve)))
+    return Or((published, Between("priority", last=eve), And((Not(Between("priority")), unsettled))))
 
 
-def _any_class(node: Node, negated: bool = False) -> Node:
-    if isinstance(node, And | Or):
-        return type(node)(tuple(_any_class(part, negated) for part in node.parts))
-    if isinstance(node, Not):
-        return Not(_any_class(node.part, not negated))
-    return And(()) if isinstance(node, Classified) and not negated else node
+def _any_class(leaf: Node, negated: bool) -> Node:
+    return EVERYTHING if isinstance(leaf, Classified) and not negated else leaf

@@ -3,15 +3,21 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from typing import Any, Literal, Protocol
 
+from indexer.prefilter.terms import Terms
 from indexer.query.tree import Node
 from indexer.records.patent import Patent
 from indexer.records.pieces import Piece
 
 Read = Literal["description", "abstract and claims", "title only"]
 """The text that a record's pieces are cut from."""
+
+Sort = Literal["relevance", "newest", "oldest"]
+
+FACETS = ("applicant", "inventor", "cpc", "year", "country")
+FACET_VALUES = 20
 
 Merge = Callable[[Patent, Patent], Patent]
 """Given the stored record and a new one with its id, the record to keep."""
@@ -28,7 +34,7 @@ class Filters:
     before: date | None = None
     published_only: bool = False
     added_since: date | None = None
-    """Indexed or changed on that day or later."""
+    """Indexed or changed at that moment or later. A day stands for its beginning in UTC."""
     within: tuple[str, ...] | None = None
     """Ids in any usual spelling, with or without a kind code, as are those in `exclude`."""
     exclude: tuple[str, ...] = ()
@@ -40,21 +46,31 @@ class Candidate:
     """Without its claims and description."""
     score: float
     pieces: int
+    """An estimate on an index that claimrank did not write."""
     read: Read
+    opening: str = ""
+    """The telling words at the start of its description, in any order."""
+    added: datetime | None = None
 
 
 @dataclass(frozen=True)
 class Matches:
     total: int
     candidates: list[Candidate]
+    more: bool = False
+    """Whether `total` is only a lower bound. It never is for keywords."""
+    facets: dict[str, list[tuple[str, int]]] = field(default_factory=dict)
+    """The commonest values of each of `FACETS` among all matches, with their counts."""
+    notes: list[str] = field(default_factory=list)
+    """What the user should know of how the filters were read."""
     unclassified: int = 0
-    """Records that a class filter passed over because they have no class."""
 
 
 @dataclass(frozen=True)
 class Stored:
     patent: Patent
     pieces: list[Piece]
+    added: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -63,6 +79,8 @@ class Prepared:
 
     patent: Patent
     document: dict[str, Any] | None
+    added: datetime | None = None
+    """When it counts as added; by default, when it is written."""
 
 
 @dataclass(frozen=True)
@@ -102,8 +120,43 @@ class StoreReader(Protocol):
     def get(self, ids: Sequence[str]) -> dict[str, Stored]:
         """The records with exactly these stored ids; an absent one is left out."""
 
+    def heads(self, ids: Sequence[str]) -> dict[str, Candidate]:
+        """Like `get`, but without claims and descriptions, and so quicker. Every score is 0."""
+
+    def matches(
+        self,
+        terms: Terms | None,
+        filters: Filters,
+        limit: int | None,
+        sort: Sort = "relevance",
+        facets: bool = False,
+    ) -> Matches:
+        """The first `limit` records that pass the filters, by BM25 on the terms or by publication date.
+
+        A score depends on neither the filters nor the limit, and ties go by id. Under a date order every
+        score is 0, and undated records come last. A record must have one of the terms' words, unless
+        keywords, a class or `within` singled it out.
+        """
+
+    def ranked(
+        self, terms: Terms | None, filters: Filters, limit: int | None, sort: Sort = "relevance"
+    ) -> list[tuple[str, float]]:
+        """Only the ids and scores that `matches` would give, which costs far less."""
+
+    def count(self, filters: Filters, terms: Terms | None = None) -> int:
+        """The exact number of matches."""
+
+    def unclassified(self, filters: Filters) -> int:
+        """How many records a class filter passes over only because they have no class."""
+
+    def class_frequencies(self, codes: Sequence[str]) -> tuple[int, dict[str, int]]:
+        """The number of records, and how many have each of these `class_levels` in the IPC or the CPC.
+
+        The figures may be some minutes old.
+        """
+
     def candidates(self, claim: str | None, filters: Filters, limit: int | None) -> Matches:
-        """The best matches by BM25 on the claim's words; with no claim, a plain Boolean search."""
+        """`matches` for a claim's terms with feedback; with no claim, a plain Boolean search."""
 
     def family(self, patent: Patent) -> list[Patent]:
         """The stored members of its family, without their claims and descriptions."""
@@ -111,8 +164,11 @@ class StoreReader(Protocol):
     def families(self, patents: Sequence[Patent]) -> list[list[Patent]]:
         """`family` for each record, in a few look-ups for all. One family's members get equal lists."""
 
-    def scan(self, filters: Filters | None = None) -> Iterator[Patent]:
-        """Every record that passes, whole, in the order of the ids."""
+    def scan(self, filters: Filters | None = None, seed: int | None = None) -> Iterator[Patent]:
+        """Every record that passes, whole, in the order of the ids or, with a seed, in a random order.
+
+        Records are read as they are asked for, so a sample costs only what it takes.
+        """
 
     def status(self) -> Status: ...
 
@@ -124,9 +180,7 @@ class StoreWriter(Protocol):
     def prepare(patent: Patent) -> Prepared:
         """The slow half of writing a record. It needs no open store, so another process can run it."""
 
-    def write(
-        self, records: Sequence[Patent | Prepared], merge: Merge | None = None, _: object = None
-    ) -> list[Written]:
+    def write(self, records: Sequence[Patent | Prepared], merge: Merge | None = None) -> list[Written]:
         """Store each record whole, in place of the one with its id. Durable and searchable on return.
 
         No other writer's change can fall between `merge` and the write.
@@ -134,6 +188,9 @@ class StoreWriter(Protocol):
 
     def writing(self) -> AbstractContextManager[None]:
         """Keep other writers waiting across several calls. A cluster has no such lock; use `merge` there."""
+
+    def importing(self) -> AbstractContextManager[None]:
+        """Around many writes. They may become searchable only at its end; `resolve` and `get` see them."""
 
     def delete(self, ids: Sequence[str]) -> int:
         """Remove the records with exactly these stored ids, and count them."""

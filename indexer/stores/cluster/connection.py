@@ -1,10 +1,14 @@
 """Requests to Elasticsearch or OpenSearch, through the client that belongs to the server."""
 
+import copy
 import json
-import logging
 import re
 import ssl
 from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -13,20 +17,48 @@ import httpx
 from tenacity import Retrying, retry_if_exception_type, stop_before_delay, wait_exponential
 
 from indexer.errors import InputError, StoreError, StoreUnavailableError
+from indexer.stores import interruption
+from indexer.stores.cluster.clients import NO_ANSWER, ElasticsearchClient, OpenSearchClient
 
 DEFAULT_INDEX = "claimrank"
 # A search's callers give up at 30 s; a write may wait for a merge.
 SEARCH_SECONDS, WRITE_SECONDS = 25.0, 120.0
+# A search should fail soon; an import should outlast a restart.
+SEARCH_PATIENCE_SECONDS, WRITE_PATIENCE_SECONDS = 3.0, 300.0
 BUSY = frozenset({429, 502, 503, 504})
 """Worth another try. 500 is not: OpenSearch answers so to a query with too many clauses."""
 
 _VERSIONS = {"Elasticsearch": (8, 9), "OpenSearch": (2, 3)}
-_NO_ANSWER = 0
+_patient = ContextVar("patient", default=False)
 
-# The clients log every failed try, with a traceback; the error that ends the tries says all that matters.
-for _name in ("opensearch", "elastic_transport", "elasticsearch"):
-    logging.getLogger(_name).addHandler(logging.NullHandler())
-    logging.getLogger(_name).propagate = False
+
+@dataclass(frozen=True)
+class Server:
+    product: str
+    version: str = ""
+    """Empty where the server does not tell."""
+    serverless: bool = False
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [self.product, "Serverless" if self.serverless else self.version]))
+
+    @property
+    def is_opensearch(self) -> bool:
+        return self.product == "OpenSearch"
+
+    @property
+    def release(self) -> tuple[int, ...]:
+        return tuple(map(int, re.findall(r"\d+", self.version)[:2]))
+
+    @property
+    def has_regexp_rule(self) -> bool:
+        """Whether an `intervals` query takes a regular expression."""
+        return self.is_opensearch or self.serverless or self.release >= (8, 16)
+
+    @property
+    def scales_bm25(self) -> bool:
+        """Whether its BM25 has the factor k1 + 1, which OpenSearch 3 dropped."""
+        return not (self.is_opensearch and self.release >= (3,))
 
 
 class RefusedError(StoreError):
@@ -38,22 +70,28 @@ class RefusedError(StoreError):
 
 
 class Connection:
-    """To one index: the last part of the URL's path."""
+    """To one index, alias or pattern: the last part of the URL's path."""
 
     def __init__(
-        self, url: str, api_key: str | None, user: str | None, password: str | None, ca: Path | None
+        self,
+        url: str,
+        api_key: str | None = None,
+        user: str | None = None,
+        password: str | None = None,
+        ca: Path | None = None,
+        aws_region: str | None = None,
     ) -> None:
         try:
-            parts = urlsplit(url)
+            parts = urlsplit(url.strip())
             port = parts.port or {"http": 80, "https": 443}[parts.scheme]
         except (ValueError, KeyError):
             raise InputError("The store's URL is malformed; write it like https://host:9200/index.") from None
         prefix, _, index = parts.path.rstrip("/").rpartition("/")
-        self.index = index or DEFAULT_INDEX
-        if not parts.hostname or not re.fullmatch(r"[a-z0-9][a-z0-9._-]*", self.index):
+        self.index = unquote(index) or DEFAULT_INDEX
+        if not parts.hostname or not re.fullmatch(r"[a-z0-9*][a-z0-9.,*+_-]*", self.index):
             raise InputError("The store's URL needs a host, and an index name in lower case, if it has one.")
         host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
-        self.server = f"{parts.scheme}://{host}:{port}{prefix}"
+        self._address = f"{parts.scheme}://{host}:{port}{prefix}"
         """Without credentials, so it may be shown."""
 
         user, password = user or unquote(parts.username or ""), password or unquote(parts.password or "")
@@ -64,62 +102,100 @@ class Connection:
             headers["authorization"] = f"ApiKey {api_key.strip()}"
         elif user:
             headers["authorization"] = f"Basic {b64encode(f'{user}:{password}'.encode()).decode()}"
-        try:
-            trust = ssl.create_default_context(cafile=ca) if parts.scheme == "https" else None
-        except OSError as error:
-            raise InputError(f"{ca} cannot be read as a CA certificate in PEM form: {error}") from error
+        trust = _trust(ca) if parts.scheme == "https" else None
 
-        self.product, self.version = self._identify(headers, trust)
-        client = _OpenSearchClient if self.product == "OpenSearch" else _ElasticsearchClient
-        self._client = client(self.server, headers, trust)
+        self._client: OpenSearchClient | ElasticsearchClient
+        if aws_region:
+            self._client = OpenSearchClient(self._address, {}, trust, aws_region)
+            self.server = self._described(self.to("").request("GET", "/"))
+        else:
+            self.server = self._identify(headers, trust)
+            client = OpenSearchClient if self.server.is_opensearch else ElasticsearchClient
+            self._client = client(self._address, headers, trust)
 
-    def request(self, method: str, path: str, body: Any, params: dict[str, str], patience: float) -> Any:
+    def __str__(self) -> str:
+        return f"{self._address}/{self.index}"
+
+    def to(self, index: str) -> "Connection":
+        """The same connection for another index or, with no name, for the server itself."""
+        other = copy.copy(self)
+        other.index = index
+        return other
+
+    def request(self, method: str, path: str, body: Any = None, params: dict[str, str] | None = None) -> Any:
         """The answer to a request on the index. A body of bytes is JSON Lines."""
-        seconds = WRITE_SECONDS if patience > SEARCH_SECONDS else SEARCH_SECONDS
-        for attempt in attempts(patience):
+        seconds = WRITE_SECONDS if _patient.get() else SEARCH_SECONDS
+        path = f"/{self.index}{path}" if self.index else path
+        for attempt in attempts():
             with attempt:
-                status, answer = self._client.send(method, f"/{self.index}{path}", body, params, seconds)
-                if status == _NO_ANSWER or status in BUSY:
+                interruption.check()
+                status, answer = self._client.send(method, path, body, params or {}, seconds)
+                if status == NO_ANSWER or status in BUSY:
                     raise self.unavailable(answer)
         if status >= 400:
-            raise RefusedError(self.server, status, answer)
+            raise RefusedError(self._address, status, answer)
         return answer
 
     def unavailable(self, answer: object) -> StoreUnavailableError:
-        return StoreUnavailableError(f"The cluster at {self.server} is not available: {reason(answer)}")
+        return StoreUnavailableError(f"The cluster at {self._address} is not available: {reason(answer)}")
 
     def close(self) -> None:
         self._client.close()
 
-    def _identify(self, headers: dict[str, str], trust: ssl.SSLContext | None) -> tuple[str, str]:
+    def _identify(self, headers: dict[str, str], trust: ssl.SSLContext | None) -> Server:
         try:
-            for attempt in attempts(3):
+            for attempt in attempts():
                 with attempt:  # The clients use no proxy either.
-                    reply = httpx.get(self.server, headers=headers, verify=trust or False, trust_env=False)
+                    reply = httpx.get(self._address, headers=headers, verify=trust or False, trust_env=False)
                     if reply.status_code in BUSY:
                         raise self.unavailable(f"it answers {reply.status_code}.")
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             advice = "give its CA with --store-ca" if "CERTIFICATE" in str(error) else "check the URL"
             raise self.unavailable(f"{error or type(error).__name__}; {advice}.") from error
+        if reply.status_code == 403 and "security_exception" in reply.text:  # the user may only read indices
+            return Server("Elasticsearch" if "x-elastic-product" in reply.headers else "OpenSearch")
         if reply.status_code in (401, 403):
             raise StoreError(
-                f"The cluster at {self.server} refused the credentials ({reply.status_code}); "
-                "set CLAIMRANK_STORE_API_KEY, or CLAIMRANK_STORE_USER and CLAIMRANK_STORE_PASSWORD."
+                f"The cluster at {self._address} refused the credentials ({reply.status_code}); set "
+                "CLAIMRANK_STORE_API_KEY, CLAIMRANK_STORE_USER and CLAIMRANK_STORE_PASSWORD, or "
+                "CLAIMRANK_STORE_AWS_REGION."
             )
         try:
-            about = reply.json()["version"]
-            version, major = about["number"], int(about["number"].partition(".")[0])
-        except (ValueError, KeyError, TypeError):
-            raise StoreError(f"{self.server} is neither Elasticsearch nor OpenSearch.") from None
-        product = "OpenSearch" if about.get("distribution") == "opensearch" else "Elasticsearch"
-        if major < _VERSIONS[product][0]:
-            needed = " or ".join(map(str, _VERSIONS[product]))
-            raise StoreError(f"{self.server} runs {product} {version}; claimrank needs {product} {needed}.")
-        return product, version
+            return self._described(reply.json())
+        except ValueError:
+            return self._described(None)
+
+    def _described(self, greeting: Any) -> Server:
+        try:
+            about = greeting["version"]
+            version, serverless = str(about["number"]), about.get("build_flavor") == "serverless"
+        except (KeyError, TypeError):
+            raise StoreError(f"{self._address} is neither Elasticsearch nor OpenSearch.") from None
+        if about.get("distribution") == "opensearch":
+            server = Server("OpenSearch", version)
+        elif "OpenSearch" in greeting.get("tagline", ""):
+            return Server("OpenSearch")  # Amazon's compatibility mode claims to be Elasticsearch 7.10
+        else:
+            server = Server("Elasticsearch", version, serverless)
+        if server.release < _VERSIONS[server.product][:1]:
+            needed = " or ".join(map(str, _VERSIONS[server.product]))
+            raise StoreError(f"{self._address} runs {server}; claimrank needs {server.product} {needed}.")
+        return server
 
 
-def attempts(patience: float) -> Retrying:
-    """Try again while the cluster is not available, with growing pauses, for `patience` seconds."""
+@contextmanager
+def patient() -> Iterator[None]:
+    """Meanwhile, this thread's requests wait as long as a write should."""
+    token = _patient.set(True)
+    try:
+        yield
+    finally:
+        _patient.reset(token)
+
+
+def attempts() -> Retrying:
+    """Try again while the cluster is not available, with growing pauses."""
+    patience = WRITE_PATIENCE_SECONDS if _patient.get() else SEARCH_PATIENCE_SECONDS
     busy, pauses = retry_if_exception_type(StoreUnavailableError), wait_exponential(0.1, max=5)
     return Retrying(retry=busy, wait=pauses, stop=stop_before_delay(patience), reraise=True)
 
@@ -133,54 +209,11 @@ def reason(answer: object) -> str:
     return " ".join(str(answer).split())[:400]
 
 
-class _ElasticsearchClient:
-    def __init__(self, server: str, headers: dict[str, str], trust: ssl.SSLContext | None) -> None:
-        from elasticsearch import Elasticsearch
-
-        tls: dict[str, Any] = {"ssl_context": trust} if trust else {}
-        self._client = Elasticsearch(server, headers=headers, max_retries=0, **tls)
-        self.close = self._client.close
-
-    def send(
-        self, method: str, path: str, body: Any, params: dict[str, str], seconds: float
-    ) -> tuple[int, Any]:
-        from elasticsearch import ApiError, TransportError, UnsupportedProductError
-
-        headers = {"accept": "application/json"}
-        if body is not None:
-            headers["content-type"] = (
-                "application/x-ndjson" if isinstance(body, bytes) else "application/json"
-            )
-        client = self._client.options(request_timeout=seconds)
-        try:
-            return 200, client.perform_request(method, path, params=params, headers=headers, body=body).body
-        except UnsupportedProductError as error:
-            return 400, error.message
-        except ApiError as error:
-            return error.status_code, error.body
-        except TransportError as error:
-            return _NO_ANSWER, error
-
-
-class _OpenSearchClient:
-    def __init__(self, server: str, headers: dict[str, str], trust: ssl.SSLContext | None) -> None:
-        from opensearchpy import OpenSearch
-
-        tls: dict[str, Any] = {"ssl_context": trust} if trust else {}
-        self._client = OpenSearch(server, headers=headers, max_retries=0, pool_maxsize=10, **tls)
-        self.close = self._client.close
-
-    def send(
-        self, method: str, path: str, body: Any, params: dict[str, str], seconds: float
-    ) -> tuple[int, Any]:
-        from opensearchpy import TransportError
-
-        headers = {"content-type": "application/x-ndjson"} if isinstance(body, bytes) else None
-        try:
-            return 200, self._client.transport.perform_request(
-                method, path, {**params, "request_timeout": seconds}, body, headers=headers
-            )
-        except TransportError as error:
-            if isinstance(error.status_code, int):
-                return error.status_code, error.info or error.error
-            return _NO_ANSWER, error.error
+def _trust(ca: Path | None) -> ssl.SSLContext:
+    try:
+        trust = ssl.create_default_context(cafile=ca)
+    except OSError as error:
+        raise InputError(f"{ca} cannot be read as a CA certificate in PEM form: {error}") from error
+    if ca:  # Until 2025, Elasticsearch made its CA without the key usage that Python 3.13 insists on.
+        trust.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return trust

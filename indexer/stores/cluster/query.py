@@ -1,76 +1,114 @@
-"""The query tree in the query language that Elasticsearch and OpenSearch share."""
+"""A search in the query language that Elasticsearch and OpenSearch share."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from string import ascii_lowercase
-from typing import Any
 
 from indexer.query.tree import (
     And,
     Between,
-    Classified,
     Has,
     Near,
     Node,
     Not,
-    Numbered,
     Or,
     Phrase,
     Run,
     Slot,
+    Starts,
     as_regex,
     is_truncated,
 )
-from indexer.stores.conditions import in_classes, numbered
+from indexer.stores.cluster.connection import Server
+from indexer.stores.cluster.layout import NOTHING, IndexField, Json, Layout, ScoredField, any_of
+from indexer.stores.reading import Search
 
-Json = dict[str, Any]
-
-_MAX_TERMS = 65_536
 _OPENSEARCH_EXPANSIONS = 1024
 
 
 @dataclass(frozen=True)
 class Translator:
-    opensearch: bool
+    layout: Layout
+    server: Server
     split: bool = False
     """Cut each truncation in a phrase by its next letter; the limit on expansions is for each part."""
 
-    def query(self, node: Node) -> Json:
+    def search(self, search: Search) -> Json:
+        clauses: Json = {"filter": [self.condition(search.condition)]}
+        if search.terms is not None:
+            words = any_of(self._bm25(self.layout.scored, search.terms.words))
+            clauses["should"] = self._bm25(self.layout.scored[:1], search.terms.feedback)
+            clauses.setdefault("must" if search.needs_word else "should", []).append(words)
+        return {"bool": clauses}
+
+    def condition(self, node: Node) -> Json:
         match node:
+            case And(()):
+                return {"match_all": {}}
             case And(parts):
-                return {"bool": {"filter": [self.query(part) for part in parts] or {"match_all": {}}}}
+                # A NOT takes no level of its own, since Elasticsearch allows only 30.
+                wanted = [self.condition(part) for part in parts if not isinstance(part, Not)]
+                unwanted = [self.condition(part.part) for part in parts if isinstance(part, Not)]
+                return {"bool": {"filter": wanted, "must_not": unwanted}}
             case Or(parts):
-                return _any_of([self.query(part) for part in _with_words_pooled(parts)])
+                return any_of([query for part in _with_words_pooled(parts) for query in self._choices(part)])
             case Not(part):
-                return {"bool": {"must_not": self.query(part)}}
+                return {"bool": {"must_not": [self.condition(part)]}}
             case Has(field, values):
-                starts = range(0, len(values), _MAX_TERMS)
-                return _any_of([{"terms": {field: values[start : start + _MAX_TERMS]}} for start in starts])
+                return self.layout.holds(field, values) if values else NOTHING
+            case Starts(field, prefix):
+                return self.layout.starts(field, prefix)
             case Between(field, first, last):
-                return {"range": {field: {"gte": first.toordinal(), "lte": last.toordinal()}}}
-            case Classified(scheme, code):
-                return self.query(in_classes(scheme, [code]))
-            case Numbered(id):
-                return self.query(numbered([id]))
-            case Phrase(fields, (slot,)):
-                plain = tuple(word for word in slot if not is_truncated(word))
-                patterns = [as_regex(word) for word in slot if is_truncated(word)]
-                exact = [self.query(Has(field, plain)) for field in fields if plain]
-                return _any_of(exact + [{"regexp": {f: pattern}} for f in fields for pattern in patterns])
-            case Phrase(fields, run):
-                return _any_of([{"intervals": {field: self._run(run)}} for field in fields])
-            case Near(fields, left, right, distance, ordered):
-                # An unordered interval would let one word fill both sides.
-                pairs = [*product(left, right), *(() if ordered else product(right, left))]
-                rules = [self._in_order([self._run(run) for run in pair], distance - 1) for pair in pairs]
-                return _any_of([{"intervals": {field: rule}} for field in fields for rule in rules])
+                return self.layout.between(field, first, last)
+            case Phrase() | Near():
+                return any_of(self._choices(node))
+        raise TypeError(f"{node} must be resolved before it is run")
+
+    def _bm25(self, fields: Sequence[ScoredField], weights: Mapping[str, float]) -> list[Json]:
+        alike: dict[float, list[str]] = {}
+        for word, weight in weights.items():
+            alike.setdefault(weight, []).append(word)
+        queries = []
+        for scored in fields if weights else ():
+            share = scored.weight / (scored.k1 + 1 if self.server.scales_bm25 else 1)
+            matches = [
+                {"match": {scored.field.path: {"query": " ".join(words), "boost": share * weight}}}
+                for weight, words in alike.items()
+            ]
+            queries.append(scored.field.within({"bool": {"should": matches}}, "max"))
+        return queries
+
+    def _choices(self, node: Node) -> list[Json]:
+        """Queries of which a record must match one."""
+        if not isinstance(node, Phrase | Near):
+            return [self.condition(node)]
+        fields = ((name, self.layout.words[name]) for name in node.fields if name in self.layout.words)
+        return [field.within(query) for name, field in fields for query in self._in_field(node, name, field)]
+
+    def _in_field(self, node: Phrase | Near, name: str, field: IndexField) -> list[Json]:
+        if isinstance(node, Near):
+            # An unordered interval would let one word fill both sides.
+            pairs = [
+                *product(node.left, node.right),
+                *(() if node.ordered else product(node.right, node.left)),
+            ]
+            rules = [self._in_order([self._run(run) for run in pair], node.distance - 1) for pair in pairs]
+            return [{"intervals": {field.path: rule}} for rule in rules]
+        if query := self.layout.phrase(node, name):
+            return [query]
+        if len(node.run) > 1:
+            return [{"intervals": {field.path: self._run(node.run)}}]
+        plain = [word for word in node.run[0] if not is_truncated(word)]
+        patterns = [{"regexp": {field.path: as_regex(word)}} for word in node.run[0] if is_truncated(word)]
+        return [*([{"terms": {field.path: plain}}] if plain else []), *patterns]
 
     def _run(self, run: Run) -> Json:
         slots = [self._slot(slot) for slot in run]
         return self._in_order(slots, 0) if len(slots) > 1 else slots[0]
 
     def _in_order(self, rules: list[Json], gaps: int) -> Json:
-        order = {"mode": "ordered"} if self.opensearch else {"ordered": True}
+        order = {"mode": "ordered"} if self.server.is_opensearch else {"ordered": True}
         return {"all_of": {"intervals": rules, "max_gaps": gaps, **order}}
 
     def _slot(self, slot: Slot) -> Json:
@@ -80,14 +118,16 @@ class Translator:
     def _word(self, word: str) -> list[Json]:
         if not is_truncated(word):
             return [{"match": {"query": word}}]
-        limit = {"max_expansions": _OPENSEARCH_EXPANSIONS} if self.opensearch else {}
-        if self.split and "*" in word:
+        limit = {"max_expansions": _OPENSEARCH_EXPANSIONS} if self.server.is_opensearch else {}
+        if self.server.has_regexp_rule and self.split and "*" in word:
             before, after = map(as_regex, word.split("*", 1))
             nexts = ["", "[^a-z].*", *(f"{letter}.*" for letter in ascii_lowercase)]
             return [{"regexp": {"pattern": before + part + after, **limit}} for part in nexts]
-        if "?" in word:  # Elasticsearch has this rule from 8.16
+        if self.server.has_regexp_rule and "?" in word:
             return [{"regexp": {"pattern": as_regex(word), **limit}}]
-        return [{"wildcard": {"pattern": word.replace("#", "?"), **limit}}]
+        # A wildcard's question mark is exactly one letter, so ours is tried with one and with none.
+        letters = ({"?": ("", "?"), "#": ("?",)}.get(letter, (letter,)) for letter in word)
+        return [{"wildcard": {"pattern": one, **limit}} for one in sorted({*map("".join, product(*letters))})]
 
 
 def _with_words_pooled(parts: tuple[Node, ...]) -> list[Node]:
@@ -95,14 +135,8 @@ def _with_words_pooled(parts: tuple[Node, ...]) -> list[Node]:
     words: dict[tuple[str, ...], list[str]] = {}
     others = []
     for part in parts:
-        if isinstance(part, Phrase) and len(part.run) == 1:
+        if isinstance(part, Phrase) and len(part.run) == 1 and part.written.isascii():
             words.setdefault(part.fields, []).extend(part.run[0])
         else:
             others.append(part)
     return [*(Phrase(fields, (tuple(slot),)) for fields, slot in words.items()), *others]
-
-
-def _any_of(queries: list[Json]) -> Json:
-    if len(queries) > 1:
-        return {"bool": {"should": queries, "minimum_should_match": 1}}
-    return queries[0] if queries else {"match_none": {}}

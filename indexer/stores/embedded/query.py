@@ -1,23 +1,12 @@
 """The query tree in Tantivy's terms."""
 
 import re
+from datetime import date
 
 from tantivy import FieldType, Occur, Query, Schema
 
-from indexer.query.tree import (
-    And,
-    Between,
-    Classified,
-    Has,
-    Near,
-    Node,
-    Not,
-    Numbered,
-    Or,
-    Phrase,
-    Starts,
-)
-from indexer.stores.conditions import in_classes, numbered
+from indexer.query.tree import And, Between, Has, Near, Node, Not, Or, Phrase, Starts
+from indexer.stores.embedded.documents import as_number
 from indexer.stores.embedded.proximity import any_of, words_query
 
 
@@ -35,14 +24,13 @@ def translate(node: Node, schema: Schema) -> Query:
             )
         case Has(field, values):
             return Query.term_set_query(schema, field, values)
+        case Starts(field, ""):
+            return Query.exists_query(field)
         case Starts(field, prefix):
             return Query.regex_query(schema, field, f"{re.escape(prefix)}.*")
         case Between(field, first, last):
-            return Query.range_query(schema, field, FieldType.Integer, first.toordinal(), last.toordinal())
-        case Classified(scheme, code):
-            return translate(in_classes(scheme, [code]), schema)
-        case Numbered(id):
-            return translate(numbered([id]), schema)
+            upper = None if last == date.max else as_number(last)
+            return Query.range_query(schema, field, FieldType.Integer, as_number(first), upper)
         case Phrase() | Near():
             return words_query(node, schema)
     raise TypeError(f"{node} must be resolved before it is run")

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from indexer.readers import read_path
 from indexer.records.patent import Patent
-from indexer.records.pieces import MAX_CHARACTERS, patent_cuts, slice_patent, slice_text
+from indexer.records.pieces import MAX_CHARACTERS, patent_cuts, rejoin, slice_patent, slice_text, split_at
 
 WORDS = ["valve", "Seat", "ends.", "FIG.", "3.5", "e.g.", "(shown).", "Why?", "µm", "a", "aa"]
 GAPS = [" ", " ", " ", "  ", "\n", "\t", "\xa0", "\u2003"]
@@ -66,3 +66,12 @@ def test_text_without_spaces_makes_pieces_of_bounded_length():
     pieces = slice_text(text)
     assert max(len("".join(piece.text.split())) for piece in pieces) <= MAX_CHARACTERS
     assert "".join("".join(piece.text.split()) for piece in pieces) == "".join(text.split())
+
+
+@given(descriptions(), st.sampled_from(["", " ", "\n", "x" * 9000]))
+def test_the_pieces_and_their_gaps_give_back_the_paragraphs_and_the_cuts(paragraphs, edge):
+    patent = Patent(id="x", description=[edge + text for text in ["A valve.", *paragraphs]])
+    texts, cuts = [paragraph.text for paragraph in patent.description], patent_cuts(patent)
+    pieces, gaps = split_at(texts, cuts)
+    assert [piece.split() for piece in pieces] == [piece.text.split() for piece in slice_patent(patent)]
+    assert rejoin(pieces, gaps, [len(text) for text in texts]) == (texts, cuts)

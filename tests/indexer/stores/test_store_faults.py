@@ -21,6 +21,7 @@ from indexer.query import parse
 from indexer.records.patent import Patent
 from indexer.stores import Filters, open_store
 from tests.conftest import ROOT
+from tests.fixtures.stores import drop
 from tests.servers.relay import Relay
 
 OLD = [Patent(id=f"US{n}A", abstract="An old pump.") for n in range(1, 4)]
@@ -89,7 +90,7 @@ def test_a_second_writer_waits_its_turn_and_gives_up_by_name(embedded, tmp_path,
     waiting = threading.Thread(target=second.write, args=(NEW,))
     with embedded.writing():
         with monkeypatch.context() as patch:
-            patch.setattr("indexer.stores.embedded.store.WRITER_WAIT_SECONDS", 0.05)
+            patch.setattr("indexer.stores.embedded.folder.WRITER_WAIT_SECONDS", 0.05)
             with pytest.raises(StoreUnavailableError, match="Another process is writing"):
                 second.write(NEW)
         waiting.start()
@@ -129,7 +130,7 @@ def relay(request, opensearch):
         relay.index = f"claimrank-test-{uuid4().hex}"
         relay.location = f"{relay.url}/{relay.index}"
         yield relay
-        relay.client.delete(relay.index)
+        drop(f"{opensearch}/{relay.index}")
 
 
 @pytest.fixture
@@ -175,7 +176,7 @@ def test_a_write_outlasts_429s_and_answers_lost_in_a_restart(relay, cluster):
 
 def test_a_search_gives_up_on_a_cluster_that_hangs(relay, cluster, monkeypatch):
     monkeypatch.setattr("indexer.stores.cluster.connection.SEARCH_SECONDS", 0.1)
-    monkeypatch.setattr("indexer.stores.cluster.store.SEARCH_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("indexer.stores.cluster.connection.SEARCH_PATIENCE_SECONDS", 0)
     released = threading.Event()
     relay.interfere = lambda *_: released.wait() and None
     with pytest.raises(StoreUnavailableError, match=r"(?i)time"):
@@ -197,7 +198,7 @@ def test_a_cluster_out_of_disk_is_an_error_at_once(relay, cluster):
 
 
 def test_an_index_that_was_dropped_is_not_made_again_without_its_mapping(relay, cluster):
-    relay.client.delete(relay.index)
+    drop(relay.location)
     with pytest.raises(EmptyStoreError):
         cluster.write(NEW)
     assert relay.client.get(relay.index).status_code == 404
@@ -216,7 +217,7 @@ def test_too_many_clauses_are_refused_without_retries(relay, cluster):
     ]
     keywords = parse(" AND ".join(f'"a w{n}"' for n in range(400)))
     with pytest.raises(InputError, match="more terms than the cluster allows"):
-        cluster.candidates("pump", Filters(keywords=keywords), 10)
+        cluster.count(Filters(keywords=keywords))
     assert next(searches) == 1
 
 

@@ -4,37 +4,28 @@ import json
 import lzma
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from datetime import date, timedelta
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from itertools import islice, product
 
 import pytest
 
 from indexer.errors import EmptyStoreError, InputError
+from indexer.prefilter.terms import claim_terms
 from indexer.query import parse
 from indexer.records.art import Cutoff, art
 from indexer.records.patent import Patent
 from indexer.records.pieces import slice_patent
 from indexer.stores import Filters, open_store
 from indexer.stores.protocol import Coverage
-
-CUTOFF = date(2010, 6, 15)
-
-
-def record(id, abstract="A pump.", **fields):
-    return Patent(id=id, abstract=abstract, **fields)
-
-
-def ids(store, claim=None, limit=None, **filters):
-    matches = store.candidates(claim, Filters(**filters), limit)
-    assert limit or matches.total == len(matches.candidates)
-    return [candidate.record.id for candidate in matches.candidates]
+from tests.indexer.stores.contract import CUTOFF, ids, record
 
 
 def test_a_store_that_was_never_made_is_reported_empty(store_location):
     with pytest.raises(EmptyStoreError, match="claimrank index"):
         open_store(store_location)
     with closing(open_store(store_location, create=True)) as store:
-        assert store.status().documents == store.candidates("a pump", Filters(), 10).total == 0
+        assert store.status().documents == store.matches(claim_terms("pump"), Filters(), 10).total == 0
         assert store.write([]) == list(store.scan()) == store.families([]) == []
         assert store.get([]) == store.resolve([]) == {}
         assert store.delete([]) == 0
@@ -44,15 +35,20 @@ def test_a_record_comes_back_whole_and_a_candidate_without_its_text(store):
     patent = record(
         'Müller et al./2009 "Pumps" #1?',
         claims=["1. A pump."],
-        description=[{"number": "0001", "text": "The vane turns at 5 µm. " * 90}, "泵 " + "acgt" * 20_000],
+        description=[
+            {"number": "0001", "text": "The vane turns at 5 µm. " * 90},
+            {"page": 2, "text": "泵 \n\n" + "acgt" * 20_000},
+        ],
         related=[{"number": "US61175208", "kind": "provisional", "date": "2009-05-04"}],
         citations=[{"id": "US5480107A", "by": "examiner"}],
+        extra={"docket": "K-17", "a.b": [1, "x", {"y": None}], "": {}},
+        sources={"abstract": "table"},
     )
     store.write([patent])
     stored = store.get([patent.id, "absent"])
     assert list(stored) == [patent.id]
     assert (stored[patent.id].patent, stored[patent.id].pieces) == (patent, slice_patent(patent))
-    [candidate] = store.candidates("vanes", Filters(), 10).candidates
+    [candidate] = store.matches(claim_terms("vanes"), Filters(), 10).candidates
     assert candidate.record == patent.model_copy(update={"claims": [], "description": []})
     assert (candidate.pieces, candidate.read) == (len(slice_patent(patent)), "description")
 
@@ -104,7 +100,7 @@ def test_any_spelling_of_a_number_finds_the_publication(store):
     assert ids(store, within=(*(f"US{n}" for n in range(1, 67_000)), "A manual")) == ["A manual"]
 
 
-def test_classes_match_at_every_level_and_never_as_prefixes(store):
+def test_classes_match_at_every_level_and_never_as_prefixes(store, scheme):
     store.write(
         [
             record("US1A", ipc=["G06F1/16"], cpc=["G06F1/1601"]),
@@ -119,15 +115,15 @@ def test_classes_match_at_every_level_and_never_as_prefixes(store):
         assert ids(store, ipc=(code,)) == ["US1A", "US2A", "US3A", "US4A"]
     assert ids(store, ipc=("G06F 1/00",)) == ["US1A", "US3A", "US4A"]
     assert ids(store, ipc=("G06F16/30", "A61K")) == ["US2A"]
-    assert ids(store, cpc=("G06F1/1601",)) == ["US1A", "US3A"], "one with no CPC goes by its IPC main group"
+    assert ids(store, cpc=("G06F1/32/exact",)) == ["US3A", "US4A"], "one with no CPC goes by its IPC"
     assert ids(store, cpc=("G06F16/00",)) == []
     assert ids(store, ipc=("G06F",), cpc=("H04L",)) == ["US2A"]
-    assert ids(store, keywords=parse("cpc=H04L OR ipc=G06F1/16")) == ["US1A", "US2A", "US4A"]
+    assert ids(store, keywords=parse("cpc=H04L OR ipc=G06F1/16/exact")) == ["US1A", "US2A"]
     with pytest.raises(InputError, match="no IPC or CPC class"):
         ids(store, ipc=("pumps",))
 
     def passed_over(**filters):
-        return store.candidates("pump", Filters(**filters), 1).unclassified
+        return store.unclassified(Filters(**filters))
 
     assert passed_over(ipc=("G06F",)) == 2
     assert (
@@ -161,19 +157,15 @@ def test_the_date_filter_admits_exactly_the_records_that_get_an_art_label(store)
         ids(store, published_only=True)
 
 
-def test_added_since_finds_what_is_new_or_changed(store, monkeypatch):
-    class LastYear(date):
-        @classmethod
-        def today(cls):
-            return date.today() - timedelta(365)
-
-    with monkeypatch.context() as patch:
-        patch.setattr("indexer.stores.stored_fields.date", LastYear)
-        store.write([record("US1A"), record("US2A")])
-    today = date.today()
-    store.write([record("US1A"), record("US2A", description="Now in full."), record("US3A")])
-    assert ids(store, added_since=today) == ["US2A", "US3A"]
-    assert ids(store, added_since=today + timedelta(2)) == []
+def test_added_moves_only_when_a_record_really_changes(store):
+    then = datetime(2020, 1, 2, 3, 4, 5, 6000, UTC)
+    store.write([replace(store.prepare(record(f"US{n}A")), added=then) for n in (1, 2, 3)])
+    assert store.heads(["US1A"])["US1A"].added == then
+    assert len(ids(store, added_since=then)) == len(ids(store, added_since=then.date())) == 3
+    store.write([record("US1A"), record("US2A", description="In full."), record("US4A")])
+    store.write([record("US3A", sources={"abstract": "table"})])
+    assert ids(store, added_since=then + timedelta(milliseconds=1)) == ["US2A", "US4A"]
+    assert ids(store, added_since=datetime.now(UTC) + timedelta(seconds=1)) == []
 
 
 def test_filters_apply_inside_the_engine_and_the_count_is_true(store):
@@ -181,7 +173,7 @@ def test_filters_apply_inside_the_engine_and_the_count_is_true(store):
     weak = record("EP1000000A1", "A pump, a hose, a tank and a lid.", ipc=["A01G"])
     store.write([*strong, weak, record("EP2000000A1", "A lawn.", ipc=["A01G"])])
     assert ids(store, "vane pump", 5, ipc=("A01G",)) == ["EP1000000A1", "EP2000000A1"]
-    assert store.candidates("vane pump", Filters(), 5).total == 1102
+    assert store.matches(claim_terms("vane pump"), Filters(), 5).total == 1102
     assert ids(store, "vane pump")[-1] == ids(store, "vane pump", 1102)[-1] == weak.id
     assert len(set(ids(store, "vane pump", 1050))) == 1050
     assert [patent.id for patent in store.scan()] == sorted([*(p.id for p in strong), weak.id, "EP2000000A1"])
@@ -220,16 +212,23 @@ def test_status_counts_live_records_by_office_kind_day_and_text(store):
     ]
 
 
-def test_real_claims_rank_as_on_a_clean_embedded_store(store, data, tmp_path):
+def test_real_claims_find_their_own_patents_which_come_back_unchanged(store, data):
     with lzma.open(data / "pap2pat" / "patents-test.jsonl.xz") as lines:
         patents = [Patent(**json.loads(line)) for line in islice(lines, 15)]
-    store.write([record(patents[0].id, patents[1].claims[0]), *patents[1:]])
-    store.write(patents[:1])
-    reference = open_store(tmp_path, create=True)
-    reference.write(patents)
-    for patent in patents[:2]:
-        found = store.candidates(patent.claims[0], Filters(), 10)
-        assert found.candidates[0].record.id == patent.id
-        assert found == reference.candidates(patent.claims[0], Filters(), 10)
+    store.write(patents)
+    stored = store.get([patent.id for patent in patents])
+    assert [(one.patent, one.pieces) for one in stored.values()] == [(p, slice_patent(p)) for p in patents]
+    for patent in patents[:3]:
+        assert ids(store, patent.claims[0], 1) == [patent.id]
     many_pages = " ".join(paragraph.text for paragraph in patents[2].description)[:30_000]
     assert ids(store, many_pages, 1) == [patents[2].id]
+
+
+def test_an_import_finds_its_own_records_before_it_ends(store):
+    store.write([record("US1A")])
+    with store.importing():
+        store.write([record("US2A")])
+        store.delete(["US1A"])
+        assert store.resolve(["US1", "US2"]) == {"US2": ["US2A"]}
+        assert list(store.get(["US1A", "US2A"])) == ["US2A"]
+    assert ids(store, "pump") == ["US2A"]

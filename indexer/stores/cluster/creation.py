@@ -1,0 +1,49 @@
+"""Making claimrank's own index."""
+
+from typing import Any
+
+from indexer.prefilter.zones import ZONES
+from indexer.stores.cluster.analysis import analysis
+from indexer.stores.cluster.connection import Connection, RefusedError
+from indexer.stores.cluster.documents import mappings
+from indexer.stores.format import FORMAT_VERSION
+
+
+def concrete_name(alias: str) -> str:
+    return f"{alias}-v{FORMAT_VERSION}"
+
+
+def index_body(settings: dict[str, Any] | None = None) -> dict[str, Any]:
+    similarity = {zone.name: {"type": "BM25", "k1": zone.k1, "b": zone.b} for zone in ZONES}
+    return {
+        "settings": {**(settings or {}), "analysis": analysis(), "similarity": similarity},
+        "mappings": mappings(),
+    }
+
+
+def create_index(connection: Connection, settings: dict[str, Any] | None = None) -> None:
+    """A plain index under the connection's name."""
+    connection.request("PUT", "", index_body(settings))
+
+
+def create_store(connection: Connection) -> None:
+    """An index behind the connection's name as its alias.
+
+    A user's privileges and index template may name only that one name. Where they forbid the other name, or
+    hide the template, the index takes the name itself, and so gets the template.
+    """
+    name = connection.index
+    try:
+        try:
+            template = connection.to("").request("POST", f"/_index_template/_simulate_index/{name}")
+            settings = template.get("template", {}).get("settings", {})
+            connection.to(concrete_name(name)).request(
+                "PUT", "", index_body(settings) | {"aliases": {name: {}}}
+            )
+        except RefusedError as error:
+            if error.status not in (403, 404, 405, 410):
+                raise
+            create_index(connection)
+    except RefusedError as error:
+        if "already_exists" not in error.text:  # else another writer came first
+            raise

@@ -1,0 +1,104 @@
+"""A record as a document of claimrank's own index, and back. docs/stores.md shows one."""
+
+from datetime import datetime
+from typing import Any
+
+from indexer.prefilter.zones import OPENING, SUMMARY, WHOLE_TEXT, ZONES
+from indexer.records.patent import Patent
+from indexer.records.pieces import patent_cuts, rejoin, slice_patent, split_at
+from indexer.stores.cluster.analysis import STEMS, WORDS
+from indexer.stores.format import DERIVED_DAYS, DERIVED_VALUES, FORMAT_VERSION, derived, read_coverage
+from indexer.stores.protocol import Candidate, Stored
+from indexer.stores.writing import Document
+
+Json = dict[str, Any]
+
+NOT_IN_A_HEAD = ["claims", "pieces", "layout"]
+
+
+def mappings() -> Json:
+    keyword, date, untouched = {"type": "keyword"}, {"type": "date"}, {"type": "object", "enabled": False}
+    # With no gap between values, a phrase may run from one piece into the next.
+    text: Json = {
+        "type": "text",
+        "analyzer": WORDS,
+        "position_increment_gap": 0,
+        "copy_to": [WHOLE_TEXT.name],
+    }
+    summary = text | {"copy_to": [WHOLE_TEXT.name, SUMMARY.name]}
+    whole_name = {"keyword": keyword | {"ignore_above": 1000}}
+    names = {"type": "text", "analyzer": WORDS, "position_increment_gap": 1, "fields": whole_name}
+    zones = {
+        zone.name: {"type": "text", "analyzer": STEMS, "index_options": "freqs", "similarity": zone.name}
+        for zone in ZONES
+    }
+    search = dict.fromkeys(DERIVED_VALUES, keyword) | dict.fromkeys(DERIVED_DAYS, date)
+    return {
+        "_meta": {"claimrank_format": FORMAT_VERSION},
+        "dynamic": "strict",
+        "properties": {
+            **dict.fromkeys(("id", "application", "family", "language", "ipc", "cpc"), keyword),
+            **dict.fromkeys(("published", "filed", "priority", "added"), date),
+            **dict.fromkeys(("published_in", "origin"), keyword),
+            **dict.fromkeys(("title", "abstract"), summary),
+            **dict.fromkeys(("applicants", "inventors"), names),
+            **dict.fromkeys(("extra", "sources", "layout"), untouched),
+            "claims": text,
+            "pieces": {
+                "properties": {"text": text, "paragraph": keyword | {"index": False, "doc_values": False}}
+            },
+            "piece_count": {"type": "integer"},
+            "related": {
+                "properties": dict.fromkeys(("number", "kind", "publication"), keyword) | {"date": date}
+            },
+            "also_published": {"properties": {"id": keyword, "date": date}},
+            "citations": {
+                "properties": dict.fromkeys(("id", "by", "category"), keyword | {"ignore_above": 1000})
+            },
+            "search": {"properties": search | {OPENING.name: zones.pop(OPENING.name)}},
+            **zones,
+        },
+    }
+
+
+def to_document(patent: Patent) -> Document:
+    record, cuts = patent.to_dict(), patent_cuts(patent)
+    paragraphs = [{"text": one} if isinstance(one, str) else one for one in record.pop("description")]
+    if paragraphs:
+        texts, gaps = split_at([paragraph["text"] for paragraph in paragraphs], cuts)
+        numbers = (piece.paragraph for piece in slice_patent(patent, cuts))
+        record["pieces"] = [
+            {"text": text, "paragraph": number} if number else {"text": text}
+            for text, number in zip(texts, numbers, strict=False)
+        ]
+        lengths = [len(paragraph.pop("text")) for paragraph in paragraphs]
+        record["layout"] = {"gaps": gaps, "lengths": lengths} | (
+            {"places": paragraphs} if any(paragraphs) else {}
+        )
+    return record | {"piece_count": len(cuts), "search": derived(patent, len(cuts))}
+
+
+def read_head(source: Json, score: float = 0.0) -> Candidate:
+    search = source["search"]
+    read = read_coverage(search["coverage"], 1).read
+    record = Patent.model_validate(_record(source))
+    return Candidate(record, score, source["piece_count"], read, search.get(OPENING.name, ""), _added(source))
+
+
+def read_whole(source: Json) -> Stored:
+    record, cuts = _record(source), None
+    if layout := source.get("layout"):
+        pieces = [piece["text"] for piece in source.get("pieces", ())]
+        texts, cuts = rejoin(pieces, layout["gaps"], layout["lengths"])
+        places = layout.get("places") or [{}] * len(texts)
+        record["description"] = [place | {"text": text} for place, text in zip(places, texts, strict=True)]
+    patent = Patent.model_validate(record)
+    return Stored(patent, slice_patent(patent, cuts), _added(source))
+
+
+def _record(source: Json) -> Json:
+    return {name: value for name, value in source.items() if name in Patent.model_fields}
+
+
+def _added(source: Json) -> datetime:
+    return datetime.fromisoformat(source["added"])

@@ -1,0 +1,136 @@
+"""Where an index keeps each field of a record, and how that field is asked.
+
+The reader knows an index only through its layout: claimrank's own, or one made from a user's field map.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from indexer.prefilter.zones import OPENING, SUMMARY, WHOLE_TEXT
+from indexer.query.tree import Node, Phrase
+from indexer.stores.cluster import documents
+from indexer.stores.format import DERIVED_DAYS, DERIVED_VALUES
+from indexer.stores.protocol import Candidate, Stored
+
+Json = dict[str, Any]
+
+NOTHING: Json = {"match_none": {}}
+_MAX_TERMS = 65_536
+
+
+@dataclass(frozen=True)
+class IndexField:
+    path: str
+    nested: str | None = None
+    """The path of the nested object that it lies in."""
+
+    def within(self, query: Json, score_mode: str = "none") -> Json:
+        """A query on this field, as one on whole documents."""
+        if not self.nested:
+            return query
+        return {
+            "nested": {"path": self.nested, "query": query, "score_mode": score_mode, "ignore_unmapped": True}
+        }
+
+    def among(self, values: Sequence[str]) -> Json:
+        starts = range(0, len(values), _MAX_TERMS)
+        return any_of([self.within({"terms": {self.path: list(values[n : n + _MAX_TERMS])}}) for n in starts])
+
+    def present(self) -> Json:
+        return self.within({"exists": {"field": self.path}})
+
+    def between(self, first: date, last: date) -> Json:
+        ends = {"gte": first, "lte": last}
+        given = {name: end.isoformat() for name, end in ends.items() if end not in (date.min, date.max)}
+        if not given:
+            return self.present()
+        return self.within({"range": {self.path: given | {"format": "strict_date_optional_time"}}})
+
+
+@dataclass(frozen=True)
+class ScoredField:
+    field: IndexField
+    weight: float
+    k1: float
+
+
+class Layout(ABC):
+    """Fields go by their names in the query tree."""
+
+    values: Mapping[str, IndexField]
+    """The fields that hold exact values, for sorting and counting too."""
+    days: Mapping[str, IndexField]
+    words: Mapping[str, IndexField]
+    """The fields that keywords search."""
+    scored: Sequence[ScoredField]
+    """The fields that BM25 scores. Feedback words count only in the first."""
+
+    def check(self, condition: Node) -> None:  # noqa: B027
+        """Raise an InputError if the index cannot answer what the user asks."""
+
+    def holds(self, field: str, values: Sequence[str]) -> Json:
+        return self.values[field].among(values)
+
+    def starts(self, field: str, prefix: str) -> Json:
+        found = self.values[field]
+        return {"prefix": {found.path: prefix}} if prefix else found.present()
+
+    def between(self, field: str, first: date, last: date) -> Json:
+        return self.days[field].between(first, last)
+
+    def phrase(self, phrase: Phrase, field: str) -> Json | None:
+        """The query for a phrase or a word, if the field's words are not those of `indexer.words`."""
+        return None
+
+    @abstractmethod
+    def fetch(self, whole: bool) -> Json:
+        """The part of a request that says what a hit must bring: all of its record, or its head."""
+
+    @abstractmethod
+    def head(self, hit: Json, score: float) -> Candidate: ...
+
+    @abstractmethod
+    def whole(self, hit: Json) -> Stored: ...
+
+
+class OwnLayout(Layout):
+    def __init__(self) -> None:
+        self.values = _fields(
+            {name: f"search.{name}" for name in DERIVED_VALUES},
+            {name: name for name in ("id", "application", "family", "ipc", "cpc")},
+            also_published="also_published.id",
+            applicant="applicants.keyword",
+            inventor="inventors.keyword",
+        )
+        self.days = _fields({name: f"search.{name}" for name in DERIVED_DAYS}, filed="filed", added="added")
+        self.words = _fields(
+            {name: name for name in ("title", "abstract", "claims")},
+            description="pieces.text",
+            applicant="applicants",
+            inventor="inventors",
+        )
+        paths = {WHOLE_TEXT: WHOLE_TEXT.name, SUMMARY: SUMMARY.name, OPENING: f"search.{OPENING.name}"}
+        self.scored = [ScoredField(IndexField(path), zone.weight, zone.k1) for zone, path in paths.items()]
+
+    def fetch(self, whole: bool) -> Json:
+        return {"_source": True if whole else {"excludes": documents.NOT_IN_A_HEAD}}
+
+    def head(self, hit: Json, score: float) -> Candidate:
+        return documents.read_head(hit["_source"], score)
+
+    def whole(self, hit: Json) -> Stored:
+        return documents.read_whole(hit["_source"])
+
+
+def any_of(queries: Sequence[Json]) -> Json:
+    queries = [query for query in queries if query != NOTHING]
+    if len(queries) > 1:
+        return {"bool": {"should": queries, "minimum_should_match": 1}}
+    return queries[0] if queries else NOTHING
+
+
+def _fields(*tables: dict[str, str], **paths: str) -> dict[str, IndexField]:
+    return {name: IndexField(path) for table in (*tables, paths) for name, path in table.items()}

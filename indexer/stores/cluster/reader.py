@@ -1,0 +1,217 @@
+"""Reading an index on Elasticsearch or OpenSearch, whichever layout it has."""
+
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from indexer.errors import EmptyStoreError, InputError
+from indexer.query.tree import EVERYTHING, Has, Node, Or, Starts, System
+from indexer.records.patent import Patent
+from indexer.stores.cluster.connection import Connection, RefusedError
+from indexer.stores.cluster.layout import IndexField, Json, Layout
+from indexer.stores.cluster.query import Translator
+from indexer.stores.conditions import too_broad
+from indexer.stores.protocol import FACET_VALUES, FACETS, Candidate, Matches, Stored
+from indexer.stores.reading import EngineReader, Search
+
+COUNTED_MATCHES = 10_000
+"""Beyond so many, a claim's matches are not counted, and the engine can skip the weak ones."""
+
+_IDS_A_PAGE, _HEADS_A_PAGE, _RECORDS_A_PAGE = 10_000, 1000, 100
+_MOST_BUCKETS = 10_000
+
+
+class ClusterReader(EngineReader):
+    def __init__(self, connection: Connection, layout: Layout) -> None:
+        super().__init__()
+        self._connection, self._layout = connection, layout
+
+    def get(self, ids: Sequence[str]) -> dict[str, Stored]:
+        found = {one.patent.id: one for one in map(self._layout.whole, self._documents(ids, whole=True))}
+        return {id: found[id] for id in ids if id in found}
+
+    def heads(self, ids: Sequence[str]) -> dict[str, Candidate]:
+        heads = (self._layout.head(hit, 0.0) for hit in self._documents(ids, whole=False))
+        found = {head.record.id: head for head in heads}
+        return {id: found[id] for id in ids if id in found}
+
+    def class_codes(self, system: System, prefixes: Sequence[str]) -> list[str]:
+        condition = Or(tuple(Starts(system, prefix) for prefix in prefixes))
+        return list(self._value_counts(condition, self._layout.values[system], f"({'|'.join(prefixes)}).*"))
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _documents(self, ids: Sequence[str], whole: bool) -> Iterator[Json]:
+        body, page = self._layout.fetch(whole), _RECORDS_A_PAGE if whole else _HEADS_A_PAGE
+        return self._hits(Search(Has("id", tuple(ids))), body, page, None) if ids else iter(())
+
+    def _matches(self, search: Search, limit: int | None, facets: bool) -> Matches:
+        first: Json = {"track_total_hits": COUNTED_MATCHES if search.needs_word else True}
+        if facets:
+            first["aggs"] = {name: asked for name in FACETS if (asked := self._facet(name))}
+        answers = list(self._pages(search, self._layout.fetch(whole=False), _HEADS_A_PAGE, limit, first))
+        hits = (hit for answer in answers for hit in answer["hits"]["hits"])
+        total, counted = answers[0]["hits"]["total"], answers[0].get("aggregations", {})
+        lacking = [name for name in FACETS if facets and name not in counted]
+        return Matches(
+            total["value"],
+            [self._layout.head(hit, _score(search, hit)) for hit in hits],
+            more=total["relation"] != "eq",
+            facets={name: self._facet_values(name, counted.get(name)) for name in FACETS if facets},
+            notes=[f"The index has no field by which to count {', '.join(lacking)}."] if lacking else [],
+        )
+
+    def _ranked(self, search: Search, limit: int | None) -> list[tuple[str, float]]:
+        # The id is the last sort value, so the server need not open any document.
+        hits = self._hits(search, {"stored_fields": "_none_"}, _IDS_A_PAGE, limit)
+        return [(hit["sort"][-1], _score(search, hit)) for hit in hits]
+
+    def _count(self, search: Search) -> int:
+        return int(self._ask(search, {"size": 0, "track_total_hits": True})["hits"]["total"]["value"])
+
+    def _scan(self, condition: Node, seed: int | None) -> Iterator[Patent]:
+        pages = self._pages(
+            Search(condition), self._layout.fetch(whole=True), _RECORDS_A_PAGE, None, seed=seed
+        )
+        return (self._layout.whole(hit).patent for answer in pages for hit in answer["hits"]["hits"])
+
+    def _class_counts(self, codes: Sequence[str]) -> dict[str, int]:
+        return self._value_counts(Has("classes", tuple(codes)), self._layout.values["classes"], list(codes))
+
+    def _runnable(self, condition: Node, notes: list[str] | None = None) -> Node:
+        self._layout.check(condition)
+        return super()._runnable(condition, notes)
+
+    def _facet(self, name: str) -> Json | None:
+        if name == "year":
+            by_year = {"calendar_interval": "year", "format": "yyyy", "min_doc_count": 1}
+            field = self._layout.days.get("published")
+            return _on_records(field, {"date_histogram": {"field": field.path, **by_year}}) if field else None
+        # Each shard offers many more values than are kept, or the counts would be short.
+        sizes = {"size": 5 * FACET_VALUES, "shard_size": 2000}
+        field = self._layout.values.get(name)
+        return _on_records(field, {"terms": {"field": field.path, **sizes}}) if field else None
+
+    def _facet_values(self, name: str, counted: Json | None) -> list[tuple[str, int]]:
+        counts = self._merged(name, _counts(counted)) if counted else {}
+        return sorted(counts.items(), key=lambda one: (-one[1], one[0]))[:FACET_VALUES]
+
+    def _merged(self, field: str, counts: dict[str, int]) -> dict[str, int]:
+        """Counts by the values in the index, as counts by the values of records."""
+        return counts
+
+    def _value_counts(self, condition: Node, field: IndexField, include: str | list[str]) -> dict[str, int]:
+        values = {"terms": {"field": field.path, "include": include, "size": _MOST_BUCKETS}}
+        return _counts(self._aggregate(condition, _on_records(field, values)))
+
+    def _aggregate(self, condition: Node, aggregation: Json) -> Any:
+        body = {"size": 0, "track_total_hits": False, "aggs": {"all": aggregation}}
+        return self._ask(Search(condition), body)["aggregations"]["all"]
+
+    def _every_bucket(self, source: Json, condition: Node = EVERYTHING, **aggs: Json) -> Iterator[Json]:
+        composite: Json = {"size": _MOST_BUCKETS, "sources": [{"value": source}]}
+        while True:
+            found = self._aggregate(condition, {"composite": composite, "aggs": aggs})
+            yield from found["buckets"]
+            if len(found["buckets"]) < _MOST_BUCKETS:
+                return
+            composite["after"] = found["after_key"]
+
+    def _hits(self, search: Search, body: Json, page: int, limit: int | None) -> Iterator[Json]:
+        return (hit for answer in self._pages(search, body, page, limit) for hit in answer["hits"]["hits"])
+
+    def _pages(
+        self,
+        search: Search,
+        body: Json,
+        page: int,
+        limit: int | None,
+        first: Json | None = None,
+        seed: int | None = None,
+    ) -> Iterator[Json]:
+        """By `search_after`, since the two servers' point-in-time requests differ.
+
+        `first` is asked only with the first page.
+        """
+        body = body | {"sort": self._order(search, seed), "track_total_hits": False}
+        more = first or {}
+        while True:
+            size = page if limit is None else min(page, limit)
+            yield (answer := self._ask(search, body | more | {"size": size}, seed))
+            hits = answer["hits"]["hits"]
+            if len(hits) < size or size == limit:
+                return
+            more, limit = {"search_after": hits[-1]["sort"]}, limit and limit - size
+
+    def _order(self, search: Search, seed: int | None) -> list[Json | str]:
+        by_id = {self._layout.values["id"].path: {"order": "asc", "unmapped_type": "keyword"}}
+        if search.sort == "relevance":
+            return ["_score", by_id] if search.terms or seed is not None else [by_id]
+        day = self._layout.days["published"]
+        order = {
+            "order": "asc" if search.sort == "oldest" else "desc",
+            "mode": "min",
+            "unmapped_type": "date",
+        }
+        return [{day.path: order | ({"nested": {"path": day.nested}} if day.nested else {})}, by_id]
+
+    def _ask(self, search: Search, body: Json, seed: int | None = None) -> Any:
+        # Replicas score slightly differently. So one claim always goes to the same, and another to others.
+        preference = zlib.crc32(repr(search.terms.words if search.terms else seed).encode())
+        params = {"allow_partial_search_results": "false"}
+        if search.terms or seed is not None:
+            params |= {"preference": f"claimrank-{preference}", "search_type": "dfs_query_then_fetch"}
+        for split in (False, True):
+            query = Translator(self._layout, self._connection.server, split).search(search)
+            if seed is not None:
+                random = [{"random_score": {"seed": seed, "field": "_seq_no"}}]
+                query = {"function_score": {"query": query, "functions": random, "boost_mode": "replace"}}
+            try:
+                return self._request("POST", "/_search", body | {"query": query}, params)
+            except RefusedError as error:
+                if re.search("nested depth|max_nested_depth", error.text):
+                    raise InputError(
+                        "The keywords have more brackets within brackets than the cluster allows."
+                    ) from error
+                if re.search("too_many_(nested_)?clauses|maxClauseCount", error.text) and not split:
+                    raise InputError(
+                        "The keywords have more terms than the cluster allows in one query; shorten them, "
+                        "or name fields, since each field searched counts."
+                    ) from error
+                if not re.search(
+                    "expanded to too many terms|too_many_(nested_)?clauses|maxClauseCount", error.text
+                ):
+                    raise
+        raise too_broad(search.condition)
+
+    def _request(self, method: str, path: str, body: Any = None, params: dict[str, str] | None = None) -> Any:
+        try:
+            return self._connection.request(method, path, body, params)
+        except RefusedError as error:
+            if "index_not_found_exception" in error.text:
+                raise self._absent() from None
+            raise
+
+    def _absent(self) -> Exception:
+        return EmptyStoreError(
+            f"The store at {self._connection} is empty; add patents with `claimrank index`."
+        )
+
+
+def _score(search: Search, hit: Json) -> float:
+    return float(hit["sort"][0]) if search.terms and search.sort == "relevance" else 0.0
+
+
+def _on_records(field: IndexField, aggregation: Json) -> Json:
+    """The aggregation, made to count records also where the field lies in nested objects."""
+    if not field.nested:
+        return aggregation
+    inner: Json = aggregation | {"aggs": {"records": {"reverse_nested": {}}}}
+    return {"nested": {"path": field.nested}, "aggs": {"nested": inner}}
+
+
+def _counts(counted: Json) -> dict[str, int]:
+    buckets = counted.get("nested", counted)["buckets"]
+    return {str(b.get("key_as_string", b["key"])): b.get("records", b)["doc_count"] for b in buckets}

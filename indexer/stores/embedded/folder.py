@@ -1,0 +1,149 @@
+"""The folder of an embedded store: making it, locking it, and opening the index in it."""
+
+import json
+import os
+import shutil
+import tempfile
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import tantivy
+
+from indexer.errors import EmptyStoreError, InputError, StoreError, StoreUnavailableError
+from indexer.query.tree import EVERYTHING, Node
+from indexer.stores import interruption
+from indexer.stores.conditions import too_broad
+from indexer.stores.embedded.documents import schema
+from indexer.stores.format import FORMAT_VERSION, check_format
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+WRITER_WAIT_SECONDS = 300.0
+_HEAP_BYTES = 256_000_000
+_MARKER, _LOCK, _INDEX, _UNFINISHED = "claimrank.json", "writer.lock", "index", "index.new"
+_COMMIT = "meta.json"
+
+
+class Folder:
+    def __init__(self, path: Path, create: bool) -> None:
+        self.path = path
+        # A level down, so that a release with another format, still running, cannot write into them.
+        self._files = path / _INDEX / str(FORMAT_VERSION)
+        self._lock: BaseFileLock | None = None
+        self._guard = threading.Lock()
+        self._links: Path | None = None
+        self.commit = b""
+        """Changes whenever the records do."""
+        with self.errors("opened"):
+            if not (path / _INDEX).exists():
+                self._create(create)
+            self._check_format()
+            if not all(os.access(one, os.W_OK) for one in (self._files, *self._files.glob(".*.lock"))):
+                self._links = Path(tempfile.mkdtemp(prefix="claimrank-"))
+                weakref.finalize(self, shutil.rmtree, self._links, ignore_errors=True)
+                self._link_files()
+            self._index = tantivy.Index.open(str(self._links or self._files))
+            self._index.config_reader("manual")
+        self.schema = self._index.schema
+
+    def searcher(self) -> tantivy.Searcher:
+        """Tantivy's own watcher notices a commit only after a while, so every call looks for itself."""
+        interruption.check()
+        with self.errors("read"), self._guard:
+            if (commit := (self._files / _COMMIT).read_bytes()) != self.commit:
+                self._link_files()
+                self._index.reload()
+                self.commit = commit
+            return self._index.searcher()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        from filelock import FileLock  # It is slow to import, and a search takes no lock.
+
+        if self._links:
+            raise StoreError(f"The store at {self.path} cannot be written: the folder is read-only.")
+        with self._guard:
+            lock = self._lock = self._lock or FileLock(self.path / _LOCK)
+        try:
+            with self.errors("written"):
+                lock.acquire(WRITER_WAIT_SECONDS)
+            yield
+        finally:
+            lock.release()
+
+    @contextmanager
+    def writer(self) -> Iterator[tantivy.IndexWriter]:
+        """One transaction. Tantivy's own `with` would commit half of one after an interrupt."""
+        with self.locked():
+            with self.errors("written"):
+                writer = self._index.writer(_HEAP_BYTES, num_threads=1)
+                writer.garbage_collect_files()  # what a killed writer left behind
+            try:
+                yield writer
+                with self.errors("written"):
+                    writer.commit()
+            finally:
+                with self.errors("written"):
+                    writer.wait_merging_threads()
+                with suppress(OSError):  # Tantivy lets only the writer's user read it
+                    shutil.copymode(self.path / _MARKER, self._files / _COMMIT)
+
+    @contextmanager
+    def errors(self, action: str, condition: Node = EVERYTHING) -> Iterator[None]:
+        try:
+            yield
+        except TimeoutError as error:
+            raise StoreUnavailableError(
+                f"Another process is writing to {self.path}; try again when it has finished."
+            ) from error
+        except InputError:
+            raise
+        except (OSError, ValueError) as error:
+            cause = " ".join(str(error).split())
+            if "max expansions" in cause:
+                raise too_broad(condition) from error
+            if "Worker thread failed" in cause:  # Tantivy keeps the cause to itself
+                free = shutil.disk_usage(self.path).free
+                cause = f"the disk refused a write, with {free // 10**6:,} MB free. Make room and rerun."
+            raise StoreError(f"The store at {self.path} cannot be {action}: {cause}") from error
+
+    def _link_files(self) -> None:
+        """Even to read, Tantivy writes a lock beside the files, so read-only ones are linked to."""
+        if self._links:
+            for link in self._links.glob("[!.]*"):
+                link.unlink()
+            for file in self._files.glob("[!.]*"):
+                (self._links / file.name).symlink_to(file.absolute())
+
+    def _check_format(self) -> None:
+        marker = self.path / _MARKER
+        version = json.loads(marker.read_bytes()).get("format_version") if marker.exists() else None
+        check_format(version, str(self.path))
+
+    def _create(self, allowed: bool) -> None:
+        """The index takes its name last, so a folder is either a whole store or none."""
+        if self.path.is_file():
+            raise StoreError(f"{self.path} is a file; give --store a folder.")
+        if (self.path / _MARKER).exists() and (self.path / _MARKER).stat().st_size:
+            self._check_format()  # a migration may have been cut short
+        ours = (_MARKER, _LOCK, _INDEX, _UNFINISHED, "lost+found")
+        if any(p.name not in ours and not p.name.startswith(".") for p in self.path.glob("*")):
+            raise StoreError(f"{self.path} holds other files and no claimrank store; give an empty folder.")
+        if not allowed:
+            raise EmptyStoreError(f"The store at {self.path} is empty; add patents with `claimrank index`.")
+        with self.locked():
+            if not (self.path / _INDEX).exists():
+                unfinished = self.path / _UNFINISHED
+                shutil.rmtree(unfinished, ignore_errors=True)
+                (files := unfinished / self._files.name).mkdir(parents=True)
+                tantivy.Index(schema(), str(files)).config_reader("manual")
+                with (self.path / _MARKER).open("w") as marker:
+                    json.dump({"format_version": FORMAT_VERSION}, marker)
+                    marker.flush()
+                    os.fsync(marker.fileno())
+                unfinished.rename(self.path / _INDEX)
