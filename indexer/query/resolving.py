@@ -11,7 +11,7 @@ from indexer.records.numbers import parse_id, without_kind
 from indexer.records.patent import Patent
 
 if TYPE_CHECKING:
-    from indexer.stores.protocol import Stored
+    from indexer.stores.protocol import Candidate
 
 
 class LookUps(Protocol):
@@ -23,7 +23,7 @@ class LookUps(Protocol):
 
     def resolve(self, ids: Sequence[str]) -> Mapping[str, list[str]]: ...
 
-    def get(self, ids: Sequence[str]) -> Mapping[str, "Stored"]: ...
+    def heads(self, ids: Sequence[str]) -> Mapping[str, "Candidate"]: ...
 
     def families(self, patents: Sequence[Patent]) -> list[list[Patent]]: ...
 
@@ -62,10 +62,10 @@ def resolved(condition: Node, store: LookUps, notes: list[str] | None = None) ->
 def _followed(links: list[Linked], store: LookUps, notes: list[str]) -> dict[Linked, Node]:
     """A citation counts whichever kind code it gives, and for every number that its target came out under."""
     ids = store.resolve([link.id for link in links])
-    stored = store.get([id for found in ids.values() for id in found])
+    stored = store.heads([id for found in ids.values() for id in found])
     followed: dict[Linked, Node] = {}
     for link in links:
-        records = [stored[id].patent for id in ids.get(link.id, ()) if id in stored]
+        records = [stored[id].record for id in ids.get(link.id, ()) if id in stored]
         if link.relation == "cites":
             others = [other.id for record in records for other in record.also_published]
             followed[link] = Has("cites", _numbers([link.id, *others]))

@@ -176,7 +176,7 @@ def random_node(rng, depth):
     if kind is Phrase:
         return Phrase(fields, run())
     if kind is Near:
-        return Near(fields, side(), side(), rng.randint(1, 6), rng.random() < 0.5)
+        return Near(fields, side(), side(), rng.choice([1, 2, 3, 4, 5, 6, 60]), rng.random() < 0.5)
     if kind is Not:
         return Not(random_node(rng, depth - 1))
     return kind(tuple(random_node(rng, depth - 1) for _ in range(rng.randint(2, 3))))
