@@ -26,8 +26,7 @@ from indexer.stores import Filters
 from plugin_api import Searcher
 from reranker.models.crossencoder import CrossEncoder
 from reranker.models.manifest import SHIPPED
-from reranker.runtime.exports import exported
-from reranker.runtime.session import Runtime
+from reranker.runtime.runtime import Runtime
 
 MODEL = str(SHIPPED / "reranker")
 CLAIMS = 7
@@ -82,7 +81,7 @@ def pair_rates(runtime: Runtime, groups: Groups, python: str, rounds: int) -> di
 def int8_against_fp32(searcher: Searcher, claims: Sequence[str], texts: Sequence[list[list[str]]]) -> None:
     """Within each search, over 20 candidates with 6 pieces each."""
     ours = searcher.reranker
-    fp32 = Runtime(exported(MODEL, "reranker", searcher.settings.cache), "reranker", "cpu", fp32=True)
+    fp32 = Runtime(MODEL, "reranker", "cpu", searcher.settings.cache, fp32=True)
     correlations = []
     for claim, candidates in zip(claims, texts, strict=True):
         documents = [pieces[:: len(pieces) // 6 or 1][:6] for pieces in candidates[:20]]

@@ -19,3 +19,8 @@ class TrainingError(RerankerError):
 
 class CancelledError(RerankerError):
     """The caller no longer wants the result."""
+
+
+def first_line(error: Exception) -> str:
+    """What a library's error says, short enough for one of our messages."""
+    return str(error).strip().partition("\n")[0] or type(error).__name__

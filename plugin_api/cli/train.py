@@ -13,6 +13,7 @@ from indexer.errors import InputError
 from plugin_api.cli.fusion import fusion
 from plugin_api.cli.options import (
     DeviceOption,
+    FieldsOption,
     FormatOption,
     StoreCaOption,
     StoreOption,
@@ -55,6 +56,12 @@ def reranker(
             help="hard: from the nearest patents, with a pairwise loss. random: the paper's method."
         ),
     ] = "hard",
+    layers: Annotated[
+        int | None, typer.Option(min=1, help="Keep only this many layers of a pretrained base.")
+    ] = None,
+    condensed: Annotated[
+        bool, typer.Option(help="Teach a pretrained base to read pairs without their filler words.")
+    ] = False,
     qrels: Annotated[
         Path | None,
         typer.Option(
@@ -73,6 +80,7 @@ def reranker(
     device: DeviceOption = None,
     store: StoreOption = None,
     store_ca: StoreCaOption = None,
+    fields: FieldsOption = None,
     format: FormatOption = "table",
 ) -> None:
     """Fine-tune the reranker on claims and their own descriptions."""
@@ -86,9 +94,21 @@ def reranker(
 
     if qrels and negatives == "random":
         raise InputError("--qrels needs --negatives hard: the paper's method uses no judgments.")
-    settings = settings_from(store=store, store_ca=store_ca, device=device)
+    settings = settings_from(store=store, store_ca=store_ca, store_fields=fields, device=device)
     base = base or str(SHIPPED / "reranker")
-    run = Run(out, base, seed, epochs, minutes, learning_rate, settings.device, _command(), credit)
+    run = Run(
+        out,
+        base,
+        seed,
+        epochs,
+        minutes,
+        learning_rate,
+        settings.device,
+        _command(),
+        layers,
+        condensed,
+        credit,
+    )
     _check_folder(run)
     examples = reranker_examples(
         settings.open_store(),
@@ -140,14 +160,15 @@ def classifier(
     device: DeviceOption = None,
     store: StoreOption = None,
     store_ca: StoreCaOption = None,
+    fields: FieldsOption = None,
     format: FormatOption = "table",
 ) -> None:
     """Fine-tune the subclass classifier on first claims, validating on the latest publications."""
     from plugin_api.experiments.class_examples import examples, latest_apart
     from reranker.training.run_options import Run
 
-    settings = settings_from(store=store, store_ca=store_ca, device=device)
-    run = Run(out, base, seed, epochs, minutes, learning_rate, settings.device, _command(), credit)
+    settings = settings_from(store=store, store_ca=store_ca, store_fields=fields, device=device)
+    run = Run(out, base, seed, epochs, minutes, learning_rate, settings.device, _command(), data=credit)
     _check_folder(run)
     training, validation = latest_apart(examples(settings.open_store(), scheme, limit, seed))
     _start(run)
@@ -171,7 +192,7 @@ def _command() -> str:
 def _check_folder(run: "Run") -> None:
     from reranker.training.run_options import CHECKPOINT
 
-    kept = [p for p in run.out.glob("*") if p.name not in ("tokenizer.json", "checkpoint.part")]
+    kept = [path for path in run.out.glob("*") if path.name != "checkpoint.part"]
     if kept and not (run.out / CHECKPOINT).exists():
         raise InputError(f"{run.out} has files and no run to resume. Give --out a new folder.")
 

@@ -2,13 +2,14 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, TypeVar
 
 from disjoint_set import DisjointSet
 
+from indexer.claims.elements import elements
 from indexer.claims.sets import first_independent, full_claim, live_claims
 from indexer.records.patent import Patent
 from indexer.records.pieces import slice_patent
@@ -63,11 +64,16 @@ def reranker_examples(
     if hard:
         _add_citations(store, patents, sources, unseen, judgments or {})
         add_neighbours(store, training, training, sources, track)
+        add_neighbours(store, validation, [*training, *validation], sources)
     return Examples(training, validation, sources)
 
 
 def is_trainable(patent: Patent) -> bool:
-    return patent.english and bool(patent.description) and first_independent(patent.claims) is not None
+    return (
+        patent.english
+        and bool(patent.description)
+        and bool(first_independent(patent.claims) or patent.abstract)
+    )
 
 
 def sample(patents: Iterable[T], limit: int, rng: random.Random) -> list[T]:
@@ -85,11 +91,19 @@ def patent_sources(store: Store, patents: Sequence[Patent]) -> dict[str, Source]
     families = _families(store, patents)
     sources = {}
     for patent in patents:
-        dependent = [claim.number for claim in live_claims(patent.claims) if claim.dependent]
-        claims = [full_claim(patent.claims, number).text for number in (None, *dependent[:DEPENDENT_CLAIMS])]
         sources[patent.id] = source = _source(patent, families[patent.id])
-        source.claims = claims + [patent.abstract] * (2 if patent.abstract else 0)
+        source.claims = _wordings(patent)
     return sources
+
+
+def _wordings(patent: Patent) -> list[str]:
+    """What a user might search with: the first claim, then other claims, plain words and single elements."""
+    plain = [text for text in (patent.abstract, patent.abstract, patent.title) if text]
+    if not first_independent(patent.claims):
+        return plain
+    dependent = [claim.number for claim in live_claims(patent.claims) if claim.dependent]
+    claims = [full_claim(patent.claims, number).text for number in (None, *dependent[:DEPENDENT_CLAIMS])]
+    return claims + plain + sorted(elements(claims[0]), key=len)[-2:]
 
 
 def add_neighbours(
@@ -100,15 +114,18 @@ def add_neighbours(
     track: Track = iter,
 ) -> None:
     """Each patent's nearest in the pool, and among what the pool cites, outside its own family."""
-    own = tuple(patent.key for patent in pool)
-    cited = tuple(sorted({key for patent in pool for key in patent.cited}))
+    own = {patent.key for patent in pool}
+    cited = {key for patent in pool for key in patent.cited}
+    documents = store.status().documents
     relevant = defaultdict(set)
     for patent in patents:
         relevant[patent.family].update([patent.family, *(sources[key].family for key in patent.cited)])
 
-    def nearest(patent: Source, among: tuple[str, ...]) -> list[str]:
-        found = store.candidates(patent.claims[0], Filters(within=among), 2 * NEIGHBOURS).candidates
-        keys = [candidate.record.id for candidate in found if candidate.record.id in sources]
+    def nearest(patent: Source, among: Collection[str]) -> list[str]:
+        # A long list of ids makes a slow filter, and is not needed where it names most of the store.
+        filters = Filters() if len(among) > documents / 2 else Filters(within=tuple(sorted(among)))
+        found = store.candidates(patent.claims[0], filters, 2 * NEIGHBOURS).candidates
+        keys = [candidate.record.id for candidate in found if candidate.record.id in among]
         return [key for key in keys if sources[key].family not in relevant[patent.family]][:NEIGHBOURS]
 
     for patent in track(patents):

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from reranker.ranking.reranker import Reranker
-from reranker.runtime.session import Runtime
+from reranker.runtime.runtime import Runtime
 
 V = TypeVar("V")
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import shutil
 import sys
 import warnings
 from pathlib import Path
@@ -19,14 +20,17 @@ from reranker.errors import ModelError, RerankerError
 from reranker.export.graph import tune_for_cpu
 from reranker.export.probes import TOLERANCE, difference, probe_rows
 from reranker.models.manifest import Task
-from reranker.runtime.session import EXPORT, Session
+from reranker.runtime.exports import CPU_GRAPH, CUDA_GRAPH, FACTS, FP32_GRAPH
+from reranker.runtime.session import Session
 from reranker.training.network import load_network, shorten_last_layer
 
 
 def export(model: str, task: Task, folder: Path) -> None:
     """Writes cpu.onnx (int8), cuda.onnx (fp16), fp32.onnx, the tokenizer and the check's figures."""
-    network = load_network(model, task)
-    rows = probe_rows(network.windows(folder), task)
+    # A mean of token vectors hardly misses the filler words, so the embedder needs no training for this.
+    network = load_network(model, task, condensed=task == "embedder")
+    windows = network.windows()
+    rows = probe_rows(windows, task)
     with torch.no_grad():
         expected = network.outputs(rows).numpy()
     config = network.model.config
@@ -35,6 +39,7 @@ def export(model: str, task: Task, folder: Path) -> None:
     onnx_export_from_model(
         network.model, folder, task=onnx_task, do_validation=False, library_name="transformers"
     )
+    windows.save(folder)
 
     def error_of(name: str) -> float:
         session = Session(folder / name, "cpu", config.pad_token_id)
@@ -60,39 +65,39 @@ def export(model: str, task: Task, folder: Path) -> None:
         graph.topological_sort()
         if device == "cuda":
             graph.convert_float_to_float16(keep_io_types=True, use_symbolic_shape_infer=False)
-            graph.save_model_to_file(str(folder / "cuda.onnx"))
+            graph.save_model_to_file(str(folder / CUDA_GRAPH))
         else:
             tune_for_cpu(graph.model)
             graph.prune_graph()
-            graph.save_model_to_file(str(folder / "fp32.onnx"))
+            graph.save_model_to_file(str(folder / FP32_GRAPH))
     (folder / "model.onnx").unlink()
-    errors = {"fp32": error_of("fp32.onnx")}
+    errors = {"fp32": error_of(FP32_GRAPH)}
     if not errors["fp32"] <= TOLERANCE["fp32"]:
         raise ModelError(f"The export of {model} differs from torch by {errors['fp32']:.3g}.")
     # Full-range int8 saturates on x86 processors without VNNI; 7-bit weights do not.
     for precision in ("int8", "int7"):
         _quantise(folder, seven_bits=precision == "int7")
-        errors[precision] = error_of("cpu.onnx")
+        errors[precision] = error_of(CPU_GRAPH)
         if errors[precision] <= TOLERANCE["int8"]:
             break
     else:
-        (folder / "cpu.onnx").unlink()
+        shutil.copy(folder / FP32_GRAPH, folder / CPU_GRAPH)
         precision = "fp32"
     facts: dict[str, Any] = {
         "window": network.window,
         "pad": config.pad_token_id,
-        "cpu_precision": precision,
+        "precisions": {CPU_GRAPH: precision, CUDA_GRAPH: "fp16", FP32_GRAPH: "fp32"},
         "fused_attention": fused,
         "errors": errors,
         "probes": expected.tolist(),
     }
-    (folder / EXPORT).write_text(json.dumps(facts), encoding="utf-8")
+    (folder / FACTS).write_text(json.dumps(facts), encoding="utf-8")
 
 
 def _quantise(folder: Path, *, seven_bits: bool) -> None:
     quantize_dynamic(
-        folder / "fp32.onnx",
-        folder / "cpu.onnx",
+        folder / FP32_GRAPH,
+        folder / CPU_GRAPH,
         op_types_to_quantize=["MatMul"],
         per_channel=True,
         reduce_range=seven_bits,

@@ -22,8 +22,8 @@ _PIECES = [
 
 def probe_rows(windows: Windows, task: Task) -> list[Row]:
     if task == "reranker":
-        return [windows.pair(windows.claim(claim), piece)[0] for claim in _CLAIMS for piece in _PIECES]
-    return [windows.opening(text, 128) for text in _CLAIMS + _PIECES]
+        return [rows[0] for claim in _CLAIMS for rows in windows.pairs(windows.claim(claim), _PIECES)]
+    return windows.openings(_CLAIMS + _PIECES, 128)
 
 
 def difference(found: NDArray[np.floating], expected: NDArray[np.floating]) -> float:

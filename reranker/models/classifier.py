@@ -10,8 +10,8 @@ from safetensors.numpy import load_file
 from reranker.errors import ModelError
 from reranker.models.embedder import Embedder
 from reranker.models.manifest import HEAD, SHIPPED, read_manifest
-from reranker.runtime.exports import exported
-from reranker.runtime.session import Outputs, Runtime, check_device
+from reranker.runtime.runtime import Runtime
+from reranker.runtime.session import Outputs
 
 TOKENS = 128
 
@@ -21,10 +21,9 @@ class Classifier:
         path = model or str(SHIPPED / "classifier")
         if not (manifest := read_manifest(path, "classifier")):
             raise ModelError(f"{path} is not a folder that `claimrank train classifier` wrote.")
-        check_device(device)
         self.labels, self.scheme = manifest.labels, manifest.scheme or "cpc"
         # int8 would change the top class of a few claims in a hundred, to save milliseconds on one row.
-        runtime = Runtime(exported(path, "classifier", cache), "classifier", device, fp32=True)
+        runtime = Runtime(path, "classifier", device, cache, fp32=True)
         self.encoder = Embedder(runtime, TOKENS)
         self._head = {name: array.astype(np.float32) for name, array in load_file(Path(path) / HEAD).items()}
 

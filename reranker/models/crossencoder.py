@@ -4,10 +4,11 @@ import math
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from functools import partial
 
 from reranker.ranking.scores import logistic
 from reranker.runtime.cache import Memo, Recent, digest
-from reranker.runtime.session import Runtime
+from reranker.runtime.runtime import Runtime
 
 REMEMBERED_PAIRS = 200_000
 
@@ -40,8 +41,8 @@ class CrossEncoder:
             else:
                 yield index, known
         texts, windows = list(places), self.runtime.windows
-        tokens = windows.claim(claim)
-        with closing(self.runtime.run(texts, lambda piece: windows.pair(tokens, piece), cancel)) as results:
+        encode = partial(windows.pairs, windows.claim(claim))
+        with closing(self.runtime.run(texts, encode, cancel)) as results:
             for i, rows, logits in results:
                 p = min(
                     1.0, math.fsum(r.weight * logistic(float(x)) for r, x in zip(rows, logits, strict=True))

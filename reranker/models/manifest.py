@@ -1,14 +1,14 @@
 """What a trained model's folder says about itself, and where its base model comes from."""
 
-import hashlib
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from reranker.errors import ModelError
+from reranker.models.bases import Base, fetch_base
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "claimrank.json"
 ADAPTER = "adapter_model.safetensors"
 HEAD = "head.safetensors"
@@ -24,8 +24,14 @@ class Manifest:
     """A hub name or a folder."""
     base_sha256: str
     """Of the base's weights: an adapter means nothing on any others."""
+    base_revision: str | None = None
+    """The commit on the hub."""
     labels: list[str] = field(default_factory=list)
     scheme: str | None = None
+    layers: int | None = None
+    """How many of the base's first layers it keeps, if not all."""
+    condensed: bool = False
+    """Whether it was trained on condensed input."""
     format_version: int = FORMAT_VERSION
 
     def write(self, folder: Path) -> None:
@@ -49,43 +55,16 @@ def read_manifest(model: str, task: Task) -> Manifest | None:
         raise ModelError(f"{path} is damaged ({error}). Copy or train the model again.") from error
     if manifest.task != task:
         raise ModelError(f"{model} is a {manifest.task}, and a {task} is needed here.")
+    if not (path.parent / ADAPTER).is_file():
+        raise ModelError(f"{model} lacks its {ADAPTER}. Copy or train the model again.")
     return manifest
 
 
-def fetch_base(name: str) -> Path:
-    """The folder of a pretrained model, downloaded if this machine lacks it. Safetensors only, no code."""
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
-
-    folder = Path(name)
-    if not folder.is_dir():
-        try:
-            held = [
-                try_to_load_from_cache(name, f)
-                for f in ("model.safetensors", "config.json", "tokenizer.json")
-            ]
-            wanted = [
-                "config.json",
-                "model.safetensors",
-                "token*.json",
-                "special*.json",
-                "vocab.*",
-                "merges.txt",
-            ]
-            whole = all(isinstance(path, str) for path in held)
-            folder = Path(snapshot_download(name, allow_patterns=wanted, local_files_only=whole))
-        except (OSError, ValueError) as error:
-            raise ModelError(
-                f"{name} is not a folder, and could not be downloaded from huggingface.co "
-                f"({type(error).__name__}). Check the name and the network: a model is downloaded once, and "
-                "`search --no-rerank` needs none."
-            ) from error
-    if not (folder / "model.safetensors").is_file():
-        raise ModelError(
-            f"{name} has no model.safetensors; other weight formats can run code and are not loaded."
-        )
-    return folder
-
-
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def base_of(model: str, task: Task) -> Base:
+    """The pretrained model under a trained one. A model that claimrank did not train is its own base."""
+    if not (manifest := read_manifest(model, task)):
+        return fetch_base(model)
+    base = fetch_base(manifest.base, manifest.base_revision, manifest.base_sha256)
+    if base.sha256 != manifest.base_sha256:
+        raise ModelError(f"The weights of {manifest.base} are not those that {model} was trained on.")
+    return base

@@ -6,14 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from reranker.models.crossencoder import CrossEncoder
-from reranker.models.embedder import EMBEDDER, Embedder
+from reranker.models.embedder import Embedder
 from reranker.models.manifest import SHIPPED
 from reranker.ranking.budget import CPU_BUDGET, EMBEDDED_CANDIDATES, GPU_BUDGET
 from reranker.ranking.examination import Document, Examination
 from reranker.ranking.fusion import Fusion
 from reranker.ranking.scores import Score
-from reranker.runtime.exports import exported
-from reranker.runtime.session import Runtime, check_device
+from reranker.runtime.runtime import Runtime
 
 # A dependent claim's added limitation counts as much as the whole claim.
 LIMITATION_WEIGHT = 0.5
@@ -37,9 +36,8 @@ class Reranker:
     @classmethod
     def load(cls, model: str | None, device: str, cache: Path) -> "Reranker":
         path = model or str(SHIPPED / "reranker")
-        check_device(device)
-        runtime = Runtime(exported(path, "reranker", cache), "reranker", device)
-        embedder = Embedder(Runtime(exported(EMBEDDER, "embedder", cache), "embedder", runtime.device))
+        runtime = Runtime(path, "reranker", device, cache)
+        embedder = Embedder.load(runtime.device, cache)
         return cls(model or "claimrank-minilm-l6", CrossEncoder(runtime), embedder, Fusion.of(path))
 
     @property
@@ -78,12 +76,20 @@ class Reranker:
         *,
         limitation: str | None = None,
         by: Score = "fused",
+        stored: bool = False,
         cancel: threading.Event | None = None,
     ) -> Examination:
-        """Embeds the summaries of the first documents, which settles the order in which they are read."""
+        """Embeds the summaries of the first documents, which settles the order in which they are read.
+
+        `stored` says that the documents come from the store, so their embeddings may be kept on disk.
+        """
         summaries = {d.key: d.summary for d in documents[:EMBEDDED_CANDIDATES] if d.summary}
         cosines = dict(
-            zip(summaries, self.similarities(claim, list(summaries.values()), cancel), strict=True)
+            zip(
+                summaries,
+                self.similarities(claim, list(summaries.values()), cancel, stored=stored),
+                strict=True,
+            )
         )
         read = partial(self._read, claim, limitation, cancel=cancel)
         return Examination(claim, documents, cosines, self.fusion, by, read)

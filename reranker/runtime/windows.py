@@ -2,26 +2,34 @@
 
 import math
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
 from tokenizers import Tokenizer
+
+from reranker.runtime.condensing import Condenser, Ints, Words
 
 # A claim and a piece that do not fit together: the piece keeps at most this share of the window.
 PIECE_SHARE = 0.6
 USUAL_PIECE_TOKENS = 180
 USUAL_PAIR_TOKENS = 350
+CONDENSED_SHARE = 0.6
+"""Of a usual text's tokens, those that condensing keeps."""
+TOKENIZER = "tokenizer.json"
+VOCABULARY = "vocabulary.npy"
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
     """One input of the network."""
 
-    ids: list[int]
-    second: int
-    """Where the second segment starts; past the end if there is none."""
+    ids: Ints
+    types: Ints
+    """For each token: 1 in the second segment, plus twice its mark if the input is condensed."""
     weight: float = 1.0
     """Its share in the pair's probability."""
 
@@ -30,24 +38,40 @@ class Row:
 class Claim:
     """A claim, tokenised once for all its pairs."""
 
-    ids: list[int]
+    ids: Ints
     elements: list[int]
     """The tokens at which an element starts."""
     words: list[int]
+    condensed: Words | None
 
 
 class Windows:
-    def __init__(self, tokenizer: Path, size: int) -> None:
-        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+    def __init__(self, tokenizer: Tokenizer, size: int, condenser: Condenser | None = None) -> None:
+        self._tokenizer = tokenizer
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a patent is text.
         sample = self._tokenizer.encode("a", "a")
         marked = groupby(zip(sample.ids, sample.special_tokens_mask, strict=True), key=lambda token: token[1])
-        self._open, self._between, self._close = ([i for i, _ in run] for special, run in marked if special)
-        self._typed = any(sample.type_ids)
+        self._open, self._between, self._close = (
+            np.array([i for i, _ in run]) for special, run in marked if special
+        )
+        self._second = max(sample.type_ids)
+        self._condenser = condenser
         self._size = size
-        self._room = size - len(self._open + self._between + self._close)
+        kept = CONDENSED_SHARE if condenser else 1
+        self._usual_piece, self.usual_pair = round(kept * USUAL_PIECE_TOKENS), round(kept * USUAL_PAIR_TOKENS)
+        self._room = size - len(self._open) - len(self._between) - len(self._close)
+
+    @classmethod
+    def load(cls, folder: Path, size: int) -> "Windows":
+        condenser = Condenser(np.load(folder / VOCABULARY)) if (folder / VOCABULARY).exists() else None
+        return cls(Tokenizer.from_file(str(folder / TOKENIZER)), size, condenser)
+
+    def save(self, folder: Path) -> None:
+        self._tokenizer.save(str(folder / TOKENIZER), pretty=False)
+        if self._condenser:
+            np.save(folder / VOCABULARY, self._condenser.vocabulary)
 
     def claim(self, text: str) -> Claim:
         encoding = self._tokenizer.encode(text, add_special_tokens=False)
@@ -57,50 +81,82 @@ class Windows:
                 words.append(i)
                 if text[end - 1] in ";:" or "\n" in text[end:start] or text.startswith("wherein", start):
                     elements.append(i)
-        return Claim(encoding.ids, elements, words)
+        ids = np.array(encoding.ids, np.int64)
+        if not self._condenser:
+            return Claim(ids, elements, words, None)
+        condensed = self._condenser.words(ids)
+        places = np.cumsum(condensed.kept) - condensed.kept
+        return Claim(ids[condensed.kept], places[elements].tolist(), places[words].tolist(), condensed)
 
     def parts(self, claim: Claim) -> int:
         """How many passes of the network this claim needs with a usual piece."""
-        room = self._room - min(USUAL_PIECE_TOKENS, self._room // 2)
+        room = self._room - min(self._usual_piece, self._room // 2)
         return max(1, math.ceil(len(claim.ids) / room))
 
     def effort(self, claim: Claim) -> float:
         """What each of those passes costs, in usual pairs. A long claim fills the window."""
-        sizes = [min(round(share * USUAL_PIECE_TOKENS), self._room // 2) for share in (0.8, 1.2, 1.6)]
+        sizes = [min(round(share * self._usual_piece), self._room // 2) for share in (0.8, 1.2, 1.6)]
         tokens = fmean(
             len(claim.ids) + size * math.ceil(len(claim.ids) / (self._room - size)) for size in sizes
         )
-        return max(1.0, tokens / self.parts(claim) / USUAL_PAIR_TOKENS)
+        return max(1.0, tokens / self.parts(claim) / self.usual_pair)
 
-    def pair(self, claim: Claim, piece: str) -> list[Row]:
-        """One row if both fit, else a row for each part of the claim with each stretch of the piece."""
-        ids = self._tokenizer.encode(piece, add_special_tokens=False).ids
+    def pairs(self, claim: Claim, pieces: Sequence[str]) -> list[list[Row]]:
+        """Each piece's rows: one if both fit, else one for each part of the claim with each stretch of it."""
+        return [self._rows(claim, ids) for ids in self._encode(pieces)]
+
+    def openings(self, texts: Sequence[str], tokens: int) -> list[Row]:
+        """The first tokens of each text, for the models that are defined to read no more."""
+        room = min(tokens, self._size) - len(self._open) - len(self._close)
+        encoded = self._encode([text[: tokens * 40] for text in texts])
+        if self._condenser:
+            encoded = [ids[self._condenser.words(ids).kept] for ids in encoded]
+        rows = [np.concatenate([self._open, ids[:room], self._close]) for ids in encoded]
+        return [Row(ids, np.zeros_like(ids)) for ids in rows]
+
+    def _encode(self, texts: Sequence[str]) -> list[Ints]:
+        """Unlike `encode`, this call lets other threads run, and spreads a large batch over the cores."""
+        encodings = self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)
+        return [np.array(encoding.ids, np.int64) for encoding in encodings]
+
+    def _rows(self, claim: Claim, ids: Ints) -> list[Row]:
+        claim_marks, marks = np.zeros_like(claim.ids), np.zeros_like(ids)
+        if self._condenser and claim.condensed:
+            piece = self._condenser.words(ids, claim.condensed)
+            ids = ids[piece.kept]
+            claim_marks, marks = claim.condensed.marks(piece), piece.marks(claim.condensed)
         longest = max(self._room - len(claim.ids), int(self._room * PIECE_SHARE))
         rows = []
-        for stretch in _split(ids, longest, [], []):
-            for part in _split(claim.ids, self._room - len(stretch), claim.elements, claim.words):
-                first = self._open + part + self._between
-                weight = _share(part, claim.ids) * _share(stretch, ids)
-                rows.append(
-                    Row(first + stretch + self._close, len(first) if self._typed else self._size, weight)
-                )
+        for stretch in _split(len(ids), longest, [], []):
+            for part in _split(len(claim.ids), self._room - len(ids[stretch]), claim.elements, claim.words):
+                first = [self._open, claim.ids[part], self._between]
+                row = np.concatenate([*first, ids[stretch], self._close])
+                types, second = np.zeros_like(row), sum(map(len, first))
+                types[len(self._open) : second - len(self._between)] = 2 * claim_marks[part]
+                types[second : -len(self._close)] = 2 * marks[stretch]
+                types[second:] += self._second
+                rows.append(Row(row, types, _share(part, claim.ids) * _share(stretch, ids)))
         return rows
 
-    def opening(self, text: str, tokens: int) -> Row:
-        """The first tokens of one text, for the models that are defined to read no more."""
-        ids = self._tokenizer.encode(text[: tokens * 40], add_special_tokens=False).ids
-        room = min(tokens, self._size) - len(self._open + self._close)
-        return Row(self._open + ids[:room] + self._close, self._size)
+
+def padded(rows: Sequence[Row], pad: int, length: int = 0) -> dict[str, Ints]:
+    """The rows as a network's inputs, at least `length` wide."""
+    lengths = np.array([[len(row.ids)] for row in rows])
+    mask = np.arange(max(length, lengths.max())) < lengths
+    ids, types = np.full(mask.shape, pad), np.zeros(mask.shape, np.int64)
+    ids[mask] = np.concatenate([row.ids for row in rows])
+    types[mask] = np.concatenate([row.types for row in rows])
+    return {"input_ids": ids, "attention_mask": mask.astype(np.int64), "token_type_ids": types}
 
 
-def _share(part: list[int], whole: list[int]) -> float:
-    return len(part) / len(whole) if whole else 1.0
+def _share(part: slice, whole: Ints) -> float:
+    return len(whole[part]) / len(whole) if len(whole) else 1.0
 
 
-def _split(ids: list[int], longest: int, elements: list[int], words: list[int]) -> list[list[int]]:
+def _split(length: int, longest: int, elements: list[int], words: list[int]) -> list[slice]:
     """Parts of about equal length, cut between elements if possible, else between words."""
     cuts = [0]
-    while (left := len(ids) - cuts[-1]) > longest:
+    while (left := length - cuts[-1]) > longest:
         start = cuts[-1]
         even = start + left // math.ceil(left / longest)
         lowest, highest = start + longest // 4, start + longest
@@ -108,4 +164,4 @@ def _split(ids: list[int], longest: int, elements: list[int], words: list[int]) 
             marks[bisect_left(marks, lowest) : bisect_right(marks, highest)] for marks in (elements, words)
         )
         cuts.append(min(next(filter(None, near), [even]), key=lambda mark: abs(mark - even)))
-    return [ids[start:end] for start, end in pairwise([*cuts, len(ids)])]
+    return [slice(start, end) for start, end in pairwise([*cuts, length])]

@@ -37,11 +37,11 @@ def train_classifier(
     torch.manual_seed(run.seed)
     network = load_network(run.base, "classifier", training=True)
     network.prepare_training(run.device)
-    windows, device = network.windows(run.out), network.model.device
+    windows, device = network.windows(), network.model.device
     labels = sorted({label for _, truth in training for label in truth})
 
     def vectors(examples: Sequence[Example]) -> Tensor:
-        return network.outputs([windows.opening(text, TOKENS) for text, _ in examples])
+        return network.outputs(windows.openings([text for text, _ in examples], TOKENS))
 
     def targets(examples: Sequence[Example]) -> Tensor:
         return indicators([truth for _, truth in examples], labels)

@@ -8,12 +8,16 @@ from typing import Any
 import torch
 import transformers
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
+from safetensors import SafetensorError
 from safetensors.torch import save
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from reranker.errors import DeviceError, ModelError
-from reranker.models.manifest import ADAPTER, Manifest, Task, fetch_base, read_manifest, sha256
-from reranker.runtime.windows import Row, Windows
+from reranker.errors import DeviceError, ModelError, first_line
+from reranker.models.manifest import ADAPTER, Manifest, Task, base_of, read_manifest
+from reranker.runtime.condensing import MARKS, Condenser
+from reranker.runtime.windows import Row, Windows, padded
+from reranker.training.packed import packed_logits
 
 RANK = 32
 
@@ -30,35 +34,32 @@ class Network:
     def window(self) -> int:
         return int(min(512, self.model.config.max_position_embeddings, self.tokenizer.model_max_length))
 
-    def windows(self, folder: Path) -> Windows:
-        """Writes the tokenizer into the folder, in the form that the runtime reads."""
-        self.tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))
-        return Windows(folder / "tokenizer.json", self.window)
+    def windows(self) -> Windows:
+        tokenizer = Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
+        return Windows(tokenizer, self.window, Condenser.of(tokenizer) if self.manifest.condensed else None)
 
     def inputs(self, rows: Sequence[Row]) -> dict[str, Tensor]:
         # Few distinct lengths, because oneDNN compiles a kernel for each shape.
         length = min(self.window, -(-max(len(row.ids) for row in rows) // 16) * 16)
-        pad = self.tokenizer.pad_token_id
-        positions = torch.arange(length)
-        mask = positions < torch.tensor([[len(row.ids)] for row in rows])
-        inputs = {
-            "input_ids": torch.tensor([row.ids + [pad] * (length - len(row.ids)) for row in rows]),
-            "attention_mask": mask.long(),
-        }
-        if getattr(self.model.config, "type_vocab_size", 0) > 1:
-            inputs["token_type_ids"] = (
-                (positions >= torch.tensor([[row.second] for row in rows])) & mask
-            ).long()
-        return {name: tensor.to(self.model.device) for name, tensor in inputs.items()}
+        inputs = padded(rows, self.tokenizer.pad_token_id, length)
+        if getattr(self.model.config, "type_vocab_size", 0) < 2:
+            del inputs["token_type_ids"]
+        return {name: torch.from_numpy(array).to(self.model.device) for name, array in inputs.items()}
 
     def outputs(self, rows: Sequence[Row]) -> Tensor:
         """A reranker's logit for each row; for the other tasks, the row's mean token vector of length 1."""
         device = self.model.device.type
-        # On long rows, padding costs a CPU more than batching saves.
+        # On a reranker's long rows, padding costs a CPU more than batching saves.
         size = 64 if device != "cpu" else 1 if self.manifest.task == "reranker" else 4
         results = []
         # The cache of cast weights is shared between threads, which would make rounding depend on timing.
         with torch.autocast(device, torch.bfloat16, self.model.dtype == torch.bfloat16, cache_enabled=False):
+            if (
+                device == "cpu"
+                and self.manifest.task == "reranker"
+                and self.model.config.model_type == "bert"
+            ):
+                return packed_logits(self.model, rows)
             for start in range(0, len(rows), size):
                 inputs = self.inputs(rows[start : start + size])
                 output = self.model(**inputs)[0].float()
@@ -78,12 +79,18 @@ class Network:
         cuda = device != "cpu" and torch.cuda.is_available()
         if not self.adapted:
             task = "SEQ_CLS" if self.manifest.task == "reranker" else None
-            config = LoraConfig(r=RANK, lora_alpha=RANK, target_modules="all-linear", task_type=task)
+            marks = ["token_type_embeddings"] if self.manifest.condensed else None
+            config = LoraConfig(
+                r=RANK, lora_alpha=RANK, target_modules="all-linear", task_type=task, modules_to_save=marks
+            )
             self.model = get_peft_model(self.model, config)
         if torch.cuda.is_bf16_supported() if cuda else torch.cpu._is_avx512_bf16_supported():
-            for parameter in self.model.parameters():
-                if not parameter.requires_grad:
+            for name, parameter in self.model.named_parameters():
+                if not parameter.requires_grad and "LayerNorm" not in name:
                     parameter.data = parameter.data.bfloat16()
+        for module in self.model.modules():
+            if hasattr(module, "cast_input_dtype_enabled"):
+                module.cast_input_dtype_enabled = False  # Autocast would only cast it back.
         # eval(): dropout would cost a CPU more time than it earns in so short a run.
         self.model.to("cuda" if cuda else "cpu").eval()
 
@@ -96,15 +103,20 @@ class Network:
         (folder / ADAPTER).write_bytes(save({name: tensor.cpu().half() for name, tensor in weights.items()}))
 
 
-def load_network(model: str, task: Task, *, training: bool = False) -> Network:
-    """A trained folder or a pretrained base. Unless it is for training, its adapter is merged in."""
+def load_network(
+    model: str, task: Task, *, training: bool = False, layers: int | None = None, condensed: bool = False
+) -> Network:
+    """A trained folder or a pretrained base. Unless it is for training, its adapter is merged in.
+
+    `layers` and `condensed` shape a pretrained base. A trained model keeps the shape that it has.
+    """
     transformers.logging.set_verbosity_error()
     trained = read_manifest(model, task)
-    base = trained.base if trained else str(Path(model).resolve()) if Path(model).is_dir() else model
-    folder = fetch_base(base)
-    manifest = trained or Manifest(task, base, sha256(folder / "model.safetensors"))
-    if trained and sha256(folder / "model.safetensors") != trained.base_sha256:
-        raise ModelError(f"The weights of {base} are not those that {model} was trained on.")
+    base = base_of(model, task)
+    manifest = trained or Manifest(
+        task, base.name, base.sha256, base.revision, layers=layers, condensed=condensed
+    )
+    folder = base.folder
     options: dict[str, Any] = {
         "use_safetensors": True,
         "attn_implementation": "eager",
@@ -125,11 +137,35 @@ def load_network(model: str, task: Task, *, training: bool = False) -> Network:
             network = transformers.AutoModel.from_pretrained(folder, trust_remote_code=False, **options)
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
     except (OSError, ValueError) as error:
-        raise ModelError(f"{base} is not a BERT-type model: {str(error).splitlines()[0]}") from error
+        raise ModelError(f"{base.name} is not a BERT-type model: {first_line(error)}") from error
+    _reshape(network, manifest)
     if trained:
-        network = PeftModel.from_pretrained(network, model, is_trainable=training, torch_device="cpu")
+        try:
+            network = PeftModel.from_pretrained(network, model, is_trainable=training, torch_device="cpu")
+        except (SafetensorError, ValueError) as error:
+            raise ModelError(
+                f"{model} is damaged ({first_line(error)}). Copy or train the model again."
+            ) from error
         network = network if training else network.merge_and_unload()
     return Network(network.eval(), manifest, tokenizer, adapted=trained is not None)
+
+
+def _reshape(network: Any, manifest: Manifest) -> None:
+    """Drops the layers that the model does not keep, and adds a token type for each segment and mark."""
+    if (manifest.layers or manifest.condensed) and network.config.model_type != "bert":
+        raise ModelError(
+            f"--layers and --condensed need a BERT, and {manifest.base} is another kind of model."
+        )
+    bert = network.base_model
+    if manifest.layers:
+        bert.encoder.layer = bert.encoder.layer[: manifest.layers]
+        network.config.num_hidden_layers = len(bert.encoder.layer)
+    if manifest.condensed and manifest.task == "reranker":
+        segments = bert.embeddings.token_type_embeddings.weight.data
+        marks = torch.randn(MARKS, 1, segments.shape[1]) * segments.std() / 2
+        types = (segments + marks - marks[0]).flatten(0, 1)
+        bert.embeddings.token_type_embeddings = nn.Embedding.from_pretrained(types, freeze=False)
+        network.config.type_vocab_size = len(types)
 
 
 def _check_head(model: str, report: dict[str, Any], *, headless: bool) -> None:

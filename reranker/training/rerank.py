@@ -5,7 +5,6 @@ import math
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import torch
 from torch import Tensor
@@ -14,12 +13,14 @@ from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 from reranker.ranking.bm25 import Terms
 from reranker.runtime.windows import Windows
 from reranker.training.loop import Done, fit, minimise, predict
-from reranker.training.network import Network, load_network, shorten_last_layer
-from reranker.training.pairs import Group, HardGroups, Source, permuted
+from reranker.training.network import Network, load_network
+from reranker.training.pairs import Group, HardGroups, Source, against_neighbours, permuted
 from reranker.training.run_options import Run
 
-PAIRS_A_STEP = 16
+PAIRS_A_STEP = 32
 VALIDATION_PAIRS = 1200
+# The marks start from nothing, so they learn faster than the adapter.
+MARK_RATE = 2
 
 
 @dataclass(frozen=True)
@@ -46,14 +47,15 @@ def train_reranker(
     """
     hard = terms is not None
     torch.manual_seed(run.seed)
-    network = load_network(run.base, "reranker", training=True)
+    network = load_network(run.base, "reranker", training=True, layers=run.layers, condensed=run.condensed)
     network.prepare_training(run.device)
-    shorten_last_layer(network.model)
-    windows = network.windows(run.out)
+    windows = network.windows()
     steps = math.ceil(run.epochs * 2 * sum(len(patent.pieces) for patent in patents) / PAIRS_A_STEP)
     texts = hashlib.sha256(repr([(p.key, len(p.pieces), p.cited) for p in patents]).encode()).hexdigest()
+    trained = {name: p for name, p in network.model.named_parameters() if p.requires_grad}
+    marks = [trained.pop(name) for name in list(trained) if "token_type" in name]
     done = fit(
-        [([p for p in network.model.parameters() if p.requires_grad], 1)],
+        [(list(trained.values()), 1), (marks, MARK_RATE)],
         _hard_batches(HardGroups(patents, sources, terms), run.seed)
         if terms
         else _permuted_batches(patents, run.seed),
@@ -63,7 +65,10 @@ def train_reranker(
         f"{texts} {hard}",
     )
     pairs = done.steps * PAIRS_A_STEP
-    groups = permuted(validation, random.Random(run.seed))[: min(VALIDATION_PAIRS, max(64, pairs // 4)) // 2]
+    rng = random.Random(run.seed)
+    groups = against_neighbours(validation, sources, rng) or permuted(validation, rng)
+    rng.shuffle(groups)
+    groups = groups[: min(VALIDATION_PAIRS, max(64, pairs // 4)) // 2]
     logits = predict(lambda some: _logits(network, windows, some), groups, network.model.device)
     labels = torch.tensor([1.0, 0.0]).repeat(len(groups))
     scale, shift = _platt(logits, labels)
@@ -88,13 +93,12 @@ def _permuted_batches(patents: Sequence[Source], seed: int) -> Callable[[int], l
 
 def _logits(network: Network, windows: Windows, groups: Sequence[Group]) -> Tensor:
     """One logit a pair. Of a claim too long for the window, one part stands for the whole."""
-    claim = lru_cache(windows.claim)
     rows = []
     for group in groups:
         place = random.Random(group.texts[0]).random()
-        for text in group.texts:
-            parts = windows.pair(claim(group.claim), text)
-            rows.append(parts[int(place * len(parts))])
+        rows += [
+            parts[int(place * len(parts))] for parts in windows.pairs(windows.claim(group.claim), group.texts)
+        ]
     return network.outputs(rows)
 
 

@@ -18,5 +18,9 @@ class Run:
     learning_rate: float = 5e-4
     device: str = "auto"
     command: str = ""
+    layers: int | None = None
+    """How many of a pretrained base's layers to keep."""
+    condensed: bool = False
+    """Whether a pretrained base learns to read condensed input."""
     data: str = ""
     """What the model card says of the training data, and whom it credits."""

@@ -1,7 +1,5 @@
 import random
 import shutil
-import subprocess
-import sys
 from collections import Counter
 
 import pytest
@@ -124,7 +122,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(train, tmp_path, monkeyp
     with pytest.raises(InterruptedError):
         train(tmp_path / "resumed", *options)
     train(tmp_path / "resumed", *options)
-    assert len(calls) == 4 * steps + 1, "no step is repeated"
+    assert len(calls) == rerank.PAIRS_A_STEP // 4 * steps + 1, "no step is repeated"
     assert (tmp_path / "resumed" / ADAPTER).read_bytes() == (tmp_path / "whole" / ADAPTER).read_bytes()
     with pytest.raises(TrainingError, match="other options"):
         train(tmp_path / "resumed", *options, "--seed", "1")
@@ -145,21 +143,6 @@ def test_a_folder_with_other_files_is_not_trained_into(train, tmp_path):
     with pytest.raises(ValueError, match="no run to resume"):
         train(tmp_path)
     assert (tmp_path / "README.md").read_text() == "mine"
-
-
-def test_two_first_runs_at_once_export_once(train, tmp_path):
-    train(tmp_path / "model", "--epochs", "0.1", "--no-export")
-    script = (
-        "import pathlib, sys; from reranker.runtime.exports import exported;"
-        "print(exported(sys.argv[1], 'reranker', pathlib.Path(sys.argv[2])))"
-    )
-    command = [sys.executable, "-c", script, tmp_path / "model", tmp_path / "cache"]
-    both = [
-        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) for _ in range(2)
-    ]
-    (first, second), errors = zip(*(process.communicate() for process in both), strict=True)
-    assert first == second != ""
-    assert "".join(errors).count("Exporting") == 1
 
 
 def test_an_adapter_is_refused_on_other_weights_and_a_headless_base_is_no_reranker(tiny_bert, tmp_path):

@@ -1,0 +1,92 @@
+"""The pretrained models that adapters sit on, from a folder or from the Hugging Face hub."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from reranker.errors import ModelError
+
+WEIGHTS = "model.safetensors"
+# No file here can hold code.
+_FILES = [WEIGHTS, "config.json", "token*.json", "special*.json", "vocab.*", "merges.txt"]
+
+
+class Pin(NamedTuple):
+    revision: str | None
+    """A commit on the hub."""
+    sha256: str | None
+    """Of the weights."""
+
+
+# A change on the hub must neither break an install nor shift a ranking.
+PINNED = {
+    "cross-encoder/ms-marco-MiniLM-L6-v2": Pin(
+        "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+        "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+    ),
+    "sentence-transformers/all-MiniLM-L6-v2": Pin(
+        "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+        "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Base:
+    name: str
+    """A hub name, or a folder's full path."""
+    folder: Path
+    revision: str | None
+    sha256: str
+
+
+def fetch_base(name: str, revision: str | None = None, expected_sha256: str | None = None) -> Base:
+    """A hub model is downloaded if this machine lacks it, or if its copy is damaged."""
+    if Path(name).is_dir():
+        folder = Path(name).resolve()
+        return Base(str(folder), folder, None, _weights_sha256(name, folder))
+    pin = PINNED.get(name, Pin(None, None))
+    folder = _download(name, Pin(revision or pin.revision, expected_sha256 or pin.sha256))
+    return Base(name, folder, folder.name, _weights_sha256(name, folder))
+
+
+def _download(name: str, pin: Pin) -> Path:
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
+
+    try:
+        held = try_to_load_from_cache(name, WEIGHTS, revision=pin.revision)
+        if isinstance(held, str) and _is_whole(Path(held).parent, pin):
+            return Path(held).parent
+        damaged = held is not None
+        return Path(
+            snapshot_download(name, revision=pin.revision, allow_patterns=_FILES, force_download=damaged)
+        )
+    except (OSError, ValueError) as error:
+        raise ModelError(
+            f"{name} is not a folder, and could not be downloaded from huggingface.co "
+            f"({type(error).__name__}). Check the name and the network: a model is downloaded once, and "
+            "`search --no-rerank` needs none."
+        ) from error
+
+
+def _is_whole(folder: Path, pin: Pin) -> bool:
+    try:
+        for path in {folder / "config.json", *folder.glob("*.json")}:
+            json.loads(path.read_bytes())
+        has_tokenizer = any((folder / name).is_file() for name in ("tokenizer.json", "vocab.txt"))
+        return has_tokenizer and pin.sha256 in (None, sha256(folder / WEIGHTS))
+    except (OSError, ValueError):
+        return False
+
+
+def _weights_sha256(name: str, folder: Path) -> str:
+    if not (folder / WEIGHTS).is_file():
+        raise ModelError(f"{name} has no {WEIGHTS}; other weight formats can run code and are not loaded.")
+    return sha256(folder / WEIGHTS)
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
