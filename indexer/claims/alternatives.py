@@ -17,15 +17,15 @@ _FUNCTION_WORDS = (
     "a|an|the|said|of|in|on|at|to|by|for|from|with|as|is|are|be|and|or|that|which|when|than|between|into"
     "|comprises|comprising|includes|including|has|having|using|being|wherein"
 )
-_TERM = rf"(?!(?:{_FUNCTION_WORDS})\b)[\w-]{{1,40}}"
+_TERM = rf"(?!(?:{_FUNCTION_WORDS})\b)[\w-]{{1,40}}+(?:\.\d+)?"
 _OPTION = rf"(?:(?:an?|the) )?{_TERM}(?: {_TERM}){{0,2}}"
 _PLAIN_LIST = re.compile(
     rf"(?<![\w-]){_OPTION}(?:, {_OPTION}){{0,12}},? (?:and/)?or {_OPTION}", re.IGNORECASE
 )
 _SALTS = re.compile(r"[,;]? (?:or|and) (?:an? |the )?pharmaceutically[- ]acceptable [\w ,-]{0,100}thereof")
 _NO_CHOICE = re.compile(
-    r"\d,? or \d|\bwith or without|\bor (?:more|later|longer|smaller|larger|less|fewer|equal|greater"
-    r"|higher|lower|above|below|not)\b"
+    r"\d ?\S{0,5},? or (?:about )?\d|\bwith or without"
+    r"|\bor (?:more|less|fewer|equal|greater|higher|lower|above|below|not|later|longer|smaller|larger)\b"
 )
 _NEGATION = re.compile(
     r"\b(?:without|neither|not|no|(?:free|devoid|absence) (?:of|from)|lack\w*|exclud\w+)\b[^,;]*$"
@@ -41,7 +41,9 @@ def choices(element: str) -> list[tuple[str, ...]]:
         end = _LIST_END.search(rest, last.end() if last else 0)
         listed = rest[: end.start()] if end else rest
         options = tuple(filter(None, (option.strip() for option in _SEPARATOR.split(listed))))
-        if len(options) > 1 and not _NEGATION.search(element[: opener.start()][-60:]):
+        # A list of values is compared as values.
+        are_values = all(re.match(r"(?:about )?\d[\d.,]*(?: |%|$)", option) for option in options)
+        if len(options) > 1 and not are_values and not _NEGATION.search(element[: opener.start()][-60:]):
             return [*_plain(element[: opener.start()]), options, *_plain(rest[len(listed) :])]
     if len(branches := re.split(r"; or ", element)) > 1:
         return [tuple(branches)]

@@ -47,22 +47,15 @@ def build_chart(
     admit: Admit | None = None,
 ) -> Chart:
     target = chart_target(request, searcher.store)
-    chart = _blank(split_of(request, target), target, searcher.store)
-    chart.documents, left_out = _columns(request, target, chart, searcher, cancel, admit)
+    split = split_of(request, target)
+    columns, left_out = _columns(request, target, split, searcher, cancel, admit)
+    split.warnings += chart_warnings(target, searcher)
+    split.warnings += [f"{id} is left out: it was not published in time." for id in left_out]
+    record = search_record(target, searcher)
+    record.searches = request.searches
+    chart = Chart(**dict(split), heading=request.heading, documents=columns, pairs=[], record=record)
     chart.pairs = best_pairs(chart)
-    chart.heading = request.heading
-    chart.warnings += [f"{id} is left out: it was not published in time." for id in left_out]
-    chart.warnings += [OTHER_MODEL] if searcher.settings.model else []
-    rule, record = _rule(searcher), chart.record
-    record.model, record.searches = searcher.reranker.name, request.searches
-    record.threshold, record.possible_threshold = rule.found, rule.possible
     return chart
-
-
-def blank_chart(request: SplitRequest, store: Store) -> Chart:
-    """The claims, the rows and the record, with no document yet. No model is loaded."""
-    target = chart_target(request, store)
-    return _blank(split_of(request, target), target, store)
 
 
 def chart_columns(
@@ -91,26 +84,28 @@ def cover(
     return Cover(id=column.id, elements=split.elements, cells=column.cells)
 
 
-def _blank(split: Split, target: Target, store: Store) -> Chart:
-    coverage, rule = store.status().coverage, fitted_rule(shipped_model=True)
-    record = Record(
+def chart_warnings(target: Target, searcher: Searcher) -> list[str]:
+    warnings = [] if target.cutoff else ["No date was given, so the documents' dates were not checked."]
+    return [*warnings, OTHER_MODEL] if searcher.settings.model else warnings
+
+
+def search_record(target: Target, searcher: Searcher, *, coverage: bool = True) -> Record:
+    """With no search in it yet. The coverage is the slow part, since it counts the whole store."""
+    groups, rule = searcher.store.status().coverage if coverage else [], _rule(searcher)
+    return Record(
         date=date.today(),
         patent=target.patent.id if target.patent else None,
         before=target.cutoff.before if target.cutoff else None,
-        model="",
+        model=searcher.reranker.name,
         threshold=rule.found,
         possible_threshold=rule.possible,
         searches=[],
-        coverage=_by_office(coverage),
+        coverage=_by_office(groups),
         missing_weeks={
             series: [date.fromisoformat(day) for day in days]
-            for series, days in missing_weeks(coverage).items()
+            for series, days in missing_weeks(groups).items()
         },
     )
-    chart = Chart(**dict(split), documents=[], pairs=[], record=record)
-    if not target.cutoff:
-        chart.warnings.append("No date was given, so the documents' dates were not checked.")
-    return chart
 
 
 def _columns(
@@ -128,7 +123,7 @@ def _columns(
     wanted = wanted_elements(split.elements)
     columns, left_out = [], []
     for stored in _documents(request, target, searcher.store):
-        column = _column(stored, target)
+        column = bare_column(stored, target)
         if request.published_only and column.art not in ("published", "intervening"):
             left_out.append(column.id)
             continue
@@ -160,7 +155,8 @@ def _from_text(given: GivenText, number: int) -> Stored:
     return Stored(patent, slice_patent(patent))
 
 
-def _column(stored: Stored, target: Target) -> Column:
+def bare_column(stored: Stored, target: Target) -> Column:
+    """The document with its dates judged, and no cells yet."""
     patent = stored.patent
     read: Read = (
         "description" if patent.description else "abstract and claims" if stored.pieces else "title only"

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from indexer.claims.alternatives import choices
 from indexer.claims.boundaries import LABEL
-from indexer.prefilter.terms import terms, without_numerals
+from indexer.prefilter.terms import terms
 from plugin_api.chart.values.comparing import Conditions, without_conditions
 
 _BOILERPLATE = frozenset(
@@ -23,6 +23,8 @@ _SOFTWARE_BOILERPLATE = _BOILERPLATE | frozenset(
         media medium non out processor program readable storage stored tangible thereon transitory"""
     )
 )
+# A step's letter, and reference signs such as (12a, 14).
+_SIGNS = re.compile(rf"^{LABEL} | ?\((?:\d{{1,4}}+[a-z'′]{{0,2}}[,;–-]? ?){{1,20}}+\)")
 _CLOSED_NON = re.compile(r"\b([Nn]on)(?=[a-z]{4})")
 
 
@@ -37,7 +39,7 @@ class Wanted:
     def __init__(self, element: str, antecedents: Sequence[str] = ()) -> None:
         self.text = element
         self.antecedents = "; ".join(antecedents)
-        slots = choices(without_numerals(re.sub(rf"^{LABEL} ", "", element)))
+        slots = choices(_SIGNS.sub("", element))
         self._slots = [{option: stems_in(without_conditions(option)) for option in slot} for slot in slots]
         self.all_stems = frozenset(stem for slot in self._slots for stems in slot.values() for stem in stems)
         self.antecedent_stems = stems_in(without_conditions(self.antecedents)) - self.all_stems

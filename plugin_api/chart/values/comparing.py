@@ -26,7 +26,10 @@ class Conditions:
         sentences = [" ".join(sentence[:LONGEST].split()) for sentence in sentences]
         return [
             *(compare_quantity(claimed, sentences, self._context) for claimed in self._quantities),
-            *(compare_absence(claimed, sentences, self._context) for claimed in self._absences),
+            *(
+                compare_absence(claimed, self._element, sentences, self._context)
+                for claimed in self._absences
+            ),
             *denials(self._element, sentences, self._context),
         ]
 

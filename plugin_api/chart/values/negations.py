@@ -57,9 +57,14 @@ def absences(sentence: str) -> tuple[Absence, ...]:
     return tuple(absence for cue in NEGATION.finditer(sentence) for absence in _absent_after(sentence, cue))
 
 
-def compare_absence(claimed: Absence, sentences: Sequence[str], context: frozenset[str]) -> Comparison:
+def compare_absence(
+    claimed: Absence, element: str, sentences: Sequence[str], context: frozenset[str]
+) -> Comparison:
     """`context` has the stems of the element and of its antecedents."""
     found = [one for sentence in sentences for one in _mentions(claimed, sentence, context)]
+    # An element with "a porous layer and a non-porous layer" does not conflict with a porous layer.
+    if any(set(claimed.stems) <= set(phrase.stems) for phrase in _affirmed(element)):
+        found = [one for one in found if one.outcome != "conflicts"]
     order = ("overlaps", "conflicts", "unclear")
     missing = Comparison(claimed=claimed.text, outcome="missing")
     return min(found, key=lambda one: order.index(one.outcome), default=missing)
@@ -170,31 +175,41 @@ def _mentions(claimed: Absence, sentence: str, context: frozenset[str]) -> Itera
 
 def _against_mention(claimed: Absence, phrase: Phrase, sentence: str, context: frozenset[str]) -> Comparison:
     amounts = [q for q in quantities(sentence) if set(claimed.stems) <= q.thing]
+    ranges = [one for amount in amounts for one in amount.value.ranges]
     start = min([phrase.start, *(q.value.start for q in amounts[:1])])
     end = max([phrase.end, *(q.value.end for q in amounts[:1])])
-    ranges = [one for amount in amounts for one in amount.value.ranges]
-    present = stems_of(phrases(sentence))
+    comparison = Comparison(claimed=claimed.text, disclosed=sentence[start:end], outcome="unclear")
+    if not _is_of_the_same(claimed, phrase, sentence, context, has_amount=bool(amounts)):
+        return comparison
+    if any(one.low == 0 and not one.low_open and one.unit.kind == "share" for one in ranges):
+        comparison.outcome = "overlaps"
+    elif not (
+        _HEDGE.search(sentence) or any(one.low < 0 for one in ranges) or any(q.supposed for q in amounts)
+    ):
+        comparison.outcome = "conflicts"
+    return comparison
+
+
+def _is_of_the_same(
+    claimed: Absence, phrase: Phrase, sentence: str, context: frozenset[str], *, has_amount: bool
+) -> bool:
+    """Whether the mention gives it to the very thing that the element denies it to."""
     # "Cobalt oxide" and "porous support" are other things than the cobalt and the porous membrane.
     rest = phrase.stems[phrase.stems.index(claimed.stems[-1]) + 1 :]
-    owner = (
-        holder(sentence, phrase.start)
-        if claimed.kind == "thing"
-        else frozenset()
-        if rest
-        else subject(sentence, phrase.start)
+    if not context.issuperset(rest):
+        return False
+    present = stems_of(phrases(sentence))
+    if claimed.kind == "thing":
+        owner = holder(sentence, phrase.start)
+        stated = has_amount or owner or (claimed.bearer & present and not absences(sentence))
+        return bool(stated) and not _are_strangers(owner, claimed, context)
+    owner = frozenset(rest) if rest and claimed.kind == "quality" else subject(sentence, phrase.start)
+    return (
+        bool(owner)
+        and (owner <= claimed.bearer or claimed.bearer <= owner)
+        and bool(claimed.bearer)
+        and claimed.objects <= present
     )
-    in_a_recipe = claimed.kind == "thing" and bool(amounts or (owner and not claimed.bearer))
-    outcome: Literal["overlaps", "conflicts", "unclear"] = "unclear"
-    if _are_strangers(owner, claimed, context) or (rest and rest[0] not in context):
-        pass
-    elif any(one.low == 0 and not one.low_open and one.unit.kind == "share" for one in ranges):
-        outcome = "overlaps"
-    elif (claimed.bearer & present or in_a_recipe) and claimed.objects <= present:
-        hedged = (
-            _HEDGE.search(sentence) or any(one.low < 0 for one in ranges) or any(q.supposed for q in amounts)
-        )
-        outcome = "unclear" if hedged or (absences(sentence) and not amounts and not owner) else "conflicts"
-    return Comparison(claimed=claimed.text, disclosed=sentence[start:end], outcome=outcome)
 
 
 def _are_strangers(other: frozenset[str], claimed: Absence, context: frozenset[str]) -> bool:

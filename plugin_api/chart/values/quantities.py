@@ -138,7 +138,9 @@ def _named_after(
         # In "Cr 10 % Ni 5 %", the nickel is the next value's.
         named_before = before and not sentence[before[-1].end : value.start].strip(" :")
         next_value = re.match(r":? ?\d", sentence[after[0].end :])
-        follows = _FOLLOWS.fullmatch(sentence, value.end, after[0].start)
+        gap = sentence[value.end : after[0].start]
+        # In "nickel is 5 % of the alloy", the alloy is only the whole.
+        follows = _FOLLOWS.fullmatch(gap) or (gap == " of the " and not before)
         return after[0] if follows and not (named_before and next_value) else None
     gap = sentence[value.end : after[0].start].strip(" -")
     return (
@@ -216,7 +218,11 @@ def _comparisons(claimed: Quantity, disclosed: Quantity, tie: str) -> Iterator[C
             elif overlap := wanted.overlap(converted):
                 comparison.overlap = str(overlap)
                 comparison.outcome = "unclear" if tie == "perhaps" else "overlaps"
-            elif tie == "same" and not _may_meet(wanted, converted):
+            elif (
+                tie == "same"
+                and not _may_meet(wanted, converted)
+                and (wanted.unit.kind != "count" or disclosed.holder)
+            ):
                 comparison.outcome = "conflicts"
             yield comparison
 

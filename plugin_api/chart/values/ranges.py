@@ -37,7 +37,7 @@ _BOUNDS = {
 }
 _LEAD = "|".join(f"(?P<{name}>{words})" for name, words in _BOUNDS.items())
 _RANGE = re.compile(
-    rf"(?<![\w.,/′'’#^–-])(?:(?i:{_LEAD}|(?P<between>between)|from) ?)?"
+    rf"(?<![\w.,/′'’#^*×–-])(?:(?i:{_LEAD}|(?P<between>between)|from) ?)?"
     rf"(?P<about>{_ABOUT})?(?P<low>{_NUMBER})(?:[ -]?(?P<low_unit>{UNIT})(?:\.(?= to | and | or |-))?)?"
     r"(?:(?:(?P<spread> ?(?:±|\+/[−-]) ?)|-? (?:up )?to | through | ?[-–—~∼] ?|(?(between) and |(?!)))"
     rf"(?P<short_of>{_LESS} than |below )?(?P<about_high>{_ABOUT})?(?P<high>{_NUMBER})"
@@ -211,8 +211,7 @@ def _joined(earlier: tuple[Range, ...], gap: str, later: Range) -> tuple[Range, 
     one_sided = {last.low, same.low, last.high, same.high} >= {-inf, inf}
     if one_sided and " or " not in gap and (both := last.overlap(same)):  # "at least 5 and less than 9"
         return (*earlier[:-1], both)
-    # "20 % nickel, 5 % cobalt" never gets here, but "Ni 20 %, 5 % Co" and "5 mm and 9 mm" name two things.
-    return (*earlier, later) if gap.strip(" .,") not in ("", "and") or last.low == last.high else None
+    return None if gap.strip(" .,") == "and" else (*earlier, later)  # "5 mm and 9 mm" are of two things
 
 
 def _is_quantity(sentence: str, value: Value) -> bool:

@@ -91,6 +91,8 @@ def test_values_are_read_as_they_are_written(text, read):
         ("spinning the wafer at 3000 rpm or more", "The wafer is spinning at 60 Hz.", "overlaps"),
         ("a rotor with at least four blades", "The rotor has three blades.", "conflicts"),
         ("a rotor with three blades", "The rotor has five blades.", "unclear"),
+        ("with at least 70%, 80% or 90% identity", "It has 75% identity.", "overlaps"),
+        ("more than 90% of the cells are alive", "Only 40% of the cells are alive.", "conflicts"),
         ("at least two electrodes", "An anode faces a cathode.", ""),
     ],
 )
@@ -122,6 +124,7 @@ def test_value_is_compared_with_the_quantity_that_it_belongs_to(element, passage
         (MEMBRANE, "A porous membrane divides the cell.", "conflicts"),
         (MEMBRANE, "The membrane is nonporous.", "overlaps"),
         (MEMBRANE, "The membrane lies on a porous support.", "unclear"),
+        ("a porous layer and a non-porous layer", "The layer is porous.", "missing"),
         ("a porous membrane", "The membrane is non-porous.", "conflicts"),
         ("the electrode comprises a binder", "The electrode is made without a binder.", "conflicts"),
         ("the electrode comprises a binder", "The electrode is made with or without a binder.", "unclear"),
