@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 from typing import Literal
 
 from indexer.prefilter.terms import stem
@@ -195,8 +196,9 @@ def _is_of_the_same(
 ) -> bool:
     """Whether the mention gives it to the very thing that the element denies it to."""
     # "Cobalt oxide" and "porous support" are other things than the cobalt and the porous membrane.
-    rest = phrase.stems[phrase.stems.index(claimed.stems[-1]) + 1 :]
-    if not context.issuperset(rest):
+    following = phrase.stems[phrase.stems.index(claimed.stems[-1]) + 1 :]
+    rest = list(takewhile(context.__contains__, following))
+    if following and not rest:
         return False
     present = stems_of(phrases(sentence))
     if claimed.kind == "thing":
