@@ -45,6 +45,8 @@ class Settings(FromEnvironment):
     store_user: str | None = None
     store_password: SecretStr | None = None
     store_ca: Path | None = None
+    store_aws_region: str | None = None
+    """For an Amazon OpenSearch domain whose requests must be signed."""
     store_fields: Path | None = None
     """A field map. With one, the store is an index of the user's own, and is only read."""
 
@@ -59,7 +61,7 @@ class Settings(FromEnvironment):
     def open_store(self, create: bool = False) -> "Store":
         from indexer.stores import open_store
 
-        return open_store(self.store, create=create, **self.cluster_access())
+        return open_store(self.store, create=create, fields=self.store_fields, **self.cluster_access())
 
     def cluster_access(self) -> dict[str, Any]:
         """How to sign in to a cluster, as `open_store` takes it."""
@@ -68,6 +70,7 @@ class Settings(FromEnvironment):
             "user": self.store_user,
             "password": self.store_password.get_secret_value() if self.store_password else None,
             "ca": self.store_ca,
+            "aws_region": self.store_aws_region,
         }
 
     def load_reranker(self) -> "Reranker":

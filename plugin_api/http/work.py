@@ -14,10 +14,12 @@ from pydantic_core import from_json
 from starlette.exceptions import HTTPException
 
 from indexer.memory import hand_back
+from indexer.stores import interruptible
 from plugin_api.http import problems
 from plugin_api.http.admission import Admission, Ticket
 from plugin_api.http.health import Readiness
 from plugin_api.search.searcher import Searcher
+from reranker.errors import CancelledError
 
 T = TypeVar("T")
 
@@ -42,7 +44,11 @@ class Work:
         """What its steps have cost so far."""
 
     async def run(self, function: Callable[[], T]) -> T:
-        return await to_thread.run_sync(function)
+        def unless_cancelled() -> T:
+            with interruptible(self._check):
+                return function()
+
+        return await to_thread.run_sync(unless_cancelled)
 
     def admit(self, pairs: float) -> None:
         """Refuses by raising if the request's next step, which costs so many pairs, would end too late."""
@@ -67,6 +73,10 @@ class Work:
         self._release()
         if self._pairs >= LARGE_PAIRS:
             asyncio.get_running_loop().run_in_executor(None, hand_back)
+
+    def _check(self) -> None:
+        if self.cancel.is_set():
+            raise CancelledError("The caller left.")
 
     def _release(self) -> None:
         while self._tickets:
