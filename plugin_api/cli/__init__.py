@@ -14,6 +14,7 @@ from plugin_api.cli import (
     evaluate,
     fetching,
     loading,
+    migrate,
     records,
     search,
     serve,
@@ -28,7 +29,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for commands in (loading, fetching, search, chart, records, serve, train, evaluate, classify, classes):
+for commands in (
+    loading,
+    fetching,
+    search,
+    chart,
+    records,
+    migrate,
+    serve,
+    train,
+    evaluate,
+    classify,
+    classes,
+):
     commands.register(app)
 
 

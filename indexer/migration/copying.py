@@ -1,0 +1,164 @@
+"""Copying an old store's records into a new store beside it, in batches that outlast a killed run."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, time
+from itertools import chain, islice
+from typing import NamedTuple, Protocol
+
+from indexer.errors import StoreError
+from indexer.ingest.batch import Documents
+from indexer.ingest.identity import are_twins
+from indexer.ingest.merging import merge
+from indexer.ingest.preparing import Preparer
+from indexer.migration.format_1 import OldRecord, OldStore
+from indexer.records.numbers import canonical_id, without_kind
+from indexer.records.patent import Patent
+from indexer.stores.protocol import Filters, Prepared, Store
+
+BATCH = 500
+"""Records written at a time. A killed run loses one batch's work."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    source: str
+    """The old store's fingerprint. If it changes, what was copied is out of date."""
+    total: int
+    """The old store's records."""
+    groups: int = 0
+    """How many groups of `_groups` are done."""
+    read: int = 0
+    written: int = 0
+    """Fewer than were read, if some turned out to be one publication."""
+
+
+class _Converted(NamedTuple):
+    """What a group of old records became."""
+
+    read: int
+    publications: list[tuple[Patent, datetime]]
+    """Each with the moment at which it was added."""
+    merges: list[str]
+
+
+class Watcher(Protocol):
+    def advanced(self, progress: Progress) -> None: ...
+
+    def merged(self, account: str) -> None:
+        """Two records turned out to be one. The account names them, and any field in which they disagreed."""
+
+
+class Destination(Protocol):
+    """The unfinished store, and the note of how far it has come."""
+
+    def open(self) -> AbstractContextManager[Store]: ...
+
+    def progress(self) -> Progress | None: ...
+
+    def save(self, progress: Progress) -> None: ...
+
+    def start_anew(self) -> None:
+        """Leaves an empty store, or raises."""
+
+
+def copy(old: OldStore, destination: Destination, watcher: Watcher) -> Progress:
+    """Returns only once the new store is complete and counted. The old one is only read."""
+    source, progress = old.fingerprint(), destination.progress()
+    if progress is None or progress.source != source:
+        destination.start_anew()
+        destination.save(progress := Progress(source, old.count()))
+    watcher.advanced(progress)
+
+    with destination.open() as new:
+        with new.importing(), closing(Preparer(new.prepare)) as preparer:
+            groups = islice(_groups(old), progress.groups, None)
+            for batch, documents in _prepared(_read(old, groups), preparer):
+                progress = _write(new, batch, documents, progress, watcher)
+                destination.save(progress)
+                watcher.advanced(progress)
+        stored = new.count(Filters())
+
+    if old.fingerprint() != source:
+        raise StoreError(
+            "The store changed during the migration. Stop whatever writes to it, and run it again."
+        )
+    if (progress.read, stored) != (progress.total, progress.written):
+        raise StoreError(
+            f"Of {progress.total:,} records, {progress.read:,} were read, {progress.written:,} written and "
+            f"{stored:,} counted in the new store. The old store is unchanged."
+        )
+    return progress
+
+
+def _groups(old: OldStore) -> Iterator[list[str]]:
+    """Every old id once, always in the same order. Those that may now be one publication come together."""
+    respelled = {without_kind(id) for id in old.ids() if canonical_id(id) != id}
+    together: dict[str, list[str]] = {}
+    for id in old.ids():
+        if (number := without_kind(id)) in respelled:
+            together.setdefault(number, []).append(id)
+        else:
+            yield [id]
+    yield from together.values()
+
+
+def _read(old: OldStore, groups: Iterator[list[str]]) -> Iterator[list[_Converted]]:
+    while batch := list(islice(groups, BATCH)):
+        found = {record.id: record for record in old.get(list(chain(*batch)))}
+        yield [_converted([found[id] for id in ids if id in found]) for ids in batch]
+
+
+def _prepared(
+    batches: Iterator[list[_Converted]], preparer: Preparer
+) -> Iterator[tuple[list[_Converted], Documents]]:
+    """Other processes prepare the next batch while the caller writes this one."""
+    waiting: list[_Converted] = []
+    for batch in chain(batches, [[]]):
+        documents = preparer.collect()
+        for patent, _ in chain(*(group.publications for group in batch)):
+            preparer.add(patent, sum(len(paragraph.text) for paragraph in patent.description))
+        if waiting:
+            yield waiting, documents
+        waiting = batch
+
+
+def _converted(group: list[OldRecord]) -> _Converted:
+    """Records are merged as if they were indexed again, in the order in which they came."""
+    kept: dict[str, tuple[OldRecord, Patent]] = {}
+    merges = []
+    for record in sorted(group, key=lambda record: (record.added, record.id)):
+        patent = record.patent()
+        same = [patent.id] if patent.id in kept else [id for id in kept if are_twins(kept[id][1], patent)]
+        if len(same) == 1:
+            other, earlier = kept.pop(same[0])
+            id = max(earlier.id, patent.id, key=len)  # the one that says more of its kind
+            merged, conflicts = merge(earlier, patent)
+            patent = merged.model_copy(update={"id": id})
+            merges.append("; ".join([f"{other.id!r} and {record.id!r} are both {id}", *conflicts]))
+        kept[patent.id] = record, patent
+    publications = [(patent, datetime.combine(last.added, time.min, UTC)) for last, patent in kept.values()]
+    return _Converted(len(group), publications, merges)
+
+
+def _write(
+    new: Store, groups: list[_Converted], documents: Documents, done: Progress, watcher: Watcher
+) -> Progress:
+    records = [
+        Prepared(patent, documents.get(id(patent)), added)
+        for group in groups
+        for patent, added in group.publications
+    ]
+    for written in new.write(records):
+        if written.outcome == "failed":
+            raise StoreError(f"{written.id} cannot be migrated: {written.reason}")
+    for group in groups:
+        for account in group.merges:
+            watcher.merged(account)
+    return replace(
+        done,
+        groups=done.groups + len(groups),
+        read=done.read + sum(group.read for group in groups),
+        written=done.written + len(records),
+    )
