@@ -10,6 +10,9 @@ from plugin_api.api.matters import (
     Changed,
     ChangeRequest,
     Matter,
+    MatterChart,
+    MatterChartRequest,
+    MatterExportRequest,
     MatterFile,
     MatterRequest,
     MatterSearchRequest,
@@ -20,12 +23,13 @@ from plugin_api.api.matters import (
 )
 from plugin_api.http.streaming import JsonLines, json_lines
 from plugin_api.http.work import Job, api_router
-from plugin_api.matters import database, entries, files, searches
+from plugin_api.matters import charting, database, entries, exports, files, searches
 
 router = api_router()
 router.tags = ["matters"]
 
 _LINES = {JsonLines.media_type: {"itemSchema": {"$ref": "#/components/schemas/NumberedResult"}}}
+_FILES: dict[str, Any] = {kind.partition(";")[0]: {} for kind in exports.MEDIA_TYPES.values()}
 
 
 @router.post("/v1/matters")
@@ -73,6 +77,22 @@ async def stream_in_matter(body: MatterSearchRequest, job: Job) -> JsonLines:
 def kept_result(body: ResultRequest) -> NumberedResult:
     """What one of the matter's latest searches showed."""
     return searches.last_result(body.matter, body.search)
+
+
+@router.post("/v1/matters/chart")
+async def chart_matter(body: MatterChartRequest, job: Job) -> MatterChart:
+    """The matter's claim against the documents marked relevant, with the user's findings."""
+    job.exhaustive = body.build > 1  # whoever asks for a whole chart at once expects to wait
+    return await job.run(lambda: charting.chart(body.matter, job.searcher, body.build, job.cancel, job.admit))
+
+
+@router.post("/v1/matters/export", response_class=Response, responses={200: {"content": _FILES}})
+async def export_matter(body: MatterExportRequest, job: Job) -> Response:
+    """The report, the chart, the marks or the searches as a file. Pending documents are charted first."""
+    job.exhaustive = True
+    return _download(
+        await job.run(lambda: exports.export(body.matter, body.format, job.searcher, job.cancel, job.admit))
+    )
 
 
 @router.post("/v1/matters/save", response_model=MatterFile)

@@ -1,0 +1,174 @@
+"""A matter's chart: its claim against the documents marked relevant, with the user's findings."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from hashlib import sha256
+from importlib.metadata import version
+
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from indexer.errors import InputError, NotFoundError
+from indexer.stores import StoreReader
+from plugin_api.api.chart import MAX_DOCUMENTS, Chart, ChartRequest, Column, Element, SplitRequest
+from plugin_api.api.matters import MatterChart
+from plugin_api.api.search import SearchedClaim
+from plugin_api.chart.build import bare_column, chart_columns, chart_warnings, search_record
+from plugin_api.chart.pairs import best_pairs
+from plugin_api.chart.rows import chart_target, split_claims, split_of
+from plugin_api.matters import database
+from plugin_api.matters.work import Work, read_work
+from plugin_api.search.cost import Admit, admit_all
+from plugin_api.search.searcher import Searcher
+from plugin_api.search.subject import look_up, resolve_target
+
+_RELEASE = version("claimrank")
+
+
+def chart(
+    matter: str,
+    searcher: Searcher,
+    build: int = 0,
+    cancel: threading.Event | None = None,
+    admit: Admit = admit_all,
+    *,
+    coverage: bool = False,
+) -> MatterChart:
+    """Charts up to `build` of the pending documents first. The store's coverage is slow to count."""
+    work, store = read_work(matter), searcher.store
+    request = _with_splits(work, store)
+    target = chart_target(request, store)
+    record = search_record(target, searcher, coverage=coverage)
+    blank = Chart(**dict(split_of(request, target)), documents=[], pairs=[], record=record)
+    blank.warnings += chart_warnings(target, searcher)
+    made_with = record.model_dump(include={"before", "model", "threshold", "possible_threshold"})
+    documents = work.relevant[:MAX_DOCUMENTS]
+    kept = _Columns(matter, [request, blank.elements, made_with, _RELEASE], documents, store)
+
+    columns: dict[str, Column] = {}
+    pending: list[str] = []
+    refused = dict.fromkeys(work.relevant[MAX_DOCUMENTS:], f"A chart holds {MAX_DOCUMENTS} documents.")
+    for document in documents:
+        if document == record.patent:
+            refused[document] = "It is the patent whose claim is charted."
+            continue
+        try:
+            if not (column := kept.get(document)) and build:
+                one = ChartRequest(**request.model_dump(exclude_defaults=True), ids=[document])
+                column, build = kept.put(document, *chart_columns(one, searcher, cancel, admit)), build - 1
+        except (InputError, NotFoundError) as error:
+            refused[document] = str(error)
+            continue
+        if column:
+            columns[column.id] = column
+        else:
+            pending.append(document)
+
+    whole = work.added_to(blank, list(columns.values()))
+    whole.pairs = best_pairs(whole)
+    return MatterChart(
+        chart=whole,
+        pending=pending,
+        refused=refused,
+        changed_splits=[number for number in request.splits if _has_changed(work, number, store)],
+        unplaced=_unplaced(work, whole, store),
+    )
+
+
+def without_claim(work: Work, searcher: Searcher) -> MatterChart:
+    """A chart with no rows, for the report on a search by keywords alone."""
+    target = resolve_target(work.request(), searcher.store)
+    columns, refused = [], {}
+    for document in work.relevant:
+        try:
+            columns.append(bare_column(look_up(document, searcher.store), target))
+        except NotFoundError as error:
+            refused[document] = str(error)
+    record = search_record(target, searcher)
+    no_claim = SearchedClaim(text="", number=None, chain=[], limitation=None)
+    blank = Chart(claim=no_claim, elements=[], documents=[], pairs=[], record=record, warnings=[])
+    whole = work.added_to(blank, columns)
+    return MatterChart(chart=whole, pending=[], refused=refused, changed_splits=[], unplaced=[])
+
+
+def cell_key(matter: str, document: str, label: str, store: StoreReader) -> tuple[str, str]:
+    """The document and the element's text, under which a finding is saved."""
+    work = read_work(matter)
+    document = document if document in work.relevant else look_up(document, store).patent.id
+    if document not in work.relevant:
+        raise InputError(f"Mark {document} as relevant first.")
+    texts = {row.label: row.text for row in split_claims(_with_splits(work, store), store).elements}
+    if label not in texts:
+        raise InputError(f"The chart has no element {label}. It has {', '.join(texts)}.")
+    return document, texts[label]
+
+
+class _Columns:
+    """The machine's columns, kept in the matter for as long as what they were made from stays the same."""
+
+    def __init__(self, matter: str, basis: object, documents: list[str], store: StoreReader) -> None:
+        self._matter, self._basis = matter, _digest(basis)
+        stored = store.resolve(documents) if documents else {}
+        heads = store.heads([id for ids in stored.values() for id in ids]) if stored else {}
+        self._records = {document: _digest(list(map(heads.get, ids))) for document, ids in stored.items()}
+        with database.reading(matter) as entries:
+            self._kept = entries.of_kind("column")
+
+    def get(self, document: str) -> Column | None:
+        """A record may gain its description later. One that has left the store keeps its column."""
+        kept, record = self._kept.get((document,), {}), self._records.get(document)
+        if kept.get("basis") == self._basis and record in (None, kept.get("record")):
+            with suppress(ValidationError):
+                return Column.model_validate(kept.get("column"))
+        if not record:
+            raise NotFoundError(f"{document} is not in the store.")
+        return None
+
+    def put(self, document: str, column: Column) -> Column:
+        made_from = {"basis": self._basis, "record": self._records[document]}
+        with database.writing(self._matter) as entries:
+            entries.put(("column", document), made_from | {"column": column.model_dump(mode="json")})
+        return column
+
+
+def _digest(value: object) -> str:
+    return sha256(to_json(value)).hexdigest()
+
+
+def _with_splits(work: Work, store: StoreReader) -> SplitRequest:
+    """The matter's claims, with the user's splits of those claims. Its splits of others wait their turn."""
+    if not work.subject:
+        raise InputError("The matter has no claim yet. Give it a claim or a patent.")
+    request = work.request()
+    charted = {row.claim for row in split_claims(request, store).elements} if work.splits else set()
+    request.splits = {number: split.elements for number, split in work.splits.items() if number in charted}
+    return request
+
+
+def _rows(work: Work, store: StoreReader, **changes: str) -> Iterator[Element]:
+    """The machine's rows if these fields were different; none if the claim could not then be read."""
+    with suppress(InputError, NotFoundError):
+        yield from split_claims(work.request(**changes), store).elements
+
+
+def _has_changed(work: Work, number: int, store: StoreReader) -> bool:
+    """Whether this claim, and not only another of the set, was reworded after it was split."""
+    if (earlier := work.splits[number].claim) in ("", work.subject):
+        return False
+    then, now = (
+        [row.text for row in _rows(work, store, **{work.source: subject}) if row.claim == number]
+        for subject in (earlier, work.subject)
+    )
+    return then != now
+
+
+def _unplaced(work: Work, chart: Chart, store: StoreReader) -> list[tuple[str, str]]:
+    """Findings on the other claims of the set are not unplaced: they come back with their claims."""
+    placed = {row.text for row in chart.elements}
+    loose = [cell for cell in work.reviews if work.is_relevant(cell[0]) and cell[1] not in placed]
+    if loose:
+        charted = {row.claim for row in chart.elements}
+        placed |= {row.text for row in _rows(work, store, claim_number="all") if row.claim not in charted}
+        placed |= {" ".join(text.split()) for split in work.splits.values() for text in split.elements}
+    return [cell for cell in loose if cell[1] not in placed]

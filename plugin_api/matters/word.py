@@ -1,0 +1,181 @@
+"""Tables as a Word document. Every text goes in as text, so none can become a field or a link."""
+
+import io
+import re
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+import docx
+from docx.document import Document
+from docx.enum.section import WD_ORIENT
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_TAB_ALIGNMENT
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Mm, Pt, RGBColor
+from lxml.etree import SubElement
+
+from plugin_api.chart.tables import MACHINE, USER, Table
+
+_PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = Mm(297), Mm(210), Mm(17)
+_TEXT_WIDTH = Mm(297 - 2 * 17)
+_INK, _GREY, _RULE, _USERS_GREEN = "14202C", "4B5866", "D5D9DE", "EEF6F0"
+_LONGEST_UNSPLIT_ROW = 20
+"""In lines. Word cuts off a row that may not be split and is longer than a page."""
+
+# Name: font, size in points, bold, colour, and points before and after.
+_STYLES = {
+    "Normal": ("Arial", 9.5, False, _INK, 0, 4),
+    "Title": ("Georgia", 24, True, _INK, 0, 10),
+    "Heading 1": ("Georgia", 13, True, _INK, 10, 2),
+    "Header": ("Arial", 8, False, _GREY, 0, 0),
+    "Footer": ("Arial", 8, False, _GREY, 0, 0),
+    "Note": ("Arial", 8.5, False, _GREY, 0, 2),
+    "Cell": ("Arial", 9, False, _INK, 0, 2),
+    "CellLead": ("Arial", 9, True, _INK, 0, 2),
+    "CellHead": ("Arial", 8, True, _INK, 0, 2),
+    "Gap": ("Arial", 4, False, _INK, 0, 0),
+}
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_HYPHEN_IN_DATE = re.compile(r"(?<=\b\d{4})-(?=\d\d-\d\d)|(?<=\b\d{4}-\d\d)-(?=\d\d)")
+
+
+def document(title: str, facts: Mapping[str, str], tables: Sequence[Table], running_head: str) -> bytes:
+    word = docx.Document()
+    _set_styles(word)
+    _set_page(word, title, running_head)
+    about = word.core_properties
+    about.title, about.comments = title, ""
+    about.author = about.last_modified_by = _clean(facts.get("Searcher", ""))[:255]
+    about.created = about.modified = datetime.now(UTC)
+
+    word.add_paragraph(title, "Title")
+    for name, value in facts.items():
+        line = word.add_paragraph(style="Cell")
+        line.paragraph_format.left_indent, line.paragraph_format.first_line_indent = Mm(35), Mm(-35)
+        line.add_run(f"{name}\t").font.color.rgb = RGBColor.from_string(_GREY)
+        line.add_run(_clean(value))
+    for before, table in zip([None, *tables], tables, strict=False):
+        # Word would join two tables that touch.
+        gap = word.add_paragraph(style="Gap")
+        gap.paragraph_format.page_break_before = table.own_page or bool(before and before.own_page)
+        gap._p.addnext(_table(table))
+    word.add_paragraph(style="Gap")
+    out = io.BytesIO()
+    word.save(out)
+    return out.getvalue()
+
+
+def _set_styles(word: Document) -> None:
+    for name, (font, size, bold, colour, before, after) in _STYLES.items():
+        style: Any = (
+            word.styles[name] if name in word.styles else word.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        )
+        # The template's own settings name the theme's fonts and colours, which would win over these.
+        for settings in style.element.xpath("w:rPr | w:pPr/w:pBdr | w:pPr/w:tabs"):
+            settings.getparent().remove(settings)
+        style.font.name, style.font.size, style.font.bold = font, Pt(size), bold
+        style.font.color.rgb = RGBColor.from_string(colour)
+        spacing = style.paragraph_format
+        spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1.05
+        spacing.keep_with_next = name in ("Heading 1", "Note", "CellHead", "Gap")
+
+
+def _set_page(word: Document, title: str, running_head: str) -> None:
+    page = word.sections[0]
+    page.orientation, page.page_width, page.page_height = WD_ORIENT.LANDSCAPE, _PAGE_WIDTH, _PAGE_HEIGHT
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = _MARGIN
+    page.footer_distance = Mm(9)
+    footer = page.footer.paragraphs[0]
+    footer.paragraph_format.tab_stops.add_tab_stop(_TEXT_WIDTH, WD_TAB_ALIGNMENT.RIGHT)
+    footer.add_run(" · ".join(filter(None, (title, " ".join(_clean(running_head).split())[:120]))))
+    for words, field in (("\tPage ", "PAGE"), (" of ", "NUMPAGES")):
+        footer.add_run(words)
+        _add(_add(_add(footer._p, "fldSimple", instr=field), "r"), "t").text = "1"
+    # Without this, Word opens the file in compatibility mode.
+    for setting in word.settings.element.xpath("w:compat/w:compatSetting[@w:name='compatibilityMode']"):
+        setting.set(qn("w:val"), "15")
+
+
+def _table(table: Table) -> Any:
+    """Its title is one of the rows that repeat on each page. Built as XML, which is many times faster."""
+    total = sum(table.columns.values())
+    widths = [_TEXT_WIDTH.twips * share // total for share in table.columns.values()]
+    grid = OxmlElement("w:tbl")
+    looks = _add(grid, "tblPr")
+    _add(looks, "tblW", w=sum(widths), type="dxa")
+    borders = _add(looks, "tblBorders")
+    for side in ("bottom", "insideH"):
+        _add(borders, side, val="single", sz=4, color=_RULE)
+    _add(looks, "tblLayout", type="fixed")
+    margins = _add(looks, "tblCellMar")
+    for side, twips in {"top": 60, "left": 80, "bottom": 30, "right": 80}.items():
+        _add(margins, side, w=twips, type="dxa")
+    columns = _add(grid, "tblGrid")
+    for width in widths:
+        _add(columns, "gridCol", w=width)
+
+    heading = [("Heading1", table.title), *([("Note", table.note)] if table.note else [])]
+    _add_cell(_add_row(grid, "cantSplit", "tblHeader"), heading, widths)
+    if not table.rows:
+        _add_cell(_add_row(grid), [("Cell", "None.")], widths)
+    elif any(table.columns):
+        row = _add_row(grid, "cantSplit", "tblHeader")
+        for name, width in zip(table.columns, widths, strict=True):
+            _add_cell(row, [("CellHead", name)], [width], fill="E9EDF1")
+    for texts in table.rows:
+        lines = max(_lines_of(text, width) for text, width in zip(texts, widths, strict=True))
+        row = _add_row(grid, *(["cantSplit"] if lines <= _LONGEST_UNSPLIT_ROW else []))
+        for place, (name, text, width) in enumerate(zip(table.columns, texts, widths, strict=True)):
+            first, *rest = text.splitlines() or [""]
+            is_lead = name in (MACHINE, USER) or (place == 0 and len(widths) > 1)
+            paragraphs = [("CellLead" if is_lead else "Cell", first), *(("Cell", line) for line in rest)]
+            _add_cell(row, paragraphs, [width], fill=_USERS_GREEN if name == USER else None)
+    return grid
+
+
+def _lines_of(text: str, twips: int) -> int:
+    """About how many lines the text takes in a column so wide."""
+    return sum(len(line) * 95 // twips + 1 for line in text.splitlines())
+
+
+def _add_row(grid: Any, *properties: str) -> Any:
+    row = _add(grid, "tr")
+    looks = _add(row, "trPr")
+    for name in properties:
+        _add(looks, name)
+    return row
+
+
+def _add_cell(
+    row: Any, paragraphs: Sequence[tuple[str, str]], widths: Sequence[int], fill: str | None = None
+) -> None:
+    """A cell over the columns with these widths. Each paragraph is a style and a text."""
+    cell = _add(row, "tc")
+    looks = _add(cell, "tcPr")
+    _add(looks, "tcW", w=sum(widths), type="dxa")
+    if len(widths) > 1:
+        _add(looks, "gridSpan", val=len(widths))
+    if fill:
+        _add(looks, "shd", val="clear", color="auto", fill=fill)
+    for style, text in paragraphs:
+        paragraph = _add(cell, "p")
+        _add(_add(paragraph, "pPr"), "pStyle", val=style)
+        run = _add(paragraph, "r")
+        for index, part in enumerate(_HYPHEN_IN_DATE.split(_clean(text))):
+            if index:
+                _add(run, "noBreakHyphen")
+            words = _add(run, "t")
+            words.text = part
+            words.set(qn("xml:space"), "preserve")
+
+
+def _add(parent: Any, tag: str, **attributes: object) -> Any:
+    return SubElement(
+        parent, qn(f"w:{tag}"), {qn(f"w:{name}"): str(value) for name, value in attributes.items()}
+    )
+
+
+def _clean(text: str) -> str:
+    return _NOT_IN_XML.sub(" ", text)

@@ -1,0 +1,104 @@
+"""What the user has put into a matter, as the chart and the exports need it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from pydantic import ValidationError
+
+from indexer.errors import InputError, describe_invalid
+from plugin_api.api.chart import Chart, CitedPassage, Column, Heading, Review, SearchRun, SplitRequest
+from plugin_api.api.matters import Mark, Split
+from plugin_api.matters import database
+from plugin_api.matters.database import Entries
+from plugin_api.matters.entries import subject_of
+from plugin_api.matters.history import history
+
+
+@dataclass(frozen=True)
+class Work:
+    heading: Heading
+    summary: str
+    source: str
+    """Whether the subject is a "claim" or a "patent"."""
+    subject: str
+    """The claim's text, or the patent's number."""
+    claim_number: str
+    before: str
+    splits: dict[int, Split]
+    marks: dict[str, Mark]
+    assessments: dict[str, dict[str, str]]
+    """Each document's category and comment."""
+    reviews: dict[tuple[str, str], Review]
+    """By document and the element's text."""
+    searches: list[SearchRun]
+    """Those that are ticked for the report."""
+
+    @property
+    def relevant(self) -> list[str]:
+        return list(filter(self.is_relevant, self.marks))
+
+    def is_relevant(self, document: str) -> bool:
+        return document in self.marks and self.marks[document].mark == "relevant"
+
+    def request(self, **changes: str) -> SplitRequest:
+        """The claim and its date as typed, checked."""
+        claim = {self.source: self.subject, "claim_number": self.claim_number} if self.subject else {}
+        fields = {name: text for name, text in (claim | {"before": self.before} | changes).items() if text}
+        try:
+            return SplitRequest.model_validate(fields)
+        except ValidationError as error:
+            raise InputError(describe_invalid(error.errors())) from None
+
+    def added_to(self, chart: Chart, columns: list[Column]) -> Chart:
+        """The chart with these documents, and with all that the user has said of them."""
+        documents = [
+            column.model_copy(update=self.assessments.get(column.id), deep=True) for column in columns
+        ]
+        for column in documents:
+            for element, cell in zip(chart.elements, column.cells, strict=True):
+                cell.review = self.reviews.get((column.id, element.text))
+        record = chart.record.model_copy(update={"searches": self.searches})
+        return chart.model_copy(update={"heading": self.heading, "documents": documents, "record": record})
+
+
+def read_work(matter: str) -> Work:
+    with database.reading(matter) as entries:
+
+        def text(kind: str) -> str:
+            return str(entries.get(kind) or "").strip()
+
+        assessments: dict[str, dict[str, str]] = defaultdict(dict)
+        for kind in ("category", "comment"):
+            for (document,), value in entries.of_kind(kind).items():
+                assessments[document][kind] = value
+        source, subject = subject_of(entries)
+        return Work(
+            heading=Heading(matter=text("name"), client=text("client"), searcher=text("searcher")),
+            summary=text("summary"),
+            source=source,
+            subject=subject,
+            claim_number=text("claim_number").lower(),
+            before=text("before"),
+            splits={int(number): Split(**split) for (number,), split in entries.of_kind("split").items()},
+            marks={document: Mark(**mark) for (document,), mark in entries.of_kind("mark").items()},
+            assessments=dict(assessments),
+            reviews=_reviews(entries),
+            searches=[
+                SearchRun(**dict(saved) | {"name": name})
+                for name, saved in history(entries).items()
+                if entries.get("in_report", name) is not False
+            ],
+        )
+
+
+def _reviews(entries: Entries) -> dict[tuple[str, str], Review]:
+    reviews: dict[tuple[str, str], Review] = defaultdict(Review)
+    for (document, element), verdict in entries.of_kind("verdict").items():
+        reviews[document, element].verdict = verdict
+    for (document, element), remark in entries.of_kind("remark").items():
+        reviews[document, element].comment = remark
+    for (document, element, _), citation in entries.of_kind("citation").items():
+        reviews[document, element].citations.append(CitedPassage(**citation))
+    return {
+        cell: review for cell, review in reviews.items() if review.verdict or review.comment or review.cited
+    }
