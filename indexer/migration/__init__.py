@@ -29,7 +29,7 @@ def migrate(location: str, watcher: Watcher, **access: Any) -> Migrated | None:
     if "://" not in location:
         # Also for a current store: a killed run may have left the old index in the folder.
         progress = migrate_folder(Path(location).expanduser(), watcher)
-        return progress and Migrated(progress.read, progress.written)
+        return Migrated(progress.read, progress.written) if progress else None
     if current:
         return None
 
