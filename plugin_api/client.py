@@ -112,11 +112,9 @@ class Client(Calls):
     def _classes(self, request: ClassesRequest) -> ClassesResult:
         return self._post("/v1/classes", request, ClassesResult)
 
-    def _index(self, lines: bytes) -> IndexReport:
-        headers = {"Content-Type": "application/x-ndjson"}
-        return self._call(
-            "POST", "/v1/patents", IndexReport, content=lines, headers=headers, timeout=_PATIENT
-        )
+    def _index(self, lines: bytes, replace: bool) -> IndexReport:
+        sending = {"headers": {"Content-Type": "application/x-ndjson"}, "params": {"replace": replace}}
+        return self._call("POST", "/v1/patents", IndexReport, content=lines, timeout=_PATIENT, **sending)
 
     def _post(self, path: str, body: BaseModel, reply: type[Reply]) -> Reply:
         return self._call("POST", path, reply, **_sending(body))

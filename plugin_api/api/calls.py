@@ -37,11 +37,11 @@ class Calls(ABC):
         """Classes by the words of their titles, or by `codes`, with their parents and children."""
         return self._classes(ClassesRequest(query=query, **fields))
 
-    def index(self, records: Iterable[Patent | Mapping[str, Any]]) -> IndexReport:
-        """A bad record stops no other: look at `failed`."""
+    def index(self, records: Iterable[Patent | Mapping[str, Any]], *, replace: bool = False) -> IndexReport:
+        """A bad record stops no other: look at `failed`. With `replace`, nothing is merged."""
         reports: list[RecordReport] = []
         for batch in _batches(records):
-            reports += self._index(batch).records
+            reports += self._index(batch, replace).records
         for number, report in enumerate(reports, start=1):
             report.place = f"record {number}"
         return IndexReport.of(reports)
@@ -79,7 +79,7 @@ class Calls(ABC):
     def _classes(self, request: ClassesRequest) -> ClassesResult: ...
 
     @abstractmethod
-    def _index(self, lines: bytes) -> IndexReport: ...
+    def _index(self, lines: bytes, replace: bool) -> IndexReport: ...
 
 
 def _batches(records: Iterable[Patent | Mapping[str, Any]]) -> Iterator[bytes]:

@@ -3,14 +3,14 @@
 import threading
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from hashlib import blake2b
 from typing import TYPE_CHECKING
 
 from indexer.errors import NotFoundError
-from indexer.prefilter.terms import terms
+from indexer.prefilter.terms import claim_terms, terms
 from indexer.records.pieces import MAX_WORDS
-from indexer.stores.protocol import Filters, Store
+from indexer.stores.protocol import Filters, StoreReader
 from plugin_api.api.score import Scored, ScoredPassage, ScoreRequest, ScoreResult
 from plugin_api.api.search import PieceCount, Score
 from plugin_api.search import cost
@@ -89,7 +89,7 @@ def _sent(claim: str, texts: Sequence[str]) -> tuple[list[_Given], Texts]:
     return inputs, SentTexts(by_key)
 
 
-def _stored(claim: str, ids: Sequence[str], store: Store) -> tuple[list[_Given], Texts]:
+def _stored(claim: str, ids: Sequence[str], store: StoreReader) -> tuple[list[_Given], Texts]:
     resolved = store.resolve(ids)
     if absent := [id for id in ids if id not in resolved]:
         more = f" and {len(absent) - 10:,} more" if absent[10:] else ""
@@ -99,12 +99,8 @@ def _stored(claim: str, ids: Sequence[str], store: Store) -> tuple[list[_Given],
         for stored_id in resolved[id]:
             indexes.setdefault(stored_id, []).append(index)
 
-    found = store.candidates(claim, Filters(within=tuple(indexes)), None).candidates
-    # One that shares no word with the claim is no match, but it still gets its score.
-    if rest := tuple(indexes.keys() - {candidate.record.id for candidate in found}):
-        found += [
-            replace(c, score=0.0) for c in store.candidates(None, Filters(within=rest), None).candidates
-        ]
+    # One that shares no word with the claim is found too, since it is asked for by its id.
+    found = store.matches(claim_terms(claim) or None, Filters(within=tuple(indexes)), None).candidates
     inputs = [
         _Given(r.id, r.summary, c.score, r.english and c.pieces > 0, indexes[r.id], c.pieces)
         for c in found
