@@ -8,6 +8,7 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING
 
 from indexer.errors import NotFoundError
+from indexer.prefilter import feedback
 from indexer.prefilter.terms import claim_terms, terms
 from indexer.records.pieces import MAX_WORDS
 from indexer.stores.protocol import Filters, StoreReader
@@ -99,8 +100,11 @@ def _stored(claim: str, ids: Sequence[str], store: StoreReader) -> tuple[list[_G
         for stored_id in resolved[id]:
             indexes.setdefault(stored_id, []).append(index)
 
+    words = claim_terms(claim)
+    if words:
+        words = feedback.with_feedback(words, store.matches(words, Filters(), feedback.RECORDS).candidates)
     # One that shares no word with the claim is found too, since it is asked for by its id.
-    found = store.matches(claim_terms(claim) or None, Filters(within=tuple(indexes)), None).candidates
+    found = store.matches(words or None, Filters(within=tuple(indexes)), None).candidates
     inputs = [
         _Given(r.id, r.summary, c.score, r.english and c.pieces > 0, indexes[r.id], c.pieces)
         for c in found

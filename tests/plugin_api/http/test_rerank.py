@@ -168,7 +168,15 @@ def test_stored_ids_get_the_model_scores_of_a_search(examples_url):
         scored = client.score(CLAIM, ids=ids, exhaustive=True).results
         hits = client.search(claim=CLAIM, within=ids, exhaustive=True).hits
     assert [(r.index, r.id) for r in scored] == [(1, "XX8000104B1"), (0, "XX2018000111A1")]
-    assert [r.scores for r in scored] == [hit.scores for hit in hits]
+    models = {
+        "label",
+        "sigmoid",
+        "best",
+        "embedding",
+    }  # a search's own order also weighs classes and citations
+    assert [r.scores.model_dump(include=models) for r in scored] == [
+        hit.scores.model_dump(include=models) for hit in hits
+    ]
 
 
 def test_a_stored_id_that_shares_no_word_with_the_claim_is_still_scored(examples_url):
