@@ -2,12 +2,13 @@
 
 import re
 from io import BytesIO, TextIOWrapper
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
-from indexer.errors import InputError
+from indexer.errors import InputError, ReadError
 from indexer.records.numbers import canonical_id, parse_id
 
 MAX_BYTES = 50 << 20
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # Word's files start the same way
+_WORKBOOKS = _ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # Word's files start the same way
 # A comma before three digits is inside a number: US 7,654,321.
 _BETWEEN = re.compile(r"[\n\r\t;|]|,(?!\d{3}(?!\d))")
 _BEFORE_OFFICE = re.compile(r" (?:OR )?(?=(?!RE|PP|OR)[A-Z]{2}[ -]?[A-Z]{0,2}\d)", re.IGNORECASE)
@@ -22,6 +23,26 @@ def decode(data: bytes, name: str) -> str:
     return TextIOWrapper(BytesIO(data), detect_encoding(data), "replace").read()
 
 
+def claim_text(data: bytes, name: str) -> str:
+    """The text of a plain text, PDF or Word file, with the lines that it has there."""
+    from indexer.readers.documents.pdf import is_pdf, read_pdf
+    from indexer.readers.documents.word import is_word, read_word, refuse_old_or_encrypted
+
+    _check_size(data, name)
+    try:
+        if is_pdf(data[:1024]):
+            return "\n".join(read_pdf(data).pages)
+        if data.startswith(_ZIP) and is_zipfile(file := BytesIO(data)) and is_word(ZipFile(file)):
+            return "\n".join(read_word(file))
+        if data.startswith(_COMPOUND):
+            refuse_old_or_encrypted(data)
+    except (ReadError, BadZipFile) as error:
+        raise InputError(f"{name}: {error}") from None
+    if data.startswith((_ZIP, _COMPOUND, b"{\\rtf")):
+        raise InputError(f"{name} is not plain text, PDF or docx. Save it as one of these.")
+    return decode(data, name)
+
+
 def split_numbers(text: str) -> list[str]:
     """The ids in a typed list. One that is no patent number, such as a paper's, is kept whole."""
     ids = []
@@ -33,12 +54,12 @@ def split_numbers(text: str) -> list[str]:
 
 def numbers_in(data: bytes, name: str) -> list[str]:
     """The ids in a typed list, or in the number column of another tool's export."""
-    from indexer.readers import TableOptions, read_stream
+    from indexer.readers import ReadOptions, read_stream
 
     _check_size(data, name)
     ids = [] if data.startswith(_WORKBOOKS) else split_numbers(decode(data, name))
     if not (ids and all(map(parse_id, ids))):
-        entries = list(read_stream(BytesIO(data), name, TableOptions(ids_only=True)))
+        entries = list(read_stream(BytesIO(data), name, ReadOptions(ids_only=True)))
         rows = [entry for entry in entries if entry.place != name and not entry.skipped]
         if unread := next((row for row in rows if not row.id), None):
             raise InputError(f"{unread.place}: {unread.reason}")

@@ -5,7 +5,7 @@ from typing import Any
 
 from indexer.ingest.identity import are_twins, has_local_id, is_stranger, may_be_twins
 from indexer.ingest.merging import TEXTS, Merged, merge
-from indexer.ingest.report import Result
+from indexer.ingest.report import Outcome, Result
 from indexer.readers import Entry
 from indexer.records.numbers import without_kind
 from indexer.records.patent import Patent
@@ -90,12 +90,11 @@ class Batch:
                 entry.place, entry.id, "skipped" if entry.skipped else "failed", entry.reason, warnings
             )
         write = next(outcomes)
-        outcome, reason = write.outcome, write.reason
-        if conflicts := self._conflicts.get(id(entry)):
-            warnings += ("; ".join(conflicts),)
+        outcome: Outcome = write.outcome
+        reason = write.reason
         if id(entry) in self._overruled:
-            reason = "the stored record was kept as it is; --replace forces the new one"
-            return Result(entry.place, write.id, "skipped", reason, warnings, entry.encoding)
-        if write.id in self._renamed and outcome == "indexed":
+            outcome, reason = "skipped", "the stored record was kept as it is; --replace forces the new one"
+        elif write.id in self._renamed and outcome == "indexed":
             outcome = "replaced"
-        return Result(entry.place, write.id, outcome, reason, warnings, entry.encoding)
+        conflicts = tuple(self._conflicts.get(id(entry), ()))
+        return Result(entry.place, write.id, outcome, reason, warnings, entry.encoding, conflicts)

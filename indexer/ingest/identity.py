@@ -1,9 +1,7 @@
 """Which stored record, if any, a new one is: ids that differ may name one publication, and one id two."""
 
-import re
-
 from indexer.ingest.merging import TEXTS, plain_text
-from indexer.records.numbers import parse_id
+from indexer.records.numbers import is_row_number, parse_id
 from indexer.records.patent import Patent
 
 
@@ -29,12 +27,22 @@ def are_twins(a: Patent, b: Patent) -> bool:
 
 def has_local_id(patent: Patent) -> bool:
     """Whether its id, such as a row's number or a file's name, may name another document in another file."""
-    return bool(patent.origin) or re.fullmatch(r"\d{1,5}", patent.id) is not None
+    if patent.office or patent.id.startswith("10."):  # a DOI
+        return False
+    return (
+        bool(patent.origin)
+        or (patent.id.isdecimal() and is_row_number(patent.id))
+        or "table" in patent.sources.values()
+    )
 
 
 def is_stranger(stored: Patent, new: Patent) -> bool:
     """Whether a record with a local id is another document than the one that is stored under that id."""
     shared = [name for name in TEXTS if getattr(stored, name) and getattr(new, name)]
+    if "title" in shared and [p.sources.get("title") for p in (stored, new)].count("document") == 1:
+        shared.remove("title")  # a file's first line is only a guess at its title
+    if not shared:  # a row may add the date to a file of its name, but a row's number proves nothing
+        return is_row_number(new.id) and new.origin != stored.origin
     agree = [plain_text(stored, name) == plain_text(new, name) for name in shared]
     # Two manuals may have one title, so a text can be corrected only from the file that gave it.
     return not any(agree) or (not all(agree) and new.origin not in (None, stored.origin))

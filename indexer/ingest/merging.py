@@ -5,7 +5,7 @@ from datetime import date
 from textwrap import shorten
 from typing import Any, NamedTuple
 
-from indexer.records.language import is_english
+from indexer.records.language import is_english, is_surely_english
 from indexer.records.numbers import without_kind
 from indexer.records.patent import CONTENT, Paragraph, Patent
 from indexer.records.placeholders import is_no_text
@@ -62,9 +62,9 @@ def plain_text(patent: Patent, name: str) -> str:
 
 def _reason_to_keep(stored: Patent, new: Patent, name: str, cut: bool) -> str | None:
     if name in TEXTS:
-        if _is_foreign(new, name) and is_english(_text(getattr(stored, name))):
+        if _is_foreign(new, name) and _may_be_english(_text(getattr(stored, name))):
             return "the new one is not in English"
-        if name in ("title", "abstract") and _is_foreign(stored, name) and _is_surely_english(new):
+        if name in ("title", "abstract") and _is_foreign(stored, name) and is_surely_english(new.summary):
             return None
     if _rank(new, name) < _rank(stored, name):
         return "its source ranks higher"
@@ -97,8 +97,8 @@ def _is_foreign(patent: Patent, name: str) -> bool:
     return not is_english(text) or (not patent.english and len(text.split()) < 6)
 
 
-def _is_surely_english(patent: Patent) -> bool:
-    return len(patent.summary.split()) >= 6 and is_english(patent.summary)
+def _may_be_english(text: str) -> bool:
+    return is_english(text) if text.isascii() else is_surely_english(text)
 
 
 def _combined(stored: Patent, new: Patent, taken: list[str]) -> Patent:
@@ -156,6 +156,8 @@ def _facts(value: Any, name: str) -> set[object]:
         return set(re.findall(r"\w+", _text(value).casefold()))
     if name in ("ipc", "cpc"):
         return set(value)
+    if name == "application":
+        return {value[-6:]}  # some exports put the year before the serial, and others the series
     if name == "related":
         return {link.date or link.number for link in value}
     if name in ("citations", "also_published"):

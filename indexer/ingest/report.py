@@ -16,6 +16,8 @@ class Result:
     reason: str = ""
     warnings: tuple[str, ...] = ()
     encoding: str | None = None
+    conflicts: tuple[str, ...] = ()
+    """Where it disagrees with the stored record, and what was done."""
 
     @property
     def where(self) -> str:
@@ -28,11 +30,14 @@ class Summary:
     failures: list[Result] = field(default_factory=list)
     skips: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
+    conflicts: list[str] = field(default_factory=list)
     encodings: Counter[str] = field(default_factory=Counter)
 
     def add(self, result: Result) -> None:
         self.counts[result.outcome] += 1
         self.warnings += [f"{result.where}: {warning}." for warning in result.warnings]
+        if result.conflicts:
+            self.conflicts.append(f"{result.where}: {'; '.join(result.conflicts)}.")
         self.encodings.update(filter(None, [result.encoding]))
         if result.outcome == "failed":
             self.failures.append(result)
@@ -44,11 +49,13 @@ class Summary:
             "failures": [{"place": f.place, "id": f.id, "reason": f.reason} for f in self.failures],
             "skips": dict(self.skips),
             "warnings": self.warnings,
+            "conflicts": self.conflicts,
             "encodings": dict(self.encodings),
         }
 
     def __str__(self) -> str:
         counts = ", ".join(f"{self.counts[outcome]:,} {outcome}" for outcome in OUTCOMES)
         skips = [f"Skipped {count:,}: {why}." for why, count in self.skips.items()]
+        differing = [f"In conflict with the stored record: {len(self.conflicts):,}."] * bool(self.conflicts)
         read = [f"Read {n:,} as {name}; --encoding sets another." for name, n in self.encodings.items()]
-        return "\n".join([f"{counts}.", *skips, *read])
+        return "\n".join([f"{counts}.", *skips, *differing, *read])

@@ -9,15 +9,15 @@ from typing import IO
 from indexer.errors import ReadError
 from indexer.readers.containers.archives import Unpacker, attachment
 from indexer.readers.entry import Entry
-from indexer.readers.tables.columns import TableOptions
+from indexer.readers.options import ReadOptions
 from indexer.records.patent import Patent
 
-__all__ = ["Entry", "Files", "TableOptions", "read_path", "read_stream"]
+__all__ = ["Entry", "Files", "ReadOptions", "read_path", "read_stream"]
 
-_DEFAULTS = TableOptions()
+_DEFAULTS = ReadOptions()
 
 
-def read_stream(stream: IO[bytes], name: str, options: TableOptions = _DEFAULTS) -> Iterator[Entry]:
+def read_stream(stream: IO[bytes], name: str, options: ReadOptions = _DEFAULTS) -> Iterator[Entry]:
     """Needs only `stream.read`. Whatever is wrong with the content comes as an entry, never as an error."""
     return Unpacker(options).read(stream, name)
 
@@ -47,11 +47,24 @@ class Files:
                 self._items.append(path)
             else:
                 self._items.append(Entry(str(path), reason="there is no such file or folder."))
+        self._measure()
+
+    def take_out(self, wanted: Callable[[Path], bool]) -> list[Path]:
+        """The files that are to be read by something else."""
+        taken = [item for item in self._items if isinstance(item, Path) and wanted(item)]
+        self._items = [item for item in self._items if item not in taken]
+        self._measure()
+        return taken
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def _measure(self) -> None:
         files = [item for item in self._items if isinstance(item, Path)]
         self.size = None if None in self._items else sum(path.stat().st_size for path in files)
 
     def read(
-        self, options: TableOptions = _DEFAULTS, progress: Callable[[int], None] = lambda _: None
+        self, options: ReadOptions = _DEFAULTS, progress: Callable[[int], None] = lambda _: None
     ) -> Iterator[Entry]:
         """`progress` is told how many of the `size` bytes have been read."""
         done = 0

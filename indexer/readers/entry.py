@@ -13,7 +13,7 @@ from indexer.errors import InputError, describe_invalid
 from indexer.records.classes import office_class
 from indexer.records.dates import parse_date, partial_date
 from indexer.records.numbers import canonical_id
-from indexer.records.patent import Patent, Source
+from indexer.records.patent import Paragraph, Patent, Source
 from indexer.records.placeholders import is_no_text
 
 
@@ -91,4 +91,5 @@ def origin_of(name: str) -> str:
 
 def _is_placeholder(value: object) -> bool:
     text = value[0] if isinstance(value, list) and len(value) == 1 else value
+    text = text.text if isinstance(text, Paragraph) else text
     return isinstance(text, str) and is_no_text(text)

@@ -12,13 +12,23 @@ UNPACKED_RATIO = 200
 NESTING = 5
 """Layers of archive and compression; a year's tar.gz of weekly zips has three."""
 
-WORKBOOK = 1000 * MB
+IN_MEMORY = 1000 * MB
+"""A workbook or a PDF, unpacked. Unlike the other formats, they are held in memory."""
+
 WORKBOOK_CELLS = 50_000_000
-"""A workbook, unlike every other format, is held in memory, its empty cells included."""
+"""The empty ones included."""
+
+PDF_PAGES = 10_000
+WORD_MARKUP = 100 * MB
+"""The XML of a Word file, unpacked. A thousand pages have about 20 MB."""
 
 
 def too_large() -> str:
     return f"it is larger than the limit of {DOCUMENT // MB} MB for one document."
+
+
+def unpacks_too_far() -> str:
+    return f"it unpacks to over {UNPACKED_RATIO} times its size, which is the limit."
 
 
 def unpacked(packed: int) -> int:

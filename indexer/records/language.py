@@ -11,6 +11,10 @@ def is_english(text: str) -> bool:
     return not foreign_language(text)
 
 
+def is_surely_english(text: str) -> bool:
+    return len(text[:4000].split()) >= 6 and is_english(text)
+
+
 def foreign_language(text: str) -> str | None:
     """The code of the text's language, if that is clearly not English."""
     words = text[:4000].lower().split()

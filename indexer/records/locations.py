@@ -8,26 +8,37 @@ _SMALL_WORDS = frozenset(("a", "an", "and", "for", "in", "of", "on", "or", "out"
 
 
 def locate(patent: Patent, index: int) -> str:
-    """The paragraph's printed number, else its page in a PDF, else its count from the heading above it."""
-    paragraphs = patent.description
-    if _is_heading(paragraphs[index]) and index + 1 < len(paragraphs):
-        index += 1  # a passage that opens with a heading is cited by the paragraph under it
-    paragraph = paragraphs[index]
-    if paragraph.number or paragraph.page:
-        number, page = f"[{paragraph.number}]", f"page {paragraph.page}"
-        return (
-            f"{number}, {page}" if paragraph.number and paragraph.page else page if paragraph.page else number
+    """The paragraph's printed number and its page in a PDF, or else its count from the heading above it."""
+    return locate_all(patent)[index]
+
+
+def locate_all(patent: Patent) -> list[str]:
+    """The place of each paragraph. A heading has that of the paragraph under it."""
+    places: list[str] = []
+    heading, count, waiting = "Description", 0, 0
+    for paragraph in patent.description:
+        waiting += 1
+        if _is_heading(paragraph) and paragraph is not patent.description[-1]:
+            heading, count = paragraph.text.rstrip(":."), 0
+            continue
+        count += 1
+        printed = [f"[{paragraph.number}]"] * bool(paragraph.number) + [f"page {paragraph.page}"] * bool(
+            paragraph.page
         )
-    above = next((i for i in reversed(range(index)) if _is_heading(paragraphs[i])), None)
-    if above is None:
-        return f"Description, paragraph {index + 1}"
-    return f"{paragraphs[above].text.rstrip(':.')}, paragraph {index - above}"
+        places += [", ".join(printed) or f"{heading}, paragraph {count}"] * waiting
+        waiting = 0
+    return places
 
 
 def _is_heading(paragraph: Paragraph) -> bool:
     """Judged by its looks, since tables, plain texts and the older office formats do not mark one."""
     text = paragraph.text
-    if paragraph.number or len(text) > 100 or not re.fullmatch(r"[^=,;]*[A-Za-z]{4}[^=,;]*", text):
+    if (
+        paragraph.number
+        or paragraph.page
+        or len(text) > 100
+        or not re.fullmatch(r"[^=,;]*[A-Za-z]{4}[^=,;]*", text)
+    ):
         return False
     words = [word for word in text.split() if word not in _SMALL_WORDS]
     return text.isupper() or (not text.endswith(".") and not any(word[0].islower() for word in words))

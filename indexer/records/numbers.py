@@ -76,6 +76,11 @@ def without_kind(id: str) -> str:
     return number.office + number.serial if number else id.strip()
 
 
+def is_row_number(id: str) -> bool:
+    """Whether an id is of the kind with which a list counts its entries: 7, D1, doc-007, B."""
+    return bool(re.fullmatch(r"\d{1,6}|\D{1,8}0*\d{1,3}|[A-Za-z]{1,2}", id)) and not parse_id(id)
+
+
 def lookup_numbers(typed: str) -> list[str]:
     """The numbers, without kind code, under which to look for what a user typed."""
     return [without_kind(id) for id in _meanings(typed)]
@@ -139,6 +144,8 @@ def application_key(text: str, office: str = "") -> str:
         office, text = text[:2], text[2:].strip(" -")
     elif not office and re.fullmatch(r"\d\d/\d{3},?\d{3}", text):
         office = "US"
+    if office == "US" and re.fullmatch(r"\d{11}P", text):
+        return office + text  # year and serial, which a provisional may share with another application
     text = re.sub(r"\.[\dX]$", "", re.sub(r"(?<=\d)[ -]?\(?[APUF]\)?$", "", text))
     if office == "US" and (found := re.fullmatch(r"(\d\d?)/([\d,]+)", text)):
         return f"US{found[1].zfill(2)}{found[2].replace(',', '').zfill(6)}"

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Literal, Self
 
-from indexer.ingest.report import OUTCOMES, Outcome
+from indexer.ingest.report import OUTCOMES, Outcome, Result
 from plugin_api.api.search import Model
 
 StoreState = Literal["available", "none", "unavailable"]
@@ -33,6 +33,12 @@ class RecordReport(Model):
     warnings: list[str]
     encoding: str | None = None
     """What its bytes were read as, unless that is Unicode."""
+    conflicts: tuple[str, ...] = ()
+    """Where it disagrees with the stored record, and what was done."""
+
+    @classmethod
+    def of(cls, result: Result) -> Self:
+        return cls.model_validate(result, from_attributes=True)
 
 
 class IndexReport(Model):

@@ -10,8 +10,15 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from indexer.errors import EmptyStoreError, InputError, NotFoundError
-from plugin_api.cli.options import FormatOption, StoreCaOption, StoreOption, print_facts, settings_from
+from indexer.errors import EmptyStoreError, NotFoundError
+from plugin_api.cli.options import (
+    FieldsOption,
+    FormatOption,
+    StoreCaOption,
+    StoreOption,
+    print_facts,
+    settings_from,
+)
 
 if TYPE_CHECKING:
     from indexer.stores import Stored
@@ -28,12 +35,13 @@ def show(
     ],
     store: StoreOption = None,
     store_ca: StoreCaOption = None,
+    fields: FieldsOption = None,
     format: FormatOption = "table",
 ) -> None:
     """Print one stored publication."""
     from plugin_api.search.subject import publications
 
-    with closing(settings_from(store=store, store_ca=store_ca).open_store()) as opened:
+    with closing(settings_from(store=store, store_ca=store_ca, store_fields=fields).open_store()) as opened:
         stored, *others = publications(id, opened)
     if others:
         print(f"Also stored: {', '.join(other.patent.id for other in others)}.", file=sys.stderr)
@@ -44,12 +52,22 @@ def show(
 
 
 def _page(stored: "Stored") -> list[str]:
+    from indexer.records.numbers import printed_application
+    from indexer.records.scheme import titles
+
     patent = stored.patent
     facts = patent.model_dump(
         exclude={"id", "title", "abstract", "claims", "description", "sources", "origin", "extra"}
     )
     if not patent.english:
         facts["language"] += " (not assessed: the default model reads English)"
+    facts["application"] = printed_application(patent.application or "")
+    for link in facts["related"]:
+        link["number"] = printed_application(link["number"])
+    named = titles([*patent.ipc, *patent.cpc])
+    for scheme in ("ipc", "cpc"):
+        facts[scheme] = [f"{code} ({named[code]})" if code in named else code for code in facts[scheme]]
+    facts["extra"] = patent.extra and json.dumps(patent.extra, ensure_ascii=False)
     facts["pieces"] = len(stored.pieces) or "none: only the title is stored"
     lines = [f"{patent.id}  {patent.title}", ""]
     for name, value in facts.items():
@@ -70,13 +88,20 @@ def _page(stored: "Stored") -> list[str]:
     return lines
 
 
-def status(store: StoreOption = None, store_ca: StoreCaOption = None, format: FormatOption = "table") -> None:
+def status(
+    store: StoreOption = None,
+    store_ca: StoreCaOption = None,
+    fields: FieldsOption = None,
+    format: FormatOption = "table",
+) -> None:
     """Show what the store holds: by office, kind and year, without full text, and which weeks are missing."""
     from indexer.stores import Status
     from indexer.stores.coverage import coverage_report
 
     try:
-        with closing(settings_from(store=store, store_ca=store_ca).open_store()) as opened:
+        with closing(
+            settings_from(store=store, store_ca=store_ca, store_fields=fields).open_store()
+        ) as opened:
             report = coverage_report(opened.status())
     except EmptyStoreError as error:
         print(error, file=sys.stderr)
@@ -108,10 +133,11 @@ def _gaps(days: list[str]) -> str:
 def export(
     store: StoreOption = None,
     store_ca: StoreCaOption = None,
+    fields: FieldsOption = None,
     format: Annotated[Literal["json"], typer.Option(help="JSON Lines is the only format.")] = "json",
 ) -> None:
     """Write every record to standard output as JSON Lines, which `index` reads back unchanged."""
-    with closing(settings_from(store=store, store_ca=store_ca).open_store()) as opened:
+    with closing(settings_from(store=store, store_ca=store_ca, store_fields=fields).open_store()) as opened:
         for patent in opened.scan():
             sys.stdout.buffer.write(patent.to_json().encode() + b"\n")
         sys.stdout.buffer.flush()
@@ -121,22 +147,15 @@ def delete(
     ids: Annotated[list[str], typer.Argument(metavar="ID...")],
     store: StoreOption = None,
     store_ca: StoreCaOption = None,
+    fields: FieldsOption = None,
     format: FormatOption = "table",
 ) -> None:
     """Remove publications from the store."""
-    from indexer.records.numbers import canonical_id
+    from plugin_api.records import ids_to_delete
 
-    with closing(settings_from(store=store, store_ca=store_ca).open_store()) as opened:
-        found = opened.resolve(ids)
-        exact = {
-            id: [canonical_id(id)] if canonical_id(id) in stored else stored for id, stored in found.items()
-        }
-        for id, stored in exact.items():
-            if len(stored) > 1:
-                raise InputError(
-                    f"{id} could be {' or '.join(stored)}. Add the kind code; nothing was deleted."
-                )
-        deleted = opened.delete(sorted({stored[0] for stored in exact.values()}))
+    with closing(settings_from(store=store, store_ca=store_ca, store_fields=fields).open_store()) as opened:
+        found = ids_to_delete(opened, ids)
+        deleted = opened.delete(sorted(set(found.values())))
     missing = [id for id in ids if id not in found]
     facts: dict[str, Any] = {"deleted": deleted, "missing": missing}
     print(json.dumps(facts) if format == "json" else f"{deleted:,} deleted.")

@@ -7,14 +7,11 @@ from typing import Any
 from anyio import from_thread, to_thread
 from fastapi import Request, Response
 
-from indexer.errors import InputError, NotFoundError
-from indexer.ingest.pipeline import ingest
-from indexer.readers import read_stream
 from indexer.records.patent import Paragraph, Patent
-from plugin_api.api.reports import Deleted, IndexReport, RecordReport
+from plugin_api.api.reports import Deleted, IndexReport
 from plugin_api.http.work import api_router
+from plugin_api.records import delete_record, get_record, index_stream
 from plugin_api.search.searcher import Searcher
-from plugin_api.search.subject import look_up
 
 router = api_router()
 
@@ -56,17 +53,17 @@ class _Body(io.RawIOBase):
 
 
 @router.post("/v1/patents", openapi_extra={"requestBody": _UPLOAD})
-async def index_patents(request: Request) -> IndexReport:
+async def index_patents(request: Request, replace: bool = False) -> IndexReport:
     """Index a streamed body. A bad record never stops the others, so look at `failed`.
 
     What the reply reports is durable and searchable. After an error, send the same body again.
+    A record is merged with the stored one of its number, unless `replace` is set.
     """
     searcher: Searcher = request.app.state.searcher
 
     def index() -> IndexReport:
-        entries = read_stream(io.BufferedReader(_Body(request.stream())), "body")
-        results = ingest(searcher.open_store(create=True), entries)
-        return IndexReport.of([RecordReport.model_validate(r, from_attributes=True) for r in results])
+        body = io.BufferedReader(_Body(request.stream()))
+        return index_stream(searcher.open_store(create=True), body, replace=replace)
 
     return await to_thread.run_sync(index, limiter=request.app.state.uploads)
 
@@ -75,16 +72,11 @@ async def index_patents(request: Request) -> IndexReport:
 def get_patent(id: str, request: Request) -> Response:
     """The record, as `claimrank show` gives it: without a kind code, the earliest publication with text."""
     searcher: Searcher = request.app.state.searcher
-    return Response(look_up(id, searcher.store).patent.to_json(), media_type="application/json")
+    return Response(get_record(searcher.store, id).to_json(), media_type="application/json")
 
 
 @router.delete("/v1/patents/{id:path}")
 def delete_patent(id: str, request: Request) -> Deleted:
     """Remove one publication. A number that several stored publications share needs its kind code."""
     searcher: Searcher = request.app.state.searcher
-    ids = searcher.store.resolve([id]).get(id, [])
-    if len(ids) > 1:
-        raise InputError(f"{id} could be {' or '.join(ids)}. Give the kind code.")
-    if not ids or not searcher.store.delete(ids):
-        raise NotFoundError(f"{id} is not in the store.")
-    return Deleted(deleted=ids[0])
+    return Deleted(deleted=delete_record(searcher.store, id))

@@ -17,9 +17,11 @@ from typing import IO, Any, cast
 from indexer.errors import ReadError
 from indexer.readers import limits
 from indexer.readers.containers.streams import Relay, look_ahead
+from indexer.readers.documents.literature import read_word_file
+from indexer.readers.documents.word import is_word
 from indexer.readers.entry import Entry
 from indexer.readers.formats import read_content
-from indexer.readers.tables.columns import TableOptions
+from indexer.readers.options import ReadOptions
 
 _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], object]] = {
     b"\x1f\x8b": gzip.open,
@@ -76,7 +78,7 @@ def attachment(name: str) -> Entry | None:
 class Unpacker:
     """Reads one file, and counts what it grows to."""
 
-    def __init__(self, options: TableOptions, size: int = 0) -> None:
+    def __init__(self, options: ReadOptions, size: int = 0) -> None:
         self._options, self._packed, self._unpacked = options, size, 0
         self._size_known = bool(size)
 
@@ -87,8 +89,7 @@ class Unpacker:
             )
             yield from self._read(source, name, 0)
         except _TooLargeError:
-            reason = f"it unpacks to over {limits.UNPACKED_RATIO} times its size, which is the limit."
-            yield Entry(name, reason=reason)
+            yield Entry(name, reason=limits.unpacks_too_far())
 
     def _count_packed(self, size: int) -> None:
         self._packed += size
@@ -143,7 +144,11 @@ class Unpacker:
                     self._zip(source, name, depth) if head[:2] == b"PK" else self._workbook(source, name)
                 )
         else:
-            yield from read_content(head, stream, name, self._options, named=self._size_known or "/" in name)
+            yield from read_content(head, stream, name, self._options, named=self._is_named(name))
+
+    def _is_named(self, name: str) -> bool:
+        """Standard input and a request's body have no name, but the members of their archives do."""
+        return self._size_known or "/" in name
 
     def _tar(self, stream: IO[bytes], name: str, depth: int) -> Iterator[Entry]:
         with tarfile.open(fileobj=stream, mode="r|", tarinfo=_CheckedMember) as archive:
@@ -168,8 +173,11 @@ class Unpacker:
                 check_size(archive)
                 yield from self._workbook(file, name)
                 return
+            if is_word(archive):
+                yield read_word_file(file, name, named=self._is_named(name))
+                return
             if names & {"[Content_Types].xml", "mimetype"}:
-                raise ReadError("it is an office document. Save a text as .txt, and a table as xlsx or CSV.")
+                raise ReadError("it is an office file of another kind. Save it as docx, PDF, xlsx or CSV.")
             if not names:
                 raise ReadError("it is an empty archive.")
             if sum(member.file_size for member in archive.infolist()) > limits.unpacked(self._packed):

@@ -2,12 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TextIO
 
+from pydantic import ValidationError
+
+from indexer.errors import ReadError, describe_invalid
 from indexer.readers import limits
 from indexer.readers.containers.streams import lines
+from indexer.readers.documents.other_tools import refusal_of_json
 from indexer.readers.entry import Entry
+from indexer.readers.options import ReadOptions
 from indexer.records.classes import split_classes
 from indexer.records.patent import Patent
 
@@ -22,27 +27,55 @@ def is_json(head: str) -> bool:
     )
 
 
-def read_json(text: TextIO, name: str, head: str) -> Iterator[Entry]:
+def read_json(text: TextIO, name: str, head: str, options: ReadOptions) -> Iterator[Entry]:
     unknown: set[str] = set()
     indented = re.match(r'\s*(?:\[\s*\{|\{[ \t]*\n\s*")', head)
-    for place, value in _values(text, name) if indented else _line_values(text, name):
+    for position, (place, value) in enumerate(_values(text, name) if indented else _line_values(text, name)):
         if isinstance(value, Exception):
             yield Entry(place, reason=str(value))
         elif not isinstance(value, dict):
             yield Entry(place, reason="it is no JSON object.")
+        elif options.from_json:
+            yield _mapped(place, value, options.from_json)
+        elif (others := value.keys() - Patent.model_fields.keys()) and (refusal := _refusal(value)):
+            if not position:  # one line for the file, and not one for each of its records
+                raise ReadError(refusal)
+            yield Entry(place, reason=refusal)
         else:
-            entry = Entry(place)
-            for scheme in ("ipc", "cpc"):
-                codes = split_classes(given) if isinstance(given := value.get(scheme), str) else given
-                if isinstance(codes, list):
-                    value[scheme] = entry.classes(map(str, codes))
-            entry.fill(value)
-            if entry.patent and (new := value.keys() - Patent.model_fields.keys() - unknown):
+            entry = _native(place, value)
+            if entry.patent and (new := others - unknown - {"filled"}):
                 unknown |= new
                 entry.warnings.append(
-                    f"ignored fields that the record does not have: {ascii(sorted(new))[1:-1]}"
+                    f"ignored fields that the record does not have: {ascii(sorted(new))[1:-1]}. "
+                    "Put your own under 'extra', or map them with --fields"
                 )
             yield entry
+
+
+def _refusal(value: dict[str, Any]) -> str | None:
+    """A record with an id of its own and a text of ours is native, whatever else it brings."""
+    is_native = "id" in value and value.keys() & {"claims", "description", "published"}
+    return None if is_native else refusal_of_json(value.keys())
+
+
+def _native(place: str, value: dict[str, Any]) -> Entry:
+    entry = Entry(place)
+    if "id" not in value:
+        return entry.refuse("it has no 'id'. For JSON in a shape of your own, map its fields with --fields.")
+    for scheme in ("ipc", "cpc"):
+        codes = split_classes(given) if isinstance(given := value.get(scheme), str) else given
+        if isinstance(codes, list):
+            value[scheme] = entry.classes(map(str, codes))
+    return entry.fill(value)
+
+
+def _mapped(place: str, value: dict[str, Any], from_json: Callable[[dict[str, Any]], Patent]) -> Entry:
+    try:
+        return Entry(place).fill(dict(from_json(value)))
+    except ValidationError as error:
+        return Entry(place, reason=describe_invalid(error.errors()))
+    except ValueError as error:
+        return Entry(place, reason=str(error))
 
 
 def _line_values(text: TextIO, name: str) -> Iterator[tuple[str, Any]]:

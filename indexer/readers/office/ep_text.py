@@ -60,12 +60,7 @@ def read_ep_text(text: TextIO, name: str) -> Iterator[Entry]:
 
 def _fill(entry: Entry, chosen: dict[str, tuple[str, str]], date: str) -> None:
     title, abstract, description, claims, report = (
-        # The lines hold XML fragments in which a less-than sign may stand bare.
-        parse(
-            "<field>"
-            + re.sub(r"<(?![/!?]|[\w:-]+(?:\s+[\w:-]+=|\s*/?>))", "&lt;", chosen.get(tag, ("", ""))[1])
-            + "</field>"
-        )
+        parse(f"<field>{chosen.get(tag, ('', ''))[1]}</field>")
         for tag in ("TITLE", "ABSTR", "DESCR", "CLAIM", "SRPRT")
     )
     entry.fill(

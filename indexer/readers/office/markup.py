@@ -30,6 +30,11 @@ _ENTITIES = (
 _AMPERSAND = re.compile(
     rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!#\d+;|#x[0-9A-Fa-f]+;)(?:([\w.-]{1,40});)?", re.DOTALL
 )
+_BRACKET = re.compile(
+    rb"<(?:(?P<other>!\[CDATA\[.*?(?:\]\]>|\Z)|!--|\?[A-Za-z]|/[\w:.-]+\s*>)"
+    rb"""|(?P<name>[A-Za-z_][\w:.-]*+)(?:\s++[\w:.-]++\s*=\s*(?:"[^"<]*"|'[^'<]*'))*+\s*(?P<empty>/)?>)?""",
+    re.DOTALL,
+)
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 
 
@@ -40,7 +45,11 @@ def parse(markup: str, encoding: str = "utf-8") -> Element:
         parser = etree.XMLParser(
             encoding=encoding, resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True
         )
-        root = etree.fromstring(_AMPERSAND.sub(_character, data) if b"&" in data else data, parser)
+        data = _AMPERSAND.sub(_character, data) if b"&" in data else data
+        try:
+            root = etree.fromstring(data, parser)
+        except etree.XMLSyntaxError:
+            root = etree.fromstring(_escape_stray_brackets(data), parser)
     except (etree.XMLSyntaxError, LookupError) as error:
         raise ReadError(
             f"it is not well-formed XML: {str(error).removesuffix(' (<string>, line 1)')}."
@@ -49,6 +58,17 @@ def parse(markup: str, encoding: str = "utf-8") -> Element:
         for element in root.iter():
             element.tag = etree.QName(element).localname
     return root
+
+
+def _escape_stray_brackets(data: bytes) -> bytes:
+    """A less-than sign is text unless it opens a whole tag, of an element that is closed somewhere."""
+    closed = set(re.findall(rb"</([\w:.-]+)", data))
+
+    def escaped(found: re.Match[bytes]) -> bytes:
+        is_markup = found["other"] or found["empty"] or found["name"] in closed
+        return found[0] if is_markup else b"&lt;" + found[0][1:]
+
+    return _BRACKET.sub(escaped, data)
 
 
 def _character(found: re.Match[bytes]) -> bytes:

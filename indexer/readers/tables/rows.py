@@ -1,160 +1,177 @@
-"""One row of a table as records."""
+"""The rows that a table has for one number, as records."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
-from datetime import date, timedelta
-from itertools import pairwise
 from typing import Any
 
+from indexer.claims.splitting import numbered, read_label, split_claims
 from indexer.errors import InputError
-from indexer.readers.entry import Entry
-from indexer.readers.tables.columns import LONG_FIELDS
+from indexer.readers.entry import Entry, origin_of
+from indexer.readers.tables import cells
+from indexer.readers.tables.columns import Site
 from indexer.records.classes import split_classes
 from indexer.records.dates import DateOrder, parse_date, partial_date
-from indexer.records.numbers import application_key, parse_id, publication_id, without_kind
+from indexer.records.language import is_surely_english
+from indexer.records.numbers import canonical_id, is_row_number, parse_id, publication_id, without_kind
 
-EXCEL_CELL = 32_767
-
-_BLANK = re.compile(r"|-+|[–—?]|#?n/?a|n\.[ad]\.|nan|nat|null|none|unknown|\\n", re.IGNORECASE)
-_LIST = re.compile(r"[;|\n]")
-_COMMA = re.compile(
-    r", (?!(?:inc|ltd|llc|l\.?l\.?c|l\.?p|co|corp|limited|incorporated|jr|sr|ii+|s\.?a|n\.?v)\b)", re.I
-)
+Values = dict[str, str]
+"""A row's text for each field that is not empty. Under "cut" stands a field that Excel has cut short."""
 
 
-def cell_dates(cell: str) -> list[str]:
-    """The dates in a cell, as written; a spreadsheet's count of days is turned into one."""
-    texts = [text.strip() for text in _LIST.split(cell) if not _BLANK.fullmatch(text.strip())]
-    if len(texts) == 1 and re.fullmatch(r"(?:[\d./-]{8,10},? +)+[\d./-]{8,10}", texts[0]):
-        texts = texts[0].replace(",", " ").split()
-    return [
-        str(date(1899, 12, 30) + timedelta(int(text[:5])))
-        if re.fullmatch(r"\d{5}(?:[.,]\d+)?", text)
-        else re.sub(r"^(\d{4}|\d{8})\.0$", r"\1", text)
-        for text in texts
-    ]
+class RowReader:
+    def __init__(self, table: str, site: Site | None, orders: Mapping[str, DateOrder | None]) -> None:
+        self._origin, self._site, self._orders = origin_of(table), site, orders
+        self._first_members: dict[str, str] = {}
+        self._told_of_country = False
 
+    def read(self, place: str, rows: list[Values]) -> Iterator[Entry]:
+        """A record for each publication that the rows name."""
+        row = {field: text for values in reversed(rows) for field, text in values.items()}
+        if re.fullmatch(r"(?:grand )?total:?|sum|summe|`{3,}|[:-]+", row.get("id", ""), re.IGNORECASE):
+            yield Entry(place, reason="a row of totals", skipped=True)
+            return
+        entry = Entry(place)
+        try:
+            ids = self._ids(row, entry)
+            entry.id = ids[0][:100]
+            published = self._publication_dates(row, ids, entry)
+            shared = self._texts(row, rows, entry) | self._lists(rows, entry)
+            shared |= {
+                "family": self._family(row, ids[0]),
+                "priority": min(self._days(row, "priority").values(), default=None),
+            }
+            filings = [self._filing(row, id) for id in ids]
+        except InputError as error:
+            yield entry.refuse(str(error))
+            return
+        for id, filing in zip(ids, filings, strict=True):
+            earlier = [
+                {"id": other, "date": day}
+                for other, day in published.items()
+                if without_kind(other) == without_kind(id) and len(day) == 10 and day < published.get(id, "")
+            ]
+            own = {"id": id, "published": published.get(id), "also_published": earlier}
+            own["origin"] = self._origin if is_row_number(id) else None
+            warnings = entry.warnings if id == ids[0] else []
+            yield Entry(place, cut="cut" in row, warnings=warnings).fill(shared | filing | own, "table")
 
-def read_row(
-    place: str, cells: Mapping[str, list[str]], orders: Mapping[str, DateOrder | None], *, commas: bool
-) -> Iterator[Entry]:
-    """A record for each publication that the row names. With `commas`, a comma parts two names."""
-    text = {field: _joined(parts) for field, parts in cells.items()}
-    text = {field: value for field, value in text.items() if field == "title" or not _BLANK.fullmatch(value)}
-    entry = Entry(place)
-    if re.fullmatch(r"(?:grand )?total:?|sum|summe|`{3,}", text.get("id", ""), re.IGNORECASE):
-        yield Entry(place, reason="a row of totals", skipped=True)
-        return
-    try:
-        ids = _ids(text)
-        entry.id = ids[0][:100]
-        days = {
-            field: [_day(d, order, field) for d in cell_dates(text.get(field, ""))]
-            for field, order in orders.items()
-        }
-    except InputError as error:
-        entry.reason = str(error)
-        yield entry
-        return
-    for field in LONG_FIELDS:
-        last = next((part for part in reversed(cells.get(field, [])) if part.strip()), "")
-        if EXCEL_CELL - 8 <= len(last.encode("utf-16-le", "replace")) // 2 <= EXCEL_CELL:
-            entry.cut = True
-            entry.warnings.append(
-                f"the {field} cell was cut at Excel's limit of {EXCEL_CELL:,} characters; "
-                f"continue it in a column '{field} 2'"
+    def _ids(self, row: Values, entry: Entry) -> list[str]:
+        if "id" not in row and (own := row.get("application_id")):
+            if not own.startswith("WO"):
+                raise InputError(
+                    f"its Application Id {own[:40]} is PATENTSCOPE's own and no publication number. "
+                    "Export the results again with the column Publication Number."
+                )
+            return [canonical_id(own)]
+        first, *others = cells.cell_ids(row.get("id", ""))
+        if others:
+            return list(dict.fromkeys(map(canonical_id, [first, *others])))
+        office = row.get("office", "US" if self._site == "PatentsView" else "").upper()
+        bare = re.fullmatch(r"(?:D|RE|PP|[HST]-?)?\d[\d ,./-]{3,}(?:[A-Z]\d?)?", first)
+        number = parse_id(publication_id(office, first) if bare and len(first) > 4 else first)
+        if not number:
+            if bare and not is_row_number(first) and not self._told_of_country:
+                self._told_of_country = True
+                entry.warnings.append(
+                    "this and any like number has no country, so it was not stored as a patent's. "
+                    "For a patent, add a column Country"
+                )
+            return [first]
+        kind = row.get("kind", "").upper()
+        return [
+            canonical_id(
+                "".join(number) + (kind if not number.kind and re.fullmatch(r"[A-Z]\d?", kind) else "")
             )
-    published = days.get("published", [])
-    if len(ids) == 1 and published:
-        published = [min(published)]
-    elif len(published) not in (0, len(ids)):
-        entry.warnings.append(f"{len(ids)} numbers have {len(published)} publication dates, so none was used")
-        published = []
-    dated = dict(zip(ids, published, strict=False))
-    shared = _fields(text, entry, commas) | {field: min(days[field], default=None) for field in days}
-    for id in ids:
-        earlier = [
-            {"id": other, "date": day}
-            for other, day in dated.items()
-            if without_kind(other) == without_kind(id) and len(day) == 10 and day < dated[id]
         ]
-        own = Entry(place, cut=entry.cut, warnings=entry.warnings if id == ids[0] else [])
-        yield own.fill(shared | {"id": id, "published": dated.get(id), "also_published": earlier}, "table")
+
+    def _days(self, row: Values, field: str) -> dict[tuple[int, str], str]:
+        """Each date in the cell, by its position and the numbers before it."""
+        try:
+            return {
+                (position, numbers): partial_date(text)
+                or parse_date(text, self._orders.get(field)).isoformat()
+                for position, (numbers, text) in enumerate(cells.cell_dates(row.get(field, "")))
+            }
+        except InputError as error:
+            raise InputError(f"{field}: {error}") from None
+
+    def _publication_dates(self, row: Values, ids: list[str], entry: Entry) -> dict[str, str]:
+        days = self._days(row, "published")
+        named = {canonical_id(numbers): day for (_, numbers), day in reversed(days.items())}
+        if named.keys() & ids:
+            return {id: named[id] for id in ids if id in named}
+        if len(ids) == 1:
+            return {ids[0]: min(days.values())} if days else {}
+        if days and len(days) != len(ids):
+            entry.warnings.append(f"{len(ids)} numbers have {len(days)} publication dates, so none was used")
+            return {}
+        return dict(zip(ids, days.values(), strict=False))
+
+    def _filing(self, row: Values, id: str) -> dict[str, Any]:
+        """Derwent gives each publication's application and its date together."""
+        days = self._days(row, "filed")
+        for (_, numbers), day in days.items():
+            if numbers and canonical_id(numbers.split()[0]) == id:
+                return {"filed": day, "application": cells.application(numbers.split()[-1], parse_date(day))}
+        number, day_of_number = next(
+            iter(cells.cell_applications(row.get("application", ""), self._site)), ("", None)
+        )
+        return {"filed": min(days.values(), default=day_of_number), "application": number}
+
+    def _family(self, row: Values, id: str) -> str:
+        """An office's family number has seven digits or more. A shorter one holds only inside this table."""
+        family = cells.whole_number(row.get("family", ""))
+        if family.strip("0") in ("", "-1") or len(re.sub(r"\D", "", family).lstrip("0")) >= 7:
+            return family
+        return f"{family} of {self._first_members.setdefault(family, id)}"
+
+    def _texts(self, row: Values, rows: list[Values], entry: Entry) -> dict[str, Any]:
+        if cut := row.get("cut"):
+            entry.warnings.append(
+                f"the {cut} cell was cut at Excel's limit of 32,767 characters; "
+                f"continue it in a column '{cut} 2'"
+            )
+        read = row.get("description") or row.get("claims") or row.get("abstract", "")
+        return {
+            "title": " ".join(row.get("title", "").replace("\0", "").split()),
+            "abstract": row.get("abstract"),
+            "claims": _claims([values for values in rows if "claims" in values]),
+            "description": row.get("description"),
+            # An export names the publication's language, also where it gives the text in English.
+            "language": None if "language" in row and is_surely_english(read) else row.get("language"),
+        }
+
+    def _lists(self, rows: list[Values], entry: Entry) -> dict[str, Any]:
+        def texts(field: str) -> list[str]:
+            return list(dict.fromkeys(values[field] for values in rows if field in values))
+
+        lists: dict[str, Any] = {}
+        for field in ("ipc", "cpc"):
+            # Espacenet follows a class with the offices that gave it: "H01M10/0562 (EP,US)".
+            lists[field] = entry.classes(split_classes(re.sub(r"\([^()]*\)", " ", "\n".join(texts(field)))))
+        for field in ("applicants", "inventors"):
+            site = None if (field, self._site) == ("applicants", "Patent Public Search") else self._site
+            lists[field] = [name for text in texts(field) for name in cells.cell_names(text, site)]
+        office = "US " if self._site == "PatentsView" else ""
+        lists["citations"] = [office + id for text in texts("citations") for id in cells.items(text)]
+        lists["related"] = [
+            {"number": number, "kind": "priority", "date": day}
+            for text in texts("related")
+            for number, day in cells.cell_applications(text, self._site)
+            if number
+        ]
+        return lists
 
 
-def _joined(parts: list[str]) -> str:
-    """A text that was split by length goes on mid-word; any other, at a word or a paragraph."""
-    parts = [part for part in parts if part.strip()]
-    glue = [
-        "" if len(part) >= 32_000 or len(part) % 1000 == 0 else "\n\n" if part.rstrip()[-1] in ".:" else " "
-        for part, _ in pairwise(parts)
-    ]
-    return "".join(part + gap for part, gap in zip(parts, [*glue, ""], strict=False)).strip()
-
-
-def _ids(text: Mapping[str, str]) -> list[str]:
-    cell = text.get("id", "")
-    if link := re.fullmatch(r'=HYPERLINK\(".*"[,;] ?"(.*)"\)|="(.*)"', cell[:2000], re.IGNORECASE):
-        cell = link[1] or link[2] or ""
-    if not cell:
-        raise InputError("it has no publication number.")
-    if re.fullmatch(r"\d[.,]\d+E\+\d+", cell, re.IGNORECASE):
-        raise InputError(f"a spreadsheet has rounded its number to {cell}. Export the column as text.")
-    several = [
-        part.strip() for part in re.split(r"[;|\n]|,? (?=[A-Z]{2}[ -]?[A-Z]?\d{3})", cell) if part.strip()
-    ]
-    if 1 < len(several) <= 500 and all(map(parse_id, several)):
-        return list(dict.fromkeys(several))
-    joined = parse_id(publication_id(text.get("office", ""), cell) if cell[0].isdigit() else cell)
-    if not joined:
-        return [cell]
-    kind = text.get("kind", "").upper()
-    return ["".join(joined) + (kind if not joined.kind and re.fullmatch(r"[A-Z]\d?", kind) else "")]
-
-
-def _day(text: str, order: DateOrder | None, field: str) -> str:
-    try:
-        return partial_date(text) or parse_date(text, order).isoformat()
-    except InputError as error:
-        raise InputError(f"{field}: {error}") from None
-
-
-def _fields(text: Mapping[str, str], entry: Entry, commas: bool) -> dict[str, Any]:
-    fields: dict[str, Any] = {name: text.get(name) for name in (*LONG_FIELDS, "language")}
-    fields["title"] = " ".join(text.get("title", "").replace("\0", "").split())
-    fields["family"] = _whole_number(text.get("family", ""))
-    for name in ("ipc", "cpc"):
-        # Espacenet follows a class with the offices that gave it: "H01M10/0562 (EP,US)".
-        bare = re.sub(r"\([^()]*\)", " ", text.get(name, ""))
-        fields[name] = entry.classes(split_classes(bare))
-    for name in ("applicants", "inventors"):
-        names = (_COMMA if commas else _LIST).split(text.get(name, ""))
-        fields[name] = [re.sub(r"\[[A-Z]{2}\]$", "", party.strip()) for party in names]
-    fields["application"] = _numbers(text.get("application", ""))[0][0] if text.get("application") else None
-    fields["related"] = [
-        {"number": number, "kind": "priority", "date": day}
-        for number, day in _numbers(text.get("related", ""))
-        if number
-    ]
-    fields["citations"] = [id for id in _LIST.split(text.get("citations", "")) if id.strip()]
-    return fields
-
-
-def _whole_number(cell: str) -> str:
-    """A family number as a spreadsheet may print it. One that it has rounded would join strangers."""
-    cell = unicodedata.normalize("NFKC", cell[:200])
-    if re.fullmatch(r"\d{1,3}(?:[,. ']\d{3})+", cell):
-        return re.sub(r"\D", "", cell)
-    if found := re.fullmatch(r"(\d)[.,](\d+)E\+?(\d\d?)", cell, re.IGNORECASE):
-        return (found[1] + found[2])[: int(found[3]) + 1] if len(found[2]) >= int(found[3]) else ""
-    return re.sub(r"^(\d+)[.,]0$", r"\1", cell)
-
-
-def _numbers(cell: str) -> list[tuple[str, str | None]]:
-    """Application numbers, each of which Espacenet follows with its date."""
-    parts = [part.strip() for part in _LIST.split(cell) if part.strip()] or [""]
-    dated = [
-        (part, re.search(r"(?<=\d)[A-Z]? ((?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d)$", part)) for part in parts
-    ]
-    return [(application_key(part[: d.start()] if d else part), d[1] if d else None) for part, d in dated]
+def _claims(rows: list[Values]) -> list[str]:
+    """In the order of their numbers. Of two rows for one claim, the later counts."""
+    if len(rows) == 1 and "claim_number" not in rows[0]:
+        return split_claims(rows[0]["claims"])
+    claims: dict[int, str] = {}
+    for position, row in enumerate(rows, 1):
+        given = cells.whole_number(row.get("claim_number", ""))
+        if given.isdecimal() and len(given) < 6:
+            position = int(given)
+        for claim in split_claims(numbered(row["claims"], position)):
+            claims[read_label(claim)[0] or position] = claim
+    return [claims[number] for number in sorted(claims)]

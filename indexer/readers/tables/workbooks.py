@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from datetime import date
 from typing import IO
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
@@ -10,9 +11,10 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 from indexer.errors import ReadError
 from indexer.readers import limits
 from indexer.readers.containers.streams import CHUNK
+from indexer.readers.documents.word import refuse_old_or_encrypted
 from indexer.readers.entry import Entry
-from indexer.readers.tables.columns import TableOptions
-from indexer.readers.tables.delimited import NO_HEADER, Row, find_header, read_table, workbook_rows
+from indexer.readers.options import ReadOptions
+from indexer.readers.tables.table import NO_HEADER, Row, find_header, read_table
 
 
 def check_size(archive: zipfile.ZipFile) -> None:
@@ -20,7 +22,7 @@ def check_size(archive: zipfile.ZipFile) -> None:
     size, packed = (
         sum(getattr(m, key) for m in archive.infolist()) for key in ("file_size", "compress_size")
     )
-    if size > (allowed := min(limits.WORKBOOK, limits.unpacked(packed))):
+    if size > (allowed := min(limits.IN_MEMORY, limits.unpacked(packed))):
         raise ReadError(
             f"the workbook unpacks to more than the limit of {allowed // limits.MB} MB. Save it as CSV."
         )
@@ -41,9 +43,12 @@ def _column(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def read_workbook(file: IO[bytes], name: str, options: TableOptions) -> Iterator[Entry]:
-    if file.seek(0, 2) > limits.WORKBOOK:
-        raise ReadError(f"the workbook is larger than the limit of {limits.WORKBOOK // limits.MB} MB.")
+def read_workbook(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Entry]:
+    if file.seek(0, 2) > limits.IN_MEMORY:
+        raise ReadError(f"the workbook is larger than the limit of {limits.IN_MEMORY // limits.MB} MB.")
+    file.seek(0)
+    if file.read(2) != b"PK":
+        refuse_old_or_encrypted(file.read())
     file.seek(0)
     try:
         workbook = CalamineWorkbook.from_filelike(file)
@@ -68,4 +73,17 @@ def read_workbook(file: IO[bytes], name: str, options: TableOptions) -> Iterator
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    return workbook_rows(sheet.iter_rows())
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        cells = [_cell(value) for value in row]
+        if any(map(str.strip, cells)):
+            yield f"row {number}", cells
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, date):
+        return value.isoformat()[:10]
+    return (
+        str(int(value))
+        if isinstance(value, float) and value.is_integer()
+        else str(value).replace("\r\n", "\n")
+    )

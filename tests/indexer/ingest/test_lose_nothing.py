@@ -96,7 +96,7 @@ def test_full_disk_is_one_line_and_a_rerun_finishes(command, exported, clean, tm
 
 
 def test_two_writers_at_once_lose_neither_text_nor_filled_gaps(store_location, exported, clean, tmp_path):
-    rows = "id,family,title\n" + "".join(f"US{9900000 + n}B2,{n + 1},New\n" for n in range(RECORDS))
+    rows = "id,family,title\n" + "".join(f"US{9900000 + n}B2,{n + 52345678},New\n" for n in range(RECORDS))
     (tmp_path / "rows.csv").write_text(rows)
     (tmp_path / "texts.jsonl").write_bytes(version("new"))
     writers = [start(tmp_path / name, "--store", store_location) for name in ("rows.csv", "texts.jsonl")]

@@ -14,7 +14,7 @@ FULL = {
     "claims": ["1. A kettle.", "2. A lid."],
     "description": ["It boils. It sings."],
 }
-ROW = b"Publication number,Title,Abstract,CPC,Family number\nUS 9900001 B2,KETTLE,Hot.,A47J27/21,77\n"
+ROW = b"Publication number,Title,Abstract,CPC,Family number\nUS 9900001 B2,KETTLE,Hot.,A47J27/21,52345678\n"
 
 
 def test_later_record_corrects_an_earlier_one_and_erases_nothing(load):
@@ -25,7 +25,7 @@ def test_later_record_corrects_an_earlier_one_and_erases_nothing(load):
 
 @pytest.mark.parametrize("order", [(FULL, ROW), (ROW, FULL), (ROW, FULL, ROW, FULL), (FULL, ROW, FULL)])
 def test_row_fills_gaps_in_a_full_text_and_erases_nothing_in_any_order(load, order):
-    gaps = {"abstract": "Hot.", "cpc": ["A47J27/21"], "family": "77"}
+    gaps = {"abstract": "Hot.", "cpc": ["A47J27/21"], "family": "52345678"}
     assert load(*order) == [Patent(**FULL, **gaps, sources=dict.fromkeys(gaps, "table"))]
 
 
@@ -37,7 +37,7 @@ def test_row_fills_gaps_in_a_full_text_and_erases_nothing_in_any_order(load, ord
         b"id,description\nUS9900001B2,It boils.\n",
         b"id,claims,description\nUS9900001B2,1. A kettle.,It boils. It sings.\n",
         b"id,description\nUS9900001B2," + b"x" * 32767,
-        b"id,family\nUS9900001B2,77\n",
+        b"id,family\nUS9900001B2,52345678\n",
     ],
     ids=["abstract", "no kind", "excerpt", "first claim", "cut", "no text"],
 )
@@ -58,9 +58,9 @@ def test_corrected_row_replaces_the_row_before_it(load):
 )
 @pytest.mark.parametrize("together", [True, False])
 def test_kind_code_left_out_or_shortened_is_still_the_same_publication(load, ids, together):
-    rows = [{"id": ids[0], "title": "Row", "family": "77"}, FULL | {"id": ids[1]}]
+    rows = [{"id": ids[0], "title": "Row", "family": "52345678"}, FULL | {"id": ids[1]}]
     [patent] = load(jsonl(*rows)) if together else load(*rows)
-    assert (patent.title, patent.family) == ("Kettle", "77")
+    assert (patent.title, patent.family) == ("Kettle", "52345678")
 
 
 def test_application_and_grant_with_one_number_stay_apart(load):
@@ -139,4 +139,4 @@ def test_own_data_is_kept_untouched_and_merged_by_key(load):
 
 
 def test_fields_that_store_format_1_filled_count_as_a_tables():
-    assert Patent(**FULL, family="77", filled=["family"]).sources == {"family": "table"}
+    assert Patent(**FULL, family="52345678", filled=["family"]).sources == {"family": "table"}

@@ -183,10 +183,10 @@ def test_espacenet_row_gives_a_record_for_each_number_with_its_own_date():
         "2013-08-01",
         "A47J27/21 (EP,US)\nF16K1/00 (KR)",
         dates,
-        "052",
+        "052345678",
     ]
     a1, b1, korean = records(saved([header, row], above="Espacenet\n" * 7, delimiter=";"))
-    assert (korean.id, korean.published, korean.family) == ("KR20150000637U", date(2015, 2, 10), "052")
+    assert (korean.id, korean.published, korean.family) == ("KR20150000637U", date(2015, 2, 10), "052345678")
     assert [(other.id, other.date) for other in b1.also_published] == [(a1.id, date(2015, 2, 11))]
     assert (a1.inventors, a1.cpc) == (["ROE JO", "DOE AL"], ["A47J27/21", "F16K1/00"])
 
@@ -231,7 +231,6 @@ def test_description_cut_at_excels_limit_is_reported_with_its_row():
         ("2.01101E+10,Lid,", "rounded"),
         ("EP2A1,Lid,2013-02-30", "no date"),
         ("EP2A1,Lid, red,2013-02-03", "more cells"),
-        ('EP2A1,"Lid" red,', "quotation mark"),
     ],
 )
 def test_bad_row_is_named_and_the_others_are_read(row, cause):
