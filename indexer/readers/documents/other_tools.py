@@ -1,4 +1,4 @@
-"""Formats that are not read. Each is refused by name, since as prose or a native record it would be misread."""
+"""Formats that are not read. Each is refused by name, since it would be misread as prose or as a record."""
 
 import re
 from collections import Counter

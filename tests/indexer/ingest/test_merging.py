@@ -140,3 +140,20 @@ def test_own_data_is_kept_untouched_and_merged_by_key(load):
 
 def test_fields_that_store_format_1_filled_count_as_a_tables():
     assert Patent(**FULL, family="52345678", filled=["family"]).sources == {"family": "table"}
+
+
+@pytest.mark.parametrize("id", ["1", "D1", "kettle"])
+def test_row_of_another_sheet_with_the_same_id_is_refused_but_a_correction_is_not(
+    load, command, tmp_path, id
+):
+    (tmp_path / "a.csv").write_text(f"ID,Title,Date\n{id},Kettle,2001-01-01\n")
+    (tmp_path / "b.csv").write_text(f"ID,Title,Date\n{id},Anode,\n")
+    (tmp_path / "c.csv").write_text(f"ID,Title,Date\n{id},Kettle,2002-02-02\n")
+    done = command("index", "a.csv", "b.csv", "c.csv", "--format", "json")
+    assert [failure["place"] for failure in done.json["failures"]] == ["b.csv, line 2"]
+    assert [(patent.title, patent.published) for patent in load()] == [("Kettle", date(2002, 2, 2))]
+
+
+def test_short_family_number_joins_records_only_inside_its_table(load):
+    a, b, c = load(b"id,title,family\nEP1A1,Pot,1\nEP2A1,Pot,1\n", b"id,title,family\nEP3A1,Anode,1\n")
+    assert a.family == b.family != c.family

@@ -299,3 +299,9 @@ def test_text_analytics_fragment_is_read_bare_or_quoted_and_a_stray_line_is_name
     )
     assert (record.patent.title, record.patent.description[0].text) == ("Pot", 'A "lid" < 5 & more')
     assert (stray.place, stray.patent) == ("file, line 2", None)
+
+
+@pytest.mark.parametrize("text", ["x < 5", "a<b and c>d", "<First trial", "<Example>", "<Example 1> <5 <?"])
+def test_stray_bracket_costs_no_document_and_stays_in_the_text(text):
+    [patent] = records(grant(text=f"{text} <b>holds</b><br/>"))
+    assert patent.description[0].text == f"{text} holds"
