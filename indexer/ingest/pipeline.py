@@ -25,7 +25,11 @@ def ingest(store: Store, entries: Iterable[Entry], *, replace: bool = False) -> 
     With `replace`, a record takes the place of the stored one whole, where otherwise the two are merged.
     """
     # The next batch is read and prepared while the engine commits this one.
-    with closing(Preparer(store.prepare)) as preparer, ThreadPoolExecutor(1, "ingest") as writer:
+    with (
+        store.importing(),
+        closing(Preparer(store.prepare)) as preparer,
+        ThreadPoolExecutor(1, "ingest") as writer,
+    ):
         writing: Future[list[Result]] | None = None
         for batch in _batches(entries, preparer.add):
             if writing:

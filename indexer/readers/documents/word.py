@@ -5,19 +5,22 @@ import warnings
 import zipfile
 import zlib
 from copy import deepcopy
+from io import BytesIO
 from typing import IO, Any
 
 from indexer.errors import ReadError
 from indexer.readers import limits
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_BODY = re.compile(r"word/document\d*\.xml")
+_RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 # What docx2python writes for a picture, a note's mark and a formula's ends.
 _MARKS = re.compile(r"----(?:media/|footnote|endnote)\S*?----|----Image alt text---->[^<]*<|</?latex>")
 
 
 def is_word(archive: zipfile.ZipFile) -> bool:
-    return any(re.fullmatch(r"word/document\d*\.xml", name) for name in archive.namelist())
+    return any(map(_BODY.fullmatch, archive.namelist()))
 
 
 def refuse_old_or_encrypted(data: bytes) -> None:
@@ -32,39 +35,17 @@ def read_word(file: IO[bytes]) -> list[str]:
     """The paragraphs of the body and the notes. Page headers, comments and the file's dates are left out."""
     from docx2python import docx2python
     from docx2python.iterators import iter_paragraphs
-    from lxml import etree
 
     try:
-        with zipfile.ZipFile(file) as archive:
-            parts = [member for member in archive.infolist() if member.filename.endswith((".xml", ".rels"))]
-        if sum(member.file_size for member in parts) > limits.WORD_MARKUP:
-            raise ReadError(
-                f"it unpacks to more than the limit of {limits.WORD_MARKUP // limits.MB} MB for Word."
-            )
         # The library warns of a list in a format that it does not know, and gives it bullets.
         with (
             warnings.catch_warnings(action="ignore"),
-            docx2python(file, duplicate_merged_cells=False) as word,
-        ):  # type: ignore[arg-type]
-            body = word.docx_reader.file_of_type("officeDocument").root_element
-            etree.strip_elements(body, f"{_W}del", f"{_W}moveFrom", _FALLBACK, with_tail=False)
-            etree.strip_tags(body, f"{_W}hyperlink")
-            for styles in word.docx_reader.files_of_type("styles"):
-                _number_by_style(body, styles.root_element)
+            docx2python(_as_shown(file), duplicate_merged_cells=False) as word,
+        ):
             texts = [
-                *iter_paragraphs(word.body),
-                *iter_paragraphs(word.footnotes),
-                *iter_paragraphs(word.endnotes),
+                text for part in (word.body, word.footnotes, word.endnotes) for text in iter_paragraphs(part)
             ]
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        etree.XMLSyntaxError,
-        LookupError,
-        ValueError,
-        RuntimeError,
-        EOFError,
-    ):
+    except (zipfile.BadZipFile, zlib.error, SyntaxError, LookupError, ValueError, RuntimeError, EOFError):
         raise ReadError("it is a damaged Word file. Save it again.") from None
     texts = [re.sub(r"^(\d+)\)\t", r"\1. ", _MARKS.sub("", text).strip("\t")) for text in texts]
     paragraphs = [
@@ -75,6 +56,31 @@ def read_word(file: IO[bytes]) -> list[str]:
     if not paragraphs:
         raise ReadError("it is a Word file with no text. If it holds a scan, add the text by OCR first.")
     return paragraphs
+
+
+def _as_shown(file: IO[bytes]) -> BytesIO:
+    """A copy of the file's markup without what a reader does not see, such as deleted or moved text."""
+    from lxml import etree
+
+    with zipfile.ZipFile(file) as archive:
+        members = [member for member in archive.infolist() if member.filename.endswith((".xml", ".rels"))]
+        if sum(member.file_size for member in members) > limits.WORD_MARKUP:
+            raise ReadError(
+                f"it unpacks to more than the limit of {limits.WORD_MARKUP // limits.MB} MB for Word."
+            )
+        parts = {member.filename: archive.read(member) for member in members}
+    for name in filter(_BODY.fullmatch, list(parts)):
+        body = etree.fromstring(parts[name])
+        etree.strip_elements(body, f"{_W}del", f"{_W}moveFrom", _FALLBACK, with_tail=False)
+        etree.strip_tags(body, f"{_W}hyperlink")
+        _number_by_style(body, etree.fromstring(parts.get("word/styles.xml", b"<none/>")))
+        # The library needs this prefix, which not every program that writes Word files declares.
+        etree.cleanup_namespaces(body, {"r": _RELATIONSHIPS}, ["r", *filter(None, body.nsmap)])  # type: ignore[call-arg]
+        parts[name] = etree.tostring(body)
+    with zipfile.ZipFile(copy := BytesIO(), "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return copy
 
 
 def _number_by_style(body: Any, styles: Any) -> None:

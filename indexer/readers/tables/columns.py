@@ -161,6 +161,8 @@ def find_column(row: Sequence[str], header: str) -> list[int]:
 
 def read_header(row: list[str], options: ReadOptions) -> Header | None:
     """None unless the row names a column of ids."""
+    if sum(cell.count(" ") > 8 for cell in row) > len(row) / 4:
+        return None  # prose, which its commas have cut up
     named: dict[str, list[int]] = {}
     for field, header in options.columns:
         if found := find_column(row, header):

@@ -70,7 +70,11 @@ def find_delimiter(lines: Callable[[], Iterator[str]], options: ReadOptions) -> 
     """The separator under which a header appears."""
     top = list(islice(lines(), 300))
     headers = {d: find_header(delimited_rows(top, d), options) for d in "\t,;|"}
-    found = {d: len(header[1].columns) for d, header in headers.items() if header}
+    found = {
+        d: len(header[1].columns) + (header[1].site == "PatentsView")
+        for d, header in headers.items()
+        if header
+    }
     # One field alone may be a heading in a paper, unless it heads a list of patent numbers.
     listed = any(parse_id(re.split("[\t;|]|,(?!\\d{3})", line)[0].strip('"\n')) for line in top[:TITLE_ROWS])
     return max(found, key=found.__getitem__) if found and (max(found.values()) > 1 or listed) else None

@@ -82,9 +82,9 @@ def test_import_killed_part_way_leaves_whole_records_and_a_rerun_finishes(
 
 def test_full_disk_is_one_line_and_a_rerun_finishes(command, exported, clean, tmp_path):
     def fill_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
 
-    large = jsonl({"id": "large", "description": random.Random(0).randbytes(200_000).hex(" ", 3)})
+    large = jsonl({"id": "large", "description": random.Random(0).randbytes(600_000).hex(" ", 3)})
     (file := tmp_path / "new.jsonl").write_bytes(version("new", range(16)) + large)
     with start(file, "--store", tmp_path / "store", preexec_fn=fill_disk) as process:
         out, err = process.communicate()

@@ -48,7 +48,8 @@ def test_scanned_page_among_others_is_named(tmp_path):
 def test_word_file_is_read_with_its_tables_and_changes_and_without_its_dates(tmp_path):
     changed = (
         "<w:r><w:t>A </w:t></w:r><w:del><w:r><w:delText>tin</w:delText></w:r></w:del>"
-        '<w:ins><w:r><w:t>brass</w:t></w:r></w:ins><w:hyperlink w:anchor="a"><w:r><w:t> lid.</w:t></w:r></w:hyperlink>'
+        "<w:ins><w:r><w:t>brass</w:t></w:r></w:ins>"
+        '<w:hyperlink w:anchor="a"><w:r><w:t> lid.</w:t></w:r></w:hyperlink>'
     )
     table = "<w:tbl><w:tr><w:tc><w:p><w:r><w:t>It weighs 5 g.</w:t></w:r></w:p></w:tc></w:tr></w:tbl>"
     patent = read(tmp_path, "lids.docx", word("On lids", f"<w:p>{changed}</w:p>", table)).patent

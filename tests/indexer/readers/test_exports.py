@@ -9,7 +9,8 @@ from tests.fixtures.loading import entries, records
 
 def test_lens_gives_priority_dates_and_its_flag_is_no_text():
     [entry] = entries(
-        "#,Jurisdiction,Kind,Publication Number,Application Number,Priority Numbers,Title,Full Text,Cited Count\n"
+        "#,Jurisdiction,Kind,Publication Number,Application Number,Priority Numbers,Title,"
+        "Full Text,Cited Count\n"
         "1,US,B2,US 7000001 B2,US 12345603 A,US 12345603 A 20030506;;DE 10200001 A 20020507,Kettle,yes,0\n"
     )
     patent = entry.patent
@@ -54,7 +55,8 @@ def test_date_of_a_patentsview_priority_is_not_taken_for_the_filing_date():
 
 def test_patentscope_gives_numbers_with_their_country_and_never_its_own_id():
     us, wo = records(
-        "Application Id,Application Number,Publication Number,Publication Date,Country,Title,Priorities Data\n"
+        "Application Id,Application Number,Publication Number,Publication Date,Country,Title,"
+        "Priorities Data\n"
         "US41000001,10430001,20040220001,04.11.2004,US,Kettle,10200001 07.05.2002 DE\n"
         "WO2008018001,PCT/GB2007/000001,WO/2008/018001,14.02.2008,WO,Teapot,\n"
     )
@@ -90,7 +92,8 @@ def test_derwent_gives_each_publication_of_a_row_its_own_dates():
 
 def test_english_column_is_preferred_and_an_empty_cell_falls_back():
     first, second = records(
-        "Publication Number,Title - DWPI,Title,Title (English),Description,Description (English),Claims Count\n"
+        "Publication Number,Title - DWPI,Title,Title (English),Description,Description (English),"
+        "Claims Count\n"
         "DE19712345A1,Pot has lid,Topf,Pot,Er kocht.,It boils.,7\nUS7000001B2,Pan has lid,,,It fries.,,7\n"
     )
     assert (first.title, [p.text for p in first.description], first.claims) == ("Pot", ["It boils."], [])
