@@ -10,7 +10,8 @@ HOLDS = r"(?:contain|compris|includ|consist|ha[sv]|had\b|made (?:of|from)|formed
 """The verbs by which one thing has another."""
 _MEASURES = """thickness thick, length long, width wide, height high tall, depth deep, diameter, radius radii,
     wavelength, area, distance spacing gap pitch apart, porosity, roughness, density, viscosity, hardness,
-    strength, modulus, humidity, purity, yield, efficiency, elongation, transmittance, reflectance, ph"""
+    strength, modulus, humidity, purity, yield, efficiency, elongation, transmittance, reflectance, ph,
+    voltage, frequency frequencies, capacity, speed velocity"""
 MEASURES = {
     word + plural: names.split()[0]
     for names in _MEASURES.split(",")
@@ -19,12 +20,12 @@ MEASURES = {
 }
 """Quantities that share their units with others, so that the unit alone does not tell which is meant."""
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
-_EMPTY = """about above after all amount amounts approximately around average based before below being
+_EMPTY = """about above after all amount amounts approximately around average based before being below
     both but composition concentration consist consists contain contained containing contains content
     could did do does during either equal essentially even fraction generally had here however kept least
     less level made maintained mass mean measure measured measures measuring most must neither no nor only
-    optionally over per percentage period preferable preferably pressure proportion quantity range ranged
-    ranges ranging reach reached reaches relative respect set shall should size so substantially
+    optionally out over per percentage period preferable preferably pressure proportion quantity range
+    ranged ranges ranging reach reached reaches relative respect set shall should size so substantially
     temperature temperatures them thus time total typically under up use used uses using usually value
     values very we weight while without would"""
 _NOT_NAMES = STOP_WORDS | {*_EMPTY.split(), *ORDINALS, *MEASURES}

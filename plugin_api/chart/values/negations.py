@@ -17,7 +17,7 @@ _COMPARES = (
     r"|longer|\d))"
 )
 NEGATION = re.compile(
-    r"\b(?:(?P<thing>free (?:of|from)|devoid of|without|(?:in (?:the )?)?absence of|lack(?:s|ing)"
+    r"\b(?:(?P<thing>free (?:of|from)|devoid of|without|(?:in (?:the )?)?absence of|lack(?:s|ing|ed| of)?"
     r"|exclud(?:es|ing)"
     rf"|neither|no(?= [a-z]|(?-i: [A-Z][a-z]?\b))|not (?:{HOLDS}|us(?:e|ing)|requir\w+|need)){_COMPARES}"
     r"|(?P<earlier>(?<=-)free\b(?! of| from)|(?:is|are|was|were|being) (?:\w+ly )?"
@@ -180,7 +180,9 @@ def _against_mention(claimed: Absence, phrase: Phrase, sentence: str, context: f
     start = min([phrase.start, *(q.value.start for q in amounts[:1])])
     end = max([phrase.end, *(q.value.end for q in amounts[:1])])
     comparison = Comparison(claimed=claimed.text, disclosed=sentence[start:end], outcome="unclear")
-    if not _is_of_the_same(claimed, phrase, sentence, context, has_amount=bool(amounts)):
+    if not _is_of_the_same(
+        claimed, phrase, sentence, context, has_amount=any(one.unit.kind != "number" for one in ranges)
+    ):
         return comparison
     if any(one.low == 0 and not one.low_open and one.unit.kind == "share" for one in ranges):
         comparison.outcome = "overlaps"
@@ -203,8 +205,11 @@ def _is_of_the_same(
     present = stems_of(phrases(sentence))
     if claimed.kind == "thing":
         owner = holder(sentence, phrase.start)
-        stated = has_amount or owner or (claimed.bearer & present and not absences(sentence))
+        held = re.search(rf"\b{HOLDS}", sentence[: phrase.start])
+        stated = has_amount or held or (claimed.bearer & present and not absences(sentence))
         return bool(stated) and not _are_strangers(owner, claimed, context)
+    if claimed.kind == "verb" and sentence.endswith(("ion", "ment"), 0, phrase.end):  # it is only named
+        return False
     owner = frozenset(rest) if rest and claimed.kind == "quality" else subject(sentence, phrase.start)
     return (
         bool(owner)

@@ -7,6 +7,8 @@ from functools import lru_cache
 from math import inf
 from typing import Literal
 
+from indexer.prefilter.terms import stem
+from indexer.words import words
 from plugin_api.api.chart import Comparison
 from plugin_api.chart.phrases import MEASURES, ORDINALS, Phrase, holder, phrases, stems_of
 from plugin_api.chart.values.ranges import Range, Value, find_values
@@ -67,12 +69,15 @@ def claimed_quantities(element: str) -> list[Quantity]:
 
 def compare_quantity(claimed: Quantity, sentences: Sequence[str], context: frozenset[str]) -> Comparison:
     """`context` has the stems of the element and of its antecedents."""
+    stated = [disclosed for sentence in sentences for disclosed in quantities(sentence)]
+    tied = [(disclosed, tie) for disclosed in stated if (tie := _tie(claimed, disclosed, context))]
+    # Once the anode's thickness is given, the cathode's is beside the point.
+    if any(tie == "same" for _, tie in tied):
+        tied = [
+            (one, tie) for one, tie in tied if tie != "perhaps" or one.thing & claimed.thing or not one.thing
+        ]
     comparisons = [
-        comparison
-        for sentence in sentences
-        for disclosed in quantities(sentence)
-        if (tie := _tie(claimed, disclosed, context))
-        for comparison in _comparisons(claimed, disclosed, tie)
+        comparison for disclosed, tie in tied for comparison in _comparisons(claimed, disclosed, tie)
     ]
     if overlapping := [one for one in comparisons if one.outcome == "overlaps"]:
         return overlapping[0]
@@ -109,10 +114,11 @@ def _read(sentence: str, value: Value, start: int, end: int) -> tuple[Quantity, 
         if thing
         else []
     )
+    symbol = frozenset(map(stem, words(value.symbol or "")))
     quantity = Quantity(
         value=value,
         text=sentence[value.start : value.end],
-        thing=frozenset(thing.stems if thing else ()),
+        thing=symbol or frozenset(thing.stems if thing else ()),
         measure="change"
         if _CHANGE.search(lead)
         else next((MEASURES[w] for w in near if w in MEASURES and (w != "high" or w == near[0])), None),
@@ -121,7 +127,7 @@ def _read(sentence: str, value: Value, start: int, end: int) -> tuple[Quantity, 
         else stems_of([phrase for phrase in before if phrase.is_action][-1:]),
         ordinal=ordinals[-1] if ordinals else None,
         holder=holder(sentence, value.start) if of_substance else frozenset(),
-        around=stems_of([*before, *after]),
+        around=stems_of([*before, *after]) | symbol,
         supposed=bool(_SUPPOSED.search(sentence[max(0, value.start - 120) : value.start])),
         listed_apart="respectively" in sentence,
     )
@@ -195,7 +201,11 @@ def _tie(
     ):
         return "perhaps"
     # "Nickel and 24 % cobalt" has nickel nearby, but the value is the cobalt's.
-    another = kind in ("share", "parts") and not unnamed and not claimed.thing & disclosed.thing
+    another = (
+        (kind in ("share", "parts") or (kind == "number" and not same_measure))
+        and not unnamed
+        and not claimed.thing & disclosed.thing
+    )
     if shared and whole and not another:
         return "same"
     if unnamed and (same_measure or claimed.action & disclosed.around):

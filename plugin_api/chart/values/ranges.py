@@ -39,7 +39,8 @@ _LEAD = "|".join(f"(?P<{name}>{words})" for name, words in _BOUNDS.items())
 _RANGE = re.compile(
     rf"(?<![\w.,/′'’#^*×–-])(?:(?i:{_LEAD}|(?P<between>between)|from) ?)?"
     rf"(?P<about>{_ABOUT})?(?P<low>{_NUMBER})(?:[ -]?(?P<low_unit>{UNIT})(?:\.(?= to | and | or |-))?)?"
-    r"(?:(?:(?P<spread> ?(?:±|\+/[−-]) ?)|-? (?:up )?to | through | ?[-–—~∼] ?|(?(between) and |(?!)))"
+    r"(?:(?:(?P<spread> ?(?:±|\+/[−-]) ?)|-? (?:up )?to | through | ?[-–—~∼] ?|(?(between) and |(?!))"
+    r"| ?(?P<from_sign>[<≤≦]) ?(?P<symbol>[^\W\d][\w/+−-]{0,8}) ?(?P<to_sign>[<≤≦]) ?)"
     rf"(?P<short_of>{_LESS} than |below )?(?P<about_high>{_ABOUT})?(?P<high>{_NUMBER})"
     rf"(?:[ -]?(?P<high_unit>{UNIT}))?)?"
     rf"(?:\.? (?:or|and(?= above| below)) (?:(?P<or_more>{_MORE}|above|over)"
@@ -123,14 +124,15 @@ class Value:
     ranges: tuple[Range, ...]
     start: int
     end: int
+    symbol: str | None = None
+    """The x of "0 < x ≤ 1"."""
 
 
 def find_values(sentence: str) -> list[Value]:
     values: list[Value] = []
     for value in _single_values(sentence):
-        gap = sentence[values[-1].end : value.start] if values else None
-        if gap is not None and (ranges := _joined(values[-1].ranges, gap, value.ranges[0])):
-            values[-1] = Value(ranges, values[-1].start, value.end)
+        if values and (ranges := _joined(sentence, values[-1], value)):
+            values[-1] = replace(values[-1], ranges=ranges, end=value.end)
         else:
             values.append(value)
     return [value for value in values if _is_quantity(sentence, value)]
@@ -151,7 +153,7 @@ def _single_values(sentence: str) -> Iterator[Value]:
             is_count = counted and STOP_WORDS.isdisjoint(counted["words"].split())
             unit = Unit("count", stem(counted["noun"])) if counted and is_count else Unit("number")
         if range_ := _range(found, unit, written):
-            yield Value((range_,), found.start(), found.end())
+            yield Value((range_,), found.start(), found.end(), found["symbol"])
 
 
 def _range(found: re.Match[str], unit: Unit, written: str) -> Range | None:
@@ -174,7 +176,8 @@ def _range(found: re.Match[str], unit: Unit, written: str) -> Range | None:
             high = inf
         elif found["at_most"] or found["below"] or found["or_less"]:
             low = -inf
-    low_open, high_open = bool(found["above"]), bool(found["short_of"] or (found["below"] and low == -inf))
+    low_open = bool(found["above"]) or found["from_sign"] == "<"
+    high_open = bool(found["short_of"] or (found["below"] and low == -inf)) or found["to_sign"] == "<"
     return Range(
         min(low, high),
         max(low, high),
@@ -199,15 +202,27 @@ def _number(text: str) -> float | None:
         return None
 
 
-def _joined(earlier: tuple[Range, ...], gap: str, later: Range) -> tuple[Range, ...] | None:
+def _joined(sentence: str, first: Value, second: Value) -> tuple[Range, ...] | None:
     """The ranges of one quantity, if the words between them show that they are that."""
-    last = earlier[-1]
-    if last.unit.kind == "number" and re.fullmatch(r",? (?:(?:or|and) )?", gap):  # "5, 10 or 20 mg"
+    earlier, last, later = first.ranges, first.ranges[-1], second.ranges[0]
+    gap = sentence[first.end : second.start]
+    if first.symbol or second.symbol:
+        return None
+    if (
+        last.unit.kind == "number" and last.low == last.high and re.fullmatch(r",? (?:(?:or|and) )?", gap)
+    ):  # "5, 10 or 20 mg"
         return (*(replace(one, unit=later.unit, written_unit=later.written_unit) for one in earlier), later)
-    if last.unit.kind != later.unit.kind or not _ALTERNATIVE.fullmatch(gap.replace(" but ", " and ")):
+    # "from 1 % nickel to 5 % nickel"
+    opens = re.match(r"(?i)from|between", sentence[first.start : first.end]) and last.low == last.high
+    interrupted = opens and re.fullmatch(r" (?:[\w-]+ ){1,4}(?:to|and) ", gap)
+    if last.unit.kind != later.unit.kind or not (
+        interrupted or _ALTERNATIVE.fullmatch(gap.replace(" but ", " and "))
+    ):
         return None
     if (same := later.in_unit_of(last)) is None:
         return None
+    if interrupted:
+        return (replace(last, low=min(last.low, same.low), high=max(last.high, same.high)),)
     one_sided = {last.low, same.low, last.high, same.high} >= {-inf, inf}
     if one_sided and " or " not in gap and (both := last.overlap(same)):  # "at least 5 and less than 9"
         return (*earlier[:-1], both)

@@ -93,6 +93,13 @@ def test_values_are_read_as_they_are_written(text, read):
         ("a rotor with three blades", "The rotor has five blades.", "unclear"),
         ("with at least 70%, 80% or 90% identity", "It has 75% identity.", "overlaps"),
         ("more than 90% of the cells are alive", "Only 40% of the cells are alive.", "conflicts"),
+        ("from 1 mg/ml chitosan to 10 mg/ml chitosan", "It has 5 mg/ml of chitosan.", "overlaps"),
+        ("where 0<x≤0.1 and 0.5≤y≤1", "Here x = 0.3 and y is 0.6.", "conflicts overlaps"),
+        (
+            "the anode is 50 to 60 µm thick",
+            "The cathode is 55 µm thick and the anode is 2 µm thick.",
+            "conflicts",
+        ),
         ("at least two electrodes", "An anode faces a cathode.", ""),
     ],
 )
