@@ -22,6 +22,7 @@ from plugin_api.http import (
     reading,
     rerank,
     search,
+    upload,
 )
 from plugin_api.http.admission import Admission
 from plugin_api.http.guard import Guard
@@ -52,7 +53,7 @@ def create_app(searcher: Searcher, settings: ServerSettings | None = None) -> Fa
     app.state.admission = Admission(settings.deadline)
     app.state.uploads = CapacityLimiter(UPLOADS)
     app.state.metrics = metrics.Metrics(app.state)
-    for routes in (classes, search, rerank, patents, page, chart, reading, matters, health, metrics):
+    for routes in (classes, search, rerank, patents, page, chart, reading, upload, matters, health, metrics):
         app.include_router(routes.router)
     app.add_middleware(Guard, settings=settings)
     app.add_middleware(metrics.Measured, metrics=app.state.metrics)
