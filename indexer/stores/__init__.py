@@ -60,6 +60,10 @@ def open_store(
 
     connection = Connection(str(location), api_key, user, password, ca, aws_region)
     try:
+        if fields:
+            from indexer.stores.foreign.store import ForeignStore
+
+            return ForeignStore(connection, fields, create=create)
         return ClusterStore(connection, create=create)
     except BaseException:
         connection.close()

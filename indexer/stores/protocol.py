@@ -105,9 +105,10 @@ class Coverage:
 @dataclass(frozen=True)
 class Status:
     engine: str
-    format_version: int
+    format_version: int | None
     documents: int
-    pieces: int
+    pieces: int | None
+    """Like `format_version`, None for an index that claimrank did not write."""
     coverage: list[Coverage] = field(default_factory=list)
 
 

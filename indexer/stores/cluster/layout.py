@@ -10,7 +10,7 @@ from datetime import date
 from typing import Any
 
 from indexer.prefilter.zones import OPENING, SUMMARY, WHOLE_TEXT
-from indexer.query.tree import Node, Phrase
+from indexer.query.tree import Phrase
 from indexer.stores.cluster import documents
 from indexer.stores.format import DERIVED_DAYS, DERIVED_VALUES
 from indexer.stores.protocol import Candidate, Stored
@@ -67,9 +67,6 @@ class Layout(ABC):
     """The fields that keywords search."""
     scored: Sequence[ScoredField]
     """The fields that BM25 scores. Feedback words count only in the first."""
-
-    def check(self, condition: Node) -> None:  # noqa: B027
-        """Raise an InputError if the index cannot answer what the user asks."""
 
     def holds(self, field: str, values: Sequence[str]) -> Json:
         return self.values[field].among(values)

@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterator, Sequence
+from datetime import date
 from typing import Any
 
 from indexer.errors import EmptyStoreError, InputError
@@ -18,7 +19,7 @@ from indexer.stores.reading import EngineReader, Search
 COUNTED_MATCHES = 10_000
 """Beyond so many, a claim's matches are not counted, and the engine can skip the weak ones."""
 
-_IDS_A_PAGE, _HEADS_A_PAGE, _RECORDS_A_PAGE = 10_000, 1000, 100
+IDS_A_PAGE, _HEADS_A_PAGE, _RECORDS_A_PAGE = 10_000, 1000, 100
 _MOST_BUCKETS = 10_000
 
 
@@ -57,7 +58,7 @@ class ClusterReader(EngineReader):
         lacking = [name for name in FACETS if facets and name not in counted]
         return Matches(
             total["value"],
-            [self._layout.head(hit, _score(search, hit)) for hit in hits],
+            [self._layout.head(hit, hit_score(search, hit)) for hit in hits],
             more=total["relation"] != "eq",
             facets={name: self._facet_values(name, counted.get(name)) for name in FACETS if facets},
             notes=[f"The index has no field by which to count {', '.join(lacking)}."] if lacking else [],
@@ -65,8 +66,8 @@ class ClusterReader(EngineReader):
 
     def _ranked(self, search: Search, limit: int | None) -> list[tuple[str, float]]:
         # The id is the last sort value, so the server need not open any document.
-        hits = self._hits(search, {"stored_fields": "_none_"}, _IDS_A_PAGE, limit)
-        return [(hit["sort"][-1], _score(search, hit)) for hit in hits]
+        hits = self._hits(search, {"stored_fields": "_none_"}, IDS_A_PAGE, limit)
+        return [(hit["sort"][-1], hit_score(search, hit)) for hit in hits]
 
     def _count(self, search: Search) -> int:
         return int(self._ask(search, {"size": 0, "track_total_hits": True})["hits"]["total"]["value"])
@@ -80,10 +81,6 @@ class ClusterReader(EngineReader):
     def _class_counts(self, codes: Sequence[str]) -> dict[str, int]:
         return self._value_counts(Has("classes", tuple(codes)), self._layout.values["classes"], list(codes))
 
-    def _runnable(self, condition: Node, notes: list[str] | None = None) -> Node:
-        self._layout.check(condition)
-        return super()._runnable(condition, notes)
-
     def _facet(self, name: str) -> Json | None:
         if name == "year":
             by_year = {"calendar_interval": "year", "format": "yyyy", "min_doc_count": 1}
@@ -95,7 +92,7 @@ class ClusterReader(EngineReader):
         return _on_records(field, {"terms": {"field": field.path, **sizes}}) if field else None
 
     def _facet_values(self, name: str, counted: Json | None) -> list[tuple[str, int]]:
-        counts = self._merged(name, _counts(counted)) if counted else {}
+        counts = self._merged(name, bucket_counts(counted)) if counted else {}
         return sorted(counts.items(), key=lambda one: (-one[1], one[0]))[:FACET_VALUES]
 
     def _merged(self, field: str, counts: dict[str, int]) -> dict[str, int]:
@@ -104,7 +101,7 @@ class ClusterReader(EngineReader):
 
     def _value_counts(self, condition: Node, field: IndexField, include: str | list[str]) -> dict[str, int]:
         values = {"terms": {"field": field.path, "include": include, "size": _MOST_BUCKETS}}
-        return _counts(self._aggregate(condition, _on_records(field, values)))
+        return bucket_counts(self._aggregate(condition, _on_records(field, values)))
 
     def _aggregate(self, condition: Node, aggregation: Json) -> Any:
         body = {"size": 0, "track_total_hits": False, "aggs": {"all": aggregation}}
@@ -146,7 +143,8 @@ class ClusterReader(EngineReader):
             more, limit = {"search_after": hits[-1]["sort"]}, limit and limit - size
 
     def _order(self, search: Search, seed: int | None) -> list[Json | str]:
-        by_id = {self._layout.values["id"].path: {"order": "asc", "unmapped_type": "keyword"}}
+        id = self._layout.values.get("id")
+        by_id: Json | str = {id.path: {"order": "asc", "unmapped_type": "keyword"}} if id else "_doc"
         if search.sort == "relevance":
             return ["_score", by_id] if search.terms or seed is not None else [by_id]
         day = self._layout.days["published"]
@@ -155,16 +153,19 @@ class ClusterReader(EngineReader):
             "mode": "min",
             "unmapped_type": "date",
         }
-        return [{day.path: order | ({"nested": {"path": day.nested}} if day.nested else {})}, by_id]
+        return ["_score", {day.path: order | ({"nested": {"path": day.nested}} if day.nested else {})}, by_id]
 
-    def _ask(self, search: Search, body: Json, seed: int | None = None) -> Any:
+    def _ask(self, search: Search, body: Json, seed: int | None = None, **params: str) -> Any:
         # Replicas score slightly differently. So one claim always goes to the same, and another to others.
-        preference = zlib.crc32(repr(search.terms.words if search.terms else seed).encode())
-        params = {"allow_partial_search_results": "false"}
-        if search.terms or seed is not None:
-            params |= {"preference": f"claimrank-{preference}", "search_type": "dfs_query_then_fetch"}
+        preference = zlib.crc32(repr(search.terms.words if search.terms else search.condition).encode())
+        params |= {"allow_partial_search_results": "false", "preference": f"claimrank-{preference}"}
+        if search.terms:  # Otherwise each shard would have its own idea of how rare a word is.
+            params["search_type"] = "dfs_query_then_fetch"
         for split in (False, True):
             query = Translator(self._layout, self._connection.server, split).search(search)
+            if search.sort != "relevance":  # An index may write 0 for no date, which would sort first.
+                dated = {"constant_score": {"filter": self._layout.between("published", date.min, date.max)}}
+                query = {"bool": {"filter": [query], "should": [dated]}}
             if seed is not None:
                 random = [{"random_score": {"seed": seed, "field": "_seq_no"}}]
                 query = {"function_score": {"query": query, "functions": random, "boost_mode": "replace"}}
@@ -200,7 +201,7 @@ class ClusterReader(EngineReader):
         )
 
 
-def _score(search: Search, hit: Json) -> float:
+def hit_score(search: Search, hit: Json) -> float:
     return float(hit["sort"][0]) if search.terms and search.sort == "relevance" else 0.0
 
 
@@ -212,6 +213,8 @@ def _on_records(field: IndexField, aggregation: Json) -> Json:
     return {"nested": {"path": field.nested}, "aggs": {"nested": inner}}
 
 
-def _counts(counted: Json) -> dict[str, int]:
+def bucket_counts(counted: Json) -> dict[str, int]:
     buckets = counted.get("nested", counted)["buckets"]
+    if isinstance(buckets, dict):  # from a query for each value
+        return {value: bucket["doc_count"] for value, bucket in buckets.items() if bucket["doc_count"]}
     return {str(b.get("key_as_string", b["key"])): b.get("records", b)["doc_count"] for b in buckets}

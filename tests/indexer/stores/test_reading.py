@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from itertools import islice
+from uuid import uuid4
 
 import pytest
 
@@ -11,7 +12,9 @@ from indexer.query.tree import Has
 from indexer.records.pieces import slice_patent
 from indexer.stores import Filters, interruptible, open_store
 from indexer.stores.conditions import CITING, READABLE
+from tests.fixtures.stores import CLUSTERS, drop, server_of
 from tests.indexer.stores.contract import CUTOFF, ids, record
+from tests.indexer.stores.shapes import SHAPES
 
 FILLER = "The housing is cast in one part and painted. " * 30
 PUMP = record(
@@ -49,11 +52,20 @@ RECORDS = [
 HOSES = [one.id for one in RECORDS[6:]]
 
 
-@pytest.fixture(scope="module")
-def reader(new_location):
-    with closing(open_store(new_location(), create=True)) as store:
+@pytest.fixture(scope="module", params=["embedded", *CLUSTERS, *SHAPES])
+def reader(request, tmp_path_factory):
+    folder, server = tmp_path_factory.mktemp("reader"), server_of(request, request.param)
+    location = f"{server}/claimrank-test-{uuid4().hex}" if server else folder
+    if shape := SHAPES.get(request.param):
+        shape.fill(location, RECORDS[::-1])
+        store = open_store(location, fields=shape.save_map(folder))
+    else:
+        store = open_store(location, create=True)
         store.write(RECORDS[::-1])
+    with closing(store):
         yield store
+    if server:
+        drop(location)
 
 
 def found(reader, query):

@@ -1,0 +1,31 @@
+"""`claimrank fields`."""
+
+from contextlib import closing
+
+import typer
+
+from indexer.errors import InputError
+from plugin_api.cli.options import FieldsOption, StoreCaOption, StoreOption, settings_from
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(fields)
+
+
+def fields(store: StoreOption = None, store_ca: StoreCaOption = None, fields: FieldsOption = None) -> None:
+    """Propose a field map for an index of your own, and say what will work with it.
+
+    Save the output, correct it, and give it to other commands as --fields. With --fields, this command checks
+    that map instead.
+    """
+    from indexer.stores.cluster.connection import Connection
+    from indexer.stores.fields import FieldMap
+    from indexer.stores.foreign.proposal import as_toml, propose
+    from indexer.stores.foreign.survey import survey
+
+    settings = settings_from(store=store, store_ca=store_ca, store_fields=fields)
+    if "://" not in settings.store:
+        raise InputError("Give the URL of your index with --store, such as https://host:9200/patents.")
+    with closing(Connection(settings.store, **settings.cluster_access())) as connection:
+        found = survey(connection)
+    print(as_toml(FieldMap.load(settings.store_fields) if settings.store_fields else propose(found), found))
