@@ -1,96 +1,167 @@
-"""nDCG@10 of the default order on both tasks, with each signal taken out in turn and the weights refitted.
+"""The default order on every task, what each signal adds to it, and how well `match` labels the hits.
 
 python -m benchmarks.ranking WORK_FOLDER
 
-The papers figures use weights fitted on other topics. The citations task has only one set of judgments, so
-its figures are cross-validated: each fifth of the topics is ranked with weights fitted without it.
+The papers figures use weights fitted on other topics. The other tasks have one set of judgments each, so
+each fifth of their topics is ranked with weights fitted without it.
 """
 
 import argparse
-from collections.abc import Sequence
+import zlib
+from collections import Counter
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
-from benchmarks.tasks import searcher, signed, task
+from benchmarks.tasks import by_patent, searcher, signed, task
 from plugin_api.cli.options import progress
 from plugin_api.experiments.evaluation import interval, per_topic
-from plugin_api.experiments.fitting import Case, cases_of, judged, read_case
+from plugin_api.experiments.fitting import Searched, search_all
 from plugin_api.experiments.score_cache import scores_on_disk
+from reranker.ranking.examination import Evidence
 from reranker.ranking.fitting import fit_weights
-from reranker.ranking.fusion import FIRST_STAGE, MODEL
-from reranker.ranking.reranker import Ranking
+from reranker.ranking.fusion import FIRST_STAGE, MODEL, RECORDS, Fusion
+from reranker.ranking.scores import weighted
 
 FOLDS = 5
-FITTING, CITATIONS, PAPERS = range(3)
-Ranked = list[tuple[Case, Ranking]]
+FITTED = ("citations", "examiner, by claim", "examiner, by patent")
+REPORTED = ("papers", *FITTED)
+POOLED = REPORTED[:3]
+
+Topics = dict[str, list[Searched]]
+Order = Callable[[Searched], list[str]]
 
 
-def ndcg(ranked: Ranked, orders: Sequence[Sequence[int]]) -> np.ndarray:
-    run = {
-        case.topic: [case.documents[i].key for i in order]
-        for (case, _), order in zip(ranked, orders, strict=True)
+def search_tasks(work: Path, sample: int | None = None) -> tuple[Topics, Fusion]:
+    papers, examiner = searcher(work, "papers"), task("examiner", sample=sample)
+    tasks = {
+        "fitting": (papers, task("papers", "fusion", sample)),
+        "citations": (searcher(work, "citations"), task("citations", sample=sample)),
+        "examiner, by claim": (searcher(work, "examiner"), examiner),
+        "examiner, by patent": (searcher(work, "examiner"), by_patent(examiner)),
+        "papers": (papers, task("papers", sample=sample)),
+        "papers among the examiner records": (
+            searcher(work, "papers+examiner"),
+            task("papers", sample=sample),
+        ),
+        "papers' claims in the examiner records": (searcher(work, "examiner"), task("papers", sample=20)),
     }
-    return np.array(per_topic("nDCG@10", {case.topic: case.grades for case, _ in ranked}, run))
+    for opened, _ in tasks.values():
+        opened.reranker = papers.reranker
+    with scores_on_disk(papers.reranker, papers.settings.cache):
+        found = search_all(list(tasks.values()), progress("Searching"))
+    by_task = {name: [topic for topic in found if topic.task == number] for number, name in enumerate(tasks)}
+    return by_task, papers.reranker.fusion
 
 
-def refitted(tasks: Sequence[Ranked], names: Sequence[str], *, read: bool = True) -> list[np.ndarray]:
-    """With `read`, the weights order the candidates that the budget reaches; without, all of them."""
+def measured(topics: Sequence[Searched], order: Order, measure: str = "nDCG@10") -> np.ndarray:
+    qrels = {topic.topic: topic.grades for topic in topics}
+    return np.array(per_topic(measure, qrels, {topic.topic: order(topic) for topic in topics}))
 
-    def fit(ranked: Ranked) -> dict[str, float]:
-        return fit_weights(
-            [judged(case, ranking, read=read) for case, ranking in tasks[FITTING] + ranked], names
+
+def as_searched(topic: Searched) -> list[str]:
+    return [evidence.key for evidence in topic.evidence]
+
+
+def refitted(topics: Topics, names: Sequence[str], priors: dict[str, float]) -> Order:
+    """With the model's signals, the weights order the documents that it read; without, all candidates."""
+    read = not set(MODEL).isdisjoint(names)
+
+    def fold(topic: Searched) -> int:
+        return zlib.crc32(topic.topic.encode()) % FOLDS
+
+    def fit(left_out: int) -> dict[str, float]:
+        others = [topic for name in FITTED for topic in topics[name] if fold(topic) != left_out]
+        return fit_weights([topic.judged(read=read) for topic in topics["fitting"] + others], names) | priors
+
+    weights = [fit(left_out) for left_out in range(FOLDS)]
+
+    def order(topic: Searched) -> list[str]:
+        def place(evidence: Evidence) -> float:
+            reached = evidence.probabilities or not read
+            return -weighted(weights[fold(topic)], evidence.signals) if reached else np.inf
+
+        return [evidence.key for evidence in sorted(topic.evidence, key=place)]
+
+    return order
+
+
+def alone(name: str) -> Order:
+    return lambda topic: [e.key for e in sorted(topic.evidence, key=lambda e: -(e.score(name) or 0))]
+
+
+def print_orders(topics: Topics, fusion: Fusion) -> None:
+    signals = [name for name, weight in fusion.weights.items() if weight]
+    orders = {
+        "default": refitted(topics, signals, fusion.priors),
+        "without the cross-encoder": refitted(topics, FIRST_STAGE, fusion.priors),
+        "without classes and citations": refitted(
+            topics, [n for n in signals if n not in RECORDS], fusion.priors
+        ),
+        "without the weight on earlier-filed art": refitted(topics, signals, {}),
+        "prefilter alone": lambda topic: topic.by_words,
+        **{
+            f"without `{name}`": refitted(topics, [n for n in signals if n != name], fusion.priors)
+            for name in signals
+        },
+        **{f"`{name}` alone": alone(name) for name in ("label", "sigmoid", "best")},
+        "stored weights, not cross-validated": as_searched,
+    }
+    rows = {name: {one: measured(topics[one], order) for one in REPORTED} for name, order in orders.items()}
+    print("| nDCG@10 |", " | ".join(REPORTED), "| the default's gain, pooled |")
+    for name, values in rows.items():
+        gains = np.concatenate([rows["default"][one] - values[one] for one in POOLED])
+        print_row(name, *(f"{v.mean():.3f}" for v in values.values()), signed(gains.mean(), interval(gains)))
+    gains = [rows["default"][one] - rows["without the cross-encoder"][one] for one in REPORTED]
+    print_row("the cross-encoder's gain", *(signed(gain.mean(), interval(gain)) for gain in gains))
+    for name, order in (("default", as_searched), ("prefilter alone", orders["prefilter alone"])):
+        print_row(
+            f"recall@100, {name}",
+            *(f"{measured(topics[one], order, 'R@100').mean():.3f}" for one in REPORTED),
+        )
+    mixed = measured(topics["papers among the examiner records"], as_searched)
+    print(f"\nPapers among the examiner records: nDCG@10 {mixed.mean():.3f}")
+
+
+def print_labels(topics: Topics) -> None:
+    def those(name: str, relevant: bool, most: int | None = None) -> list[Evidence]:
+        each = ([e for e in t.evidence if (t.grades.get(e.key, 0) > 0) == relevant] for t in topics[name])
+        return [evidence for found in each for evidence in found[:most] if evidence.match]
+
+    groups = {
+        "the paper on the same invention": those("papers", True),
+        "the best other paper": those("papers", False, 1),
+        "patents that the topic cites": those("citations", True),
+        "patents that an examiner cited": those("examiner, by claim", True),
+        "the best hit in a store of another field": those("papers' claims in the examiner records", False, 1),
+    }
+    print("\n| documents that were read | number | close | related | distant |")
+    for name, group in groups.items():
+        counts = Counter(evidence.match for evidence in group)
+        print_row(
+            name, len(group), *(f"{counts[m] / len(group):.0%}" for m in ("close", "related", "distant"))
+        )
+    for name in POOLED:
+        wrong = [e for topic in topics[name] for e in topic.evidence[:10] if not topic.grades.get(e.key)]
+        print(
+            f"{name}: {fmean((e.best or 0) > 0.95 for e in wrong):.0%} of wrong top-10 hits have best > 0.95"
         )
 
-    def order(ranking: Ranking, weights: dict[str, float]) -> list[int]:
-        def key(index: int) -> float:
-            evidence = ranking.evidence[index]
-            reached = evidence.probabilities or not read
-            return -sum(w * evidence.signals[name] for name, w in weights.items()) if reached else np.inf
 
-        return sorted(ranking.first_stage, key=key)
-
-    citations, weights = tasks[CITATIONS], fit(tasks[CITATIONS])
-    folds = [fit([item for i, item in enumerate(citations) if i % FOLDS != fold]) for fold in range(FOLDS)]
-    return [
-        ndcg(tasks[PAPERS], [order(ranking, weights) for _, ranking in tasks[PAPERS]]),
-        ndcg(citations, [order(ranking, folds[i % FOLDS]) for i, (_, ranking) in enumerate(citations)]),
-    ]
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
-    papers, citations = searcher(folder, "papers"), searcher(folder, "citations")
-    cases = cases_of(
-        [(papers, task("papers", "fusion")), (citations, task("citations")), (papers, task("papers"))]
-    )
-    reranker, tasks = papers.reranker, [[], [], []]
-    with scores_on_disk(reranker, papers.settings.cache):
-        for case in progress("Reading")(cases):
-            tasks[case.task].append((case, read_case(reranker, case, reranker.default_budget)))
-
-    def by(order) -> list[np.ndarray]:
-        return [ndcg(tasks[t], [order(ranking) for _, ranking in tasks[t]]) for t in (PAPERS, CITATIONS)]
-
-    signals = FIRST_STAGE + MODEL
-    default = refitted(tasks, signals)
-    rows = {
-        "default": default,
-        "without the cross-encoder": refitted(tasks, FIRST_STAGE),
-        "the same, fitted on all 100 candidates": refitted(tasks, FIRST_STAGE, read=False),
-        "prefilter alone": by(lambda ranking: range(len(ranking.evidence))),
-        **{f"without {name}": refitted(tasks, [n for n in signals if n != name]) for name in signals},
-        **{f"{name} alone": by(lambda ranking, name=name: ranking.order(name)) for name in MODEL[:3]},
-        "stored weights, not cross-validated": by(Ranking.order),
-    }
-    print("| order | papers | citations | default's gain, papers | citations | pooled |")
-    for name, values in rows.items():
-        gains = [ours - theirs for ours, theirs in zip(default, values, strict=True)]
-        cells = [signed(fmean(gain), interval(gain)) for gain in (*gains, np.concatenate(gains))]
-        print("|", " | ".join([name, *(f"{fmean(v):.3f}" for v in values), *cells]), "|", flush=True)
+    parser.add_argument("--topics", type=int, help="A sample of each task, for a quick look.")
+    options = parser.parse_args()
+    topics, fusion = search_tasks(options.folder, options.topics)
+    print_orders(topics, fusion)
+    print_labels(topics)
 
 
 if __name__ == "__main__":

@@ -6,15 +6,19 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from indexer.records.art import Label
-from indexer.records.classes import canonical_class
+from indexer.records.classes import canonical_filter
 from indexer.records.dates import parse_date
 from indexer.records.patent import Citation, Related
 
 MAX_CLAIM_CHARACTERS = 100_000
 MAX_IDS = 50_000
 DEFAULT_CANDIDATES = 100
+HITS_FOR_GROUPS = 20
 
 Score = Literal["fused", "label", "sigmoid", "best"]
+Sort = Literal["relevance", "newest", "oldest"]
+Match = Literal["close", "related", "distant"]
+ClaimNumber = Annotated[int, Field(ge=1)] | Literal["all"]
 Read = Literal["description", "abstract and claims", "title only", "another language"]
 
 
@@ -31,17 +35,27 @@ def _day(value: Any) -> Any:
     return parse_date(str(value)) if isinstance(value, str | int | float) else value
 
 
+def _moment(value: Any) -> Any:
+    """A day, or a time of day. A time with no zone is in UTC."""
+    if isinstance(value, str) and ":" in value:
+        value = datetime.datetime.fromisoformat(value.strip())
+    if isinstance(value, datetime.datetime):
+        return value.replace(tzinfo=value.tzinfo or datetime.UTC)
+    return _day(value)
+
+
 def _one_or_many(value: Any) -> Any:
     return [] if value is None else [value] if isinstance(value, str) else value
 
 
 def _classes(entries: list[str]) -> list[str]:
     codes = (code for entry in entries for code in entry.replace(";", ",").strip(", ").split(","))
-    return list(dict.fromkeys(map(canonical_class, codes)))
+    return list(dict.fromkeys(map(canonical_filter, codes)))
 
 
 Claim = Annotated[str, AfterValidator(_claim)]
 Day = Annotated[datetime.date, BeforeValidator(_day)]
+Moment = Annotated[datetime.date | datetime.datetime, BeforeValidator(_moment)]
 Id = Annotated[str, Field(min_length=1, max_length=500)]
 Ids = Annotated[list[Id], Field(max_length=MAX_IDS), BeforeValidator(_one_or_many)]
 Classes = Annotated[list[str], Field(max_length=200), BeforeValidator(_one_or_many), AfterValidator(_classes)]
@@ -62,9 +76,9 @@ class ClaimRequest(Request):
     claim: Claim | None = None
     """One claim, or a numbered claim set."""
     patent: Id | None = None
-    """A stored patent, whose claim is searched up to its filing date."""
-    claim_number: Annotated[int, Field(ge=1)] | None = None
-    """The first live independent claim if unset."""
+    """A stored patent, whose claim is searched up to its filing date. If it has none, its abstract is."""
+    claim_number: ClaimNumber | None = None
+    """The first live independent claim if unset; "all" is every independent claim."""
     before: Day | None = None
     published_only: bool = False
     """Drop earlier-filed and undated documents."""
@@ -85,17 +99,22 @@ class SearchRequest(ClaimRequest):
     """Keywords that every hit must satisfy. Without a claim, a plain Boolean search."""
     ipc: Classes = []
     cpc: Classes = []
-    added_since: Day | None = None
+    added_since: Moment | None = None
+    """Indexed or changed since this day or moment, in UTC."""
     within: Ids | None = None
     exclude: Ids = []
     like: Annotated[Ids, Field(max_length=50)] = []
-    """Documents known to be relevant. Their words widen the prefilter, and they are left out."""
+    """Documents known to be relevant. They widen the search and are left out of it. They need no claim."""
     collapse: bool = True
     """Show one member of each family."""
     top: Annotated[int, Field(ge=1, le=10_000)] = 10
     offset: Annotated[int, Field(ge=0, le=1_000_000)] = 0
     candidates: Annotated[int, Field(ge=1, le=1_000_000)] | Literal["all"] | None = None
-    """How many of the prefilter's best are ranked: 100 if unset, or enough hundreds to fill the page."""
+    """How many documents are ranked. If unset, 100 are, and the other matches follow in keyword order."""
+    sort: Sort = "relevance"
+    """By publication date: all matches of a keyword search, or the candidates of a claim."""
+    facets: bool = False
+    """Count the same documents by applicant, inventor, class, year and country."""
     score: Score = "fused"
     budget: Annotated[int, Field(ge=1, le=10**9)] | None = None
     """How many (claim, piece) pairs the model may score."""
@@ -107,23 +126,40 @@ class SearchRequest(ClaimRequest):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         self.query = self.query if self.query and self.query.strip() else None
-        if not (self.claim or self.patent or self.query):
+        if not (self.has_text or self.query):
             raise ValueError("give a claim, a patent or keywords to search for")
         if (self.budget is not None) + self.exhaustive + self.no_rerank > 1:
             raise ValueError("choose one of budget, exhaustive and no-rerank")
         if not self.reranks and (self.score != "fused" or self.exact or self.exhaustive or self.budget):
             reason = "cannot go with no-rerank" if self.no_rerank else "need a claim"
             raise ValueError(f"score, budget, exhaustive and exact use the model, so they {reason}")
+        if self.exact and self.sort != "relevance":
+            raise ValueError("exact reads the best hits in full, so it cannot go with a sort by date")
         return self
 
     @property
-    def reranks(self) -> bool:
-        return bool(self.claim or self.patent) and not self.no_rerank
+    def has_text(self) -> bool:
+        """False for a plain keyword search."""
+        return bool(self.claim or self.patent or self.like)
 
     @property
-    def read_in_full(self) -> int:
-        """How many of the best hits get exact scores."""
-        return self.offset + self.top if self.exact else 0
+    def reranks(self) -> bool:
+        return self.has_text and not self.no_rerank
+
+    @property
+    def page_end(self) -> int:
+        return self.offset + self.top
+
+    @property
+    def candidate_limit(self) -> int | None:
+        return None if self.candidates == "all" else self.candidates or DEFAULT_CANDIDATES
+
+    @property
+    def matches_needed(self) -> int | None:
+        """The candidates, or else enough to fill the page and to tell whether another follows."""
+        if self.candidates or (self.has_text and self.sort != "relevance"):
+            return self.candidate_limit
+        return max(self.page_end + 1, DEFAULT_CANDIDATES if self.has_text else HITS_FOR_GROUPS)
 
 
 class Scores(Model):
@@ -187,20 +223,36 @@ class Reference(Model):
     """Says so if that is less than a description in English."""
 
 
+class Links(Model):
+    """The patent's pages at other sites, which have its drawings."""
+
+    espacenet: str
+    google_patents: str
+
+
 class Hit(Reference):
     rank: int
+    match: Match | None
+    """How close it is to the claim, whatever its rank. Null where the model read nothing."""
+    reasons: list[str]
+    """Why it is among the hits."""
+    claim_number: int | None
+    """The claim for which it does best."""
+    inventors: list[str]
+    links: Links | None
+    """Null for non-patent literature."""
     abstract: str
     ipc: list[str]
     cpc: list[str]
     score: float | None
-    """The score that the hits are ordered by."""
+    """The score that the hits are ordered by. In a reranked search, null where the model read nothing."""
     scores: Scores
     pieces: PieceCount
     passages: list[Passage]
     strip: list[tuple[int, float]]
     """Index and probability of each piece that the model read."""
     family: list[Member]
-    """Its relatives among the candidates, for which it stands."""
+    """Its relatives that pass the filters, for which it stands."""
     cited: Citation | None
     """Set if the searched patent already cites it or a relative."""
 
@@ -214,6 +266,14 @@ class SearchedClaim(Model):
     """What a dependent claim adds."""
 
 
+class Filing(Model):
+    """An earlier application, as a reader should see it."""
+
+    date: datetime.date | None
+    number: str
+    role: str
+
+
 class Subject(Model):
     """The patent whose claim is searched."""
 
@@ -222,6 +282,8 @@ class Subject(Model):
     filed: datetime.date | None
     priority: datetime.date | None
     priority_chain: list[Related]
+    filings: list[Filing]
+    """The priority chain in words."""
     relatives: list[Member]
     """Its own family is left out of the ranking, but these came out early enough to count, or may have."""
     cited_not_in_store: list[str]
@@ -233,9 +295,20 @@ class Group(Model):
     hits: int
 
 
+class Facet(Model):
+    value: str
+    count: int
+    query: str
+    """The keywords that narrow a search to this value."""
+
+
 class SearchResult(Model):
     matched: int
     """Publications that pass the filters and share a word with the claim."""
+    matched_more: bool
+    """The engine stopped counting, so there are more than `matched`. Never so with keywords."""
+    has_more: bool
+    """Another page follows."""
     candidates: int
     """How many of them were ranked."""
     reranked: int
@@ -249,6 +322,12 @@ class SearchResult(Model):
     filters: list[str]
     """The other filters, in words, for the record of the search."""
     claim: SearchedClaim | None
+    claims: list[SearchedClaim]
+    """Every claim that was searched; `claim` is the first."""
+    other_claims: list[int]
+    """The independent claims that were not searched."""
+    nothing_close: bool
+    """The model has finished, and judged none of the documents that it read to be close."""
     before: datetime.date | None
     patent: Subject | None
     unclassified: int
@@ -257,6 +336,10 @@ class SearchResult(Model):
     """Numbers in `within` that the store lacks."""
     main_groups: list[Group]
     """The most common ones among the top hits."""
+    facets: dict[str, list[Facet]] | None
+    """`applicant`, `inventor`, `cpc`, `year` and `country`, each largest first."""
+    class_titles: dict[str, str]
+    """The titles of the classes in this result, if the scheme is loaded."""
     warnings: list[str]
     final: bool
     hits: list[Hit]

@@ -13,7 +13,9 @@ ClaimOption = Annotated[
 ]
 ClaimFileOption = Annotated[
     Path | None,
-    typer.Option("--claim-file", metavar="F", help="A text file with the claim; - for standard input."),
+    typer.Option(
+        "--claim-file", metavar="F", help="A text, Word or PDF file with the claim; - for standard input."
+    ),
 ]
 PatentOption = Annotated[
     str | None,
@@ -22,7 +24,10 @@ PatentOption = Annotated[
     ),
 ]
 ClaimNumberOption = Annotated[
-    int | None, typer.Option("--claim-number", metavar="N", help="Default: the first live independent claim.")
+    list[str] | None,
+    typer.Option(
+        "--claim-number", metavar="N|all", help="Default: the first live independent claim; all: every one."
+    ),
 ]
 BeforeOption = Annotated[
     str | None,
@@ -34,9 +39,7 @@ PublishedOnlyOption = Annotated[
 
 CandidatesOption = Annotated[
     str | None,
-    typer.Option(
-        "--candidates", metavar="N|all", help="How many of the prefilter's best to rank. Default: 100."
-    ),
+    typer.Option("--candidates", metavar="N|all", help="How many documents to rank. Default: 100."),
 ]
 ScoreOption = Annotated[
     Literal["fused", "label", "sigmoid", "best"], typer.Option("--score", help="The score to order by.")
@@ -49,10 +52,21 @@ NoRerankOption = Annotated[bool, typer.Option("--no-rerank", help="Keyword order
 
 
 def candidate_limit(text: str | None) -> int | Literal["all"] | None:
-    if text is None:
+    return None if text is None else _number_or_all(text, "--candidates")
+
+
+def chosen_number(given: list[str] | None) -> int | Literal["all"] | None:
+    if not given:
         return None
+    text, *more = dict.fromkeys(entry.strip().lower() for entry in given)
+    if more:
+        raise InputError("Give --claim-number once: one number, or all for every independent claim.")
+    return _number_or_all(text, "--claim-number")
+
+
+def _number_or_all(text: str, option: str) -> int | Literal["all"]:
     if text.lower() != "all" and not (text.isdecimal() and int(text)):
-        raise InputError(f"--candidates takes a positive number or all, not {text!r}.")
+        raise InputError(f"{option} takes a positive number or all, not {text!r}.")
     return int(text) if text.isdecimal() else "all"
 
 
@@ -63,7 +77,8 @@ def claim_text(claim: str | None, file: Path | None) -> str | None:
 
 
 def read_text(file: Path) -> str:
-    from plugin_api.typed_files import MAX_BYTES, decode
+    from plugin_api.typed_files import MAX_BYTES
+    from plugin_api.typed_files import claim_text as text_in
 
     with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
-        return decode(stream.read(MAX_BYTES + 1), str(file))
+        return text_in(stream.read(MAX_BYTES + 1), str(file))

@@ -21,6 +21,7 @@ from plugin_api.cli.claim_options import (
 )
 from plugin_api.cli.options import (
     DeviceOption,
+    FieldsOption,
     FormatOption,
     ModelOption,
     StoreCaOption,
@@ -37,7 +38,8 @@ Sample = Annotated[int | None, typer.Option(min=1, metavar="N", help="Use a seed
 
 def evaluate(
     topics: Annotated[
-        Path | None, typer.Option(exists=True, dir_okay=False, help="JSON Lines with id and claim.")
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="JSON Lines with id, and claim or patent."),
     ] = None,
     qrels: Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="TREC judgments.")] = None,
     run: Annotated[Path | None, typer.Option(dir_okay=False, help="Write a TREC run here.")] = None,
@@ -53,6 +55,7 @@ def evaluate(
     device: DeviceOption = None,
     store: StoreOption = None,
     store_ca: StoreCaOption = None,
+    fields: FieldsOption = None,
     format: FormatOption = "table",
 ) -> None:
     """Measure the search beside the prefilter alone.
@@ -73,12 +76,12 @@ def evaluate(
         "no_rerank": no_rerank,
         "published_only": published_only,
     }
-    settings = settings_from(store=store, store_ca=store_ca, model=model, device=device)
+    settings = settings_from(store=store, store_ca=store_ca, store_fields=fields, model=model, device=device)
     with Searcher(settings) as searcher, ExitStack() as stack:
         task = (
             Task(read_topics(topics), read_qrels(qrels))
             if topics and qrels
-            else task_from_store(searcher.store)
+            else task_from_store(searcher.store, sample=sample)
         )
         task = task.judged(sample)
         if run:
@@ -102,13 +105,11 @@ def _table(result: "Evaluation") -> str:
     lines = [f"{'':26}{'search':>8}{'prefilter':>11}{'difference':>12}   95% interval"]
     for name, row in result.measures.items():
         title = MEASURES[name].replace("RR", "MRR").replace("R@", "recall@")
-        lines.append(
-            f"{title:26}{row.search:8.3f}{row.prefilter:11.3f}{row.difference:+12.3f}   "
-            f"{row.interval[0]:+.3f} to {row.interval[1]:+.3f}"
-        )
+        spread = "{:+.3f} to {:+.3f}".format(*row.interval) if row.interval else "too few topics"
+        lines.append(f"{title:26}{row.search:8.3f}{row.prefilter:11.3f}{row.difference:+12.3f}   {spread}")
     ours, theirs = (f"{rank:g}" if rank else "none" for rank in result.median_first_relevant.values())
     lines.append(f"{'median first relevant':26}{ours:>8}{theirs:>11}")
-    lines.append(f"{'recall of the candidates':26}{'':8}{result.prefilter_recall:11.3f}")
+    lines.append(f"{'recall of the candidates':26}{result.prefilter_recall:8.3f}")
     return "\n".join([*lines, "", f"{result.topics} topics, {result.pairs_per_topic:.0f} pairs each"])
 
 

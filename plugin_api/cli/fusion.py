@@ -10,6 +10,7 @@ from indexer.errors import InputError
 from plugin_api.cli.evaluate import Sample
 from plugin_api.cli.options import (
     DeviceOption,
+    FieldsOption,
     FormatOption,
     StoreCaOption,
     print_facts,
@@ -35,8 +36,15 @@ def fusion(
     topics: Files = None,
     qrels: Files = None,
     sample: Sample = None,
+    match: Annotated[
+        bool,
+        typer.Option(
+            "--match", help="Fit the match labels too. The first task's relevant documents are close."
+        ),
+    ] = False,
     device: DeviceOption = None,
     store_ca: StoreCaOption = None,
+    fields: FieldsOption = None,
     format: FormatOption = "table",
 ) -> None:
     """Fit the weights of the default order to judgments, or else to the store's examiner citations.
@@ -57,10 +65,10 @@ def fusion(
         raise InputError(
             f"{out} has files and is no trained reranker. Give --out a model's folder, or a new one."
         )
-    settings = settings_from(store_ca=store_ca, device=device, model=str(out))
+    settings = settings_from(store_ca=store_ca, store_fields=fields, device=device, model=str(out))
     searchers = [Searcher(settings, store=location) for location in store or [settings.store]]
     given = [Task(read_topics(t), read_qrels(q)) for t, q in zip(topics, qrels, strict=True)]
-    tasks = given or [task_from_store(searcher.store) for searcher in searchers]
+    tasks = given or [task_from_store(searcher.store, sample=sample) for searcher in searchers]
     judged = [(searchers[i % len(searchers)], task.judged(sample)) for i, task in enumerate(tasks)]
     for searcher in searchers:
         searcher.open_store()
@@ -68,7 +76,7 @@ def fusion(
         shutil.copytree(SHIPPED / "reranker", out, dirs_exist_ok=True, copy_function=shutil.copyfile)
     reranker = settings.load_reranker()
     with scores_on_disk(reranker, settings.cache):
-        fitted = fit_fusion(reranker, judged, progress("Reading the topics"))
+        fitted = fit_fusion(reranker, judged, progress("Reading the topics"), closeness=match)
     fitted.write(out)
     print_facts(
         {"model": str(out), "topics": sum(len(task.topics) for _, task in judged), **fitted.weights}, format

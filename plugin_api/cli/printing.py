@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from plugin_api.api.search import Hit, SearchResult, Subject
 from plugin_api.sheets import csv_bytes
 
+FACETS_SHOWN = 10
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -37,7 +38,7 @@ def print_table(result: SearchResult) -> None:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, leading=1)
     table.add_column("#", justify="right")
     table.add_column("Document", overflow="fold", min_width=16, max_width=22)
-    table.add_column("Score", no_wrap=True)
+    table.add_column("Match" if result.model else "Words", no_wrap=True)
     table.add_column("Title and best passage", overflow="fold")
     for hit in result.hits:
         document = Text(inert(hit.id), "bold") + Text(f"\n{hit.published or 'no date'}", "not bold")
@@ -45,22 +46,29 @@ def print_table(result: SearchResult) -> None:
             f"\n{hit.art}" if hit.art else "", "not bold " + ("green" if hit.art == "published" else "yellow")
         )
         body = Text.assemble((inert(hit.title) or "(no title)", "bold"))
+        if people := "; ".join(filter(None, (_some(hit.applicants), _some(hit.inventors)))):
+            body.append(f"\n{inert(people)}", "dim")
         for passage in hit.passages[:1]:
             excerpt = Text(inert(passage.excerpt))
             if passage.matches:
                 excerpt.highlight_regex(rf"\b(?:{'|'.join(passage.matches)})\b", "cyan")
             body.append(f"\n{inert(passage.location)} ", "dim").append(excerpt)
+        if result.claim and hit.reasons:
+            body.append(f"\nWhy: {inert('; '.join(hit.reasons))}.", "dim")
         for note in _notes(hit):
             body.append(f"\n{inert(note)}", "yellow")
-        table.add_row(str(hit.rank), document, Text("\n".join(_score_lines(hit))), body)
+        table.add_row(str(hit.rank), document, Text("\n".join(_score_lines(hit, result))), body)
     console.print()
     console.print(table)
+    for line in _facet_lines(result):
+        console.print(Text(inert(line)))
 
 
 def print_csv(result: SearchResult) -> None:
     header = (
         "rank id title published filed priority art score fused label sigmoid best embedding lexical "
-        "pieces_scored pieces_total read location passage notes"
+        "pieces_scored pieces_total read location passage notes "
+        "match reasons claim_number applicants inventors espacenet google_patents"
     )
     rows = [
         [
@@ -69,6 +77,9 @@ def print_csv(result: SearchResult) -> None:
             *(hit.pieces.scored, hit.pieces.total, hit.read),
             *((hit.passages[0].location, hit.passages[0].text) if hit.passages else ("", "")),
             " ".join(_notes(hit)),
+            *(hit.match, "; ".join(hit.reasons), hit.claim_number),
+            *("; ".join(hit.applicants), "; ".join(hit.inventors)),
+            *((hit.links.espacenet, hit.links.google_patents) if hit.links else ("", "")),
         ]
         for hit in result.hits
     ]
@@ -77,24 +88,41 @@ def print_csv(result: SearchResult) -> None:
 
 def _heading(result: SearchResult) -> Iterator[str]:
     if result.patent and result.claim:
-        yield from _subject_lines(result.patent, result.claim.number)
+        yield from _subject_lines(result.patent, [c.number for c in result.claims if c.number])
     if result.claim and result.claim.limitation:
         *parents, number = result.claim.chain
         yield f"Claim {number} adds to {', '.join(map(str, parents))}: {result.claim.limitation}"
     if result.query:
         yield f"Keywords: {result.query}"
-    counts = f"{result.matched:,} matched" + (f" before {result.before}" if result.before else "")
+    counts = "More than " * result.matched_more + f"{result.matched:,} matched"
+    counts += f" before {result.before}" if result.before else ""
     if result.model:
         yield f"{counts}; the model read {result.reranked:,} of them ({result.pairs:,} pieces)."
     else:
-        yield f"{counts}; in keyword order, none read by the model."
+        yield f"{counts}; none read by the model."
+    if result.nothing_close:
+        yield "Nothing close was found among the documents that the model read."
 
 
-def _subject_lines(patent: Subject, claim: int | None) -> Iterator[str]:
-    yield f"{patent.id}, claim {claim}: {patent.title}"
+def _facet_lines(result: SearchResult) -> Iterator[str]:
+    for name, facets in (result.facets or {}).items():
+        if facets:
+            yield from ("", "CPC" if name == "cpc" else name.capitalize())
+        for facet in facets[:FACETS_SHOWN]:
+            title = result.class_titles.get(facet.value, "") if name == "cpc" else ""
+            yield f"{facet.count:>9,}  {facet.value}  {title[:70]}".rstrip()
+
+
+def _some(names: list[str], most: int = 3) -> str:
+    return ", ".join(names[:most]) + " and others" * (len(names) > most)
+
+
+def _subject_lines(patent: Subject, claims: list[int]) -> Iterator[str]:
+    searched = f"claim{'s' * (len(claims) > 1)} {', '.join(map(str, claims))}" if claims else "abstract"
+    yield f"{patent.id}, {searched}: {patent.title}"
     yield f"Filed: {patent.filed or 'unknown'}. Earliest priority: {patent.priority or 'none claimed'}."
-    for link in patent.priority_chain:
-        yield f"  {link.date or 'no date   '}  {link.kind or 'related'} {link.number}"
+    for filing in patent.filings:
+        yield f"  {filing.date or 'no date   '}  {filing.number}, {filing.role}"
     if patent.relatives:
         yield "Its own family is not ranked, but check these relatives:"
     for member in patent.relatives:
@@ -104,14 +132,16 @@ def _subject_lines(patent: Subject, claim: int | None) -> Iterator[str]:
         yield f"Cited, but not in the store: {'; '.join(id[:60] for id in missing[:20])}{more}"
 
 
-def _score_lines(hit: Hit) -> Iterator[str]:
-    yield "–" if hit.score is None else f"{hit.score:.3f}"
-    if hit.pieces.scored:
-        yield f"label {hit.scores.label:.2f}"
-        yield f"best  {hit.scores.best:.2f}"
-        yield f"read {hit.pieces.scored}/{hit.pieces.total}"
+def _score_lines(hit: Hit, result: SearchResult) -> Iterator[str]:
+    if not result.model:
+        yield f"{hit.score:.1f}" if hit.score else "–"
+    elif hit.match:
+        yield from (hit.match, f"score {hit.score:.2f}", f"label {hit.scores.label:.2f}")
+        yield from (f"best  {hit.scores.best:.2f}", f"read {hit.pieces.scored}/{hit.pieces.total}")
     else:
         yield "not read"
+    if len(result.claims) > 1 and hit.claim_number:
+        yield f"claim {hit.claim_number}"
 
 
 def _notes(hit: Hit) -> Iterator[str]:

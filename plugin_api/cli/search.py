@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from indexer.errors import InputError
 from plugin_api.cli.claim_options import (
     BeforeOption,
     BudgetOption,
@@ -20,9 +21,17 @@ from plugin_api.cli.claim_options import (
     PublishedOnlyOption,
     ScoreOption,
     candidate_limit,
+    chosen_number,
     claim_text,
 )
-from plugin_api.cli.options import DeviceOption, ModelOption, StoreCaOption, StoreOption, settings_from
+from plugin_api.cli.options import (
+    DeviceOption,
+    FieldsOption,
+    ModelOption,
+    StoreCaOption,
+    StoreOption,
+    settings_from,
+)
 
 if TYPE_CHECKING:
     from plugin_api import Searcher, SearchRequest, SearchResult
@@ -45,7 +54,8 @@ def search(
     before: BeforeOption = None,
     published_only: PublishedOnlyOption = False,
     added_since: Annotated[
-        str | None, typer.Option(metavar="DATE", help="Only records indexed on or after this day.")
+        str | None,
+        typer.Option(metavar="DATE", help="Only records indexed or changed since this day or time, in UTC."),
     ] = None,
     within: Annotated[
         list[str] | None,
@@ -53,13 +63,27 @@ def search(
             metavar="LIST", help="Only these: numbers with commas, a file of them, or a tool's export."
         ),
     ] = None,
-    exclude: Annotated[list[str] | None, typer.Option(metavar="ID", help="Leave this document out.")] = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="LIST", help="Leave these out; given as for --within.")
+    ] = None,
     like: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Look for more documents like this relevant one.")
+        list[str] | None,
+        typer.Option(metavar="ID", help="Look for more documents like this one; needs no claim."),
     ] = None,
     collapse: Annotated[bool, typer.Option(help="Show one member of each family.")] = True,
     top: Annotated[int, typer.Option(metavar="N", help="How many hits to show.")] = 10,
     offset: Annotated[int, typer.Option(metavar="N", help="Skip this many hits.")] = 0,
+    sort: Annotated[
+        Literal["relevance", "newest", "oldest"],
+        typer.Option(help="Order all keyword matches, or a claim's candidates, by publication date."),
+    ] = "relevance",
+    facets: Annotated[
+        bool, typer.Option("--facets", help="Count them by applicant, inventor, class, year and country.")
+    ] = False,
+    matter: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Save the search in this matter, whose S1, S2… it may name."),
+    ] = None,
     candidates: CandidatesOption = None,
     score: ScoreOption = "fused",
     budget: BudgetOption = None,
@@ -73,6 +97,7 @@ def search(
     ] = "table",
     store: StoreOption = None,
     store_ca: StoreCaOption = None,
+    fields: FieldsOption = None,
 ) -> None:
     """Find the documents most likely to disclose a claim, or run a keyword search."""
     from plugin_api import Searcher, SearchRequest
@@ -82,7 +107,7 @@ def search(
     request = SearchRequest(
         claim=claim_text(claim, claim_file),
         patent=patent,
-        claim_number=claim_number,
+        claim_number=chosen_number(claim_number),
         query=" AND ".join(query or ()),
         ipc=ipc or [],
         cpc=cpc or [],
@@ -90,11 +115,13 @@ def search(
         published_only=published_only,
         added_since=added_since,
         within=[id for entry in within for id in _listed(entry)] if within else None,
-        exclude=[id for entry in exclude or () for id in _split(entry)],
+        exclude=[id for entry in exclude or () for id in _listed(entry)],
         like=like or [],
         collapse=collapse,
         top=top,
         offset=offset,
+        sort=sort,
+        facets=facets,
         candidates=candidate_limit(candidates),
         score=score,
         budget=budget,
@@ -102,9 +129,17 @@ def search(
         no_rerank=no_rerank,
         exact=exact,
     )
-    with Searcher(settings_from(store=store, store_ca=store_ca, model=model, device=device)) as searcher:
-        watched = request.reranks and sys.stderr.isatty()
-        result = _with_progress(searcher, request) if watched else searcher.search(request)
+    if facets and format == "csv":
+        raise InputError("A CSV file has no place for facets. Use --format json, or the table.")
+    with Searcher(
+        settings_from(store=store, store_ca=store_ca, store_fields=fields, model=model, device=device)
+    ) as searcher:
+        if matter is not None:
+            result = _in_matter(matter, searcher, request)
+        elif request.reranks and sys.stderr.isatty():
+            result = _with_progress(searcher, request)
+        else:
+            result = searcher.search(request)
 
     from plugin_api.cli.printing import print_csv, print_table, warn
 
@@ -115,20 +150,22 @@ def search(
         (print_csv if format == "csv" else print_table)(result)
 
 
-def _split(entry: str) -> list[str]:
-    from plugin_api.typed_files import split_numbers
-
-    return split_numbers(entry)
-
-
 def _listed(entry: str) -> list[str]:
-    from plugin_api.typed_files import MAX_BYTES, numbers_in
+    from plugin_api.typed_files import MAX_BYTES, numbers_in, split_numbers
 
     # Unlike Path.exists, this takes a list of numbers too long to be a file's name.
     if os.path.exists(entry) or entry.lower().endswith((".txt", ".csv", ".tsv", ".xls", ".xlsx")):  # noqa: PTH110
         with Path(entry).open("rb") as stream:
             return numbers_in(stream.read(MAX_BYTES + 1), entry)
-    return _split(entry)
+    return split_numbers(entry)
+
+
+def _in_matter(matter: str, searcher: "Searcher", request: "SearchRequest") -> "SearchResult":
+    from plugin_api.matters import searches
+
+    result = searches.search(matter, request, searcher)
+    print(f"Saved as {result.search}.", file=sys.stderr)
+    return result
 
 
 def _with_progress(searcher: "Searcher", request: "SearchRequest") -> "SearchResult":

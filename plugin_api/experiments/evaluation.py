@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from statistics import fmean, median
 from typing import Any
 
-import ir_measures
 import numpy as np
 from pydantic import ValidationError
 
@@ -18,6 +17,8 @@ from plugin_api.search.searcher import Searcher
 MEASURES = {"ndcg@10": "nDCG@10", "mrr": "RR", "recall@10": "R@10", "recall@100": "R@100"}
 RUN_DEPTH = 1000
 RESAMPLES = 10_000
+# With fewer topics a bootstrap interval is too narrow to be believed.
+TOPICS_FOR_INTERVAL = 15
 
 Run = Mapping[str, Sequence[str]]
 """The ids that each topic found, best first."""
@@ -28,7 +29,8 @@ class Comparison:
     search: float
     prefilter: float
     difference: float
-    interval: tuple[float, float]
+    interval: tuple[float, float] | None
+    """None for a handful of topics."""
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,9 @@ def run_topics(
             search = searcher.ranked(request)
         except InputError as error:
             raise InputError(f"topic {key}: {error}") from None
-        prefiltered[key], found[key] = list(search.pool.entries), [e.key for e in search.ranking.evidence]
-        pairs += search.ranking.pairs
+        prefiltered[key] = [entry.record.id for entry in search.found.entries[: request.candidate_limit]]
+        found[key] = [place.entry.record.id for place in search.candidates]
+        pairs += search.pairs
     return found, prefiltered, pairs
 
 
@@ -77,12 +80,13 @@ def evaluate(
     for name, measure in MEASURES.items():
         ours, theirs = per_topic(measure, qrels, found), per_topic(measure, qrels, prefiltered)
         gains = np.subtract(ours, theirs)
-        measures[name] = Comparison(fmean(ours), fmean(theirs), fmean(gains), interval(gains))
-    depth = max(1, *map(len, prefiltered.values()))
+        spread = interval(gains) if len(gains) >= TOPICS_FOR_INTERVAL else None
+        measures[name] = Comparison(fmean(ours), fmean(theirs), fmean(gains), spread)
+    depth = max(1, *map(len, found.values()))
     evaluation = Evaluation(
         topics=len(qrels),
         measures=measures,
-        prefilter_recall=fmean(per_topic(f"R@{depth}", qrels, prefiltered)),
+        prefilter_recall=fmean(per_topic(f"R@{depth}", qrels, found)),
         median_first_relevant={
             "search": _median_rank(qrels, found),
             "prefilter": _median_rank(qrels, prefiltered),
@@ -107,6 +111,12 @@ def stored_qrels(searcher: Searcher, qrels: Qrels) -> tuple[Qrels, int]:
 
 def per_topic(measure: str, qrels: Qrels, run: Run) -> list[float]:
     """In the order of the judgments. A topic that finds nothing scores 0."""
+    try:
+        import ir_measures
+    except ImportError:
+        raise InputError(
+            'Measuring needs trec_eval, which is built from source on Arm: pip install ".[eval]"'
+        ) from None
     scored = {
         topic: {key: -float(rank) for rank, key in enumerate(run[topic])} for topic in qrels if run[topic]
     }

@@ -8,7 +8,7 @@ from plugin_api.experiments.examples import Track
 from plugin_api.experiments.topics import Task
 from plugin_api.search.searcher import Searcher
 from reranker.ranking.examination import Evidence
-from reranker.ranking.fitting import Judged, fit_offset, fit_weights
+from reranker.ranking.fitting import Judged, fit_closeness, fit_offset, fit_weights
 from reranker.ranking.fusion import FIRST_STAGE, MODEL, Fusion
 from reranker.ranking.reranker import Reranker
 
@@ -21,6 +21,8 @@ class Searched:
     topic: str
     evidence: list[Evidence]
     grades: dict[str, int]
+    by_words: list[str]
+    """The prefilter's own order."""
 
     def judged(self, *, read: bool) -> Judged:
         """Every candidate, or those that the model read."""
@@ -35,18 +37,39 @@ def search_all(
     for number, (searcher, task) in enumerate(tasks):
         qrels, _ = stored_qrels(searcher, task.qrels)
         for topic in track(task.topics):
-            ranking = searcher.ranked(request_for(topic, {"budget": budget})).ranking
-            found.append(Searched(number, topic.id, ranking.evidence, qrels[topic.id]))
+            search = searcher.ranked(request_for(topic, {"budget": budget}))
+            evidence = [place.evidence for place in search.candidates]
+            by_words = [entry.record.id for entry in search.found.entries]
+            found.append(Searched(number, topic.id, evidence, qrels[topic.id], by_words))
     return found
 
 
-def fit_fusion(reranker: Reranker, tasks: Sequence[tuple[Searcher, Task]], track: Track = iter) -> Fusion:
-    """First the weights that choose what is read, then those for what was read. The reranker takes both."""
+def fit_fusion(
+    reranker: Reranker,
+    tasks: Sequence[tuple[Searcher, Task]],
+    track: Track = iter,
+    *,
+    closeness: bool = False,
+) -> Fusion:
+    """First the weights that choose what is read, then those for what was read. The reranker takes both.
+
+    With `closeness`, the labels are fitted too, and the first task's relevant documents must be close ones.
+    """
     for searcher, _ in tasks:
         searcher.reranker = reranker
+    fusion = reranker.fusion
     unread = [topic.judged(read=False) for topic in search_all(tasks, track, budget=1)]
-    reranker.fusion = replace(reranker.fusion, first_stage=fit_weights(unread, FIRST_STAGE))
+    fusion = reranker.fusion = replace(fusion, first_stage=_refitted(fusion.first_stage, unread, FIRST_STAGE))
     read = [topic.judged(read=True) for topic in search_all(tasks, track)]
-    weights = fit_weights(read, FIRST_STAGE + MODEL)
-    reranker.fusion = replace(reranker.fusion, weights=weights, offset=fit_offset(read, weights))
-    return reranker.fusion
+    weights = _refitted(fusion.weights, read, FIRST_STAGE + MODEL)
+    fusion = replace(fusion, weights=weights, offset=fit_offset(read, weights))
+    if closeness:
+        fusion = replace(fusion, closeness=fit_closeness([topic for topic in read if topic.task == 0], read))
+    reranker.fusion = fusion
+    return fusion
+
+
+def _refitted(old: dict[str, float], topics: Sequence[Judged], names: Sequence[str]) -> dict[str, float]:
+    """A signal that these topics never have, such as citations among papers, keeps its weight."""
+    seen = [name for name in names if any(signals[name] for topic in topics for signals in topic.signals)]
+    return {name: old.get(name, 0.0) for name in names} | fit_weights(topics, seen)

@@ -3,13 +3,15 @@
 import random
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from indexer.claims.sets import first_independent
 from indexer.errors import InputError, describe_invalid
-from indexer.stores.protocol import Filters, Store
+from indexer.stores.conditions import CITING
+from indexer.stores.protocol import Filters, StoreReader
+from plugin_api.search.filters import narrowed
 from plugin_api.typed_files import decode
 
 Qrels = dict[str, dict[str, int]]
@@ -19,14 +21,23 @@ class Topic(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
     id: str
-    claim: str
+    claim: str | None = None
+    patent: str | None = None
+    """A stored patent to search from. It takes the place of `claim`."""
     query: str | None = None
     before: str | None = None
     exclude: list[str] | None = None
 
+    @model_validator(mode="after")
+    def _has_subject(self) -> Self:
+        if self.claim is None and not self.patent:
+            raise ValueError("it has no claim and no patent")
+        return self
+
     def fields(self) -> dict[str, Any]:
         """As a search request has them."""
-        return {name: value for name, value in self if name == "claim" or (value and name != "id")}
+        subject = {"patent": self.patent} if self.patent else {"claim": self.claim}
+        return subject | {name: value for name, value in self if value and name not in ("id", "claim")}
 
 
 @dataclass(frozen=True)
@@ -53,7 +64,7 @@ def read_topics(path: Path) -> list[Topic]:
         except ValidationError as error:
             cause = describe_invalid(error.errors())
             raise InputError(
-                f"{path}, line {number}: {cause}. Each line is a JSON object with id and claim."
+                f"{path}, line {number}: {cause}. Each line is a JSON object with id and claim or patent."
             ) from None
         if topics.setdefault(topic.id, topic) != topic:
             raise InputError(f"{path}, line {number}: another topic has the id {topic.id}.")
@@ -78,20 +89,28 @@ def relevant(qrels: Qrels) -> dict[str, list[str]]:
     return {topic: keys for topic, keys in found.items() if keys}
 
 
-def task_from_store(store: Store, filters: Filters | None = None) -> Task:
-    """Each patent's first claim, searched up to its priority date, for what its examiner cited."""
-    topics, qrels = [], {}
-    for patent in store.scan(filters):
+def task_from_store(store: StoreReader, filters: Filters | None = None, sample: int | None = None) -> Task:
+    """Each patent's first claim, searched up to its priority date, for what its examiner cited.
+
+    A record with no claims gives its abstract. For a sample, only as much of the store is read as is needed.
+    """
+    topics: list[Topic] = []
+    qrels: Qrels = {}
+    citing = narrowed(filters or Filters(), CITING)
+    for patent in store.scan(citing, seed=0 if sample else None):
+        if len(topics) == sample:
+            break
         named = [citation.id for citation in patent.citations if citation.by == "examiner"]
-        claim = first_independent(patent.claims) if named and patent.english else None
-        if not claim or not (cited := [ids[0] for ids in store.resolve(named).values()]):
+        claim = first_independent(patent.claims) if named else None
+        text = claim.text if claim else patent.abstract
+        if not (named and text and patent.english) or not (
+            cited := [ids[0] for ids in store.resolve(named).values()]
+        ):
             continue
         family = sorted({patent.id, *(member.id for member in store.family(patent))})
         if grades := {key: 1 for key in cited if key not in family}:
             date = patent.priority or patent.filed
-            topics.append(
-                Topic(id=patent.id, claim=claim.text, before=date and date.isoformat(), exclude=family)
-            )
+            topics.append(Topic(id=patent.id, claim=text, before=date and date.isoformat(), exclude=family))
             qrels[patent.id] = grades
     if not topics:
         raise InputError(

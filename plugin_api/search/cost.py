@@ -3,10 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from indexer.query.tree import Node
 from indexer.records.pieces import MIN_WORDS
+from indexer.stores.protocol import Filters, StoreReader
 from reranker.ranking.budget import EMBEDDED_CANDIDATES
 
 if TYPE_CHECKING:
+    from plugin_api.search.reranking import Reading
     from reranker.ranking.reranker import Reranker
 
 Admit = Callable[[float], None]
@@ -15,6 +18,9 @@ Admit = Callable[[float], None]
 PAIRS_PER_EMBEDDING = 0.6
 CHARACTERS_PER_PAIR = 100_000
 CANDIDATES_PER_PAIR = 100
+SECONDS_PER_PAIR = 0.03
+FREE_CANDIDATES = 1000
+"""Up to so many, the matches are fetched without being counted first."""
 
 
 def admit_all(_cost: float) -> None:
@@ -26,6 +32,13 @@ def of_candidates(count: int) -> float:
     return count / CANDIDATES_PER_PAIR
 
 
+def of_keywords(keywords: Node | None, store: StoreReader) -> float:
+    """Running the keywords over the whole store."""
+    from indexer.query.cost import seconds
+
+    return seconds(keywords, store.count(Filters())) / SECONDS_PER_PAIR if keywords else 0
+
+
 def of_texts(texts: Sequence[str]) -> float:
     """Matching the claim's words in texts that the caller sent."""
     return sum(map(len, texts)) / CHARACTERS_PER_PAIR
@@ -35,6 +48,10 @@ def of_reading(reranker: "Reranker", claim: str, limitation: str | None, pieces:
     """Embedding the candidates' summaries, and scoring so many pieces."""
     embeddings = min(pieces, EMBEDDED_CANDIDATES) * PAIRS_PER_EMBEDDING
     return embeddings + reranker.load_of(pieces * reranker.passes(claim, limitation), claim)
+
+
+def of_claim(reading: "Reading", pieces: int) -> float:
+    return of_reading(reading.reranker, reading.claim, reading.limitation, pieces)
 
 
 def of_cells(cells: int, pieces_each: int) -> float:

@@ -1,18 +1,14 @@
-"""Turning a ranking into the result that users read."""
+"""A document as a hit shows it: how to cite it, why it is there, and its best passages."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
-from typing import Literal
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property, partial
 
-from indexer.prefilter.terms import terms
 from indexer.records.art import Art
 from indexer.records.numbers import without_kind
 from indexer.records.patent import Citation, Patent
 from indexer.records.pieces import Piece
-from indexer.stores.protocol import Store
+from indexer.stores.protocol import Stored
 from plugin_api.api.search import (
-    Group,
     Hit,
     Member,
     Passage,
@@ -20,19 +16,16 @@ from plugin_api.api.search import (
     Read,
     Reference,
     Scores,
-    SearchResult,
 )
-from plugin_api.search.candidates import Entry
-from plugin_api.search.passages import Marker, excerpt, location
+from plugin_api.search.entries import Entry
+from plugin_api.search.links import links
+from plugin_api.search.ordering import Place
+from plugin_api.search.passages import Marker, piece_location
 from plugin_api.search.pipeline import Search
-from plugin_api.search.reranking import Ranking
-from plugin_api.search.subject import describe_subject
 from plugin_api.search.texts import BATCH
-from reranker.ranking.bm25 import best_first, bm25
 from reranker.ranking.examination import Evidence
 
 PASSAGES = 3
-HITS_FOR_GROUPS = 20
 _NOTES: dict[Read, str] = {
     "abstract and claims": "The record has no description: only its abstract and claims can be assessed.",
     "title only": "Not assessed: the record has only a title.",
@@ -69,62 +62,42 @@ def best_pieces(probabilities: Mapping[int, float], pieces: Sequence[Piece]) -> 
     return sorted((i for i in probabilities if i < len(pieces)), key=lambda i: (-probabilities[i], i))
 
 
-class Results:
-    """Builds each result of one search, reading a hit's text only once."""
+class HitWriter:
+    """Writes the hits of one search, however often it is refined."""
 
-    def __init__(self, search: Search, store: Store) -> None:
-        self._search, self._request, self._target = search, search.request, search.target
-        self._claim = search.target.claim.text if search.target.claim else None
-        self._marker = Marker(self._claim, search.pool.filters.keywords)
-        self._subject = describe_subject(search.target, store)
-        self._by_words = lru_cache(BATCH)(self._best_by_words)
+    def __init__(self, search: Search) -> None:
+        self._request, self._target, self._texts = search.request, search.target, search.texts
+        self._marker = cache(partial(Marker, keywords=search.filters.keywords))
+        self._by_words: dict[tuple[str, str | None], list[int]] = {}
 
-    def build(self, ranking: Ranking) -> SearchResult:
-        request, pool = self._request, self._search.pool
-        page = ranking.evidence[request.offset : request.offset + request.top]
-        hits = []
+    def page(self, search: Search) -> list[Hit]:
+        offset = self._request.offset
+        page, hits = search.order[offset : self._request.page_end], []
         for start in range(0, len(page), BATCH):
             batch = page[start : start + BATCH]
-            pieces = self._search.texts.pieces(e.key for e in batch if pool.entries[e.key].readable)
-            for rank, evidence in enumerate(batch, request.offset + start + 1):
-                hits.append(
-                    self._hit(rank, pool.entries[evidence.key], evidence, pieces.get(evidence.key, []))
-                )
-        return SearchResult(
-            matched=pool.matched,
-            candidates=len(pool.entries),
-            reranked=sum(bool(evidence.probabilities) for evidence in ranking.evidence),
-            pairs=ranking.pairs,
-            budget=self._search.budget,
-            model=self._search.model,
-            query=str(pool.filters.keywords) if pool.filters.keywords else None,
-            filters=_filters_in_words(self._search),
-            claim=self._target.searched_claim(),
-            before=pool.filters.before,
-            patent=self._subject,
-            unclassified=pool.unclassified,
-            not_in_store=pool.not_in_store,
-            main_groups=_main_groups(
-                [pool.entries[e.key].record for e in ranking.evidence[:HITS_FOR_GROUPS]]
-            ),
-            warnings=pool.warnings,
-            final=ranking.final,
-            hits=hits,
-        )
+            stored = self._texts.records(place.entry.record.id for place in batch if place.entry.readable)
+            for rank, place in enumerate(batch, offset + start + 1):
+                hits.append(self._hit(rank, place, stored.get(place.entry.record.id), bool(search.model)))
+        return hits
 
-    def _hit(self, rank: int, entry: Entry, evidence: Evidence, pieces: Sequence[Piece]) -> Hit:
-        record, probabilities = entry.record, evidence.probabilities
+    def _hit(self, rank: int, place: Place, stored: Stored | None, reranked: bool) -> Hit:
+        entry, evidence, record = place.entry, place.evidence, place.entry.record
         return Hit(
             **dict(reference(record, entry.candidate.read, entry.art)),
             rank=rank,
+            match=evidence.match,
+            reasons=[*self._found_by(entry), *place.reasons],
+            claim_number=place.claim.number if place.claim and self._target.numbered else None,
+            inventors=record.inventors,
+            links=links(record.id),
             abstract=record.abstract,
             ipc=record.ipc,
             cpc=record.cpc,
-            score=evidence.score(self._request.score) if evidence.signals else entry.lexical,
+            score=evidence.score(self._request.score) if reranked else entry.lexical,
             scores=scores_of(evidence, entry.lexical),
-            pieces=PieceCount(scored=len(probabilities), total=entry.candidate.pieces),
-            passages=self._passages(pieces, probabilities),
-            strip=[(index, round(p, 3)) for index, p in sorted(probabilities.items())],
+            pieces=PieceCount(scored=len(evidence.probabilities), total=entry.candidate.pieces),
+            passages=self._passages(place, stored) if stored else [],
+            strip=[(index, round(p, 3)) for index, p in sorted(evidence.probabilities.items())],
             family=[
                 Member(
                     id=other.record.id, published=other.record.published, art=other.art and other.art.label
@@ -134,28 +107,37 @@ class Results:
             cited=self._citation(entry),
         )
 
-    def _passages(self, pieces: Sequence[Piece], probabilities: Mapping[int, float]) -> list[Passage]:
+    def _found_by(self, entry: Entry) -> Iterator[str]:
+        if self._request.query:
+            yield "matches the keywords"
+        if self._target.claims and entry.lexical:
+            yield "shares words with the " + ("claim" if self._target.numbered else "abstract")
+        elif self._request.within is not None:
+            yield "on your list"
+
+    def _passages(self, place: Place, stored: Stored) -> list[Passage]:
+        claim = place.claim or self._target.claim
+        marker, probabilities, pieces = (
+            self._marker(claim.text if claim else None),
+            place.evidence.probabilities,
+            stored.pieces,
+        )
+        best = best_pieces(probabilities, pieces)[:PASSAGES]
+        if not best and (key := (stored.patent.id, marker.claim)) not in self._by_words:
+            self._by_words[key] = marker.best([piece.text for piece in pieces])
         return [
             Passage(
                 paragraph=pieces[i].paragraph,
                 text=pieces[i].text,
                 probability=probabilities.get(i),
-                location=location(pieces[i].section, pieces[i].numbers, pieces[i].text),
+                location=piece_location(stored.patent, pieces[i]),
                 piece=i,
-                excerpt=excerpt(pieces[i].text, matches),
-                matches=matches,
+                excerpt=marker.excerpt(pieces[i].text),
+                matches=marker.matches(pieces[i].text),
             )
-            for i in best_pieces(probabilities, pieces)[:PASSAGES]
-            or self._by_words(tuple(piece.text for piece in pieces))
-            for matches in [self._marker.matches(pieces[i].text)]
+            for i in best or self._by_words[key]
+            if i < len(pieces)
         ]
-
-    def _best_by_words(self, texts: tuple[str, ...]) -> list[int]:
-        claim = self._claim
-        scores = (
-            bm25(claim, texts, terms) if claim and texts else [len(self._marker.matches(t)) for t in texts]
-        )
-        return best_first(scores)[:1] if any(scores) else []
 
     @cached_property
     def _citations(self) -> dict[str, Citation]:
@@ -168,27 +150,3 @@ class Results:
         records = [entry.record, *entry.family]
         ids = (id for record in records for id in (record.id, *(other.id for other in record.also_published)))
         return next(filter(None, (self._citations.get(without_kind(id)) for id in ids)), None)
-
-
-def _filters_in_words(search: Search) -> list[str]:
-    request, patent = search.request, search.target.patent
-    named = {
-        "IPC": " or ".join(request.ipc),
-        "CPC": " or ".join(request.cpc),
-        "published before" if request.published_only else "before": search.pool.filters.before,
-        "added since": request.added_since,
-        "within": request.within is not None and f"a list of {len(request.within):,}",
-        "like": ", ".join(request.like),
-        "without": ", ".join(request.exclude),
-        "without the family of": patent and patent.id,
-    }
-    return [f"{name} {value}" for name, value in named.items() if value]
-
-
-def _main_groups(records: Sequence[Patent], most: int = 5) -> list[Group]:
-    scheme: Literal["ipc", "cpc"] = "cpc" if any(record.cpc for record in records) else "ipc"
-    counts: Counter[str] = Counter()
-    for record in records:
-        codes = (record.cpc if scheme == "cpc" else None) or record.ipc
-        counts.update(list(dict.fromkeys(f"{code.partition('/')[0]}/00" for code in codes if "/" in code)))
-    return [Group(scheme=scheme, code=code, hits=hits) for code, hits in counts.most_common(most)]

@@ -1,16 +1,19 @@
 """Showing a document's text: where a passage stands, and which of its words match."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from itertools import pairwise
 
 from indexer.prefilter.terms import terms
-from indexer.query.tree import Node, wanted_words
-from indexer.records.pieces import Section, passages
+from indexer.query.matching import word_pattern
+from indexer.query.tree import EVERYTHING, Node, Run, leaves, runs
+from indexer.records.locations import locate
+from indexer.records.patent import Patent
+from indexer.records.pieces import Piece, Section, passages
 from indexer.stores.protocol import Stored
 from indexer.words import fold
+from reranker.ranking.bm25 import best_first, bm25
 
 EXCERPT_WORDS = 55
 _WORD = re.compile(r"[^\W_]+")
@@ -45,12 +48,30 @@ def location(section: Section, numbers: Sequence[str], text: str) -> str:
     return f"{section.capitalize()}, at “{' '.join(text.split(maxsplit=7)[:7])}…”"
 
 
-def excerpt(text: str, matches: Sequence[str]) -> str:
-    """The stretch, from the start of a sentence, with the most different matching words."""
+def piece_location(patent: Patent, piece: Piece) -> str:
+    """Paragraph numbers where they are printed; else the page, or the heading and the count from it."""
+    if piece.section == "description" and not piece.numbers:
+        return locate(patent, piece.start[0])
+    return location(piece.section, piece.numbers, piece.text)
+
+
+def excerpt(text: str, matches: Sequence[str], phrases: Callable[[str], int] | None = None) -> str:
+    """The stretch with the most phrases and different matching words, from a sentence's start if it can."""
     words, wanted = text.split(), set(matches)
     found = [wanted.intersection(_WORD.findall(word)) for word in words]
-    starts = [i for i in range(len(words)) if i == 0 or words[i - 1].endswith(".")]
-    start = max(starts, key=lambda i: len(set().union(*found[i : i + EXCERPT_WORDS])), default=0)
+    sentences = {i: None for i in range(len(words)) if i == 0 or words[i - 1].endswith(".")}
+
+    def merit(start: int) -> tuple[int, bool, bool, int]:
+        stretch = slice(start, start + EXCERPT_WORDS)
+        different = len(set().union(*found[stretch]))
+        return (
+            phrases(" ".join(words[stretch])) if phrases else 0,
+            different > 0,
+            start in sentences,
+            different,
+        )
+
+    start = max([*sentences, *range(0, len(words), EXCERPT_WORDS // 2)], key=merit, default=0)
     end = start + EXCERPT_WORDS
     return ("… " if start else "") + " ".join(words[start:end]) + (" …" if words[end:] else "")
 
@@ -59,22 +80,45 @@ class Marker:
     """Finds the words that a text shares with the claim, by stem, or with the keywords."""
 
     def __init__(self, claim: str | None, keywords: Node | None = None) -> None:
+        self.claim = claim
         self._stems = set(terms(claim or ""))
-        wanted = wanted_words(keywords) if keywords else []
-        self._keywords = {word for word in wanted if word.isalnum()}
-        # `?` is one letter or none, `#` exactly one. Marking a little too much does no harm.
-        self._patterns = [word.replace("?", "*").replace("#", "?") for word in wanted if not word.isalnum()]
+        wanted = [
+            run for leaf, negated in leaves(keywords or EVERYTHING) if not negated for run in runs(leaf)
+        ]
+        self._keyword = _pattern([(slot,) for run in wanted for slot in run])
+        self._phrase = _pattern([run for run in wanted if len(run) > 1])
         self._known: dict[str, bool] = {}
 
     def matches(self, text: str) -> list[str]:
         return [word for word in dict.fromkeys(_WORD.findall(text)) if self._wants(word)]
 
+    def excerpt(self, text: str) -> str:
+        return excerpt(text, self.matches(text), self._phrases)
+
+    def best(self, texts: Sequence[str]) -> list[int]:
+        """The index of the text that matches best, if any matches."""
+        if self.claim and any(scores := bm25(self.claim, texts, terms)):
+            return best_first(scores)[:1]
+        merits = [(self._phrases(text), _count_different(self._keyword, text)) for text in texts]
+        return [merits.index(max(merits))] if any(map(any, merits)) else []
+
+    def _phrases(self, text: str) -> int:
+        return _count_different(self._phrase, text)
+
     def _wants(self, word: str) -> bool:
         if word not in self._known:
-            plain = fold(word).strip()
-            self._known[word] = (
-                plain in self._keywords
-                or not self._stems.isdisjoint(terms(word))
-                or any(fnmatchcase(plain, pattern) for pattern in self._patterns)
+            self._known[word] = bool(
+                _count_different(self._keyword, word) or self._stems.intersection(terms(word))
             )
         return self._known[word]
+
+
+def _pattern(wanted: Sequence[Run]) -> re.Pattern[str] | None:
+    """Finds any of these runs of words in a folded text that starts and ends with a space."""
+    slots = (("|".join(map(word_pattern, slot)) for slot in run) for run in wanted)
+    either = "|".join(dict.fromkeys(" +".join(f"(?:{slot})" for slot in run) for run in slots))
+    return re.compile(f" (?:{either})(?= )") if either else None
+
+
+def _count_different(pattern: re.Pattern[str] | None, text: str) -> int:
+    return len(set(pattern.findall(f" {fold(text)} "))) if pattern else 0

@@ -1,20 +1,76 @@
 """The search, from request to ranking. Searches, streams, evaluations and fits all run it."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from indexer.stores.protocol import Store
+from indexer.claims.sets import FullClaim
+from indexer.stores.protocol import Filters, StoreReader
 from plugin_api.api.search import SearchRequest
 from plugin_api.search import cost
-from plugin_api.search.candidates import Pool, find_candidates
-from plugin_api.search.reranking import Ranking, Reading, rerank
-from plugin_api.search.subject import Target, resolve_target
+from plugin_api.search.candidates import find_candidates
+from plugin_api.search.filters import Searches, search_filters
+from plugin_api.search.ordering import Place, Ranked, merged, whole_order
+from plugin_api.search.prefilter import Found, Prefilter
+from plugin_api.search.reranking import Reading, rerank
+from plugin_api.search.subject import Target, resolve_search_target
 from plugin_api.search.texts import StoredTexts
 
 if TYPE_CHECKING:
     from reranker.ranking.reranker import Reranker
+
+
+def run(
+    request: SearchRequest,
+    store: StoreReader,
+    load_reranker: Callable[[], "Reranker"],
+    cancel: threading.Event | None = None,
+    admit: cost.Admit = cost.admit_all,
+    searches: Searches | None = None,
+) -> Iterator["Search"]:
+    """The keyword order first, and then each refinement by the model. The last is final."""
+    target = resolve_search_target(request, store)
+    filters = search_filters(request, target, store, searches)
+    admit(cost.of_keywords(filters.keywords, store))
+    prefilter = Prefilter(store, request, target, filters, target.words())
+    found = prefilter.first(request.matches_needed, admit)
+    claims = _each_claim(prefilter, found, admit)
+    by_words = [Ranked.by_words(claim, own.entries[: request.candidate_limit]) for claim, _, own in claims]
+    search = Search(request, target, filters, found, StoredTexts(store), by_words)
+    if not (request.reranks and target.english and found.entries):
+        yield search
+        return
+
+    reranker = load_reranker()
+    readings = [Reading.asked_for(request, claim, reranker) for claim in target.claims]
+    pieces = [
+        r.pieces_to_read([*w.candidates.piece_counts().values()])
+        for r, w in zip(readings, by_words, strict=True)
+    ]
+    admit(sum(map(cost.of_claim, readings, pieces)))
+    search = replace(search, model=reranker.name, budget=sum(pieces), unfinished=len(claims))
+    yield search
+
+    for number, (claim, own_prefilter, own) in enumerate(claims):
+        candidates = find_candidates(own_prefilter, own, reranker.fusion)
+        search.texts.expect(candidates.piece_counts())
+        for ranking in rerank(readings[number], candidates.documents, search.texts, cancel):
+            search = search.with_ranking(number, Ranked(claim, candidates, ranking))
+            yield search
+
+
+def _each_claim(
+    prefilter: Prefilter, found: Found, admit: cost.Admit
+) -> list[tuple[FullClaim | None, Prefilter, Found]]:
+    """Where several claims are searched, each has matches of its own."""
+    store, request, target = prefilter.store, prefilter.request, prefilter.target
+    if len(target.claims) < 2:
+        return [(target.claim, prefilter, found)]
+    admit(cost.of_candidates(len(target.claims) * len(found.entries)))
+    own = [Prefilter(store, request, target, prefilter.filters, target.words(c)) for c in target.claims]
+    return [(c, p, p.first(request.candidate_limit, admit)) for c, p in zip(target.claims, own, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -23,38 +79,29 @@ class Search:
 
     request: SearchRequest
     target: Target
-    pool: Pool
+    filters: Filters
+    found: Found
     texts: StoredTexts
-    ranking: Ranking
+    rankings: Sequence[Ranked]
+    """One for each claim."""
     model: str | None = None
     budget: int | None = None
     """About how many pieces the model will read."""
+    unfinished: int = 0
+    """The claims that the model has yet to finish."""
 
+    @cached_property
+    def candidates(self) -> list[Place]:
+        return merged(self.rankings, self.request.score)
 
-def run(
-    request: SearchRequest,
-    store: Store,
-    load_reranker: Callable[[], "Reranker"],
-    cancel: threading.Event | None = None,
-    admit: cost.Admit = cost.admit_all,
-) -> Iterator[Search]:
-    """The keyword order first, and then each refinement by the model. The last is final."""
-    target = resolve_target(request, store)
-    pool = find_candidates(request, target, store, admit)
-    texts = StoredTexts(store, pool.piece_counts())
-    search = Search(request, target, pool, texts, pool.keyword_order())
-    if not (request.reranks and target.claim and pool.entries):
-        yield search
-        return
+    @cached_property
+    def order(self) -> list[Place]:
+        return whole_order(self.candidates, self.found.entries, self.request)
 
-    reranker = load_reranker()
-    budget = None if request.exhaustive else request.budget or reranker.default_budget
-    claim, limitation = target.claim.text, target.claim.limitation
-    reading = Reading(reranker, claim, limitation, budget, request.score, request.read_in_full)
-    pieces = reading.pieces_to_read(list(pool.piece_counts().values()))
-    admit(cost.of_reading(reranker, claim, limitation, pieces))
+    @property
+    def pairs(self) -> int:
+        return sum(one.ranking.pairs for one in self.rankings)
 
-    search = replace(search, model=reranker.name, budget=pieces)
-    yield replace(search, ranking=replace(search.ranking, final=False))
-    for ranking in rerank(reading, pool.documents(), texts, cancel):
-        yield replace(search, ranking=ranking)
+    def with_ranking(self, number: int, ranked: Ranked) -> "Search":
+        rankings = [*self.rankings[:number], ranked, *self.rankings[number + 1 :]]
+        return replace(self, rankings=rankings, unfinished=self.unfinished - ranked.ranking.final)

@@ -2,11 +2,14 @@
 
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
+from indexer.claims.sets import FullClaim
 from indexer.prefilter.terms import terms
+from plugin_api.api.search import SearchRequest
 from plugin_api.search.texts import BATCH, Texts
 from reranker.ranking.examination import IN_FULL, Document, Evidence, Examination
 from reranker.ranking.scores import Score
@@ -35,8 +38,16 @@ class Reading:
     budget: int | None
     """In pairs. None reads everything."""
     by: Score = "fused"
-    in_full: int = 0
-    """So many of the best documents are then read whole."""
+    pages_in_full: Sequence[int] = ()
+    """Where each page ends whose documents are then read whole."""
+
+    @classmethod
+    def asked_for(cls, request: SearchRequest, claim: FullClaim, reranker: "Reranker") -> "Reading":
+        budget = None if request.exhaustive else request.budget or reranker.default_budget
+        pages = range(request.offset % request.top or request.top, request.page_end + 1, request.top)
+        return cls(
+            reranker, claim.text, claim.limitation, budget, request.score, pages if request.exact else ()
+        )
 
     @property
     def affordable(self) -> int | None:
@@ -47,7 +58,7 @@ class Reading:
         """About how many pieces will be read, of documents that have so many each."""
         if self.affordable is None:
             return sum(counts)
-        return min(sum(counts), self.affordable + sum(counts[: self.in_full]))
+        return min(sum(counts), self.affordable + sum(counts[: max(self.pages_in_full, default=0)]))
 
 
 def rerank(
@@ -55,20 +66,33 @@ def rerank(
 ) -> Iterator[Ranking]:
     """Rankings as the scores arrive. The last is final."""
     examination = reading.reranker.examine(
-        reading.claim, documents, limitation=reading.limitation, by=reading.by, cancel=cancel
+        reading.claim,
+        documents,
+        limitation=reading.limitation,
+        by=reading.by,
+        cancel=cancel,
+        stored=texts.stored,
     )
     shares = examination.share_out(reading.affordable, texts.count)
-    finished = {document.key for document in documents if not document.readable}
-    while True:
-        for _ in _now_and_then(_read(examination, shares, texts)):
-            yield Ranking(examination.ranking(), examination.pairs, final=False)
-        ranked = examination.ranking()
+    yield from _refinements(examination, shares, texts)
+
+    finished = {d.key for d in documents if not d.readable or shares.get(d.key) == IN_FULL}
+    # Each page is settled before the next is read, so that a later page cannot change an earlier one.
+    for end in takewhile(lambda _: len(finished) < len(documents), reading.pages_in_full):
         # Exact scores can change which documents are best, so go on until all the best are exact.
-        finished |= {key for key, share in shares.items() if share == IN_FULL}
-        shares = {best.key: IN_FULL for best in ranked[: reading.in_full] if best.key not in finished}
-        if not shares:
-            yield Ranking(ranked, examination.pairs)
-            return
+        while waiting := [best.key for best in examination.ranking()[:end] if best.key not in finished]:
+            yield from _refinements(examination, dict.fromkeys(waiting, IN_FULL), texts)
+            finished.update(waiting)
+        examination.settle(end)
+    yield Ranking(examination.ranking(), examination.pairs)
+
+
+def _refinements(examination: Examination, shares: dict[str, int], texts: Texts) -> Iterator[Ranking]:
+    shown = time.monotonic()
+    for _ in _read(examination, shares, texts):
+        if time.monotonic() - shown > REFINEMENT_SECONDS:
+            yield Ranking(examination.ranking(), examination.pairs, final=False)
+            shown = time.monotonic()
 
 
 def _read(examination: Examination, shares: dict[str, int], texts: Texts) -> Iterator[None]:
@@ -77,11 +101,3 @@ def _read(examination: Examination, shares: dict[str, int], texts: Texts) -> Ite
         batch = texts.pieces(keys[start : start + BATCH])
         pieces = {key: [piece.text for piece in found] for key, found in batch.items()}
         yield from examination.read({key: shares[key] for key in batch}, pieces, terms)
-
-
-def _now_and_then(steps: Iterable[None]) -> Iterator[None]:
-    shown = time.monotonic()
-    for _ in steps:
-        if time.monotonic() - shown > REFINEMENT_SECONDS:
-            yield
-            shown = time.monotonic()

@@ -1,22 +1,35 @@
 """The way into the search from Python. It holds the store and the model."""
 
+import io
 import threading
 from collections import deque
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
+from indexer.records.patent import Patent
+from indexer.stores import interruptible
 from indexer.stores.protocol import Store
+from plugin_api import records
+from plugin_api.api.calls import Calls
+from plugin_api.api.chart import Chart, ChartRequest
+from plugin_api.api.classes import ClassesRequest, ClassesResult
+from plugin_api.api.classify import ClassifyRequest, ClassifyResult
+from plugin_api.api.reports import Health, IndexReport
+from plugin_api.api.score import ScoreRequest, ScoreResult
 from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.search import pipeline
 from plugin_api.search.cost import Admit, admit_all
-from plugin_api.search.hits import Results
+from plugin_api.search.filters import Searches
+from plugin_api.search.health import health_of, store_state
+from plugin_api.search.results import Results
 from plugin_api.settings import Settings
+from reranker.errors import CancelledError
 
 if TYPE_CHECKING:
     from reranker.ranking.reranker import Reranker
 
 
-class Searcher:
+class Searcher(Calls):
     """Searches in this process. The store and the model load on first use; threads may share it."""
 
     def __init__(self, settings: Settings | None = None, **overrides: Any) -> None:
@@ -54,27 +67,61 @@ class Searcher:
         request: SearchRequest | None = None,
         cancel: threading.Event | None = None,
         admit: Admit = admit_all,
+        searches: Searches | None = None,
         **fields: Any,
     ) -> SearchResult:
         """Takes a request or its fields: `search(claim="A valve…", before="2020-01-31")`."""
-        request = SearchRequest(**dict(request or ()) | fields) if fields or not request else request
-        search = self.ranked(request, cancel, admit)
-        return Results(search, self.store).build(search.ranking)
+        search = self.ranked(_request(request, fields), cancel, admit, searches)
+        return Results(search, self.store).build(search)
 
     def stream(
-        self, request: SearchRequest, cancel: threading.Event | None = None, admit: Admit = admit_all
+        self,
+        request: SearchRequest | None = None,
+        cancel: threading.Event | None = None,
+        admit: Admit = admit_all,
+        searches: Searches | None = None,
+        **fields: Any,
     ) -> Iterator[SearchResult]:
         """The keyword order at once, then each refinement. The last is what `search` gives."""
         results = None
-        for search in pipeline.run(request, self.store, lambda: self.reranker, cancel, admit):
+        for search in self._stages(_request(request, fields), cancel, admit, searches):
             results = results or Results(search, self.store)
-            yield results.build(search.ranking)
+            yield results.build(search)
 
     def ranked(
-        self, request: SearchRequest, cancel: threading.Event | None = None, admit: Admit = admit_all
+        self,
+        request: SearchRequest,
+        cancel: threading.Event | None = None,
+        admit: Admit = admit_all,
+        searches: Searches | None = None,
     ) -> pipeline.Search:
         """The finished search, before its hits are written out."""
-        return deque(pipeline.run(request, self.store, lambda: self.reranker, cancel, admit), maxlen=1)[0]
+        return deque(self._stages(request, cancel, admit, searches), maxlen=1)[0]
+
+    def _stages(
+        self, request: SearchRequest, cancel: threading.Event | None, admit: Admit, searches: Searches | None
+    ) -> Iterator[pipeline.Search]:
+        def check() -> None:
+            if cancel and cancel.is_set():
+                raise CancelledError("The search was cancelled.")
+
+        stages = pipeline.run(request, self.store, lambda: self.reranker, cancel, admit, searches)
+        while True:
+            # Each stage may run in another thread, and the store's check belongs to a thread.
+            with interruptible(check):
+                search = next(stages, None)
+            if search is None:
+                return
+            yield search
+
+    def get(self, id: str) -> Patent:
+        return records.get_record(self.store, id)
+
+    def delete(self, id: str) -> str:
+        return records.delete_record(self.store, id)
+
+    def health(self) -> Health:
+        return health_of(self, store_state(self))
 
     def close(self) -> None:
         with self._store_lock:
@@ -82,8 +129,31 @@ class Searcher:
                 self._store.close()
             self._store = None
 
-    def __enter__(self) -> Self:
-        return self
+    # These import what they need when they are called, so that a search starts without it.
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def _score(self, request: ScoreRequest) -> ScoreResult:
+        from plugin_api.search.scoring import score
+
+        return score(request, self)
+
+    def _chart(self, request: ChartRequest) -> Chart:
+        from plugin_api.chart.build import build_chart
+
+        return build_chart(request, self)
+
+    def _classify(self, request: ClassifyRequest) -> ClassifyResult:
+        from plugin_api.search.classify import classify
+
+        return classify(request, self.settings, self.open_store)
+
+    def _classes(self, request: ClassesRequest) -> ClassesResult:
+        from plugin_api.search.classes import find_classes
+
+        return find_classes(request)
+
+    def _index(self, lines: bytes, replace: bool) -> IndexReport:
+        return records.index_stream(self.open_store(create=True), io.BytesIO(lines), replace=replace)
+
+
+def _request(request: SearchRequest | None, fields: dict[str, Any]) -> SearchRequest:
+    return SearchRequest(**dict(request or ()) | fields) if fields or not request else request

@@ -1,103 +1,206 @@
 """What is searched for: the claim, the patent that it comes from, and the date that art must precede."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from datetime import date
 
-from indexer.claims.sets import FullClaim, full_claim, live_claims, pasted_claims
+from indexer.claims.sets import (
+    Claim,
+    FullClaim,
+    chosen_claims,
+    independent_claims,
+    live_claims,
+    pasted_claims,
+)
 from indexer.errors import InputError, NotFoundError
+from indexer.query.tree import Has
 from indexer.records.art import Cutoff, art
-from indexer.records.numbers import without_kind
-from indexer.records.patent import Patent
-from indexer.stores.protocol import Store, Stored
-from plugin_api.api.search import ClaimRequest, Member, SearchedClaim, Subject
+from indexer.records.language import is_english
+from indexer.records.numbers import printed_application, without_kind
+from indexer.records.patent import Patent, Related
+from indexer.stores.protocol import Filters, Stored, StoreReader
+from plugin_api.api.search import (
+    ClaimNumber,
+    ClaimRequest,
+    Filing,
+    Member,
+    SearchedClaim,
+    SearchRequest,
+    Subject,
+)
+
+MAX_CLAIMS = 30
+"""Each independent claim is a search of its own."""
+# A link's kind says how the later application relates to the one that it names.
+_ROLES = {
+    "continuation": "parent of a continuation",
+    "continuation-in-part": "parent of a continuation-in-part",
+    "division": "parent of a divisional",
+    "reissue": "original of a reissue",
+    "pct": "PCT application",
+}
 
 
 @dataclass(frozen=True)
 class Target:
-    claim: FullClaim | None
+    claims: Sequence[FullClaim]
     cutoff: Cutoff | None
     patent: Patent | None = None
     family: Sequence[Patent] = ()
-    warnings: Sequence[str] = field(default_factory=tuple)
+    warnings: Sequence[str] = ()
+    other_claims: Sequence[int] = ()
+    """The independent claims that were not asked for."""
+    numbered: bool = True
+    """False where an abstract stands in for a claim."""
+    liked: Sequence[Patent] = ()
+    english: bool = True
 
-    def searched_claim(self) -> SearchedClaim | None:
-        if not self.claim:
+    @property
+    def claim(self) -> FullClaim | None:
+        return self.claims[0] if self.claims else None
+
+    def words(self, claim: FullClaim | None = None) -> str | None:
+        """The prefilter's text for one claim, or for all. Saying a limitation twice gives it weight."""
+        parts = [
+            part for one in ([claim] if claim else self.claims) for part in (one.text, one.limitation) if part
+        ]
+        if self.numbered:
+            parts += [record.summary for record in self.liked]
+        elif self.patent:
+            parts += [self.patent.title, *(record.summary for record in self.liked)]
+        return "\n".join(parts) or None
+
+    def searched_claim(self, claim: FullClaim | None = None) -> SearchedClaim | None:
+        """The given claim as a result shows it, or else the first."""
+        if not (claim := claim or self.claim):
             return None
         return SearchedClaim(
-            text=self.claim.text,
-            number=self.claim.number,
-            chain=[link.number for link in self.claim.chain],
-            limitation=self.claim.limitation,
+            text=claim.text,
+            number=claim.number if self.numbered else None,
+            chain=[link.number for link in claim.chain if self.numbered],
+            limitation=claim.limitation,
         )
 
 
-def resolve_target(request: ClaimRequest, store: Store) -> Target:
+def resolve_target(request: ClaimRequest, store: StoreReader) -> Target:
     cutoff = Cutoff(request.before) if request.before else None
     if request.patent:
-        return _from_patent(request, _with_current_claims(request.patent, store), store)
-    if not request.claim:
-        return Target(None, cutoff)
-    claim, warnings = read_claim(request.claim, request.claim_number)
-    return Target(claim, cutoff, warnings=warnings)
+        target = _from_patent(request, _with_current_claims(request.patent, store), store)
+    elif request.claim:
+        target = replace(_from_text(request.claim, request.claim_number), cutoff=cutoff)
+    else:
+        return Target([], cutoff)
+    if len(target.claims) > MAX_CLAIMS:
+        raise InputError(
+            f"There are {len(target.claims)} independent claims; the limit is {MAX_CLAIMS} at once."
+        )
+    if (target.patent and not target.patent.english) or not is_english(target.claims[0].text):
+        warning = "The claim is not in English, so the model cannot read it. Use a translation."
+        return replace(target, english=False, warnings=[*target.warnings, warning])
+    return target
+
+
+def resolve_search_target(request: SearchRequest, store: StoreReader) -> Target:
+    """With no claim, the documents in `like` are what is searched for."""
+    target = replace(resolve_target(request, store), liked=[look_up(id, store).patent for id in request.like])
+    if target.claims or not target.liked:
+        return target
+    text = "\n".join(_opening(record) for record in target.liked)
+    return replace(target, claims=[_as_claim(text)], numbered=False, english=is_english(text))
 
 
 def read_claim(text: str, number: int | None) -> tuple[FullClaim, list[str]]:
     """The claim that a pasted text asks for, and what the user should know about that choice."""
-    texts = pasted_claims(text)
-    claim = full_claim(texts, number)
-    warnings = _gaps(claim)
-    if (count := len(live_claims(texts))) > 1 and not number:
-        warnings.append(
-            f"The text has {count} claims. Claim {claim.number} was used; a claim number picks another."
-        )
-    return claim, warnings
+    target = _from_text(text, number)
+    return target.claims[0], list(target.warnings)
 
 
-def publications(id: str, store: Store) -> list[Stored]:
+def publications(id: str, store: StoreReader) -> list[Stored]:
     """What a number stands for. The earliest publication with text comes first: it is the best prior art."""
     found = store.get(store.resolve([id]).get(id, [])).values()
     if not found:
-        raise NotFoundError(f"{id} is not in the store. Index it first.")
+        raise NotFoundError(f"{id} is not in the store. {_nearest(id, store)}")
     return sorted(found, key=lambda s: (not s.pieces, s.patent.published or date.max, s.patent.id))
 
 
-def look_up(id: str, store: Store) -> Stored:
+def look_up(id: str, store: StoreReader) -> Stored:
     """The publication that a number means, with or without its kind code."""
     return publications(id, store)[0]
 
 
-def _with_current_claims(id: str, store: Store) -> Patent:
+def _nearest(id: str, store: StoreReader) -> str:
+    """Another kind of the same number, or a later publication of the same application."""
+    same_number = Filters(keywords=Has("number", (without_kind(id),)))
+    others = [candidate.record.id for candidate in store.matches(None, same_number, 5).candidates]
+    return f"Did you mean {' or '.join(others)}?" if others else "Index it first."
+
+
+def _from_text(text: str, number: ClaimNumber | None) -> Target:
+    texts = pasted_claims(text)
+    target = _chosen(texts, number)
+    if (count := len(live_claims(texts))) > 1 and not number:
+        used = target.claims[0].number
+        choice = f"The text has {count} claims. Claim {used} was used; a claim number picks another."
+        return replace(target, warnings=[*target.warnings, choice])
+    return target
+
+
+def _chosen(texts: Sequence[str], number: ClaimNumber | None) -> Target:
+    claims = chosen_claims(texts, number)
+    searched = {claim.chain[0].number for claim in claims}
+    others = [claim.number for claim in independent_claims(texts) if claim.number not in searched]
+    gaps = [
+        f"The claim refers to claim {claim.missing}, whose text is missing and was not searched."
+        for claim in claims
+        if claim.missing is not None
+    ]
+    return Target(claims, None, warnings=gaps, other_claims=others)
+
+
+def _as_claim(text: str) -> FullClaim:
+    return FullClaim((Claim(1, text),))
+
+
+def _opening(record: Patent) -> str:
+    """What a record says it is about."""
+    claims = live_claims(record.claims)
+    more = claims[0].text if claims else " ".join(p.text for p in record.description[:20])[:2000]
+    return record.summary if record.abstract else f"{record.title}\n{more}".strip()
+
+
+def _with_current_claims(id: str, store: StoreReader) -> Patent:
     """The claims to attack are the latest that were published under the number: those of the grant."""
     patents = [stored.patent for stored in publications(id, store)]
     claimed = (patent for patent in patents if patent.claims)
     return max(claimed, key=lambda patent: (patent.published or date.min, patent.id), default=patents[0])
 
 
-def describe_subject(target: Target, store: Store) -> Subject | None:
+def describe_subject(target: Target, store: StoreReader) -> Subject | None:
     if not (patent := target.patent):
         return None
     cited = list(dict.fromkeys(citation.id for citation in patent.citations))
     stored = store.resolve(cited)
+    chain = sorted(patent.related, key=lambda link: link.date or date.max)
     return Subject(
         id=patent.id,
         title=patent.title,
         filed=patent.filed,
         priority=patent.priority,
-        priority_chain=sorted(patent.related, key=lambda link: link.date or date.max),
+        priority_chain=chain,
+        filings=[_filing(link) for link in chain],
         relatives=_early_relatives(patent, target.family, target.cutoff) if target.cutoff else [],
         cited_not_in_store=[id for id in cited if id not in stored],
     )
 
 
-def _from_patent(request: ClaimRequest, patent: Patent, store: Store) -> Target:
-    try:
-        claim = full_claim(patent.claims, request.claim_number)
-    except InputError as error:
-        raise InputError(f"{patent.id}: {error}.") from None
-    warnings = _gaps(claim)
-    if not patent.english:
-        warnings.append(f"The claims of {patent.id} are not in English; search with a translation.")
+def _filing(link: Related) -> Filing:
+    role = _ROLES.get(link.kind or "", link.kind or "related")
+    return Filing(date=link.date, number=printed_application(link.number), role=role)
+
+
+def _from_patent(request: ClaimRequest, patent: Patent, store: StoreReader) -> Target:
+    target = _claims_of(patent, request.claim_number)
+    warnings = list(target.warnings)
     before = request.before or patent.filed
     if not before and request.published_only:
         raise InputError(f"{patent.id} has no filing date, so published-only needs a date.")
@@ -108,13 +211,25 @@ def _from_patent(request: ClaimRequest, patent: Patent, store: Store) -> Target:
             f"{patent.id} was filed on {patent.filed}: what came out since is not art against it."
         )
     cutoff = Cutoff(before, patent.priority, patent.filed) if before else None
-    return Target(claim, cutoff, patent, store.family(patent), warnings)
+    return replace(target, cutoff=cutoff, patent=patent, family=store.family(patent), warnings=warnings)
 
 
-def _gaps(claim: FullClaim) -> list[str]:
-    if claim.missing is None:
-        return []
-    return [f"The claim refers to claim {claim.missing}, whose text is missing and was not searched."]
+def _claims_of(patent: Patent, number: ClaimNumber | None) -> Target:
+    if not patent.claims and patent.abstract and number in (None, "all"):
+        warning = f"{patent.id} has no claims in the store, so its abstract was used."
+        return Target([_as_claim(patent.abstract)], None, warnings=[warning], numbered=False)
+    try:
+        target = _chosen(patent.claims, number)
+    except InputError as error:
+        raise InputError(f"{patent.id}: {error}.") from None
+    if number or not target.other_claims:
+        return target
+    others = ", ".join(map(str, target.other_claims))
+    warning = (
+        f"Claim {target.claims[0].number} was used. Other independent claims: {others}. "
+        "The claim number “all” takes every one."
+    )
+    return replace(target, warnings=[*target.warnings, warning])
 
 
 def _early_relatives(patent: Patent, family: Sequence[Patent], cutoff: Cutoff) -> list[Member]:

@@ -35,6 +35,12 @@ def first_stage(claim: str, texts: Sequence[str], summaries: Sequence[str], term
     return [f + SUMMARY_WEIGHT * s for f, s in zip(full, short, strict=True)]
 
 
+def coverage(claim: str, texts: Iterable[str], terms: Terms) -> float:
+    """The share of the claim's different words that any of the texts has."""
+    wanted = set(terms(claim))
+    return len(wanted.intersection(terms(" ".join(texts)))) / max(len(wanted), 1)
+
+
 def scaled(scores: Sequence[float]) -> list[float]:
     """Each score as a share of the highest."""
     top = max(scores, default=0)

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from reranker.ranking import scores
-from reranker.ranking.bm25 import Terms
+from reranker.ranking.bm25 import Terms, coverage
 from reranker.ranking.budget import Choice, choose, share_out
-from reranker.ranking.fusion import Fusion, Signals, model_signals
-from reranker.ranking.scores import Score
+from reranker.ranking.closeness import Match
+from reranker.ranking.fusion import PICKS, Fusion, model_signals
+from reranker.ranking.scores import Score, Signals
 
 IN_FULL = 10**9
 """The share of a document whose every piece is read."""
@@ -37,6 +38,7 @@ class Evidence:
     key: str
     signals: Signals = field(default_factory=dict)
     """What the fusion weighs."""
+    match: Match | None = None
     fused: float | None = None
     embedding: float | None = None
     label: float | None = None
@@ -70,9 +72,9 @@ class Examination:
                 document.key, signals, embedding=cosines.get(document.key)
             )
         first_stage = {key: fusion.before_reading(e.signals) for key, e in self._evidence.items()}
-        self._first_stage = first_stage
         self._documents = {d.key: d for d in sorted(documents, key=lambda d: -first_stage[d.key])}
         self._probabilities: dict[str, dict[int, float]] = {}
+        self._settled: dict[str, int] = {}
 
     @property
     def pairs(self) -> int:
@@ -106,35 +108,36 @@ class Examination:
             self._probabilities[key][index] = probability
             waiting[key] -= 1
             if not waiting[key]:
-                self._evidence[key] = self._conclude(key, choices[key], len(pieces[key]))
+                self._evidence[key] = self._conclude(key, choices[key], pieces[key], terms)
                 yield
 
     def ranking(self) -> list[Evidence]:
         """Best first. The documents that were not read follow the others, in first-stage order."""
-        ordered = [self._evidence[key] for key in self._documents]
-        read = sorted((evidence for evidence in ordered if evidence.probabilities), key=self._merit)
-        return read + self._below(read, [evidence for evidence in ordered if not evidence.probabilities])
+        return sorted((self._evidence[key] for key in self._documents), key=self._place)
 
-    def _merit(self, evidence: Evidence) -> tuple[float, float]:
+    def settle(self, count: int) -> None:
+        """The first so many keep their places, whatever is read later."""
+        self._settled = {evidence.key: place for place, evidence in enumerate(self.ranking()[:count])}
+
+    def _place(self, evidence: Evidence) -> tuple[float, bool, float, float]:
         """Equation 1 ties often. Equation 2 breaks the ties, so that the model alone decides."""
-        return -(evidence.score(self._by) or 0), -(evidence.sigmoid or 0)
-
-    def _below(self, read: Sequence[Evidence], unread: Sequence[Evidence]) -> list[Evidence]:
-        level = 0.99 * min((evidence.fused or 0 for evidence in read), default=0.5)
-        scores = [self._first_stage[evidence.key] for evidence in unread]
-        return [replace(e, fused=level * math.exp((x - scores[0]) / 2)) for e, x in zip(unread, scores)]  # noqa: B905
+        settled, unread = self._settled.get(evidence.key, math.inf), not evidence.probabilities
+        return settled, unread, -(evidence.score(self._by) or 0), -(evidence.sigmoid or 0)
 
     def _has_summary(self, key: str, piece_count: int) -> bool:
         """Only the fused score weighs the title and abstract. A single piece is read alone."""
         return self._by == "fused" and bool(self._documents[key].summary) and piece_count > 1
 
-    def _conclude(self, key: str, choice: Choice, total: int) -> Evidence:
-        known = self._probabilities[key]
+    def _conclude(self, key: str, choice: Choice, pieces: Sequence[str], terms: Terms) -> Evidence:
+        known, total = self._probabilities[key], len(pieces)
         reading = scores.Reading([known[i] for i in choice.picked], [known[i] for i in choice.sampled], total)
         signals = {**self._evidence[key].signals, **model_signals(reading, known.get(_SUMMARY))}
+        nearest = [self._documents[key].summary, *(pieces[i] for i in choice.picked[:PICKS])]
+        signals["coverage"] = coverage(self._claim, nearest, terms)
         return replace(
             self._evidence[key],
             signals=signals,
+            match=self._fusion.closeness.match(signals),
             fused=self._fusion.after_reading(signals),
             label=scores.label(reading),
             sigmoid=scores.sigmoid(reading),

@@ -9,20 +9,30 @@ from scipy.optimize import brentq, minimize
 from scipy.special import expit, log_softmax
 
 from reranker.errors import TrainingError
-from reranker.ranking.fusion import Signals
+from reranker.ranking.closeness import CLOSENESS, Closeness
+from reranker.ranking.scores import Signals, weighted
 
 # Of the squared weights, in units of each signal's spread. It keeps signals that say the same from
 # trading large weights on a few topics.
 PENALTY = 0.01
+# The share of the topics whose best wrong document may be called close.
+WRONGLY_CLOSE = 0.12
+# The share of all relevant documents that may be called distant.
+WRONGLY_DISTANT = 0.1
 
 
 @dataclass(frozen=True)
 class Judged:
-    """One topic's candidates."""
+    """One topic's candidates, best first."""
 
     task: int
     signals: list[Signals]
     relevant: list[bool]
+
+    def those(self, *, relevant: bool) -> list[Signals]:
+        return [
+            signals for signals, it_is in zip(self.signals, self.relevant, strict=True) if it_is == relevant
+        ]
 
 
 def fit_weights(topics: Sequence[Judged], names: Sequence[str]) -> dict[str, float]:
@@ -34,7 +44,7 @@ def fit_weights(topics: Sequence[Judged], names: Sequence[str]) -> dict[str, flo
     if not topics:
         raise TrainingError("No topic has both a relevant and another document among its candidates.")
     matrices = [
-        np.array([[signals[name] for name in names] for signals in topic.signals]) for topic in topics
+        np.array([[signals.get(name, 0) for name in names] for signals in topic.signals]) for topic in topics
     ]
     matrices = [matrix - matrix.mean(axis=0) for matrix in matrices]
     spread = np.maximum(np.concatenate(matrices).std(axis=0), 1e-6)
@@ -64,11 +74,35 @@ def fit_weights(topics: Sequence[Judged], names: Sequence[str]) -> dict[str, flo
 
 def fit_offset(topics: Sequence[Judged], weights: dict[str, float]) -> float:
     """Puts the relevant candidates' mean fused score at 0.5. It changes no order."""
-    sums = [
-        sum(weight * signals[name] for name, weight in weights.items())
-        for topic in topics
-        for signals, relevant in zip(topic.signals, topic.relevant, strict=True)
-        if relevant
-    ]
+    sums = [weighted(weights, signals) for topic in topics for signals in topic.those(relevant=True)]
     offset = brentq(lambda shift: expit(np.add(sums, shift)).mean() - 0.5, -max(sums) - 1, 1 - min(sums))
     return round(float(offset), 4)
+
+
+def fit_closeness(disclosing: Sequence[Judged], topics: Sequence[Judged]) -> Closeness:
+    """A logistic regression that tells a document which discloses the claim from the best wrong one.
+
+    In `disclosing`, relevant means the same invention. All the `topics` set where `related` ends.
+    """
+    right = [signals for topic in disclosing for signals in topic.those(relevant=True)]
+    wrong = [signals for topic in disclosing for signals in topic.those(relevant=False)[:1]]
+    if not (right and wrong):
+        raise TrainingError("The model read no relevant document, or no other, in the first task.")
+    matrix = np.array([[signals[name] for name in CLOSENESS] for signals in (*right, *wrong)])
+    spread, signs = np.maximum(matrix.std(axis=0), 1e-6), np.repeat([1, -1], [len(right), len(wrong)])
+    scaled = (matrix - matrix.mean(axis=0)) / spread
+
+    def loss(values: NDArray[np.float64]) -> float:
+        margins = signs * (scaled @ values[1:] + values[0])
+        return float(np.logaddexp(0, -margins).mean() + PENALTY * values[1:] @ values[1:])
+
+    fitted = minimize(
+        loss, np.zeros(1 + len(CLOSENESS)), bounds=[(None, None)] + [(0, None)] * len(CLOSENESS)
+    ).x
+    weights = {name: round(float(w), 4) for name, w in zip(CLOSENESS, fitted[1:] / spread, strict=True)}
+    relevant = [signals for topic in topics for signals in topic.those(relevant=True)]
+    close, related = (
+        round(float(np.quantile([weighted(weights, signals) for signals in documents], share)), 4)
+        for documents, share in ((wrong, 1 - WRONGLY_CLOSE), (relevant, WRONGLY_DISTANT))
+    )
+    return Closeness(weights, close, min(related, close))

@@ -1,7 +1,6 @@
-"""The default order: a few weights over the first stage's evidence and the model's."""
+"""The default order: a few weights over what the search knows of a document and what the models say."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import fmean
@@ -9,17 +8,20 @@ from statistics import fmean
 from reranker.errors import ModelError
 from reranker.models.manifest import SHIPPED
 from reranker.ranking import scores
+from reranker.ranking.closeness import Closeness
+from reranker.ranking.scores import Signals, weighted
 
 FUSION = "fusion.json"
-FIRST_STAGE = ("lexical", "embedding")
+RECORDS = ("cited", "same_citations", "classes", "own_classes")
+FIRST_STAGE = ("lexical", "embedding", *RECORDS)
 MODEL = ("label", "sigmoid", "best", "picked", "summary")
 PICKS = 2
-
-Signals = Mapping[str, float]
+# Before the embedding is known, the words stand in for it: its cosine rises about this fast with them.
+EMBEDDING_PER_LEXICAL = 0.3
 
 
 def model_signals(reading: scores.Reading, summary: float | None) -> dict[str, float]:
-    """Probabilities go in as log odds, because among good candidates most are close to 1."""
+    """Probabilities go in as log odds, which keep the differences close to 0 and 1."""
     picked = fmean(map(scores.log_odds, reading.picked[:PICKS]))
     return {
         "label": scores.label(reading),
@@ -35,24 +37,37 @@ class Fusion:
     first_stage: dict[str, float]
     """Weights without the cross-encoder. They decide which candidates it reads."""
     weights: dict[str, float]
-    offset: float = 0.0
+    offset: float
+    closeness: Closeness
+    priors: dict[str, float]
+    """Weights that are set, not fitted. Art that is only earlier-filed has its odds halved."""
 
     @classmethod
     def of(cls, model: str) -> "Fusion":
-        """The weights stored with the model, or else the shipped ones."""
-        path = Path(model) / FUSION if (Path(model) / FUSION).is_file() else SHIPPED / "reranker" / FUSION
+        """The weights stored with the model. The shipped ones stand in for any that it lacks."""
+        shipped = json.loads((SHIPPED / "reranker" / FUSION).read_bytes())
+        path = Path(model) / FUSION
         try:
-            return cls(**json.loads(path.read_bytes()))
-        except (ValueError, TypeError) as error:
+            own = json.loads(path.read_bytes()) if path.is_file() else shipped
+            first_stage, weights = (
+                {name: shipped[stage][name] for name in RECORDS} | own[stage]
+                for stage in ("first_stage", "weights")
+            )
+            closeness = Closeness(**own.get("closeness", shipped["closeness"]))
+            return cls(
+                first_stage, weights, own.get("offset", 0.0), closeness, own.get("priors", shipped["priors"])
+            )
+        except (ValueError, TypeError, KeyError) as error:
             raise ModelError(f"{path} is damaged ({error}). Fit it again: claimrank train fusion") from error
 
     def write(self, folder: Path) -> None:
         (folder / FUSION).write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
 
+    def before_embedding(self, signals: Signals) -> float:
+        return self.before_reading({**signals, "embedding": EMBEDDING_PER_LEXICAL * signals["lexical"]})
+
     def before_reading(self, signals: Signals) -> float:
-        return sum(weight * signals[name] for name, weight in self.first_stage.items())
+        return weighted(self.first_stage | self.priors, signals)
 
     def after_reading(self, signals: Signals) -> float:
-        return scores.logistic(
-            self.offset + sum(weight * signals[name] for name, weight in self.weights.items())
-        )
+        return scores.logistic(self.offset + weighted(self.weights | self.priors, signals))

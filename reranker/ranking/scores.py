@@ -1,12 +1,15 @@
 """A document's scores, from the probabilities of its pieces."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 Score = Literal["fused", "label", "sigmoid", "best"]
 """What documents can be ordered by."""
+
+Signals = Mapping[str, float]
+"""The numbers that are known of a document, by name."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,11 @@ def sigmoid(reading: Reading) -> float:
 def best(reading: Reading) -> float:
     """The highest probability: it finds the isolated disclosure that the means treat as noise."""
     return max([*reading.picked, *reading.sampled])
+
+
+def weighted(weights: Mapping[str, float], signals: Signals) -> float:
+    """A signal that is not known counts as 0: a text sent by a caller has no citations."""
+    return sum(weight * signals.get(name, 0) for name, weight in weights.items())
 
 
 def logistic(logit: float) -> float:

@@ -65,7 +65,7 @@ def test_documents_beyond_the_budget_follow_those_that_were_read(shipped_reranke
 
 
 def test_exact_reads_the_hits_shown_in_full(shipped_reranker, documents):
-    ranking = rank(shipped_reranker, documents, 4, in_full=2)
+    ranking = rank(shipped_reranker, documents, 4, pages_in_full=[2])
     for evidence in ranking.evidence[:2]:
         assert len(evidence.probabilities) == len(pieces_of(documents[evidence.key]))
     assert ranking.pairs < sum(len(pieces_of(text)) for text in documents.values())

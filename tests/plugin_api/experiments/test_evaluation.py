@@ -12,7 +12,8 @@ from plugin_api import Searcher
 from plugin_api.experiments.evaluation import interval
 from plugin_api.experiments.score_cache import scores_on_disk
 from plugin_api.experiments.topics import read_qrels, read_topics, task_from_store
-from reranker.ranking.fitting import Judged, fit_weights
+from reranker.ranking.closeness import CLOSENESS
+from reranker.ranking.fitting import Judged, fit_closeness, fit_weights
 from reranker.ranking.fusion import Fusion
 from tests.fixtures.models import printed_json
 
@@ -38,7 +39,7 @@ def files(tmp_path, fictional_store, fictional_patents):
 
 def test_the_measures_are_those_worked_out_by_hand(files):
     result = printed_json("eval", *files, "--no-rerank")
-    assert result["topics"] == 3
+    assert (result["topics"], result["measures"]["mrr"]["interval"]) == (3, None)
     assert result["measures"]["ndcg@10"]["search"] == pytest.approx((1 + 1 / math.log2(4) + 0) / 3)
     assert result["measures"]["mrr"]["prefilter"] == pytest.approx((1 + 1 / 3 + 0) / 3)
     assert result["prefilter_recall"] == pytest.approx(2 / 3)
@@ -135,3 +136,33 @@ def test_fitted_weights_are_stored_with_a_copy_of_the_shipped_model(files, tmp_p
     searcher = Searcher(model=tmp_path / "model")
     assert searcher.reranker.fusion.weights["lexical"] == printed["lexical"]
     assert searcher.reranker.fusion != Fusion.of("")
+
+
+def test_a_topic_may_name_a_stored_patent(fictional_store, tmp_path):
+    (tmp_path / "topics").write_text('{"id": "a", "patent": "XX9000115B2"}')
+    best = (
+        Searcher(store=fictional_store).search(patent="XX9000115B2", no_rerank=True, collapse=False).hits[0]
+    )
+    (tmp_path / "qrels").write_text(f"a 0 {best.id} 1")
+    files = "--topics", tmp_path / "topics", "--qrels", tmp_path / "qrels", "--store", fictional_store
+    assert printed_json("eval", *files, "--no-rerank")["measures"]["mrr"]["search"] == 1
+
+
+def test_closeness_passes_the_right_documents_and_few_of_the_best_wrong_ones():
+    rng = random.Random(0)
+
+    def signals(level):
+        return dict.fromkeys(CLOSENESS, 0.0) | {"embedding": rng.gauss(level, 1)}
+
+    topics = [Judged(0, [signals(3), signals(0), signals(-3)], [True, False, False]) for _ in range(200)]
+    closeness = fit_closeness(topics, topics)
+    close = [sum(closeness.match(topic.signals[place]) == "close" for topic in topics) for place in range(3)]
+    assert close == [pytest.approx(193, abs=7), 24, 0]
+
+
+def test_weights_of_the_first_release_load_and_gain_the_shipped_ones_for_citations(tmp_path):
+    old = {"first_stage": {"lexical": 1, "embedding": 2}, "weights": {"lexical": 1, "label": 3}, "offset": -1}
+    (tmp_path / "fusion.json").write_text(json.dumps(old))
+    fusion = Fusion.of(str(tmp_path))
+    assert fusion.after_reading({"lexical": 1, "label": 0}) == 0.5
+    assert fusion.weights["cited"] == Fusion.of("").weights["cited"] > 0

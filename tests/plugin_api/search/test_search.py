@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from indexer.errors import NotFoundError
 from indexer.readers import read_path
 from indexer.records.patent import Patent
 from plugin_api import SearchRequest
@@ -43,6 +44,74 @@ def test_exact_reads_the_hits_shown_in_full(examples, example_claim):
         examples.search(budget=3, exact=True, **fields).hits
         == examples.search(exhaustive=True, **fields).hits
     )
+
+
+def test_exact_pages_never_repeat_or_skip_a_hit(examples, example_claim):
+    pages = [
+        examples.search(claim=example_claim, budget=4, exact=True, top=3, offset=n) for n in range(0, 18, 3)
+    ]
+    everything = examples.search(claim=example_claim, budget=4, top=20)
+    assert sorted(id for page in pages for id in ids(page)) == sorted(ids(everything))
+
+
+def test_match_says_how_close_a_hit_is_whatever_its_rank(examples, example_claim):
+    near = examples.search(claim=example_claim, within=[VALVED])
+    assert (near.hits[0].match, near.nothing_close) == ("close", False)
+    far = examples.search(claim="An antibody comprising a heavy chain that binds a tumour cell antigen.")
+    assert {hit.match for hit in far.hits} - {None} == {"distant"}
+    assert far.nothing_close
+
+
+def test_every_independent_claim_is_searched_into_one_list(examples, example_claim):
+    wax = examples.store.get([WAX])[WAX].patent.abstract
+    claims = f"1. {example_claim.removeprefix('1. ')}\n2. The module of claim 1, being red.\n3. {wax}"
+    assert examples.search(claim=claims, no_rerank=True).other_claims == [3]
+    for options in ({"budget": 40}, {"no_rerank": True}):
+        result = examples.search(claim=claims, claim_number="all", top=20, **options)
+        best = {hit.id: hit.claim_number for hit in result.hits}
+        assert ([claim.number for claim in result.claims], len(best)) == ([1, 3], len(result.hits))
+        assert (best[VALVED], best[WAX]) == (1, 3)
+
+
+def test_a_claim_that_is_not_english_is_not_given_to_the_model(examples):
+    result = examples.search(
+        claim="Batteriemodul mit einer Kühlplatte, dadurch gekennzeichnet, dass ein Ventil schließt."
+    )
+    assert (result.model, result.final, result.hits[0].id) == (None, True, GERMAN)
+    assert "cannot read" in result.warnings[0]
+
+
+def test_a_phrase_search_shows_the_phrase(searcher_for, tmp_path):
+    decoy, filler = "A cell on a stem. " * 30, "and so it goes on " * 20
+    searcher = searcher_for(tmp_path / "store")
+    searcher.open_store(create=True).write(
+        [
+            Patent(
+                id="US20130230857A1",
+                description=[decoy, f"The stem of a cell {filler} to Stem-Cells {filler}."],
+            )
+        ]
+    )
+    (hit,) = searcher.search(query='"stem cell*"').hits
+    assert "Stem-Cells" in hit.passages[0].excerpt
+    assert hit.links.google_patents.endswith("/US20130230857A1")
+    assert hit.links.espacenet.endswith("US2013230857A1")
+
+
+def test_a_number_that_the_store_has_under_another_kind_is_offered(searcher_for, tmp_path):
+    searcher = searcher_for(tmp_path / "store")
+    searcher.open_store(create=True).write([Patent(id="EP1004359B1", claims=["1. A valve."])])
+    with pytest.raises(NotFoundError, match="Did you mean EP1004359B1"):
+        searcher.search(patent="EP1004359A1")
+
+
+def test_exclude_takes_a_file_of_numbers(on_examples, tmp_path):
+    (tmp_path / "seen.txt").write_text(f"{WAX}\r\n{VALVED}\r\n")
+    arguments = ("search", "--query", "valve*", "--format", "json")
+    before, after = (
+        json.loads(on_examples(*arguments, *more)[1]) for more in ([], ["--exclude", tmp_path / "seen.txt"])
+    )
+    assert {hit["id"] for hit in before["hits"]} - {hit["id"] for hit in after["hits"]} == {WAX, VALVED}
 
 
 def test_hit_says_what_there_was_to_read(examples, example_claim):
@@ -122,7 +191,7 @@ def test_table_shows_each_hit_with_its_passage_and_label(on_examples):
     status, out, _ = on_examples("search", "--patent", "XX9000115B2", "--within", f"{VALVED},XX2020000107A1")
     assert status == 0
     for expected in (
-        "provisional XX19000095",
+        "19000095, provisional",
         VALVED,
         "intervening",
         "[000",
@@ -199,6 +268,8 @@ def test_within_takes_another_tools_export(data):
         (["--claim", "A valve", "--no-rerank", "--score", "best"], 2, "no-rerank"),
         (["--claim", "A valve", "--candidates", "many"], 2, "--candidates"),
         (["--claim", "A valve", "--within", "missing.csv"], 1, "missing.csv"),
+        (["--patent", "XX9000115B2", "--claim-number", "1", "--claim-number", "2"], 2, "once"),
+        (["--query", "S1 AND valve"], 2, "S1"),
         (["--patent", "US1"], 1, "not in the store"),
         (["--patent", "XX9000115B2", "--claim-number", "9"], 2, "no live claim 9"),
     ],

@@ -1,0 +1,23 @@
+"""How close a document is to the claim, judged by itself and not by its rank."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reranker.ranking.scores import Signals, weighted
+
+Match = Literal["close", "related", "distant"]
+
+CLOSENESS = ("embedding", "best", "sigmoid", "coverage")
+"""Each depends on the claim and the document alone."""
+
+
+@dataclass(frozen=True)
+class Closeness:
+    weights: dict[str, float]
+    close: float
+    related: float
+    """The least weighted sum for each of the two labels."""
+
+    def match(self, signals: Signals) -> Match:
+        level = weighted(self.weights, signals)
+        return "close" if level >= self.close else "related" if level >= self.related else "distant"

@@ -1,0 +1,48 @@
+"""Floors on ranking quality, on real data. The measured figures are in docs/ranking.md."""
+
+from statistics import fmean
+
+import pytest
+
+from indexer.readers import read_path
+from plugin_api.experiments.evaluation import evaluate, request_for
+from plugin_api.experiments.topics import Task, read_qrels, read_topics
+from plugin_api.search.candidates import find_candidates
+from plugin_api.search.prefilter import Prefilter
+
+
+def judged(folder, sample):
+    return Task(read_topics(folder / "topics.jsonl"), read_qrels(folder / "qrels-dev.txt")).judged(sample)
+
+
+@pytest.fixture
+def searcher(searcher_for, tmp_path):
+    searcher = searcher_for(tmp_path / "store")
+    searcher.open_store(create=True)
+    return searcher
+
+
+def test_a_claim_finds_the_paper_on_its_invention_and_calls_it_close(data, searcher):
+    task = judged(data / "pap2pat", 12)
+    wanted = {id for grades in task.qrels.values() for id in grades}
+    papers = read_path(data / "pap2pat/papers.jsonl.xz")
+    searcher.store.write([paper for n, paper in enumerate(papers) if n < 200 or paper.id in wanted])
+    options = {"candidates": 20, "budget": 30}
+    assert evaluate(searcher, task, options)[0].measures["ndcg@10"].search > 0.9
+    hits = [
+        (topic, hit) for topic in task.topics for hit in searcher.search(request_for(topic, options)).hits[:3]
+    ]
+    assert fmean(hit.match == "close" for topic, hit in hits if hit.id in task.qrels[topic.id]) > 0.6
+    assert fmean(hit.match == "close" for topic, hit in hits if hit.id not in task.qrels[topic.id]) < 0.15
+
+
+def test_classes_and_citations_reach_more_of_what_examiners_cite(data, searcher):
+    searcher.store.write(list(read_path(data / "examiner/records.jsonl.xz")))
+    task, by_words, with_clues = judged(data / "examiner", 60), 0, 0
+    for topic in task.topics:
+        search = searcher.ranked(request_for(topic, {"no_rerank": True}))
+        prefilter = Prefilter(searcher.store, search.request, search.target, search.filters, topic.claim)
+        candidates = find_candidates(prefilter, search.found, searcher.reranker.fusion)
+        by_words += sum(entry.record.id in task.qrels[topic.id] for entry in search.found.entries)
+        with_clues += sum(id in task.qrels[topic.id] for id in candidates.entries)
+    assert with_clues > 1.1 * by_words > 25
