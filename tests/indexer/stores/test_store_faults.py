@@ -5,6 +5,7 @@ import socket
 import ssl
 import subprocess
 import sys
+import tempfile
 import threading
 from base64 import b64encode
 from contextlib import closing
@@ -27,9 +28,10 @@ from tests.servers.relay import Relay
 OLD = [Patent(id=f"US{n}A", abstract="An old pump.") for n in range(1, 4)]
 NEW = [Patent(id=f"US{n}A", abstract="A new valve.") for n in range(1, 6)]
 PREAMBLE = """
-import os, resource, sys
+import filelock, os, resource, sys
+from indexer.prefilter.terms import claim_terms
 from indexer.records.patent import Patent
-from indexer.stores import open_store
+from indexer.stores import Filters, open_store
 store = open_store(sys.argv[1])
 """
 
@@ -115,13 +117,35 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
 
 
-def test_a_newer_format_is_refused_by_name(store, store_location):
+@pytest.mark.parametrize(
+    ("version", "message"), [(99, r"format 99, newer .* upgrade"), (1, "format 1. Run `claimrank migrate`")]
+)
+def test_another_format_is_refused_by_name(store, store_location, version, message):
     if "://" in store_location:
-        httpx.put(f"{store_location}/_mapping", json={"_meta": {"claimrank_format": 99}}).raise_for_status()
+        httpx.put(
+            f"{store_location}/_mapping", json={"_meta": {"claimrank_format": version}}
+        ).raise_for_status()
     else:
-        Path(store_location, "claimrank.json").write_text('{"format_version": 99}')
-    with pytest.raises(StoreError, match=r"format 99, newer .* upgrade"):
+        Path(store_location, "claimrank.json").write_text(json.dumps({"format_version": version}))
+    with pytest.raises(StoreError, match=message):
         open_store(store_location, create=True)
+
+
+def test_a_read_only_store_can_be_searched_and_exported():
+    script = """
+assert len(list(store.scan())) == 3  # so that all is imported while it can be read
+os.setuid(os.getuid() or 65534)  # root may write anywhere
+store = open_store(sys.argv[1])
+print(len(list(store.scan())), len(store.ranked(claim_terms("pump"), Filters(), 9)))
+store.delete(["US1A"])
+"""
+    with tempfile.TemporaryDirectory() as folder:
+        open_store(folder, create=True).write(OLD)
+        subprocess.run(["chmod", "-R", "a-w", folder], check=True)
+        Path(folder).chmod(0o555)
+        done = run(folder, script)
+    assert done.stdout == "3 3\n", done.stderr
+    assert done.stderr.endswith("the folder is read-only.\n")
 
 
 @pytest.fixture(params=["opensearch", "elasticsearch-client"])
