@@ -135,6 +135,7 @@ def reranker(
         "with_cited_documents": sum(bool(patent.cited) for patent in examples.training),
         "negatives": negatives,
         "pairs": report.pairs,
+        "pairs_with_earlier_runs": report.pairs_in_all,
         "minutes": round(report.done.seconds / 60, 1),
         "device": report.device,
         "validation_patents": len(examples.validation),

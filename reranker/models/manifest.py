@@ -32,6 +32,8 @@ class Manifest:
     """How many of the base's first layers it keeps, if not all."""
     condensed: bool = False
     """Whether it was trained on condensed input."""
+    pairs: int = 0
+    """How many pairs a reranker has been trained on, in all its runs."""
     format_version: int = FORMAT_VERSION
 
     def write(self, folder: Path) -> None:

@@ -9,16 +9,20 @@ from itertools import accumulate
 from reranker.ranking.bm25 import Terms, best_first, bm25
 
 # A near neighbour's piece is on the subject but not the invention: above a stranger's, far below its own.
-NEIGHBOUR_TARGET = 0.1
-# Shares of the groups.
-CITED_SHARE = 0.25
-"""Of patents that cite: the relevant texts come from a cited document."""
-PICKED_SHARE_CITED = 0.75
-PICKED_SHARE_OWN = 0.2
-"""The pieces are those that a search would pick by their words."""
-SHORT_SHARE = 0.12
-"""Each text is cut down to one sentence."""
-FIRST_CLAIM_SHARE = 0.55
+NEIGHBOUR_TARGET = 0.15
+CITED_SHARE = 0.2
+"""Of the groups, those whose relevant texts come from a cited document."""
+PICKED_SHARE_CITED, PICKED_SHARE_OWN = 0.75, 0.2
+"""Of the groups, those whose pieces are picked by their words, as a search picks them."""
+SHORT_SHARE = 0.1
+"""Of the groups, those whose texts are cut down to one sentence."""
+SUMMARY_SHARE = 0.6
+"""Of the picked groups from citations, those with a title and abstract under each label."""
+FIRST_CLAIM_SHARE = 0.6
+SHORT_CLAIM = 200
+"""In characters."""
+STRANGER_CHANCES_PICKED, STRANGER_CHANCES_DRAWN = (0.0, 0.3), (0.3, 1.0)
+"""For each of a group's two negatives, the chance that it comes from a stranger and not a neighbour."""
 PICKS = 4
 # A patent is drawn in proportion to its number of pieces, up to this many.
 MOST_PIECES = 100
@@ -98,25 +102,40 @@ class HardGroups:
     def draw(self, rng: random.Random) -> Group:
         """Both labels get their texts in the same way, or the model would learn the way."""
         cited = bool(self._citing) and rng.random() < CITED_SHARE
-        patent, stranger = rng.choices(self._patents, cum_weights=self._weights, k=2)
-        if cited:
-            patent, stranger = rng.choice(self._citing), rng.choice(self._cited)
+        patent = rng.choice(self._citing) if cited else self._any_patent(rng)
         claim = patent.claims[0] if rng.random() < FIRST_CLAIM_SHARE else rng.choice(patent.claims)
-        relevant = self._sources[rng.choice(patent.cited)] if cited else patent
-        keys = patent.cited_neighbours if cited else patent.neighbours
-        # Squaring favours the nearest, which are the ones that a search gets wrong.
-        near = [self._sources[keys[int(rng.random() ** 2 * len(keys))]] for _ in range(2)]
         # An element or a title says too little to go with just any piece of its own patent.
-        picked = len(claim) < 200 or rng.random() < (PICKED_SHARE_CITED if cited else PICKED_SHARE_OWN)
-        strange = rng.random() < (0.25 if picked else 0.7)
-        strange &= stranger.family != patent.family and stranger.key not in patent.cited
-        sources = [relevant, relevant, near[0], stranger if strange else near[1]]
+        picked = len(claim) < SHORT_CLAIM or rng.random() < (
+            PICKED_SHARE_CITED if cited else PICKED_SHARE_OWN
+        )
+        relevant = self._sources[rng.choice(patent.cited)] if cited else patent
+        chances = STRANGER_CHANCES_PICKED if picked else STRANGER_CHANCES_DRAWN
+        negatives = [self._negative(patent, chance, rng, cited=cited) for chance in chances]
+        sources, targets = zip((relevant, 1.0), (relevant, 1.0), *negatives, strict=True)
         texts = [self._pick(claim, s, rng) if picked else rng.choice(s.pieces) for s in sources]
         if rng.random() < SHORT_SHARE:
             texts = [self._sentence(claim, text) for text in texts]
-        elif cited and picked and rng.random() < 0.6:
+        elif cited and picked and rng.random() < SUMMARY_SHARE:
             texts[1::2] = [s.summary or text for s, text in zip(sources[1::2], texts[1::2], strict=True)]
-        return Group(claim, texts, [1, 1, NEIGHBOUR_TARGET, 0 if strange else NEIGHBOUR_TARGET])
+        return Group(claim, texts, list(targets))
+
+    def _any_patent(self, rng: random.Random) -> Source:
+        return rng.choices(self._patents, cum_weights=self._weights)[0]
+
+    def _negative(
+        self, patent: Source, stranger_chance: float, rng: random.Random, *, cited: bool
+    ) -> tuple[Source, float]:
+        """A stranger or a neighbour, with its target. Beside a cited document, it is one that others cite."""
+        stranger = rng.choice(self._cited) if cited else self._any_patent(rng)
+        if (
+            rng.random() < stranger_chance
+            and stranger.family != patent.family
+            and stranger.key not in patent.cited
+        ):
+            return stranger, 0.0
+        keys = patent.cited_neighbours if cited else patent.neighbours
+        # Squaring favours the nearest, which are the ones that a search gets wrong.
+        return self._sources[keys[int(rng.random() ** 2 * len(keys))]], NEIGHBOUR_TARGET
 
     def _pick(self, claim: str, source: Source, rng: random.Random) -> str:
         """One of the best pieces by their words, but none that only repeats the claim."""

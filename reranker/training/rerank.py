@@ -4,12 +4,13 @@ import hashlib
 import math
 import random
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
+from reranker.models.manifest import FORMAT_VERSION
 from reranker.ranking.bm25 import Terms
 from reranker.runtime.windows import Windows
 from reranker.training.loop import Done, fit, minimise, predict
@@ -27,6 +28,8 @@ MARK_RATE = 2
 class Report:
     done: Done
     pairs: int
+    pairs_in_all: int
+    """With those of the runs that it continues from."""
     validation_pairs: int
     f1: float
     """On the validation patents, own pieces against permuted ones."""
@@ -54,11 +57,13 @@ def train_reranker(
     texts = hashlib.sha256(repr([(p.key, len(p.pieces), p.cited) for p in patents]).encode()).hexdigest()
     trained = {name: p for name, p in network.model.named_parameters() if p.requires_grad}
     marks = [trained.pop(name) for name in list(trained) if "token_type" in name]
+    # A run that continues from another must not draw the same batches again.
+    seed = run.seed + network.manifest.pairs
     done = fit(
         [(list(trained.values()), 1), (marks, MARK_RATE)],
-        _hard_batches(HardGroups(patents, sources, terms), run.seed)
+        _hard_batches(HardGroups(patents, sources, terms), seed)
         if terms
-        else _permuted_batches(patents, run.seed),
+        else _permuted_batches(patents, seed),
         lambda groups: _loss(network, windows, groups, ranked=hard),
         steps,
         run,
@@ -76,10 +81,11 @@ def train_reranker(
     head.weight.data *= scale
     head.bias.data = head.bias.data * scale + shift
     network.save_adapter(run.out)
-    network.manifest.write(run.out)
+    in_all = network.manifest.pairs + pairs
+    replace(network.manifest, pairs=in_all, format_version=FORMAT_VERSION).write(run.out)
     found = (logits * scale + shift > 0).float()
     f1 = 2 * (found * labels).sum() / (found.sum() + labels.sum())
-    return Report(done, pairs, len(labels), f1.item(), network.model.device.type)
+    return Report(done, pairs, in_all, len(labels), f1.item(), network.model.device.type)
 
 
 def _hard_batches(groups: HardGroups, seed: int) -> Callable[[int], list[Group]]:
