@@ -46,8 +46,7 @@ def reranker(
         str | None,
         typer.Option(
             metavar="DIR|NAME",
-            help="Any BERT-type model, or a trained folder. [default: the shipped adapter on "
-            "cross-encoder/ms-marco-MiniLM-L6-v2]",
+            help="Any BERT-type model, or a trained folder. [default: the shipped reranker]",
         ),
     ] = None,
     negatives: Annotated[
@@ -60,7 +59,10 @@ def reranker(
         int | None, typer.Option(min=1, help="Keep only this many layers of a pretrained base.")
     ] = None,
     condensed: Annotated[
-        bool, typer.Option(help="Teach a pretrained base to read pairs without their filler words.")
+        bool,
+        typer.Option(
+            help="Teach a pretrained base to read pairs without filler words, and with shared words marked."
+        ),
     ] = False,
     qrels: Annotated[
         Path | None,
