@@ -1,7 +1,6 @@
 """Turning patents' plain text into labelled claim and piece pairs."""
 
 import random
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
@@ -14,14 +13,15 @@ CITED_SHARE = 0.2
 """Of the groups, those whose relevant texts come from a cited document."""
 PICKED_SHARE_CITED, PICKED_SHARE_OWN = 0.75, 0.2
 """Of the groups, those whose pieces are picked by their words, as a search picks them."""
-SHORT_SHARE = 0.1
-"""Of the groups, those whose texts are cut down to one sentence."""
+SHORT_SHARE = 0.15
+"""Of the groups, those whose texts are cut down to a few words."""
+SHORT_WORDS = (3, 6, 12, 30)
 SUMMARY_SHARE = 0.6
 """Of the picked groups from citations, those with a title and abstract under each label."""
 FIRST_CLAIM_SHARE = 0.6
 SHORT_CLAIM = 200
 """In characters."""
-STRANGER_CHANCES_PICKED, STRANGER_CHANCES_DRAWN = (0.0, 0.3), (0.3, 1.0)
+STRANGER_CHANCES_PICKED, STRANGER_CHANCES_DRAWN = (0.0, 0.4), (0.3, 1.0)
 """For each of a group's two negatives, the chance that it comes from a stranger and not a neighbour."""
 PICKS = 4
 # A patent is drawn in proportion to its number of pieces, up to this many.
@@ -104,17 +104,20 @@ class HardGroups:
         cited = bool(self._citing) and rng.random() < CITED_SHARE
         patent = rng.choice(self._citing) if cited else self._any_patent(rng)
         claim = patent.claims[0] if rng.random() < FIRST_CLAIM_SHARE else rng.choice(patent.claims)
-        # An element or a title says too little to go with just any piece of its own patent.
-        picked = len(claim) < SHORT_CLAIM or rng.random() < (
-            PICKED_SHARE_CITED if cited else PICKED_SHARE_OWN
-        )
+        short = rng.random() < SHORT_SHARE
+        # A few words, on either side, say too little to go with just any text of the same patent.
+        picked = short or len(claim) < SHORT_CLAIM
+        picked |= rng.random() < (PICKED_SHARE_CITED if cited else PICKED_SHARE_OWN)
         relevant = self._sources[rng.choice(patent.cited)] if cited else patent
-        chances = STRANGER_CHANCES_PICKED if picked else STRANGER_CHANCES_DRAWN
+        chances = STRANGER_CHANCES_PICKED if picked and not short else STRANGER_CHANCES_DRAWN
         negatives = [self._negative(patent, chance, rng, cited=cited) for chance in chances]
         sources, targets = zip((relevant, 1.0), (relevant, 1.0), *negatives, strict=True)
         texts = [self._pick(claim, s, rng) if picked else rng.choice(s.pieces) for s in sources]
-        if rng.random() < SHORT_SHARE:
-            texts = [self._sentence(claim, text) for text in texts]
+        if short:
+            # Or every short text that the model saw would share a word with its claim.
+            texts[-1] = texts[-1] if targets[-1] else rng.choice(sources[-1].pieces)
+            size = rng.choice(SHORT_WORDS)
+            texts = [self._excerpt(claim, text, size) for text in texts]
         elif cited and picked and rng.random() < SUMMARY_SHARE:
             texts[1::2] = [s.summary or text for s, text in zip(sources[1::2], texts[1::2], strict=True)]
         return Group(claim, texts, list(targets))
@@ -150,10 +153,11 @@ class HardGroups:
                 break
         return rng.choice(picks or source.pieces)
 
-    def _sentence(self, claim: str, text: str) -> str:
-        """The sentence that shares most words with the claim."""
-        wanted = set(self._terms(claim))
-        return max(re.split(r"(?<=\.)\s+(?=[A-Z])", text), key=lambda s: len(wanted & set(self._terms(s))))
+    def _excerpt(self, claim: str, text: str, size: int) -> str:
+        """The run of so many words that shares most with the claim."""
+        wanted, words = set(self._terms(claim)), text.split()
+        runs = [" ".join(words[start : start + size]) for start in range(0, len(words), size)]
+        return max(runs, key=lambda run: len(wanted.intersection(self._terms(run))), default=text)
 
 
 def _phrases(words: Sequence[str]) -> Iterator[tuple[str, ...]]:
