@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, groupby, pairwise
+from math import log1p
 from typing import TYPE_CHECKING
 
 from indexer.claims.sentences import sentence_starts
 from plugin_api.api.chart import Comparison
 from plugin_api.chart.background import background_sections, is_background
-from plugin_api.chart.wanted import Wanted, stems_in
+from plugin_api.chart.wanted import Wanted, pairs_in, stems_in
 from plugin_api.search.passages import Span
 from reranker.ranking.scores import log_odds
 
@@ -62,6 +63,10 @@ class _Piece:
         self._spans = spans
         self.text = "\n".join(span.text for span, _, _ in spans)
         self.stems = stems_in(self.text)
+
+    @cached_property
+    def pairs(self) -> frozenset[tuple[str, str]]:
+        return pairs_in(self.text)
 
     @cached_property
     def passages(self) -> list[Passage]:
@@ -121,9 +126,12 @@ class Text:
         )
 
     def _match(self, wanted: Wanted, piece: _Piece, passage: Passage, by_models: dict[str, float]) -> Match:
+        pairs = wanted.pairs(passage.stems)
         by_words = {
             "piece_words": self._share(wanted, piece.stems),
             "quote_words": self._share(wanted, passage.stems),
+            "quote_count": log1p(len(passage.stems.intersection(wanted.stems(passage.stems)))),
+            "word_pairs": len(pairs & piece.pairs) / (len(pairs) or 1),
         }
         return Match(
             passage=passage,

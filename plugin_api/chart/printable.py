@@ -21,6 +21,16 @@ _PAGE = """<!doctype html>
 {sections}
 </html>
 """
+_SHADES = {
+    text: f' class="{shade}"'
+    for text, shade in {
+        "found": "found",
+        "possible": "possible",
+        "conflicts": "conflicts",
+        "DISCLOSED": "disclosed",
+        "PARTLY DISCLOSED": "possible",
+    }.items()
+}
 # Dates and publication numbers, which a browser would break at a hyphen or wherever a line ends.
 _UNBROKEN = re.compile(r"\b(?:\d{4}-\d\d-\d\d|[A-Z]{2}[\d/]{5,14}(?:[A-Z]\d?)?)\b")
 
@@ -59,14 +69,16 @@ def _section(table: Table) -> str:
     span = f'colspan="{len(table.columns)}"'
     note = f"<p>{_text(table.note)}</p>" if table.note else ""
     title = f'<tr><th class="title" {span}><h2>{_text(table.title)}</h2>{note}</th></tr>'
-    head = title + (_row("th", table.columns) if table.rows else "")
+    head = title + (_row("th", table.columns) if table.rows and any(table.columns) else "")
     body = "\n".join(_row("td", row) for row in table.rows) or f"<tr><td {span}>None.</td></tr>"
     kind = "charted" if table.own_page else ""
     return f'<section class="{kind}"><table>{widths}<thead>{head}</thead>\n{body}</table></section>'
 
 
 def _row(tag: str, texts: Iterable[str]) -> str:
-    return "<tr>" + "".join(f"<{tag}>{_text(text)}</{tag}>" for text in texts) + "</tr>"
+    return (
+        "<tr>" + "".join(f"<{tag}{_SHADES.get(text, '')}>{_text(text)}</{tag}>" for text in texts) + "</tr>"
+    )
 
 
 def _text(text: str) -> str:

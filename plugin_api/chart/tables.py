@@ -17,6 +17,10 @@ _KEY = {
     "Category X": "The document alone takes away the claim's novelty or inventive step.",
     "Category Y": "It takes away inventive step when combined with another document.",
     "Category A": "It shows the general state of the art.",
+    "published": "The document came out before the claim's date.",
+    "intervening": "It came out between the claim's priority date and its filing date.",
+    "earlier-filed": "It was filed before the claim's date, and came out on or after it.",
+    "undated": "Its date of publication is not known.",
     "found": "The passage appears to disclose the element, and agrees with its values.",
     "possible": "The passage is close, or leaves a value or a negation open. Read it.",
     "conflicts": "The passage states another value, or has what the element excludes, or the reverse.",
@@ -222,7 +226,7 @@ def record(chart: Chart, *, with_claims: bool = True) -> Table:
 
 def searches(chart: Chart) -> Table:
     columns = {
-        "Run at": 22,
+        "Search": 24,
         "Claim": 40,
         "Keywords": 40,
         "Filters": 36,
@@ -233,10 +237,10 @@ def searches(chart: Chart) -> Table:
     charted_texts = {claim.text for claim in chart.claims}
     rows = [
         _texts(
-            _lines(run.name, run.at.isoformat(" ", "minutes")),
+            _lines(run.name, f"{run.at.astimezone():%Y-%m-%d %H:%M %Z}"),
             "as charted" if run.claim in charted_texts else run.claim,
-            *(run.query, "; ".join(run.filters), f"{'more than ' * run.matched_more}{run.matched}"),
-            *(f"{run.reranked}{'' if run.final else ' (cancelled)'}", run.model or "none"),
+            *(run.query, "; ".join(run.filters), f"{'more than ' * run.matched_more}{run.matched:,}"),
+            *(f"{run.reranked:,}{'' if run.final else ' (cancelled)'}", run.model or "none"),
         )
         for run in chart.record.searches
     ]
