@@ -7,11 +7,13 @@ from datetime import date
 
 from indexer.errors import InputError
 from indexer.records.art import art
+from indexer.records.language import foreign_language
 from indexer.records.patent import Patent
 from indexer.records.pieces import slice_patent
 from indexer.stores.coverage import missing_weeks
-from indexer.stores.protocol import Coverage, Store, Stored
+from indexer.stores.protocol import Coverage, Stored, StoreReader
 from plugin_api.api.chart import (
+    Cell,
     Chart,
     ChartRequest,
     Column,
@@ -34,6 +36,7 @@ from plugin_api.search.hits import reference
 from plugin_api.search.searcher import Searcher
 from plugin_api.search.subject import Target, look_up
 
+_UNREADABLE = {"title only": "no text", "another language": "another language"}
 OTHER_MODEL = (
     "The thresholds are fitted for the shipped model. With this one, a cell's status rests on shared words "
     "and the embedding, and the model only helps to choose the passage."
@@ -127,7 +130,10 @@ def _columns(
         if request.published_only and column.art not in ("published", "intervening"):
             left_out.append(column.id)
             continue
-        column.cells = cells(stored, column.read, wanted, searcher.reranker, _rule(searcher), cancel)
+        if reason := _UNREADABLE.get(column.read) or (not target.english and "the claim is not in English"):
+            column.cells = [Cell(status="not assessed", reason=reason) for _ in wanted]
+        else:
+            column.cells = cells(stored, wanted, searcher.reranker, _rule(searcher), cancel)
         columns.append(column)
     return columns, left_out
 
@@ -136,7 +142,7 @@ def _rule(searcher: Searcher) -> Rule:
     return fitted_rule(shipped_model=not searcher.settings.model)
 
 
-def _documents(request: ChartRequest, target: Target, store: Store) -> list[Stored]:
+def _documents(request: ChartRequest, target: Target, store: StoreReader) -> list[Stored]:
     documents = {stored.patent.id: stored for stored in (look_up(id, store) for id in request.ids)}
     for number, given in enumerate(request.texts, 1):
         stored = _from_text(given, number)
@@ -151,7 +157,9 @@ def _documents(request: ChartRequest, target: Target, store: Store) -> list[Stor
 
 def _from_text(given: GivenText, number: int) -> Stored:
     fields = {"id": given.id or f"Text {number}", "title": given.title, "published": given.published}
-    patent = Patent.model_validate(fields | {"description": given.text})
+    patent = Patent.model_validate(
+        fields | {"description": given.text, "language": foreign_language(given.text)}
+    )
     return Stored(patent, slice_patent(patent))
 
 

@@ -10,7 +10,6 @@ from indexer.records.patent import Patent
 from indexer.records.pieces import slice_patent
 from indexer.stores.protocol import Stored
 from plugin_api.api.chart import BOILERPLATE, Cell, Quote
-from plugin_api.api.search import Read
 from plugin_api.chart.matching import Match, Text
 from plugin_api.chart.rule import Rule
 from plugin_api.chart.values.comparing import in_words
@@ -21,19 +20,15 @@ if TYPE_CHECKING:
     from reranker.ranking.reranker import Reranker
 
 BACKGROUND = "Background: the passage describes earlier work, and is not the document's own teaching."
-_UNREADABLE = {"title only": "no text", "another language": "another language"}
 
 
 def cells(
     stored: Stored,
-    read: Read,
     elements: Sequence[Wanted],
     reranker: "Reranker",
     rule: Rule,
     cancel: threading.Event | None = None,
 ) -> list[Cell]:
-    if read in _UNREADABLE:
-        return [Cell(status="not assessed", reason=_UNREADABLE[read]) for _ in elements]
     body, front = texts_of(stored)
 
     def cell(wanted: Wanted) -> Cell:

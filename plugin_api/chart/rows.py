@@ -9,19 +9,18 @@ from indexer.claims.disclosures import features, is_disclosure
 from indexer.claims.elements import Limitation, as_limitations, limitations
 from indexer.claims.sets import Claim, FullClaim, chosen_claims, live_claims, pasted_claims
 from indexer.errors import InputError
-from indexer.stores.protocol import Store
+from indexer.stores.protocol import StoreReader
 from plugin_api.api.chart import MAX_ELEMENTS, Element, Split, SplitRequest
-from plugin_api.api.search import SearchedClaim
 from plugin_api.chart.antecedents import antecedents
 from plugin_api.chart.wanted import Wanted
 from plugin_api.search.subject import Target, resolve_target
 
 
-def split_claims(request: SplitRequest, store: Store) -> Split:
+def split_claims(request: SplitRequest, store: StoreReader) -> Split:
     return split_of(request, chart_target(request, store))
 
 
-def chart_target(request: SplitRequest, store: Store) -> Target:
+def chart_target(request: SplitRequest, store: StoreReader) -> Target:
     number = request.claim_numbers[0] if request.claim_numbers else request.claim_number
     target = resolve_target(request.model_copy(update={"claim_number": number}), store)
     if not target.claim:
@@ -31,8 +30,10 @@ def chart_target(request: SplitRequest, store: Store) -> Target:
 
 def split_of(request: SplitRequest, target: Target) -> Split:
     texts = target.patent.claims if target.patent else pasted_claims(request.claim or "")
-    asked = chosen_claims(texts, request.claim_numbers or request.claim_number)
-    disclosure = len(texts) == 1 and is_disclosure(asked[0].text)
+    asked = chosen_claims(texts, request.claim_numbers) if request.claim_numbers else target.claims
+    disclosure = (not target.numbered or (not target.patent and len(texts) == 1)) and is_disclosure(
+        asked[0].text
+    )
     warnings = list(target.warnings)
     own = {link.number: link for claim in asked for link in claim.chain}
     wants_dependents = request.claim_number == "all" if request.dependents is None else request.dependents
@@ -58,7 +59,7 @@ def split_of(request: SplitRequest, target: Target) -> Split:
         for number, split in rows.items()
         for row, label in zip(split, _labels(number, split, disclosure=disclosure), strict=True)
     ]
-    claims = [_shown(claim) for claim in asked]
+    claims = [shown for claim in asked if (shown := target.searched_claim(claim))]
     return Split(claim=claims[0], claims=claims, disclosure=disclosure, elements=elements, warnings=warnings)
 
 
@@ -73,11 +74,6 @@ def wanted_elements(elements: Sequence[Element]) -> list[Wanted]:
         wanted.append(Wanted(element.text, antecedents(element.text, earlier)))
         earlier.append(element.text)
     return wanted
-
-
-def _shown(claim: FullClaim) -> SearchedClaim:
-    chain = [link.number for link in claim.chain]
-    return SearchedClaim(text=claim.text, number=claim.number, chain=chain, limitation=claim.limitation)
 
 
 def _dependents(texts: Sequence[str], asked: Sequence[FullClaim]) -> dict[int, Claim]:

@@ -71,3 +71,23 @@ def test_each_claim_has_its_own_leads(examples):
 def test_patent_is_refused_in_its_own_chart(examples):
     with pytest.raises(InputError, match="whose claim is charted"):
         build_chart(ChartRequest(patent="XX9000115B2", ids=["XX9000115B2"]), examples)
+
+
+def test_all_charts_every_independent_claim_with_its_dependents(split):
+    everything = split(claim_number="all")
+    assert [claim.number for claim in everything.claims] == [1, 3]
+    assert [element.label for element in everything.elements if element.added] == ["2a", "4a", "5a"]
+    assert not any(element.added for element in split(claim_number="all", dependents=False).elements)
+
+
+def test_text_or_claim_in_another_language_is_not_assessed(examples):
+    german = (
+        "Ventil mit einer Feder, die den Kolben gegen den Sitz drückt, wenn der Druck im Gehäuse abfällt."
+    )
+    english = "A valve with a spring that presses the piston against the seat."
+    for claim, text, reason in (
+        (english, german, "another language"),
+        (german, english, "the claim is not in English"),
+    ):
+        (column,) = build_chart(ChartRequest(claim=claim, texts=[text]), examples).documents
+        assert {(cell.status, cell.reason) for cell in column.cells} == {("not assessed", reason)}
