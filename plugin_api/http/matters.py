@@ -20,10 +20,11 @@ from plugin_api.api.matters import (
     NumberedResult,
     ReadRequest,
     ResultRequest,
+    WatchReport,
 )
 from plugin_api.http.streaming import JsonLines, json_lines
 from plugin_api.http.work import Job, api_router
-from plugin_api.matters import charting, database, entries, exports, files, searches
+from plugin_api.matters import charting, database, entries, exports, files, searches, watch
 
 router = api_router()
 router.tags = ["matters"]
@@ -93,6 +94,18 @@ async def export_matter(body: MatterExportRequest, job: Job) -> Response:
     return _download(
         await job.run(lambda: exports.export(body.matter, body.format, job.searcher, job.cancel, job.admit))
     )
+
+
+@router.post("/v1/matters/watch")
+async def watch_matter(body: MatterRequest, job: Job) -> list[WatchReport]:
+    """Runs the matter's watched searches on what is new in the store, as `claimrank watch` does."""
+    job.exhaustive = True
+
+    def run() -> list[WatchReport]:
+        with watch.reporting(body.matter, job.searcher, job.cancel, job.admit) as reports:
+            return reports
+
+    return await job.run(run)
 
 
 @router.post("/v1/matters/save", response_model=MatterFile)

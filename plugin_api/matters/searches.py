@@ -12,6 +12,7 @@ from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.matters import database
 from plugin_api.matters.database import Entries
 from plugin_api.matters.history import number_of, shown_by
+from plugin_api.matters.names import Names
 from plugin_api.search.cost import Admit, admit_all
 from plugin_api.search.searcher import Searcher
 
@@ -33,7 +34,7 @@ def search(
     continues: str | None = None,
 ) -> NumberedResult:
     record = _Record(matter, request, continues)
-    return record.keep(searcher.search(request, cancel, admit))
+    return record.keep(searcher.search(request, cancel, admit, searches=Names(matter)))
 
 
 def stream(
@@ -46,7 +47,7 @@ def stream(
 ) -> Iterator[NumberedResult]:
     """Like `search`, with each refinement. A search that is stopped stays in the record as unfinished."""
     record = _Record(matter, request, continues)
-    yield from map(record.keep, searcher.stream(request, cancel, admit))
+    yield from map(record.keep, searcher.stream(request, cancel, admit, searches=Names(matter)))
 
 
 def last_result(matter: str, name: str) -> NumberedResult:

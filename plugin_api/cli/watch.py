@@ -1,0 +1,102 @@
+"""`claimrank watch`."""
+
+import json
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from plugin_api.cli.options import (
+    DeviceOption,
+    FormatOption,
+    ModelOption,
+    StoreCaOption,
+    StoreOption,
+    settings_from,
+)
+
+if TYPE_CHECKING:
+    from plugin_api import Searcher
+    from plugin_api.api.matters import WatchReport
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(watch)
+
+
+def watch(
+    matter: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Only this matter. Default: all of them.")
+    ] = None,
+    model: ModelOption = None,
+    device: DeviceOption = None,
+    format: FormatOption = "table",
+    store: StoreOption = None,
+    store_ca: StoreCaOption = None,
+) -> None:
+    """Run the watched searches on what the store has gained or changed, and print each new hit once.
+
+    It prints nothing if nothing is new, which suits cron. If one search cannot run, the others still do, and
+    the exit status is 1. JSON comes as one line for each hit.
+    """
+    from filelock import FileLock
+
+    from plugin_api import Searcher
+    from plugin_api.matters import database
+
+    matters = list(map(database.find, matter)) if matter else database.all_matters()
+    settings = settings_from(store=store, store_ca=store_ca, model=model, device=device)
+    # Two runs at once would both print the same hits.
+    with FileLock(database.folder() / "watch.lock", mode=0o600), Searcher(settings) as searcher:
+        succeeded = [_watch(id, searcher, format) for id in matters]
+    if not all(succeeded):
+        raise typer.Exit(1)
+
+
+def _watch(matter: str, searcher: "Searcher", format: str) -> bool:
+    from indexer.errors import NotFoundError
+    from plugin_api.cli.printing import warn
+    from plugin_api.matters import database
+    from plugin_api.matters.watch import reporting
+
+    # This output goes to mail and logs, and the whole id would let their readers in.
+    short_id = matter[: database.SHORT_ID]
+    try:
+        with database.reading(matter) as entries:
+            about = {
+                "matter": short_id,
+                "name": entries.get("name") or "",
+                "client": entries.get("client") or "",
+            }
+        with reporting(matter, searcher) as reports:
+            for report in reports:
+                (_print_json if format == "json" else _print_table)(about, report)
+            sys.stdout.flush()
+    except NotFoundError:  # deleted meanwhile
+        return True
+    except database.MatterError as error:
+        warn([f"Matter {short_id} was not watched. {error}"])
+        return False
+    problems = [f"{r.search} of matter {short_id} did not run. {r.problem}" for r in reports if r.problem]
+    warn(problems)
+    return not problems
+
+
+def _print_json(about: dict[str, str], report: "WatchReport") -> None:
+    for hit in report.hits:
+        print(json.dumps(about | {"search": report.search} | hit.model_dump(mode="json")))
+
+
+def _print_table(about: dict[str, str], report: "WatchReport") -> None:
+    from plugin_api.cli.printing import inert
+
+    if not (count := len(report.hits)):
+        return
+    title = " · ".join(filter(None, (about["name"], about["client"], f"matter {about['matter']}")))
+    print(inert(f"{title}: {report.search} has {count:,} new hit{'s' * (count > 1)}"))
+    width = max(len(hit.id) for hit in report.hits)
+    for hit in report.hits:
+        facts = (hit.match, hit.art, hit.title, "; ".join(hit.applicants))
+        print(
+            inert(f"  {hit.id:{width}}  {hit.published or 'no date'!s:10}  {' · '.join(filter(None, facts))}")
+        )

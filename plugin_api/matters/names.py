@@ -1,0 +1,59 @@
+"""What a name such as S1 stands for in a matter's keywords."""
+
+from collections.abc import Callable, Sequence
+
+from indexer.errors import InputError
+from indexer.query import Node, parse
+from indexer.query.tree import Has
+from indexer.stores.conditions import passing
+from indexer.stores.protocol import Filters
+from plugin_api.api.search import SearchRequest
+from plugin_api.matters import database
+from plugin_api.matters.history import is_ranked, number_of, runnable
+
+MAX_DEPTH = 30
+
+
+class Names:
+    """Gives the keyword parser the condition that a search's name stands for.
+
+    A keyword search stands for all that it matches. A ranked search has no such set, since nearly every
+    document shares a word with a claim, so it stands for its hits.
+    """
+
+    def __init__(self, matter: str, further_hits: Callable[[str], Sequence[str]] = lambda _: ()) -> None:
+        self._matter, self._further_hits = matter, further_hits
+        self._known: dict[str, Node] = {}
+
+    def __call__(self, name: str, depth: int = 0) -> Node:
+        if depth > MAX_DEPTH:
+            raise InputError(f"Searches can build on each other {MAX_DEPTH} deep. Write some of them out.")
+        if name not in self._known:
+            self._known[name] = self._condition(name, depth)
+        return self._known[name]
+
+    def _condition(self, name: str, depth: int) -> Node:
+        with database.reading(self._matter) as entries:
+            saved, request = runnable(entries, name)
+        if is_ranked(request):
+            if not saved.final:
+                raise InputError(f"{name} did not finish, so it has no hits yet. Finish it first.")
+            return Has("id", (*saved.hits, *self._further_hits(name)))
+
+        def earlier(other: str) -> Node | None:
+            return self(other, depth + 1) if number_of(other) < number_of(name) else None
+
+        return passing(_filters(request, parse(request.query or "", earlier)))
+
+
+def _filters(request: SearchRequest, keywords: Node) -> Filters:
+    return Filters(
+        keywords=keywords,
+        ipc=tuple(request.ipc),
+        cpc=tuple(request.cpc),
+        before=request.before,
+        published_only=request.published_only,
+        added_since=request.added_since,
+        within=None if request.within is None else tuple(request.within),
+        exclude=tuple(request.exclude),
+    )

@@ -1,0 +1,130 @@
+"""Running a matter's watched searches on what the store has gained or changed."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from hashlib import sha256
+from pathlib import Path
+
+from indexer.errors import InputError, NotFoundError
+from indexer.stores.protocol import Filters
+from plugin_api.api.matters import LastWatch, NewHit, WatchReport
+from plugin_api.api.search import DEFAULT_CANDIDATES, Hit, SearchRequest
+from plugin_api.matters import database
+from plugin_api.matters.history import is_ranked, number_of, runnable
+from plugin_api.matters.names import Names
+from plugin_api.search.cost import Admit, admit_all
+from plugin_api.search.searcher import Searcher
+
+MAX_NEW_HITS = 5_000
+LOOK_BACK = timedelta(days=1)
+"""An import dates a record before it can be found, and perhaps by another machine's clock."""
+
+
+def watched(matter: str) -> list[str]:
+    with database.reading(matter) as entries:
+        return sorted((name for (name,), on in entries.of_kind("watched").items() if on), key=number_of)
+
+
+@contextmanager
+def reporting(
+    matter: str, searcher: Searcher, cancel: threading.Event | None = None, admit: Admit = admit_all
+) -> Iterator[list[WatchReport]]:
+    """Gives each watched search's new hits. They count as reported once the block has ended well.
+
+    So a run that dies before it has passed them on leaves them to the next.
+    """
+    watch = _Watch(matter, searcher, cancel, admit)
+    problems = {name: watch.run(name) for name in watched(matter)}
+    with database.reading(matter) as entries:
+        due = [key for key, state in entries.of_kind("reported").items() if state == "due"]
+        new = entries.of_kind("new")
+    yield [
+        WatchReport(search=name, hits=[new[k] for k in due if k[0] == name and k in new], problem=problem)
+        for name, problem in problems.items()
+    ]
+    if due:
+        with database.writing(matter) as entries:
+            for key in due:
+                entries.put(("reported", *key), "done")
+
+
+class _Watch:
+    def __init__(self, matter: str, searcher: Searcher, cancel: threading.Event | None, admit: Admit) -> None:
+        self._matter, self._searcher, self._cancel, self._admit = matter, searcher, cancel, admit
+        self._store = _name_of(searcher.settings.store)
+
+    def run(self, name: str) -> str | None:
+        """Saves the search's new hits with how far it has looked, in one step. Gives what stopped it."""
+        now = datetime.now(UTC)
+        try:
+            progress = LastWatch(started=now, recent=self._added_since(now - LOOK_BACK))
+            hits = self._hits(name, self._since(name))
+        except (InputError, NotFoundError) as error:
+            return str(error)
+        with database.writing(self._matter) as entries:
+            known = {*runnable(entries, name)[0].hits, *(id for _, id in entries.keys_of("mark"))}
+            for hit in hits:
+                if hit.id not in known and not entries.get("reported", name, hit.id):
+                    new = NewHit.model_validate(dict(hit) | {"found": now})
+                    entries.put(("new", name, hit.id), new.model_dump(mode="json"))
+                    entries.put(("reported", name, hit.id), "due")
+            entries.put(("last_watch", name, self._store), progress.model_dump(mode="json"))
+        return None
+
+    def _since(self, name: str) -> datetime:
+        with database.reading(self._matter) as entries:
+            first_run, stored = runnable(entries, name)[0].at, entries.get("last_watch", name, self._store)
+        if not stored:
+            return first_run
+        last = LastWatch.model_validate(stored)
+        earlier = last.started - LOOK_BACK
+        # If the day before the last run holds other records now than it did then, an import was under way.
+        missed_some = self._added_since(earlier) - self._added_since(last.started) != last.recent
+        return max(first_run, earlier) if missed_some else last.started
+
+    def _added_since(self, moment: datetime) -> int:
+        return self._searcher.store.count(Filters(added_since=moment))
+
+    def _hits(self, name: str, since: datetime) -> list[Hit]:
+        if not self._added_since(since):
+            return []
+        with database.reading(self._matter) as entries:
+            _, request = runnable(entries, name)
+
+        def new_hits_of(other: str) -> list[str]:
+            is_earlier = number_of(other) < number_of(name)
+            return [hit.id for hit in self._hits(other, since)] if is_earlier else []
+
+        names = Names(self._matter, new_hits_of)
+        result = self._searcher.search(_on_new(request, since), self._cancel, self._admit, searches=names)
+        if is_ranked(request):
+            return [hit for hit in result.hits if _is_worth_reading(hit, request.offset + request.top)]
+        if result.matched > MAX_NEW_HITS:
+            raise InputError(
+                f"It matches {result.matched:,} new records; the limit is {MAX_NEW_HITS:,}. "
+                "Watch a narrower search."
+            )
+        return result.hits
+
+
+def _on_new(request: SearchRequest, since: datetime) -> SearchRequest:
+    """A family's new member is news too, so families are not collapsed."""
+    fields = request.model_dump(exclude_defaults=True, exclude={"offset", "sort", "facets", "exact"})
+    if is_ranked(request):
+        top = request.candidates if isinstance(request.candidates, int) else DEFAULT_CANDIDATES
+    else:
+        top, fields["candidates"] = MAX_NEW_HITS, None
+    return SearchRequest(**fields | {"added_since": since, "collapse": False, "top": min(top, MAX_NEW_HITS)})
+
+
+def _name_of(location: str) -> str:
+    """A digest, since a cluster's URL may hold a password."""
+    whole = location if "://" in location else Path(location).resolve().as_uri()
+    return sha256(whole.encode()).hexdigest()[:16]
+
+
+def _is_worth_reading(hit: Hit, top: int) -> bool:
+    """Nearly every new record shares a word with a claim. One that was not read goes by its rank."""
+    return hit.match != "distant" if hit.match else hit.rank <= top

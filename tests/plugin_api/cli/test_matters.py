@@ -1,0 +1,81 @@
+"""`claimrank matters`, from the first query to the report."""
+
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.fixtures.workbench import EXAMPLES
+
+
+@pytest.fixture
+def run(on_examples, matters_folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        code, out, errors = on_examples(*arguments)
+        assert code == status, errors
+        return errors if status else out.strip()
+
+    return run
+
+
+def test_a_search_is_carried_from_its_first_query_to_its_report(run):
+    id = run("matters", "new", "Cold plate", "--client", "K-17")[:6]
+    run("matters", "set", id, "--claim-file", EXAMPLES / "claim.txt", "--before", "20210601")
+    run("search", "--matter", id, "--query", "valve")
+    combined = json.loads(run("search", "--matter", id, "--query", "S1 AND wax", "--format", "json"))
+    assert combined["search"] == "S2"
+    run("matters", "watch", id, "s2")
+    run("matters", "mark", id, "xx 9000115", "--category", "X")
+    run("matters", "finding", id, "XX9000115", "1c", "--verdict", "disclosed", "--location", "FIG. 9")
+    shown = run("matters", "show", id)
+    assert "S1 AND wax · watched" in shown
+    assert "XX9000115B2        relevant X" in shown
+
+    run("matters", "export", id, "--out", "report.html")
+    assert all(
+        text in Path("report.html").read_text() for text in ("K-17", "FIG. 9", "S1 AND wax", "Category X")
+    )
+    run("matters", "export", id)
+    [report] = Path().glob("K-17-Cold-plate-report-*.docx")
+    assert report.stat().st_mode & 0o777 == 0o600
+    assert "exists" in run("matters", "export", id, status=2)
+
+
+def test_matters_are_listed_renamed_saved_opened_and_deleted(run, monkeypatch):
+    assert "no matters yet" in run("matters")
+    first = run("matters", "new", "Draft")
+    run("matters", "rename", first, "Kühlplatte")
+    run("matters", "save", first, "--out", "saved.json")
+    Path("saved.json").write_text(Path("saved.json").read_text("utf-8"), "utf-16")  # as PowerShell would
+    second = run("matters", "open", "saved.json")
+    listed = json.loads(run("matters", "--url", "https://search.example.com/", "--format", "json"))
+    assert {(one["name"], one["link"]) for one in listed} == {
+        ("Kühlplatte", f"https://search.example.com/#matter={id}") for id in (first, second)
+    }
+    monkeypatch.setattr("sys.stdin", io.StringIO("n\n"))
+    run("matters", "delete", second, status=1)
+    run("matters", "delete", first, "--yes")
+    monkeypatch.setenv("CLAIMRANK_PORT", "9000")
+    assert run("matters").splitlines()[2:] == [f"  http://127.0.0.1:9000/#matter={second}"]
+
+
+def test_a_mistake_is_named_and_changes_nothing(run):
+    id = run("matters", "new", "Cold plate")
+    run("matters", "set", id, "--claim", "A pack comprising: a cold plate; and a valve.")
+    run("matters", "mark", id, "XX9000115B2")
+    Path("cut.json").write_text('{"format": "claimrank matter", "entries": [')
+    before = run("matters", "show", id, "--format", "json")
+    for arguments, status, reason in [
+        (("set", id, "--client", "K", "--before", "soon"), 2, "soon"),
+        (("mark", id, "XX8000104B1", "XX1A"), 1, "XX1A"),
+        (("finding", id, "XX9000115B2", "9z", "--verdict", "disclosed"), 2, "It has 1a"),
+        (("finding", id, "XX8000104B1", "1a", "--verdict", "disclosed"), 2, "as relevant first"),
+        (("watch", id, "S1"), 2, "no search S1"),
+        (("export", id, "--out", "report.pdf"), 2, ".docx"),
+        (("open", "cut.json"), 2, "cut short"),
+    ]:
+        assert reason in run("matters", *arguments, status=status)
+    assert run("matters", "show", id, "--format", "json") == before

@@ -1,0 +1,90 @@
+"""Numbered searches, and combining them."""
+
+import json
+
+import pytest
+
+from indexer.errors import InputError
+from plugin_api import SearchRequest
+from plugin_api.matters import entries, names, searches
+
+
+def ids(result):
+    return {hit.id for hit in result.hits}
+
+
+def test_searches_combine_as_sets_on_every_store(
+    store, store_location, searcher_for, fictional_patents, matters_folder
+):
+    store.write(fictional_patents)
+    searcher, matter = searcher_for(store_location), entries.start({})
+
+    def search(**fields):
+        return searches.search(matter, SearchRequest(**{"top": 50, "collapse": False} | fields), searcher)
+
+    coolant, valve, wax = (
+        search(query="coolant"),
+        search(query="valve", before="2019-01-01"),
+        search(query="wax"),
+    )
+    combined = search(query="S1 AND S2 NOT S3")
+    assert (combined.search, combined.query) == ("S4", "S1 AND S2 AND NOT S3")
+    assert ids(combined) == ids(coolant) & ids(valve) - ids(wax)
+    assert set() < ids(combined) < ids(coolant) & ids(valve)
+    assert ids(search(query="s4 OR S3")) == ids(combined) | ids(wax)
+
+    assert len(search(query="coolant", top=1).hits) == 1
+    assert ids(search(query="S6")) == ids(coolant), "a keyword search stands for all that it matches"
+    ranked = search(claim="A valve that meters coolant.", no_rerank=True, top=3)
+    assert ids(search(query=f"coolant NOT {ranked.search}")) == ids(coolant) - ids(ranked)
+
+
+def test_a_name_means_nothing_in_another_matter_or_outside_one(matter, start_matter):
+    matter.search(query="wax")
+    other = start_matter()
+    assert "no search S1" in other.post("search", request={"query": "S1"}).json()["detail"]
+    assert matter.http.post("/v1/search", json={"query": "S1"}).status_code == 422
+    assert other.search(query="valve")["search"] == "S1", "a refused search takes no number"
+
+
+def test_a_further_page_keeps_its_number_and_another_query_does_not(matter):
+    first = matter.search(query="coolant", top=2)
+    more = matter.search("S1", query="coolant", top=2, offset=2)
+    shown = {hit["id"] for result in (first, more) for hit in result["hits"]}
+    assert more["search"] == "S1"
+    assert len(shown) == 4
+    assert shown <= set(matter.values()["search", "S1"]["hits"])
+    assert matter.search("S1", query="wax")["search"] == "S2"
+
+
+def test_a_stream_is_one_search_whose_last_result_is_kept(matter, example_claim):
+    reply = matter.post("search/stream", request={"claim": example_claim, "budget": 8})
+    results = [json.loads(line) for line in reply.content.splitlines()]
+    assert {result["search"] for result in results} == {"S1"}
+    assert (results[0]["final"], results[-1]["final"]) == (False, True)
+    assert matter.ask("result", search="S1") == results[-1]
+
+
+def test_a_stopped_search_is_recorded_as_such_and_cannot_be_combined(matter, examples, example_claim):
+    next(searches.stream(matter.id, SearchRequest(claim=example_claim), examples))
+    assert matter.values()["search", "S1"]["final"] is False
+    assert "did not finish" in matter.post("search", request={"query": "S1"}).text
+
+
+def test_only_the_latest_results_are_kept_but_every_search_is(matter, monkeypatch):
+    monkeypatch.setattr(searches, "RESULTS_KEPT", 2)
+    for word in ("wax", "valve", "coolant"):
+        matter.search(query=word)
+    assert [matter.post("result", search=f"S{n}").status_code for n in (1, 2, 3)] == [404, 200, 200]
+    assert matter.values()["search", "S1"]["request"] == {"query": "wax"}
+
+
+def test_searches_build_on_each_other_up_to_the_limit(examples, matters_folder):
+    matter = entries.start({})
+    result = searches.search(matter, SearchRequest(query="wax", top=1), examples)
+    matched = result.matched
+    for _ in range(names.MAX_DEPTH + 1):
+        result = searches.search(matter, SearchRequest(query=f"{result.search} NOT bread", top=1), examples)
+    assert result.matched == matched
+    with pytest.raises(InputError, match="deep"):
+        searches.search(matter, SearchRequest(query=result.search), examples)

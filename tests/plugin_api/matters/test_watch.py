@@ -1,0 +1,156 @@
+"""A watch reports each new hit once."""
+
+import json
+from datetime import timedelta
+
+import pytest
+
+from indexer.records.patent import Patent
+from plugin_api import SearchRequest
+from plugin_api.matters import database, entries, searches, watch
+from plugin_api.settings import Settings
+
+WAX = "A wax element opens the valve as the coolant warms."
+BREAD = "An oven comprising a plate, on which each loaf of bread is baked at a temperature set by the baker."
+
+
+def record(number, text):
+    return Patent(id=f"XX{number}B2", title=f"Title {number}", abstract=text, published="2024-01-02")
+
+
+class Watching:
+    def __init__(self, searcher):
+        self.searcher, self.matter = searcher, entries.start({"name": "Cold plate"})
+
+    def add(self, *records):
+        self.searcher.open_store(create=True).write(records)
+
+    def search(self, watched=True, **fields):
+        name = searches.search(self.matter, SearchRequest(**fields), self.searcher).search
+        entries.overwrite(self.matter, {("watched", name): watched})
+
+    def run(self):
+        with watch.reporting(self.matter, self.searcher) as reports:
+            assert not any(report.problem for report in reports)
+            return sorted(hit.id for report in reports for hit in report.hits)
+
+
+@pytest.fixture
+def everywhere(store_location, searcher_for, matters_folder):
+    return Watching(searcher_for(store_location))
+
+
+@pytest.fixture
+def embedded(tmp_path, searcher_for, matters_folder):
+    watching = Watching(searcher_for(tmp_path / "store"))
+    watching.add(record(1, WAX))
+    return watching
+
+
+def test_what_the_store_gained_or_changed_is_reported_once(everywhere):
+    everywhere.add(record(1, WAX), record(2, WAX), record(3, BREAD))
+    everywhere.search(query="wax", top=1)
+    everywhere.search(query="bread", watched=False)
+    assert everywhere.run() == []
+    everywhere.add(*(record(n, WAX) for n in range(10, 25)), record(4, BREAD))
+    assert everywhere.run() == [f"XX{n}B2" for n in range(10, 25)]
+    assert everywhere.run() == []
+    everywhere.add(record(3, f"{BREAD} It is wrapped in wax paper."), record(10, f"{WAX} Corrected."))
+    assert everywhere.run() == ["XX3B2"]
+
+
+def test_a_claims_watch_reports_what_comes_close_and_passes_over_strangers(
+    everywhere, fictional_patents, example_claim
+):
+    disclosing = next(patent for patent in fictional_patents if patent.id == "XX9000115B2")
+    everywhere.add(*(patent for patent in fictional_patents[:6] if patent is not disclosing))
+    everywhere.search(claim=example_claim, budget=8)
+    everywhere.add(disclosing, record(4, BREAD))
+    assert everywhere.run() == ["XX9000115B2"]
+
+
+def test_a_combination_sees_the_new_hits_of_the_ranked_search_that_it_names(embedded):
+    embedded.search(claim=WAX, no_rerank=True, watched=False)
+    embedded.search(query="S1 AND brass")
+    embedded.add(record(2, WAX), record(3, f"{WAX} It is of brass."))
+    assert embedded.run() == ["XX3B2"]
+
+
+def test_hits_that_a_crash_kept_from_being_reported_come_with_the_next_run(embedded):
+    embedded.search(query="wax")
+    embedded.add(record(2, WAX))
+    with pytest.raises(KeyboardInterrupt), watch.reporting(embedded.matter, embedded.searcher):
+        raise KeyboardInterrupt
+    embedded.add(record(3, WAX))
+    assert embedded.run() == ["XX2B2", "XX3B2"]
+    assert embedded.run() == []
+
+
+def test_a_record_that_was_still_being_written_during_a_run_is_not_missed(embedded):
+    embedded.search(query="wax")
+    assert embedded.run() == []
+    # The record's date then lies before that run's start, as with a long batch or a slow clock.
+    with database.writing(embedded.matter) as stored:
+        [(key, last)] = stored.of_kind("last_watch").items()
+        started = watch.LastWatch(**last).started + timedelta(minutes=5)
+        stored.put(("last_watch", *key), last | {"started": started.isoformat()})
+    embedded.add(record(2, WAX))
+    assert embedded.run() == ["XX2B2"]
+
+
+def test_each_store_is_watched_from_its_own_last_run(embedded, searcher_for, tmp_path):
+    embedded.search(query="wax")
+    other = searcher_for(tmp_path / "other")
+    other.open_store(create=True).write([record(2, WAX)])
+    assert embedded.run() == []
+    embedded.searcher = other
+    assert embedded.run() == ["XX2B2"]
+
+
+def test_a_search_that_cannot_run_holds_up_no_other_and_loses_nothing(embedded, on_examples, monkeypatch):
+    embedded.search(query="valve")
+    embedded.search(query="brass")
+    embedded.add(record(2, WAX), record(3, f"{WAX} It is of brass."))
+    database.path_of(entries.start({})).write_bytes(b"damaged" * 100)
+    command = ("watch", "--store", embedded.searcher.settings.store, "--format", "json")
+    with monkeypatch.context() as patch:
+        patch.setattr(watch, "MAX_NEW_HITS", 1)
+        status, out, errors = on_examples(*command)
+    assert (status, json.loads(out)["search"]) == (1, "S2")
+    assert "S1 of matter" in errors
+    assert "cannot be used" in errors
+    assert [json.loads(line)["search"] for line in on_examples(*command)[1].splitlines()] == ["S1", "S1"]
+
+
+def test_the_command_is_silent_without_news_and_never_prints_a_whole_id(embedded, on_examples, monkeypatch):
+    embedded.search(claim=WAX, budget=2)
+    embedded.search(query="wax")
+    command = ("watch", "--store", embedded.searcher.settings.store)
+    with monkeypatch.context() as patch:
+        patch.delattr(Settings, "load_reranker")
+        assert on_examples(*command) == (0, "", "")
+    embedded.add(record(2, WAX).model_copy(update={"title": "Wax\x1b[2J valve"}))
+    status, out, _ = on_examples(*command)
+    assert status == 0
+    assert (
+        f"Cold plate · matter {embedded.matter[:8]}: S2 has 1 new hit\n  XX2B2  2024-01-02  Wax [2J valve"
+        in out
+    )
+    assert embedded.matter not in out
+
+
+def test_the_page_can_run_the_watch_and_sees_a_hit_as_new_until_it_is_dismissed(embedded, serve):
+    import httpx
+
+    from tests.fixtures.matters import Caller
+
+    embedded.search(query="wax")
+    embedded.add(record(2, WAX))
+    with httpx.Client(base_url=serve(embedded.searcher), timeout=120) as http:
+        tab = Caller(http, embedded.matter)
+        assert [hit["id"] for hit in tab.ask("watch")[0]["hits"]] == ["XX2B2"]
+        assert tab.values()["new", "S1", "XX2B2"]["title"] == "Title 2"
+        tab.set({("new", "S1", "XX2B2"): None})
+        embedded.add(record(2, f"{WAX} Corrected."))
+        assert tab.ask("watch")[0]["hits"] == []
+        assert ("new", "S1", "XX2B2") not in tab.values()
