@@ -28,7 +28,9 @@ class File(NamedTuple):
 def file_name(entries: Entries, what: str, extension: str) -> str:
     """The client, the matter, what the file is and the day, in words that any file system takes."""
     words = re.findall(r"\w+", f"{entries.get('client') or ''} {entries.get('name') or ''}")
-    return "-".join(filter(None, ("-".join(words)[:50], what, f"{date.today()}.{extension}")))
+    while len("-".join(words).encode()) > 100:
+        words.pop()
+    return "-".join([*words, what, f"{date.today()}.{extension}"])
 
 
 def save(matter: str) -> File:

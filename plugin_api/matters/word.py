@@ -17,25 +17,35 @@ from docx.shared import Mm, Pt, RGBColor
 from lxml.etree import SubElement
 
 from plugin_api.chart.tables import MACHINE, USER, Table
+from plugin_api.matters.report import NOT_REVIEWED
 
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = Mm(297), Mm(210), Mm(17)
+_PADDING = Pt(4)
 _TEXT_WIDTH = Mm(297 - 2 * 17)
-_INK, _GREY, _RULE, _USERS_GREEN = "14202C", "4B5866", "D5D9DE", "EEF6F0"
+_INK, _NAVY, _GREY, _RULE, _GREEN = "14202C", "1B3A5C", "4B5866", "D5D9DE", "EEF6F0"
+_FILLS = {
+    "found": "DDEAF8",
+    "possible": "FFF3D1",
+    "conflicts": "FBE0DC",
+    "DISCLOSED": "CBE7D2",
+    "PARTLY DISCLOSED": _GREEN,
+}
+"""For a cell of the overview, by its text."""
 _LONGEST_UNSPLIT_ROW = 20
 """In lines. Word cuts off a row that may not be split and is longer than a page."""
 
-# Name: font, size in points, bold, colour, and points before and after.
+# Name: size in points, bold, colour, and points before and after.
 _STYLES = {
-    "Normal": ("Arial", 9.5, False, _INK, 0, 4),
-    "Title": ("Georgia", 24, True, _INK, 0, 10),
-    "Heading 1": ("Georgia", 13, True, _INK, 10, 2),
-    "Header": ("Arial", 8, False, _GREY, 0, 0),
-    "Footer": ("Arial", 8, False, _GREY, 0, 0),
-    "Note": ("Arial", 8.5, False, _GREY, 0, 2),
-    "Cell": ("Arial", 9, False, _INK, 0, 2),
-    "CellLead": ("Arial", 9, True, _INK, 0, 2),
-    "CellHead": ("Arial", 8, True, _INK, 0, 2),
-    "Gap": ("Arial", 4, False, _INK, 0, 0),
+    "Normal": (9.5, False, _INK, 0, 4),
+    "Title": (22, True, _NAVY, 0, 10),
+    "Heading 1": (12, True, _NAVY, 10, 2),
+    "Header": (8, False, _GREY, 0, 0),
+    "Footer": (8, False, _GREY, 0, 0),
+    "Note": (8.5, False, _GREY, 0, 2),
+    "Cell": (9, False, _INK, 0, 2),
+    "CellLead": (9, True, _INK, 0, 2),
+    "CellHead": (8, True, _INK, 0, 2),
+    "Gap": (4, False, _INK, 0, 0),
 }
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _HYPHEN_IN_DATE = re.compile(r"(?<=\b\d{4})-(?=\d\d-\d\d)|(?<=\b\d{4}-\d\d)-(?=\d\d)")
@@ -50,10 +60,13 @@ def document(title: str, facts: Mapping[str, str], tables: Sequence[Table], runn
     about.author = about.last_modified_by = _clean(facts.get("Searcher", ""))[:255]
     about.created = about.modified = datetime.now(UTC)
 
-    word.add_paragraph(title, "Title")
+    word.add_paragraph(title, "Title").paragraph_format.left_indent = _PADDING
     for name, value in facts.items():
         line = word.add_paragraph(style="Cell")
-        line.paragraph_format.left_indent, line.paragraph_format.first_line_indent = Mm(35), Mm(-35)
+        line.paragraph_format.left_indent, line.paragraph_format.first_line_indent = (
+            Mm(35) + _PADDING,
+            Mm(-35),
+        )
         line.add_run(f"{name}\t").font.color.rgb = RGBColor.from_string(_GREY)
         line.add_run(_clean(value))
     for before, table in zip([None, *tables], tables, strict=False):
@@ -68,14 +81,14 @@ def document(title: str, facts: Mapping[str, str], tables: Sequence[Table], runn
 
 
 def _set_styles(word: Document) -> None:
-    for name, (font, size, bold, colour, before, after) in _STYLES.items():
+    for name, (size, bold, colour, before, after) in _STYLES.items():
         style: Any = (
             word.styles[name] if name in word.styles else word.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         )
         # The template's own settings name the theme's fonts and colours, which would win over these.
         for settings in style.element.xpath("w:rPr | w:pPr/w:pBdr | w:pPr/w:tabs"):
             settings.getparent().remove(settings)
-        style.font.name, style.font.size, style.font.bold = font, Pt(size), bold
+        style.font.name, style.font.size, style.font.bold = "Arial", Pt(size), bold
         style.font.color.rgb = RGBColor.from_string(colour)
         spacing = style.paragraph_format
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1.05
@@ -110,7 +123,7 @@ def _table(table: Table) -> Any:
         _add(borders, side, val="single", sz=4, color=_RULE)
     _add(looks, "tblLayout", type="fixed")
     margins = _add(looks, "tblCellMar")
-    for side, twips in {"top": 60, "left": 80, "bottom": 30, "right": 80}.items():
+    for side, twips in {"top": 60, "left": _PADDING.twips, "bottom": 30, "right": _PADDING.twips}.items():
         _add(margins, side, w=twips, type="dxa")
     columns = _add(grid, "tblGrid")
     for width in widths:
@@ -130,8 +143,10 @@ def _table(table: Table) -> Any:
         for place, (name, text, width) in enumerate(zip(table.columns, texts, widths, strict=True)):
             first, *rest = text.splitlines() or [""]
             is_lead = name in (MACHINE, USER) or (place == 0 and len(widths) > 1)
+            is_lead &= text not in ("not found", NOT_REVIEWED)
+            fill = _GREEN if name == USER and text != NOT_REVIEWED else _FILLS.get(text) if place else None
             paragraphs = [("CellLead" if is_lead else "Cell", first), *(("Cell", line) for line in rest)]
-            _add_cell(row, paragraphs, [width], fill=_USERS_GREEN if name == USER else None)
+            _add_cell(row, paragraphs, [width], fill)
     return grid
 
 
