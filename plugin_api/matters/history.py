@@ -2,7 +2,7 @@
 
 from indexer.errors import InputError
 from plugin_api.api.matters import SavedSearch
-from plugin_api.api.search import SearchRequest, SearchResult
+from plugin_api.api.search import SearchRequest
 from plugin_api.matters.database import Entries
 
 
@@ -21,13 +21,5 @@ def runnable(entries: Entries, name: str) -> tuple[SavedSearch, SearchRequest]:
     return saved, saved.request
 
 
-def is_ranked(request: SearchRequest) -> bool:
-    return bool(request.claim or request.patent or request.like)
-
-
 def number_of(name: str) -> int:
     return int(name.removeprefix("S"))
-
-
-def shown_by(result: SearchResult) -> list[str]:
-    return [member.id for hit in result.hits for member in (hit, *hit.family)]

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from indexer.errors import InputError
-from indexer.query import Node, parse
+from indexer.query import Node
 from indexer.query.tree import Has
 from indexer.stores.conditions import passing
-from indexer.stores.protocol import Filters
-from plugin_api.api.search import SearchRequest
+from indexer.stores.protocol import StoreReader
 from plugin_api.matters import database
-from plugin_api.matters.history import is_ranked, number_of, runnable
+from plugin_api.matters.history import number_of, runnable
+from plugin_api.search.filters import search_filters
+from plugin_api.search.subject import resolve_target
 
 MAX_DEPTH = 30
 
@@ -21,8 +22,10 @@ class Names:
     document shares a word with a claim, so it stands for its hits.
     """
 
-    def __init__(self, matter: str, further_hits: Callable[[str], Sequence[str]] = lambda _: ()) -> None:
-        self._matter, self._further_hits = matter, further_hits
+    def __init__(
+        self, matter: str, store: StoreReader, further_hits: Callable[[str], Sequence[str]] = lambda _: ()
+    ) -> None:
+        self._matter, self._store, self._further_hits = matter, store, further_hits
         self._known: dict[str, Node] = {}
 
     def __call__(self, name: str, depth: int = 0) -> Node:
@@ -35,7 +38,7 @@ class Names:
     def _condition(self, name: str, depth: int) -> Node:
         with database.reading(self._matter) as entries:
             saved, request = runnable(entries, name)
-        if is_ranked(request):
+        if request.has_text:
             if not saved.final:
                 raise InputError(f"{name} did not finish, so it has no hits yet. Finish it first.")
             return Has("id", (*saved.hits, *self._further_hits(name)))
@@ -43,17 +46,5 @@ class Names:
         def earlier(other: str) -> Node | None:
             return self(other, depth + 1) if number_of(other) < number_of(name) else None
 
-        return passing(_filters(request, parse(request.query or "", earlier)))
-
-
-def _filters(request: SearchRequest, keywords: Node) -> Filters:
-    return Filters(
-        keywords=keywords,
-        ipc=tuple(request.ipc),
-        cpc=tuple(request.cpc),
-        before=request.before,
-        published_only=request.published_only,
-        added_since=request.added_since,
-        within=None if request.within is None else tuple(request.within),
-        exclude=tuple(request.exclude),
-    )
+        target = resolve_target(request, self._store)
+        return passing(search_filters(request, target, self._store, earlier))

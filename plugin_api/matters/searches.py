@@ -11,7 +11,7 @@ from plugin_api.api.matters import NumberedResult, SavedSearch
 from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.matters import database
 from plugin_api.matters.database import Entries
-from plugin_api.matters.history import number_of, shown_by
+from plugin_api.matters.history import number_of
 from plugin_api.matters.names import Names
 from plugin_api.search.cost import Admit, admit_all
 from plugin_api.search.searcher import Searcher
@@ -34,7 +34,7 @@ def search(
     continues: str | None = None,
 ) -> NumberedResult:
     record = _Record(matter, request, continues)
-    return record.keep(searcher.search(request, cancel, admit, searches=Names(matter)))
+    return record.keep(searcher.search(request, cancel, admit, searches=Names(matter, searcher.store)))
 
 
 def stream(
@@ -47,7 +47,9 @@ def stream(
 ) -> Iterator[NumberedResult]:
     """Like `search`, with each refinement. A search that is stopped stays in the record as unfinished."""
     record = _Record(matter, request, continues)
-    yield from map(record.keep, searcher.stream(request, cancel, admit, searches=Names(matter)))
+    yield from map(
+        record.keep, searcher.stream(request, cancel, admit, searches=Names(matter, searcher.store))
+    )
 
 
 def last_result(matter: str, name: str) -> NumberedResult:
@@ -83,7 +85,8 @@ class _Record:
 
     def _saved(self, result: SearchResult, stored: object) -> SavedSearch:
         earlier = SavedSearch.model_validate(stored) if stored else None
-        hits = [*(earlier.hits if earlier else ()), *(shown_by(result) if result.final else ())]
+        shown = [member.id for hit in result.hits if result.final for member in (hit, *hit.family)]
+        hits = [*(earlier.hits if earlier else ()), *shown]
         own = {
             "name": self._name,
             "at": earlier.at if earlier else self._started,

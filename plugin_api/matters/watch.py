@@ -4,15 +4,16 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
 from indexer.errors import InputError, NotFoundError
 from indexer.stores.protocol import Filters
 from plugin_api.api.matters import LastWatch, NewHit, WatchReport
-from plugin_api.api.search import DEFAULT_CANDIDATES, Hit, SearchRequest
+from plugin_api.api.search import Hit, SearchRequest
 from plugin_api.matters import database
-from plugin_api.matters.history import is_ranked, number_of, runnable
+from plugin_api.matters.history import number_of, runnable
 from plugin_api.matters.names import Names
 from plugin_api.search.cost import Admit, admit_all
 from plugin_api.search.searcher import Searcher
@@ -54,6 +55,7 @@ class _Watch:
     def __init__(self, matter: str, searcher: Searcher, cancel: threading.Event | None, admit: Admit) -> None:
         self._matter, self._searcher, self._cancel, self._admit = matter, searcher, cancel, admit
         self._store = _name_of(searcher.settings.store)
+        self._hits = cache(self._search)
 
     def run(self, name: str) -> str | None:
         """Saves the search's new hits with how far it has looked, in one step. Gives what stopped it."""
@@ -87,7 +89,7 @@ class _Watch:
     def _added_since(self, moment: datetime) -> int:
         return self._searcher.store.count(Filters(added_since=moment))
 
-    def _hits(self, name: str, since: datetime) -> list[Hit]:
+    def _search(self, name: str, since: datetime) -> list[Hit]:
         if not self._added_since(since):
             return []
         with database.reading(self._matter) as entries:
@@ -97,10 +99,10 @@ class _Watch:
             is_earlier = number_of(other) < number_of(name)
             return [hit.id for hit in self._hits(other, since)] if is_earlier else []
 
-        names = Names(self._matter, new_hits_of)
+        names = Names(self._matter, self._searcher.store, new_hits_of)
         result = self._searcher.search(_on_new(request, since), self._cancel, self._admit, searches=names)
-        if is_ranked(request):
-            return [hit for hit in result.hits if _is_worth_reading(hit, request.offset + request.top)]
+        if request.has_text:
+            return [hit for hit in result.hits if _is_worth_reading(hit, request.page_end)]
         if result.matched > MAX_NEW_HITS:
             raise InputError(
                 f"It matches {result.matched:,} new records; the limit is {MAX_NEW_HITS:,}. "
@@ -112,8 +114,8 @@ class _Watch:
 def _on_new(request: SearchRequest, since: datetime) -> SearchRequest:
     """A family's new member is news too, so families are not collapsed."""
     fields = request.model_dump(exclude_defaults=True, exclude={"offset", "sort", "facets", "exact"})
-    if is_ranked(request):
-        top = request.candidates if isinstance(request.candidates, int) else DEFAULT_CANDIDATES
+    if request.has_text:
+        top = request.candidate_limit or MAX_NEW_HITS
     else:
         top, fields["candidates"] = MAX_NEW_HITS, None
     return SearchRequest(**fields | {"added_since": since, "collapse": False, "top": min(top, MAX_NEW_HITS)})
