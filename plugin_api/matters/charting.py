@@ -42,9 +42,9 @@ def chart(
     record = search_record(target, searcher, coverage=coverage)
     blank = Chart(**dict(split_of(request, target)), documents=[], pairs=[], record=record)
     blank.warnings += chart_warnings(target, searcher)
-    made_with = record.model_dump(include={"before", "model", "threshold", "possible_threshold"})
+    made_with = record.model_dump(include={"model", "threshold", "possible_threshold"})
     documents = work.relevant[:MAX_DOCUMENTS]
-    kept = _Columns(matter, [request, blank.elements, made_with, _RELEASE], documents, store)
+    kept = _Columns(matter, [blank.elements, target.cutoff, made_with, _RELEASE], documents, store)
 
     columns: dict[str, Column] = {}
     pending: list[str] = []
