@@ -11,7 +11,8 @@ from pathlib import Path
 # OpenVINO sends usage statistics unless it finds itself in CI.
 os.environ |= {"CI": "true", "NNCF_CI": "1", "HF_HUB_OFFLINE": "1", "ORT_DISABLE_TELEMETRY": "1"}
 
-Scorer = Callable[[str, list[str]], list[float]]
+Pairs = list[tuple[str, str]]
+Scorer = Callable[[Pairs], list[float]]
 
 
 def cross_encoder(folder: Path, batch: int = 32, **options: object) -> Scorer:
@@ -19,12 +20,10 @@ def cross_encoder(folder: Path, batch: int = 32, **options: object) -> Scorer:
     from sentence_transformers import CrossEncoder
 
     model = CrossEncoder(str(folder), device="cpu", activation_fn=torch.nn.Identity(), **options)
-    return lambda claim, pieces: model.predict(
-        [(claim, piece) for piece in pieces], batch_size=batch
-    ).tolist()
+    return lambda pairs: model.predict(pairs, batch_size=batch).tolist()
 
 
-def openvino_int8(folder: Path, pairs: list[tuple[str, str]]) -> Path:
+def openvino_int8(folder: Path, pairs: Pairs) -> Path:
     """Static int8, as sentence-transformers exports it, but calibrated on these pairs."""
     import nncf
     import openvino
@@ -51,16 +50,17 @@ def fastembed(folder: Path) -> Scorer:
         "claimrank/same", ModelSource(hf="claimrank/same"), model_file="model.onnx"
     )
     model = TextCrossEncoder("claimrank/same", specific_model_path=str(folder))
-    return lambda claim, pieces: list(model.rerank(claim, pieces))
+    return lambda pairs: list(model.rerank_pairs(pairs))
 
 
 def main() -> None:
     folder, replies = Path(sys.argv[1]), os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)  # The libraries print.
-    groups = json.loads((folder / "pairs.json").read_text())
+    texts = json.loads((folder / "pairs.json").read_text())
+    inputs = {name: list(map(tuple, pairs)) for name, pairs in texts.items()}
     plain = folder.with_name("onnx")
     shutil.copytree(folder, plain, ignore=shutil.ignore_patterns("*.safetensors"))
-    int8 = openvino_int8(folder, [(claim, piece) for claim, pieces in groups for piece in pieces[:3]])
+    int8 = openvino_int8(folder, inputs["condensed"][::8])
     openvino = {"backend": "openvino"}
     peers = {
         "CrossEncoder, torch defaults": cross_encoder(folder),
@@ -70,11 +70,11 @@ def main() -> None:
         "fastembed": fastembed(plain),
     }
     for score in peers.values():
-        score(groups[0][0], groups[0][1][:4])
+        score(inputs["condensed"][:4])
     print(json.dumps(list(peers)), file=replies)
-    for name in sys.stdin:
+    for name, text in map(json.loads, sys.stdin):
         started = time.perf_counter()
-        logits = [logit for claim, pieces in groups for logit in peers[name.strip()](claim, pieces)]
+        logits = peers[name](inputs[text])
         print(json.dumps([time.perf_counter() - started, logits]), file=replies)
 
 

@@ -90,14 +90,18 @@ def reranker(
     from plugin_api.cli.options import progress
     from plugin_api.experiments.examples import reranker_examples
     from plugin_api.experiments.topics import read_qrels, relevant
-    from reranker.models.manifest import SHIPPED
+    from reranker.models.manifest import SHIPPED, read_manifest
     from reranker.ranking.fusion import Fusion
     from reranker.training.run_options import Run
 
     if qrels and negatives == "random":
         raise InputError("--qrels needs --negatives hard: the paper's method uses no judgments.")
-    settings = settings_from(store=store, store_ca=store_ca, store_fields=fields, device=device)
     base = base or str(SHIPPED / "reranker")
+    if (layers or condensed) and read_manifest(base, "reranker"):
+        raise InputError(
+            "A trained model keeps its shape. With --layers or --condensed, give --base a pretrained model."
+        )
+    settings = settings_from(store=store, store_ca=store_ca, store_fields=fields, device=device)
     run = Run(
         out,
         base,

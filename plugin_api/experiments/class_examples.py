@@ -1,12 +1,12 @@
 """The store's records as the classifier's examples."""
 
-import random
 from collections.abc import Iterator
+from itertools import islice
 
 from indexer.claims.sets import first_independent
 from indexer.records.patent import Patent
 from indexer.stores.protocol import Store
-from plugin_api.experiments.examples import VALIDATION_SHARE, sample
+from plugin_api.experiments.examples import VALIDATION_SHARE
 from reranker.errors import TrainingError
 
 MIN_RECORDS = 10
@@ -27,11 +27,11 @@ def examples(store: Store, scheme: str, limit: int, seed: int = 0) -> list[Examp
     """A sample of the store, oldest first."""
 
     def dated() -> Iterator[tuple[str, Example]]:
-        for patent in store.scan():
+        for patent in store.scan(seed=seed):
             if found := example(patent, scheme):
                 yield str(patent.published or patent.published_in or ""), found
 
-    drawn = sorted(sample(dated(), limit, random.Random(seed)), key=lambda item: item[0])
+    drawn = sorted(islice(dated(), limit), key=lambda item: item[0])
     if not drawn:
         raise TrainingError(
             f"The store has no English record with {scheme.upper()} classes and a claim or abstract."

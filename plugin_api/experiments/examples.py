@@ -4,13 +4,14 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
-from typing import Any, TypeVar
+from itertools import combinations, islice
+from typing import Any
 
 from disjoint_set import DisjointSet
 
 from indexer.claims.elements import elements
 from indexer.claims.sets import first_independent, full_claim, live_claims
+from indexer.prefilter.terms import claim_terms
 from indexer.records.patent import Patent
 from indexer.records.pieces import slice_patent
 from indexer.stores.protocol import Filters, Store
@@ -25,7 +26,6 @@ DEPENDENT_CLAIMS = 3
 # Records that share this much of their description are one family, even where no number says so.
 SHARED_TEXT = 0.2
 
-T = TypeVar("T")
 Track = Callable[[Sequence[Any]], Iterable[Any]]
 
 
@@ -49,13 +49,13 @@ def reranker_examples(
 ) -> Examples:
     """Up to `limit` patents that pass the filters; with `hard`, their neighbours and cited documents too."""
     rng = random.Random(seed)
-    patents = sample((p for p in store.scan(filters) if is_trainable(p)), limit, rng)
+    patents = list(islice(filter(is_trainable, store.scan(filters, seed)), limit))
     sources = patent_sources(store, patents)
     families = sorted({source.family for source in sources.values()})
     if len(families) < MIN_FAMILIES:
         raise TrainingError(
-            f"Training needs at least {MIN_FAMILIES} families of English patents with claims and a "
-            f"description, and the store has {len(families)} that match. Index more full texts."
+            f"Training needs at least {MIN_FAMILIES} families of English patents with a description and "
+            f"claims or an abstract, and the store has {len(families)} that match. Index more full texts."
         )
     count = min(MAX_VALIDATION_FAMILIES, max(2, round(VALIDATION_SHARE * len(families))))
     unseen = set(rng.sample(families, count))
@@ -74,17 +74,6 @@ def is_trainable(patent: Patent) -> bool:
         and bool(patent.description)
         and bool(first_independent(patent.claims) or patent.abstract)
     )
-
-
-def sample(patents: Iterable[T], limit: int, rng: random.Random) -> list[T]:
-    """A uniform sample of a stream, holding no more than the sample."""
-    kept: list[T] = []
-    for seen, patent in enumerate(patents):
-        if seen < limit:
-            kept.append(patent)
-        elif (place := rng.randrange(seen + 1)) < limit:
-            kept[place] = patent
-    return kept
 
 
 def patent_sources(store: Store, patents: Sequence[Patent]) -> dict[str, Source]:
@@ -113,20 +102,25 @@ def add_neighbours(
     sources: Mapping[str, Source],
     track: Track = iter,
 ) -> None:
-    """Each patent's nearest in the pool, and among what the pool cites, outside its own family."""
+    """Each patent's nearest in the pool, and among what the pool cites, outside its family and citations."""
     own = {patent.key for patent in pool}
     cited = {key for patent in pool for key in patent.cited}
-    documents = store.status().documents
-    relevant = defaultdict(set)
-    for patent in patents:
-        relevant[patent.family].update([patent.family, *(sources[key].family for key in patent.cited)])
+    documents = store.count(Filters())
+    # A citation in either direction makes two families close, so neither is a negative for the other.
+    close = defaultdict(set)
+    for source in sources.values():
+        close[source.family].add(source.family)
+        for other in (sources[key].family for key in source.all_cited if key in sources):
+            close[source.family].add(other)
+            close[other].add(source.family)
 
     def nearest(patent: Source, among: Collection[str]) -> list[str]:
         # A long list of ids makes a slow filter, and is not needed where it names most of the store.
         filters = Filters() if len(among) > documents / 2 else Filters(within=tuple(sorted(among)))
-        found = store.candidates(patent.claims[0], filters, 2 * NEIGHBOURS).candidates
-        keys = [candidate.record.id for candidate in found if candidate.record.id in among]
-        return [key for key in keys if sources[key].family not in relevant[patent.family]][:NEIGHBOURS]
+        found = store.ranked(claim_terms(patent.claims[0]), filters, 2 * NEIGHBOURS)
+        return [k for k, _ in found if k in among and sources[k].family not in close[patent.family]][
+            :NEIGHBOURS
+        ]
 
     for patent in track(patents):
         patent.neighbours = nearest(patent, own)
@@ -150,9 +144,9 @@ def _add_citations(
         source = sources[patent.id]
         named = [c.id for c in patent.citations if c.by == "examiner" and c.category != "A"]
         named += judged.get(patent.id, ())
-        if source.family in unseen or not named:
+        source.all_cited = keys = [ids[0] for ids in store.resolve(named).values()] if named else []
+        if source.family in unseen or not keys:
             continue
-        keys = [ids[0] for ids in store.resolve(named).values()]
         for key, stored in store.get([key for key in keys if key not in sources]).items():
             if stored.pieces and stored.patent.english:
                 relatives = [sources[r.id].family for r in store.family(stored.patent) if r.id in sources]
@@ -161,8 +155,7 @@ def _add_citations(
 
 
 def _source(patent: Patent, family: str) -> Source:
-    summary = patent.summary
-    return Source(patent.id, family, summary, [piece.text for piece in slice_patent(patent)])
+    return Source(patent.id, family, patent.summary, [piece.text for piece in slice_patent(patent)])
 
 
 def _families(store: Store, patents: Sequence[Patent]) -> dict[str, str]:

@@ -15,15 +15,21 @@ _PURPOSE = {
         "of its training data, and it reads English only."
     ),
 }
+_CONDENSED = (
+    " It needs claimrank's condensed input, in which filler words are dropped and shared words are marked "
+    "by their token types."
+)
 
 
 def write_card(run: Run, task: Task, facts: Mapping[str, object]) -> None:
     manifest = read_manifest(str(run.out), task)
     assert manifest
+    layers = f"the first {manifest.layers} layers of " if manifest.layers else ""
+    condensed = _CONDENSED if manifest.condensed else ""
     rows = "\n".join(f"| {name} | {value} |" for name, value in facts.items())
     (run.out / "README.md").write_text(
         f"---\nbase_model: {manifest.base}\nlibrary_name: peft\nlanguage: en\n---\n\n"
-        f"# claimrank {task}\n\nA LoRA adapter for `{manifest.base}`. {_PURPOSE[task]}\n\n"
+        f"# claimrank {task}\n\nA LoRA adapter for {layers}`{manifest.base}`. {_PURPOSE[task]}{condensed}\n\n"
         f"## Training\n\n```sh\n{run.command}\n```\n\n| | |\n| --- | --- |\n{rows}\n| Seed | {run.seed} |\n\n"
         f"## Data\n\n{run.data or 'The records of the store that it was trained on.'}\n",
         encoding="utf-8",

@@ -39,7 +39,9 @@ class Source:
     claims: list[str] = field(default_factory=list)
     """The first claim, then other wordings of the invention."""
     neighbours: list[str] = field(default_factory=list)
+    all_cited: list[str] = field(default_factory=list)
     cited: list[str] = field(default_factory=list)
+    """Those of `all_cited` that training may use as relevant."""
     cited_neighbours: list[str] = field(default_factory=list)
     """Near documents that others cite and this one does not."""
 

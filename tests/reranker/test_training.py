@@ -10,8 +10,8 @@ from indexer.records.patent import Patent
 from indexer.stores import Filters, open_store
 from plugin_api.experiments.examples import reranker_examples
 from reranker.errors import ModelError, TrainingError
-from reranker.models.manifest import ADAPTER, SHIPPED
-from reranker.training.pairs import HardGroups, Source, permuted
+from reranker.models.manifest import ADAPTER, SHIPPED, read_manifest
+from reranker.training.pairs import NEIGHBOUR_TARGET, HardGroups, Source, permuted
 from tests.fixtures.models import printed_json
 
 
@@ -75,6 +75,30 @@ def test_examiners_citations_are_positives_and_what_others_cite_negatives(valves
         assert not {*source.cited, "paper-4"} & {*source.cited_neighbours}
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_patent_and_what_it_cites_are_never_each_others_negatives(valves, seed):
+    citing, cited = patent(7).id, patent(8).id
+    examples = reranker_examples(
+        valves, Filters(), limit=100, seed=seed, hard=True, judgments={citing: [cited]}
+    )
+    assert cited not in examples.sources[citing].neighbours
+    assert citing not in examples.sources[cited].neighbours
+
+
+def test_short_texts_and_plain_words_are_drawn_under_every_label(valves):
+    examples = reranker_examples(valves, Filters(), limit=100, seed=0, hard=True)
+    groups = HardGroups(examples.training, examples.sources, terms)
+    drawn = [groups.draw(random.Random(n)) for n in range(200)]
+    short = {
+        y
+        for group in drawn
+        for text, y in zip(group.texts, group.targets, strict=True)
+        if len(text.split()) <= 3
+    }
+    assert short == {1, NEIGHBOUR_TARGET, 0}
+    assert {group.claim.split()[0] for group in drawn} == {"A", "Valve"}, "claims and abstracts"
+
+
 def test_training_can_be_held_to_a_class(valves):
     examples = reranker_examples(valves, Filters(ipc=("F16K",)), limit=100, seed=0, hard=False)
     assert len(examples.sources) == 11
@@ -107,7 +131,7 @@ def test_the_papers_method_ends_with_an_export_and_a_card_and_the_model_searches
 def test_an_interrupted_run_resumes_to_the_same_weights(train, tmp_path, monkeypatch):
     from reranker.training import loop, rerank
 
-    options = ("--epochs", "1", "--no-export")
+    options = ("--epochs", "1", "--no-export", "--layers", "1", "--condensed")
     steps = train(tmp_path / "whole", *options)["pairs"] // rerank.PAIRS_A_STEP
     draw, calls = HardGroups.draw, []
 
@@ -132,10 +156,20 @@ def test_by_default_training_continues_from_the_shipped_adapter_until_the_time_l
     tmp_path, fictional_store
 ):
     options = ("--minutes", "0.001", "--epochs", "1000", "--no-export", "--store", fictional_store)
-    assert printed_json("train", "reranker", "--out", tmp_path, *options)["pairs"] < 1000
+    facts = printed_json("train", "reranker", "--out", tmp_path, *options)
+    assert facts["pairs"] < 1000
+    assert (
+        facts["pairs_with_earlier_runs"]
+        == facts["pairs"] + read_manifest(str(SHIPPED / "reranker"), "reranker").pairs
+    )
     shipped, trained = load_file(SHIPPED / "reranker" / ADAPTER), load_file(tmp_path / ADAPTER)
     moved = [abs(trained[name] - shipped[name]).max() for name in shipped if "lora_B" in name]
     assert 0 < max(moved) < max(abs(shipped[name]).max() for name in shipped if "lora_B" in name) / 2
+
+
+def test_a_trained_model_is_not_reshaped(tmp_path):
+    with pytest.raises(ValueError, match="keeps its shape"):
+        printed_json("train", "reranker", "--out", tmp_path, "--layers", "2")
 
 
 def test_a_folder_with_other_files_is_not_trained_into(train, tmp_path):
@@ -148,7 +182,6 @@ def test_a_folder_with_other_files_is_not_trained_into(train, tmp_path):
 def test_an_adapter_is_refused_on_other_weights_and_a_headless_base_is_no_reranker(tiny_bert, tmp_path):
     from dataclasses import replace
 
-    from reranker.models.manifest import read_manifest
     from reranker.training.network import load_network
 
     model = shutil.copytree(SHIPPED / "reranker", tmp_path / "model")
