@@ -2,8 +2,8 @@
 
 python -m benchmarks.proximity WORK_FOLDER --baseline SOURCE_FOLDER
 
-Each search is a whole command. Its processor time is given without that of a search for one word, beside its
-peak memory and what `indexer.query.cost` expected. The stores are built once in WORK_FOLDER.
+Each search is a whole command. The table gives its processor time, start-up included, its peak memory,
+and what `indexer.query.cost` expected. The stores are built once in WORK_FOLDER.
 """
 
 import argparse
@@ -22,6 +22,7 @@ FILES = ("patents-train.jsonl.xz", "patents-test.jsonl.xz", "papers.jsonl.xz")
 _CELLS = '"solid electro*" OR "ion conduct*"', '"positive electrod*" OR "active mat*"'
 _COMMON = '"stem cell*" OR "neural net*"', '"growth fact*" OR "training dat*"'
 QUERIES = {
+    "one word": "electrode",
     "two phrases a side, NEAR5": f"({_CELLS[0]}) NEAR5 ({_CELLS[1]})",
     "two phrases a side, NEAR100": f"({_CELLS[0]}) NEAR100 ({_CELLS[1]})",
     "two common phrases a side, NEAR5": f"({_COMMON[0]}) NEAR5 ({_COMMON[1]})",
@@ -67,20 +68,13 @@ def main() -> None:
             version.run("index", *(DATA / "pap2pat" / name for name in FILES), "--store", store)
             store.with_suffix(".built").touch()
     documents = search(CURRENT, stores[CURRENT], "NOT zzzzzz").matched
-    one_word = {
-        v: min(search(v, store, "electrode").seconds for _ in range(3)) for v, store in stores.items()
-    }
 
-    print(
-        f"{documents:,} records. One word: {one_word[baseline]:.2f} s before, {one_word[CURRENT]:.2f} s now."
-    )
+    print(f"{documents:,} records")
     print("| query | matches | before | now | expected |\n| --- | --- | --- | --- | --- |")
     for name, query in (QUERIES | TOO_LARGE_FOR_THE_BASELINE).items():
         runs = {v: search(v, store, query) for v, store in stores.items() if name in QUERIES or v is CURRENT}
         matched = " and ".join(map(str, {run.matched for run in runs.values()}))
-        cells = {
-            v: f"{max(run.seconds - one_word[v], 0):.2f} s, {run.megabytes} MB" for v, run in runs.items()
-        }
+        cells = {v: f"{run.seconds:.2f} s, {run.megabytes} MB" for v, run in runs.items()}
         expected = cost.seconds(parse(query), documents)
         print(f"| {name} | {matched} | {cells.get(baseline, '')} | {cells[CURRENT]} | {expected:.2f} s |")
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from indexer.claims.sets import full_claim, pasted_claims
 from indexer.errors import EmptyStoreError, StoreError
+from indexer.prefilter.terms import claim_terms
 from indexer.records.patent import Patent
 from indexer.records.scheme import titles
 from indexer.stores.protocol import Filters, StoreReader
@@ -41,8 +42,10 @@ def classify(
 
 def _best_matches(claim: str, open_store: Callable[[], StoreReader]) -> tuple[list[Patent], list[str]]:
     """And the warnings. The classifier can answer without a store."""
+    if not (terms := claim_terms(claim)):
+        return [], []
     try:
-        found = open_store().candidates(claim, Filters(), MATCHES)
+        found = open_store().matches(terms, Filters(), MATCHES)
     except EmptyStoreError:
         return [], []
     except StoreError as error:

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from indexer.errors import InputError
+from indexer.prefilter.terms import claim_terms
 from indexer.query import parse
 from indexer.query.matching import is_near, word_pattern
 from indexer.query.tree import SECTIONS, And, Near, Not, Or, Phrase
@@ -201,7 +202,7 @@ def test_a_truncation_that_does_not_backtrack_matches_the_same_words(pattern, wo
 
 def found(store, node):
     node = parse(node) if isinstance(node, str) else node
-    matches = store.candidates(None, Filters(keywords=node), 1000)
+    matches = store.matches(None, Filters(keywords=node), 1000)
     assert matches.total == len(matches.candidates)
     return sorted(candidate.record.id for candidate in matches.candidates)
 
@@ -281,7 +282,7 @@ def test_a_broad_truncation_is_run_in_full_or_refused_by_name(store):
     store.write([*patents, crowded])
 
     def count(query):
-        return store.candidates("layer", Filters(keywords=parse(query)), 1).total
+        return store.matches(claim_terms("layer"), Filters(keywords=parse(query)), 1).total
 
     for query in ["comp*", "comp* ADJ2 layer", "layer NEAR3 comp*", '"comp* layer"']:
         assert count(query) == len(expansions), query

@@ -35,7 +35,7 @@ def filled(new_location):
 
 
 def search(store, query=None, **filters):
-    matches = store.candidates(None, Filters(keywords=query and parse(query), **filters), 100)
+    matches = store.matches(None, Filters(keywords=query and parse(query), **filters), 100)
     return {candidate.record.id for candidate in matches.candidates}, " ".join(matches.notes)
 
 
