@@ -83,6 +83,13 @@ def search(runner: Runner, case: Case) -> None:
     runner.replies.append(runner.post("/v1/search", claim=case.claim))
 
 
+def search_among_known(runner: Runner, case: Case) -> None:
+    """The server has embedded most candidates for another claim, as it has in a store that is in use."""
+    earlier = {"claim": f"In short: {case.claim}", "budget": 1}
+    runner.http.post("/v1/search", json=earlier).raise_for_status()
+    search(runner, case)
+
+
 def next_page(runner: Runner, case: Case) -> None:
     runner.http.post("/v1/search", json={"claim": case.claim, "top": 10}).raise_for_status()
     runner.post("/v1/search", claim=case.claim, top=10, offset=10)
@@ -141,10 +148,11 @@ JOBS = (
     Job("`claimrank search --no-rerank`", command_without_model, share=0.5),
     Job("`claimrank index`", index, lambda stored, _: f"{stored // 8:,} patents"),
     Job("chart", chart, lambda _, scale: f"{scale} document{'s' * (scale > 1)}"),
+    Job("rerank", rerank, lambda _, scale: f"{10 * scale} patents", share=1.2),
+    Job("search", search, share=1.5),
+    Job("search, candidates met before", search_among_known),
     Job("next page", next_page, share=0.7),
     Job("`claimrank search`", command, share=1.5),
-    Job("rerank", rerank, lambda _, scale: f"{10 * scale} patents"),
-    Job("search", search, share=1.5),
 )
 
 
@@ -270,7 +278,7 @@ def main() -> None:
 
     print("\n| job | size | baseline, s | now, s | times as fast | turns | documents read | pairs read |")
     print("| --- " * 8 + "|")
-    print(*(rows[job, scale] for job in reversed(jobs) for scale in (1, 10)), sep="\n")
+    print(*(rows[job, scale] for job in jobs for scale in (1, 10)), sep="\n")
     print(f"\nThe run took {(time.monotonic() - began) / 60:.1f} minutes.")
 
 

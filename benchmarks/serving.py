@@ -14,6 +14,8 @@ from typing import Any
 
 import httpx
 
+from plugin_api.settings import Settings
+
 
 @dataclass(frozen=True)
 class Version:
@@ -23,9 +25,20 @@ class Version:
     python: str = sys.executable
 
     def start(self, *arguments: object, home: Path, **streams: Any) -> subprocess.Popen[bytes]:
-        """With no keys, and with `home` for the user's data. CLAIMRANK_MODEL and CLAIMRANK_DEVICE apply."""
+        """With no keys, and with `home` for the user's data. CLAIMRANK_MODEL and CLAIMRANK_DEVICE apply.
+
+        Of the user's cache it gets only the exported models, so no earlier run has done its work for it.
+        """
+        if not (cache := home / "cache").exists():
+            (models := Settings().cache / "models").mkdir(parents=True, exist_ok=True)
+            cache.mkdir()
+            (cache / "models").symlink_to(models.absolute())
         environment = {n: value for n, value in os.environ.items() if not re.match(r"CLAIMRANK_.*KEY", n)}
-        environment |= {"PYTHONPATH": str(self.source), "XDG_DATA_HOME": str(home)}
+        environment |= {
+            "PYTHONPATH": str(self.source),
+            "XDG_DATA_HOME": str(home),
+            "CLAIMRANK_CACHE": str(cache),
+        }
         command = [self.python, "-m", "plugin_api", *map(str, arguments)]
         return subprocess.Popen(command, cwd=home, env=environment, **streams)
 
@@ -46,11 +59,11 @@ CURRENT = Version()
 
 @contextmanager
 def server(
-    store: Path | None = None, version: Version = CURRENT, home: Path | None = None
+    store: Path | str | None = None, version: Version = CURRENT, home: Path | None = None
 ) -> Iterator[tuple[str, int]]:
     """Its URL and process id, once it is ready."""
     with TemporaryDirectory() as empty, (log := Path(empty, "log")).open("w") as output:
-        place = store.absolute() if store else "none"
+        place = store.absolute() if isinstance(store, Path) else store or "none"
         arguments = ["serve", "--host", "127.0.0.1", "--port", "0", "--store", place]
         with version.start(*arguments, home=home or Path(empty), stderr=output) as process:
             try:
