@@ -4,7 +4,10 @@ import re
 import subprocess
 import sys
 
+import typer.main
+
 from plugin_api import Searcher
+from plugin_api.cli import app
 from plugin_api.http.app import create_app
 from tests.conftest import ROOT
 
@@ -29,3 +32,16 @@ def test_the_api_page_lists_every_route():
         for path in re.findall(r"/[^`?]*", cell)
     }
     assert listed - {("get", "/")} == {(method, path) for path in paths for method in paths[path]}
+
+
+def test_every_command_that_takes_a_store_takes_a_field_map():
+    def commands(group):
+        for command in group.commands.values():
+            yield from commands(command) if hasattr(command, "commands") else [command]
+
+    options = {
+        c.name: {o for p in c.params if not p.hidden for o in p.opts}
+        for c in commands(typer.main.get_command(app))
+    }
+    assert "--store" in options["search"]
+    assert [name for name, given in options.items() if "--store" in given and "--fields" not in given] == []

@@ -13,6 +13,7 @@ from plugin_api.cli import (
     classify,
     evaluate,
     fetching,
+    fields,
     loading,
     matters,
     migrate,
@@ -20,6 +21,7 @@ from plugin_api.cli import (
     search,
     serve,
     train,
+    watch,
 )
 from reranker.errors import RerankerError
 
@@ -33,10 +35,12 @@ app = typer.Typer(
 for commands in (
     loading,
     fetching,
+    watch,
     search,
     chart,
     matters,
     records,
+    fields,
     migrate,
     serve,
     train,

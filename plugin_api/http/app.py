@@ -55,7 +55,7 @@ def create_app(searcher: Searcher, settings: ServerSettings | None = None) -> Fa
     app.state.metrics = metrics.Metrics(app.state)
     for routes in (classes, search, rerank, patents, page, chart, reading, upload, matters, health, metrics):
         app.include_router(routes.router)
-    app.add_middleware(Guard, settings=settings)
+    app.add_middleware(Guard, settings=settings, read_only=bool(searcher.settings.store_fields))
     app.add_middleware(metrics.Measured, metrics=app.state.metrics)
     return app
 

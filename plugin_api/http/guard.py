@@ -30,8 +30,9 @@ _REPLY_HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, settings: ServerSettings) -> None:
+    def __init__(self, app: ASGIApp, settings: ServerSettings, read_only: bool) -> None:
         self._app = app
+        self._read_only = read_only
         self._settings = settings
         self._held = 0
         """Bytes of JSON that the requests in flight have sent."""
@@ -127,7 +128,13 @@ class Guard:
             raise HTTPException(
                 401, "Send a valid API key as 'Authorization: Bearer KEY'.", {"WWW-Authenticate": "Bearer"}
             )
-        if path.startswith(_INDEXING) and not reading and (api_key or write_key) and not may_write:
+        if reading or not path.startswith(_INDEXING):
+            return
+        if self._read_only:
+            raise HTTPException(
+                403, "This server reads an index through a field map, and never writes to it."
+            )
+        if (api_key or write_key) and not may_write:
             raise HTTPException(403, "Indexing and deleting need the server's CLAIMRANK_WRITE_KEY.")
 
     def _check_size(self, size: int) -> None:

@@ -41,7 +41,7 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
     status: {"model": Problem, "description": meaning}
     for status, meaning in {
         401: "The API key is missing or wrong.",
-        403: "The Host or Origin is foreign, or the key may not write.",
+        403: "The Host or Origin is foreign, or the key or the store allows no writing.",
         404: "The store has no such publication.",
         409: "Nothing has been indexed yet.",
         413: "The body is over the limit.",

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from indexer.errors import NotFoundError
 from plugin_api import Client
 from plugin_api.client import ClientError
 from tests.fixtures.server import CLAIM, TEXTS, running
@@ -105,3 +106,28 @@ def test_importing_it_loads_no_engine():
     engines = {"elasticsearch", "fastapi", "lxml", "numpy", "onnxruntime", "opensearchpy", "tantivy", "torch"}
     assert "httpx" in loaded
     assert not loaded & engines
+
+
+def test_a_searcher_has_the_same_methods_and_gives_the_same_results(serve, searcher_for, tmp_path):
+    def use(either):
+        records = [{"id": f"XX{i}A", "title": "Note", "description": text} for i, text in enumerate(TEXTS)]
+        with pytest.raises((ClientError, NotFoundError), match="scheme") as no_scheme:
+            either.classes("battery")
+        return {
+            "index": either.index(records),
+            "search": either.search(claim=CLAIM).hits,
+            "stream": list(either.stream(query="valve"))[-1].hits,
+            "score": either.score(CLAIM, ids=["XX1A"]),
+            "rerank": either.rerank(CLAIM, TEXTS, top=2),
+            "chart": either.chart(claim=CLAIM, texts=TEXTS[1:2]).documents,
+            "classify": either.classify(CLAIM, top=2),
+            "classes": str(no_scheme.value),
+            "get": either.get("XX1A"),
+            "delete": either.delete("XX1A"),
+            "health": either.health().model_dump(exclude={"store": {"location"}}),
+            "close": either.close(),
+        }
+
+    remote = use(Client(serve(), timeout=120))
+    assert remote.keys() == {name for name in dir(Client) if not name.startswith("_")}
+    assert use(searcher_for(tmp_path / "local")) == remote

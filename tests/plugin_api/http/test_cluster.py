@@ -1,13 +1,15 @@
-"""The server with a real OpenSearch: as its store, and as someone else's search."""
+"""The server with a real OpenSearch: as its store, and as an index of the user's own."""
 
-import runpy
 import uuid
 from contextlib import closing
 
 import httpx
 import pytest
 
+from plugin_api import Client
+from plugin_api.client import ClientError
 from tests.fixtures.server import CLAIM, EXAMPLES, TEXTS, until
+from tests.fixtures.stores import drop
 from tests.servers.relay import Relay
 
 
@@ -15,13 +17,13 @@ from tests.servers.relay import Relay
 def index(opensearch):
     name = f"claimrank-test-{uuid.uuid4().hex}"
     yield name
-    httpx.delete(f"{opensearch}/{name}", timeout=60)
+    drop(f"{opensearch}/{name}")
 
 
 def test_a_cluster_that_goes_away_gives_503_until_it_returns(
     serve, searcher_for, opensearch, index, caplog, monkeypatch
 ):
-    monkeypatch.setattr("indexer.stores.cluster.store.SEARCH_PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr("indexer.stores.cluster.connection.SEARCH_PATIENCE_SECONDS", 0.2)
     caplog.set_level("INFO", "claimrank")
     with closing(Relay(opensearch)) as relay, httpx.Client(timeout=120) as http:
         connected = relay.interfere
@@ -46,30 +48,26 @@ def test_a_cluster_that_goes_away_gives_503_until_it_returns(
         until(lambda: http.get(f"{url}/health").status_code == 200)
 
 
-def test_the_example_reranks_the_hits_of_a_users_own_index(storeless_url, opensearch, index, capsys):
-    documents = {
-        "spam": {"title": "Valve valve valve"},
-        "pack": {"title": "Cooling", "body": [TEXTS[1]]},
-        "bread": {"body": TEXTS[0]},
-    }
-    for id, source in documents.items():
-        httpx.put(f"{opensearch}/{index}/_doc/{id}?refresh=true", json=source, timeout=60).raise_for_status()
-    main = runpy.run_path(str(EXAMPLES.with_name("rerank_opensearch.py")))["main"]
-    main(
-        [
-            CLAIM,
-            "--opensearch",
-            opensearch,
-            "--claimrank",
-            storeless_url,
-            "--index",
-            index,
-            "--field",
-            "title",
-            "--field",
-            "body",
-        ]
-    )
-    first, *others = capsys.readouterr().out.splitlines()
-    assert first.split()[1:4] == ["pack", "Cooling", "The"]
-    assert "spam" in [line.split()[1] for line in others]
+def test_a_users_own_index_is_searched_and_never_written(serve, searcher_for, opensearch, index):
+    documents = [
+        {
+            "publication_number": f"US-990000{i}-B2",
+            "biblio": {"title": "A", "date": "2013-04-16"},
+            "full_text": text,
+        }
+        for i, text in enumerate(TEXTS[:2], start=1)
+    ]
+    for source in documents:
+        httpx.post(f"{opensearch}/{index}/_doc?refresh=true", json=source, timeout=60).raise_for_status()
+    url = serve(searcher_for(f"{opensearch}/{index}", store_fields=EXAMPLES.with_name("fields.toml")))
+    with Client(url, timeout=120) as client:
+        best = client.search(claim=CLAIM, before="2020-01-31").hits[0]
+        assert (best.id, best.passages[0].text) == ("US9900002B2", TEXTS[1])
+        for write in (
+            lambda: client.index([{"id": "XX1A", "title": "Valve"}]),
+            lambda: client.delete(best.id),
+        ):
+            with pytest.raises(ClientError, match="never writes") as refusal:
+                write()
+            assert refusal.value.status == 403
+    assert httpx.get(f"{opensearch}/{index}/_count").json()["count"] == 2
