@@ -161,9 +161,9 @@ def _listed(entry: str) -> list[str]:
 
 
 def _in_matter(matter: str, searcher: "Searcher", request: "SearchRequest") -> "SearchResult":
-    from plugin_api.matters import searches
+    from plugin_api.matters import database, searches
 
-    result = searches.search(matter, request, searcher)
+    result = searches.search(database.find(matter), request, searcher)
     print(f"Saved as {result.search}.", file=sys.stderr)
     return result
 
