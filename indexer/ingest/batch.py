@@ -14,9 +14,15 @@ from indexer.stores.protocol import Prepared, Store, Written
 Documents = Mapping[int, dict[str, Any] | None]
 """What the store's `prepare` made of a record, by the identity of the record's object."""
 
+_READ_AT_ONCE = 50  # whole records, so few
+
 
 def has_text(patent: Patent) -> bool:
     return any(getattr(patent, name) for name in TEXTS)
+
+
+def _needs_a_look(patent: Patent, stored_id: str) -> bool:
+    return may_be_twins(stored_id, patent.id) or (stored_id == patent.id and has_local_id(patent))
 
 
 class Batch:
@@ -56,32 +62,41 @@ class Batch:
 
     def _match_stored(self) -> None:
         patents = [(entry, entry.patent) for entry in self._entries if entry.patent]
-        known = (
-            self._store.resolve(list({without_kind(patent.id) for _, patent in patents})) if patents else {}
-        )
-        for entry, patent in patents:
-            ids = known.get(without_kind(patent.id), [])
-            wanted = [
-                id for id in ids if may_be_twins(id, patent.id) or (id == patent.id and has_local_id(patent))
+        known = self._store.resolve(list({without_kind(p.id) for _, p in patents})) if patents else {}
+        for start in range(0, len(patents), _READ_AT_ONCE):
+            some = [
+                (entry, p, known.get(without_kind(p.id), []))
+                for entry, p in patents[start : start + _READ_AT_ONCE]
             ]
-            stored = {id: found.patent for id, found in self._store.get(wanted).items()} if wanted else {}
-            twins = [other for other in stored.values() if are_twins(other, patent)]
-            if not has_text(patent) and self._replace:
-                entry.refuse("it has no title, abstract, claims or description to replace a record with.")
-            elif len(twins) == 1 and len(twins[0].id) < len(patent.id):
-                entry.patent = self._merge(twins[0], patent, entry).model_copy(update={"id": patent.id})
-                self._renamed[patent.id] = twins[0].id
-                self._overruled.discard(id(entry))
-            elif len(twins) == 1 and patent.id not in ids:
-                entry.patent = patent.model_copy(update={"id": twins[0].id})
-            elif not has_text(patent) and patent.id not in ids:
-                unsure = f", and could be {' or '.join(twin.id for twin in twins)}" if twins else ""
-                entry.refuse(f"it has no title, abstract, claims or description{unsure}.")
-            elif (other := stored.get(patent.id)) and not self._replace and is_stranger(other, patent):
-                entry.refuse(
-                    f"another document has this id ({other.title[:60]!r}). "
-                    "Rename the file or give the row an id of its own; --replace overwrites the other."
-                )
+            wanted = {id for _, patent, ids in some for id in ids if _needs_a_look(patent, id)}
+            found = self._store.get(sorted(wanted)) if wanted else {}
+            for entry, patent, ids in some:
+                self._match(entry, patent, ids, {id: found[id].patent for id in ids if id in found})
+
+    def _match(self, entry: Entry, patent: Patent, ids: list[str], stored: dict[str, Patent]) -> None:
+        """Point the entry at the stored record that it is, or refuse it. `ids` are those of its number."""
+        twins = [other for other in stored.values() if are_twins(other, patent)]
+        if not has_text(patent) and self._replace:
+            entry.refuse("it has no title, abstract, claims or description to replace a record with.")
+        elif len(twins) == 1 and len(twins[0].id) < len(patent.id):
+            entry.patent = self._merge(twins[0], patent, entry).model_copy(update={"id": patent.id})
+            self._renamed[patent.id] = twins[0].id
+            self._overruled.discard(id(entry))
+        elif len(twins) == 1 and patent.id not in ids:
+            entry.patent = patent.model_copy(update={"id": twins[0].id})
+        elif not has_text(patent) and patent.id not in ids:
+            unsure = f", and could be {' or '.join(twin.id for twin in twins)}" if twins else ""
+            entry.refuse(f"it has no title, abstract, claims or description{unsure}.")
+        elif (
+            patent.id in stored
+            and has_local_id(patent)
+            and not self._replace
+            and is_stranger(stored[patent.id], patent)
+        ):
+            entry.refuse(
+                f"another document has this id ({stored[patent.id].title[:60]!r}). "
+                "Rename the file or give the row an id of its own; --replace overwrites the other."
+            )
 
     def _result(self, entry: Entry, outcomes: Iterator[Written]) -> Result:
         warnings = tuple(entry.warnings)

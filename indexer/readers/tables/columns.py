@@ -75,14 +75,15 @@ _QUALIFIERS = (
 _DECISIVE = re.compile(r"count|number|length|date|filing|filed|priority|expir|grant|citing|link|url")
 
 Site = Literal["Google Patents", "Patent Public Search", "PatentsView", "Derwent"]
+# Each is looked for in the header's words, with a comma before and after each cell.
 _SITES: dict[Site, re.Pattern[str]] = {
-    "Google Patents": re.compile("result link"),
-    "Patent Public Search": re.compile("cpc[ia]|xref|primary examiner"),
+    "Google Patents": re.compile(",result link,"),
+    "Patent Public Search": re.compile(",(?:cpc[ia]|xref|primary examiner),"),
     "PatentsView": re.compile(
-        r"pgpub_id|wipo_kind|patent_(?:date|type)|num_claims|\w+_sequence|series_code|description_length"
-        r"|(?:description|summary|claim)_text"
+        r"^(?=.*,(?:patent id|pgpub id|patent number|document number),).*,(?:pgpub id|wipo kind|patent date"
+        r"|number claims|[\w ]*sequence|series code|description length|summary text),"
     ),
-    "Derwent": re.compile("pn"),
+    "Derwent": re.compile(",pn,"),
 }
 
 
@@ -169,12 +170,12 @@ def read_header(row: list[str], options: ReadOptions) -> Header | None:
             named.setdefault(field, []).extend(found)
     taken = {i for positions in named.values() for i in positions}
     columns = {field: _choices(field, ranks) for field, ranks in _ranked(row, taken).items()}
-    names = [cell.strip().lower() for cell in row]
-    site = next((site for site, sign in _SITES.items() if any(map(sign.fullmatch, names))), None)
+    names = f",{','.join(' '.join(_words(cell)) for cell in row)},"
+    site = next((site for site, sign in _SITES.items() if sign.search(names)), None)
     if site == "PatentsView":
         columns.pop("application_id", None)
         # A row of such a table is one claim, citation or priority, and its dates are not the patent's.
-        if any(name.endswith("sequence") for name in names):
+        if "sequence," in names:
             columns = {f: at for f, at in columns.items() if f in ("id", "claim_number", *LIST_FIELDS)}
     elif "id" in columns or "application" not in columns:
         columns.pop("application_id", None)  # only PATENTSCOPE's stands for a publication
