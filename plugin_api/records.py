@@ -12,9 +12,9 @@ from plugin_api.api.reports import IndexReport, RecordReport
 
 def index_stream(store: Store, stream: IO[bytes], *, replace: bool = False) -> IndexReport:
     from indexer.ingest.pipeline import ingest
-    from indexer.readers import read_stream
+    from indexer.readers import ReadOptions, read_stream
 
-    results = ingest(store, read_stream(stream, "body"), replace=replace)
+    results = ingest(store, read_stream(stream, "body", ReadOptions(unparsed=True)), replace=replace)
     return IndexReport.of([RecordReport.of(result) for result in results])
 
 

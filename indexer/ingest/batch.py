@@ -1,18 +1,15 @@
 """Writing one batch: finding the stored record that each new one is, and merging the two."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from indexer.ingest.identity import are_twins, has_local_id, is_stranger, may_be_twins
 from indexer.ingest.merging import TEXTS, Merged, merge
+from indexer.ingest.preparing import Document
 from indexer.ingest.report import Outcome, Result
 from indexer.readers import Entry
 from indexer.records.numbers import without_kind
 from indexer.records.patent import Patent
 from indexer.stores.protocol import Prepared, Store, Written
-
-Documents = Mapping[int, dict[str, Any] | None]
-"""What the store's `prepare` made of a record, by the identity of the record's object."""
 
 _READ_AT_ONCE = 50  # whole records, so few
 
@@ -26,20 +23,25 @@ def _needs_a_look(patent: Patent, stored_id: str) -> bool:
 
 
 class Batch:
-    def __init__(self, store: Store, entries: list[Entry], *, replace: bool) -> None:
-        self._store, self._entries, self._replace = store, entries, replace
+    def __init__(self, store: Store, entries: list[tuple[Entry, Document]], *, replace: bool) -> None:
+        """Empties `entries`, so that the documents are freed once they are written."""
+        self._store, self._replace = store, replace
+        self._entries = [entry for entry, _ in entries]
+        self._prepared = {
+            id(entry): Prepared(entry.patent, document) for entry, document in entries if entry.patent
+        }
+        entries.clear()
         self._renamed: dict[str, str] = {}
         """The ids that take over from vaguer ones."""
         self._conflicts: dict[int, list[str]] = {}
         self._overruled: set[int] = set()
 
-    def commit(self, documents: Documents) -> list[Result]:
+    def commit(self) -> list[Result]:
         with self._store.writing():
             self._match_stored()
             # The store hands back the record that it was given, so identity leads to its entry.
             entry_of = {id(entry.patent): entry for entry in self._entries}
-            patents = [entry.patent for entry in self._entries if entry.patent]
-            records = [Prepared(p, documents[id(p)]) if id(p) in documents else p for p in patents]
+            records = [self._record(entry, entry.patent) for entry in self._entries if entry.patent]
             written = []
             if records:
                 written = self._store.write(
@@ -52,6 +54,11 @@ class Batch:
                 self._store.delete(done)
         outcomes = iter(written)
         return [self._result(entry, outcomes) for entry in self._entries]
+
+    def _record(self, entry: Entry, patent: Patent) -> Patent | Prepared:
+        """A document is of no use once its record has been given another id."""
+        prepared = self._prepared.pop(id(entry))
+        return prepared if prepared.patent is patent else patent
 
     def _merge(self, stored: Patent, new: Patent, entry: Entry) -> Patent:
         patent, conflicts = Merged(new, []) if self._replace else merge(stored, new, cut=entry.cut)

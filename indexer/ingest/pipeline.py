@@ -1,17 +1,15 @@
 """Records into a store, with an account of every one."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 
 from indexer.ingest.batch import Batch, has_text
 from indexer.ingest.identity import has_local_id, may_be_twins
-from indexer.ingest.preparing import Preparer
+from indexer.ingest.preparing import Document, Preparer
 from indexer.ingest.report import Result
 from indexer.readers import Entry
-from indexer.records.language import foreign_language
 from indexer.records.numbers import without_kind
-from indexer.records.patent import Patent
 from indexer.stores.protocol import Store
 
 # A batch is one commit: large enough to spread its cost, small enough to keep memory flat.
@@ -31,20 +29,20 @@ def ingest(store: Store, entries: Iterable[Entry], *, replace: bool = False) -> 
         ThreadPoolExecutor(1, "ingest") as writer,
     ):
         writing: Future[list[Result]] | None = None
-        for batch in _batches(entries, preparer.add):
+        for batch in _batches(preparer.run(entries)):
             if writing:
                 yield from (results := writing.result())
                 # A rerun writes little, so preparing its records would be wasted.
-                preparer.paused = results[-1].outcome == "replaced" and not replace
-            writing = writer.submit(Batch(store, batch, replace=replace).commit, preparer.collect())
+                preparer.only_parse = results[-1].outcome == "replaced" and not replace
+            writing = writer.submit(Batch(store, batch, replace=replace).commit)
         yield from writing.result() if writing else ()
 
 
-def _batches(entries: Iterable[Entry], prepare: Callable[[Patent, int], None]) -> Iterator[list[Entry]]:
-    batch: list[Entry] = []
+def _batches(entries: Iterable[tuple[Entry, Document]]) -> Iterator[list[tuple[Entry, Document]]]:
+    batch: list[tuple[Entry, Document]] = []
     ids: dict[str, set[str]] = {}
     size = 0
-    for entry in entries:
+    for entry, document in entries:
         if patent := entry.patent:
             number = without_kind(patent.id)
             # These are checked against the store, so what they may meet there must be written first.
@@ -56,19 +54,10 @@ def _batches(entries: Iterable[Entry], prepare: Callable[[Patent, int], None]) -
                 yield batch
                 batch, ids, size = [], {}, 0
             ids.setdefault(number, set()).add(patent.id)
-            patent.language = patent.language or foreign_language(_sample(patent))
-            length = sum(map(len, [patent.abstract, *patent.claims, *(p.text for p in patent.description)]))
-            size += length
-            prepare(patent, length)
-        batch.append(entry)
+            size += entry.size
+        batch.append((entry, document))
         if len(batch) >= BATCH_RECORDS or size >= BATCH_CHARACTERS:
             yield batch
             batch, ids, size = [], {}, 0
     if batch:
         yield batch
-
-
-def _sample(patent: Patent) -> str:
-    """Stretches from all over the text that the model would read."""
-    texts = [paragraph.text for paragraph in patent.description] or [patent.abstract, *patent.claims]
-    return " ".join(text[:400] for text in texts[:: len(texts) // 8 + 1])

@@ -1,54 +1,98 @@
-"""Preparing records in other processes. It is half of an import's work, and threads cannot share it."""
+"""Parsing and preparing records on every core. Threads could not share this work."""
 
+import gc
 import os
 import signal
 import threading
-from collections.abc import Callable
-from concurrent.futures import FIRST_EXCEPTION, BrokenExecutor, Executor, Future, wait
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
 from typing import Any
 
-from indexer.ingest.batch import Documents
+from indexer.readers import Entry
+from indexer.records.language import foreign_language
 from indexer.records.patent import Patent
 from indexer.stores.protocol import Prepared
+
+Prepare = Callable[[Patent], Prepared]
+Document = dict[str, Any] | None
+"""What the store's `prepare` made of a record. With None, the store prepares it when it is written."""
+_Work = Future[tuple[Entry | None, Document]]
 
 # An import of less text is over before a process has started.
 FIRST_CHARACTERS = 5_000_000
 # A shorter record costs more to send than to prepare. A longer one would be held by both processes.
 SENT_CHARACTERS = range(3_000, 10_000_000)
+AHEAD_CHARACTERS = 20_000_000
+# When a worker is killed, Python 3.11 may leave a future that never ends.
+PATIENCE_SECONDS = 60
 
 
 class Preparer:
-    """It only saves time: the store itself prepares a record that has no document here."""
+    """The workers only save time. If one dies, the import goes on without them."""
 
-    def __init__(self, prepare: Callable[[Patent], Prepared]) -> None:
-        self.paused = False
-        self._prepare, self._characters = prepare, 0
+    def __init__(self, prepare: Prepare) -> None:
+        self.only_parse = False
+        self._prepare, self._sendable = prepare, 0
         self._pool: Executor | None = None
-        self._sent: dict[int, Future[dict[str, Any] | None]] = {}
+        self._broken = False
 
-    def add(self, patent: Patent, characters: int) -> None:
-        if self.paused or characters not in SENT_CHARACTERS:
-            return
-        self._characters += characters
-        if self._characters > FIRST_CHARACTERS:
-            self._pool = self._pool or _worker_pool()
-            try:
-                self._sent[id(patent)] = self._pool.submit(_document, self._prepare, patent)
-            except BrokenExecutor:
-                self._sent.clear()
-
-    def collect(self) -> Documents:
-        """The documents of the records that were added since the last call."""
-        sent, self._sent = self._sent, {}
-        # When a worker is killed, Python 3.11 may leave a future that never ends.
-        done, _ = wait(sent.values(), timeout=60, return_when=FIRST_EXCEPTION)
-        return {
-            key: future.result() for key, future in sent.items() if future in done and not future.exception()
-        }
+    def run(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Document]]:
+        """Each entry in turn, parsed and with its language."""
+        ahead = deque[tuple[Entry, _Work | None, int]]()
+        held = 0
+        for entry in entries:
+            _set_language(entry)
+            ahead.append((entry, self._send(entry, size := entry.size), size + 1000))
+            held += size + 1000
+            while ahead and (held > AHEAD_CHARACTERS or not (work := ahead[0][1]) or work.done()):
+                entry, work, size = ahead.popleft()
+                held -= size
+                yield self._receive(entry, work)
+        yield from (self._receive(entry, work) for entry, work, _ in ahead)
 
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
+
+    def _send(self, entry: Entry, size: int) -> _Work | None:
+        if self._broken or size not in SENT_CHARACTERS or (self.only_parse and not entry.unparsed):
+            return None
+        self._sendable += size
+        if self._sendable <= FIRST_CHARACTERS:
+            return None
+        self._pool = self._pool or _worker_pool()
+        try:
+            return self._pool.submit(_work, entry, None if self.only_parse else self._prepare)
+        except BrokenExecutor:
+            self._broken = True
+            return None
+
+    def _receive(self, entry: Entry, work: _Work | None) -> tuple[Entry, Document]:
+        if work and not self._broken:
+            try:
+                parsed, document = work.result(PATIENCE_SECONDS)
+            except (BrokenExecutor, TimeoutError):
+                self._broken = True
+            else:
+                return parsed or entry, document
+        return _work(entry, None)[0] or entry, None
+
+
+def _work(entry: Entry, prepare: Prepare | None) -> tuple[Entry | None, Document]:
+    """The entry goes back only if it had to be parsed."""
+    if was_unparsed := bool(entry.unparsed):
+        _set_language(entry.parse())
+    return entry if was_unparsed else None, prepare(
+        entry.patent
+    ).document if prepare and entry.patent else None
+
+
+def _set_language(entry: Entry) -> None:
+    """Where the file names none, stretches from all over the text that the model would read decide."""
+    if (patent := entry.patent) and not patent.language:
+        texts = [paragraph.text for paragraph in patent.description] or [patent.abstract, *patent.claims]
+        patent.language = foreign_language(" ".join(text[:400] for text in texts[:: len(texts) // 8 + 1]))
 
 
 def _worker_pool() -> Executor:
@@ -57,14 +101,10 @@ def _worker_pool() -> Executor:
     from multiprocessing import get_context
 
     os.environ["PYTHONSAFEPATH"] = "1"  # no module in the working folder stands in for Python's own
-    return ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=_follow_parent)
+    return ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=_start_worker)
 
 
-def _document(prepare: Callable[[Patent], Prepared], patent: Patent) -> dict[str, Any] | None:
-    return prepare(patent).document
-
-
-def _follow_parent() -> None:
+def _start_worker() -> None:
     """Ctrl-C is for the parent. A worker ends when the parent does, even after `kill -9`."""
     from multiprocessing import parent_process
 
@@ -73,5 +113,6 @@ def _follow_parent() -> None:
             parent.join()
         os._exit(0)
 
+    gc.set_threshold(100_000)  # a record makes thousands of objects, and no cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()

@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from hashlib import blake2s
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -31,6 +31,23 @@ class Entry:
     """What its bytes were read as, unless that is Unicode."""
     cut: bool = False
     """Its text is known to stop early."""
+    unparsed: "Unparsed | None" = None
+    """Only under `ReadOptions.unparsed`, until `parse` is called."""
+
+    @property
+    def size(self) -> int:
+        """The characters of its text, or of its markup until that is parsed."""
+        if not (patent := self.patent):
+            return len(self.unparsed.markup) if self.unparsed else 0
+        return (
+            len(patent.abstract) + sum(map(len, patent.claims)) + sum(len(p.text) for p in patent.description)
+        )
+
+    def parse(self) -> "Entry":
+        if unparsed := self.unparsed:
+            self.unparsed = None
+            unparsed.read(self, unparsed.markup)
+        return self
 
     def refuse(self, reason: str) -> "Entry":
         self.patent, self.reason = None, reason
@@ -82,6 +99,13 @@ class Entry:
                 else:
                     self.warnings.append(f"left out {shown!r}, which is no IPC or CPC class")
         return codes
+
+
+class Unparsed(NamedTuple):
+    """A document's markup and the function that fills an entry from it, which another process can run."""
+
+    markup: str
+    read: Callable[[Entry, str], None]
 
 
 def origin_of(name: str) -> str:

@@ -46,7 +46,7 @@ def read_content(
     elif is_ep_text(opening):
         yield from read_ep_text(text, name)
     elif is_xml(opening):
-        yield from read_xml(text, name)
+        yield from read_xml(text, name, options)
     elif is_aps(opening):
         yield from read_aps(text, name)
     elif opening.startswith(r"{\rtf"):

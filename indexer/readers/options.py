@@ -19,6 +19,8 @@ class ReadOptions:
     from_json: Callable[[dict[str, Any]], Patent] | None = None
     """Makes a record of a JSON object in the user's own shape, or raises ValueError."""
     ids_only: bool = False
+    unparsed: bool = False
+    """Leave XML documents for `ingest`, which parses them on every core."""
 
     def __post_init__(self) -> None:
         try:

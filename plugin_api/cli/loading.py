@@ -4,8 +4,9 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -14,6 +15,7 @@ from plugin_api.cli.options import FormatOption, StoreCaOption, StoreOption, set
 
 if TYPE_CHECKING:
     from indexer.ingest.report import Result
+    from indexer.records.patent import Patent
 
 SHOWN_WARNINGS = 20
 
@@ -56,8 +58,11 @@ def index(
     from indexer.records.scheme_loading import install_scheme, is_title_list
 
     share_one_heap()
-    settings = settings_from(store=store, store_ca=store_ca, store_fields=fields)
-    options = ReadOptions(parse_columns(column or ()), date_order, encoding)
+    settings = settings_from(store=store, store_ca=store_ca)
+    from_json = _field_map(fields, settings.store_fields)
+    options = ReadOptions(parse_columns(column or ()), date_order, encoding, from_json, unparsed=True)
+    # The map describes the files here. The store is opened as one of ours, so another's index is refused.
+    settings = settings.model_copy(update={"store_fields": None})
     files = Files(paths, outside=Path(settings.store).expanduser())
     # A pipe cannot be looked into and then read again.
     for path in files.take_out(lambda path: path.is_file() and is_title_list(path)):
@@ -72,20 +77,32 @@ def index(
             record(result)
 
 
+def _field_map(
+    given: Path | None, from_environment: Path | None
+) -> "Callable[[dict[str, Any]], Patent] | None":
+    """A map in the environment is also there for `export | index`, whose records are native already."""
+    if not (path := given or from_environment):
+        return None
+    from indexer.records.patent import Patent
+    from indexer.stores.fields import FieldMap
+
+    mapped = FieldMap.load(path).patent
+    if given:
+        return mapped
+    return lambda value: (
+        Patent(**value) if {"id"} <= value.keys() <= Patent.model_fields.keys() else mapped(value)
+    )
+
+
 @contextmanager
 def reporting(
     size: int | None, format: str
 ) -> Iterator[tuple[Callable[[int], None], Callable[["Result"], None]]]:
     """Takes bytes done and results. Prints the summary even if the store fails; exits 1 on a failure."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from indexer.ingest.report import Summary
 
-    summary, console = Summary(), Console(stderr=True)
+    summary = Summary()
     notes = {"warning": summary.warnings, "conflict": summary.conflicts}
-    bar = Progress(console=console, transient=True, disable=not console.is_terminal)
-    task = bar.add_task("Indexing", total=size)
 
     def record(result: "Result") -> None:
         shown = {kind: len(lines) for kind, lines in notes.items()}
@@ -95,11 +112,11 @@ def reporting(
                 _tell(f"{kind}: {line}")
         if result.outcome == "failed":
             _tell(f"failed: {result.where}: {result.reason}")
-        bar.update(task, description=f"{summary.counts.total():,} documents")
+        update(description=f"{summary.counts.total():,} documents")
 
     try:
-        with bar:
-            yield lambda done: bar.update(task, completed=done), record
+        with _progress_bar(size) as update:
+            yield lambda done: update(completed=done), record
     finally:
         for kind, lines in notes.items():
             if len(lines) > SHOWN_WARNINGS:
@@ -107,6 +124,18 @@ def reporting(
         print(json.dumps(summary.to_dict()) if format == "json" else summary)
     if summary.failures:
         raise typer.Exit(1)
+
+
+@contextmanager
+def _progress_bar(size: int | None) -> Iterator[Callable[..., None]]:
+    if not sys.stderr.isatty():
+        yield lambda **_: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        yield partial(bar.update, bar.add_task("Indexing", total=size))
 
 
 def _tell(line: str) -> None:

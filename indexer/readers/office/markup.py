@@ -27,9 +27,9 @@ _ENTITIES = (
     | {f"{name.upper()}gr": chr(code).upper() for code, name in enumerate(_GREEK.split(), ord("α"))}
     | {"Circlesolid": "●", "null": "", "LeftBracketingBar": "|", "RightBracketingBar": "|"}
 )
-_AMPERSAND = re.compile(
-    rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!#\d+;|#x[0-9A-Fa-f]+;)(?:([\w.-]{1,40});)?", re.DOTALL
-)
+_ENTITY = rb"&(?!#\d+;|#x[0-9A-Fa-f]+;|(?:amp|lt|gt|quot);)(?:([\w.-]{1,40});)?"
+_AMPERSAND = re.compile(_ENTITY)  # far quicker than the next, which few documents need
+_AMPERSAND_OR_CDATA = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|" + _ENTITY, re.DOTALL)
 _BRACKET = re.compile(
     rb"<(?:(?P<other>!\[CDATA\[.*?(?:\]\]>|\Z)|!--|\?[A-Za-z]|/[\w:.-]+\s*>)"
     rb"""|(?P<name>[A-Za-z_][\w:.-]*+)(?:\s++[\w:.-]++\s*=\s*(?:"[^"<]*"|'[^'<]*'))*+\s*(?P<empty>/)?>)?""",
@@ -45,7 +45,7 @@ def parse(markup: str, encoding: str = "utf-8") -> Element:
         parser = etree.XMLParser(
             encoding=encoding, resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True
         )
-        data = _AMPERSAND.sub(_character, data) if b"&" in data else data
+        data = (_AMPERSAND_OR_CDATA if b"<![CDATA[" in data else _AMPERSAND).sub(_character, data)
         try:
             root = etree.fromstring(data, parser)
         except etree.XMLSyntaxError:
@@ -81,7 +81,15 @@ def _character(found: re.Match[bytes]) -> bytes:
 def text_of(element: Element | None, path: str = ".") -> str:
     """The words of the first element at `path`, on one line."""
     found = None if element is None else element.find(path)
-    return "" if found is None else " ".join("".join(t for t in _walk(found) if isinstance(t, str)).split())
+    if found is None or not len(found):
+        return "" if found is None else _one_line(found.text or "")
+    return _one_line("".join(t for t in _walk(found) if isinstance(t, str)))
+
+
+def _one_line(text: str) -> str:
+    """Most paragraphs need no tidying, and finding that out is quicker than splitting them into words."""
+    text = text.strip()
+    return text if "  " not in text and text.isprintable() else " ".join(text.split())
 
 
 def raw_text(element: Element) -> str:
@@ -106,7 +114,7 @@ def paragraphs(element: Element | None, *, printed: bool = True) -> list[dict[st
                 blocks.append((number, []))
             outer = item if outer is None else outer
             item.attrib.pop("num", "")  # met again at its end, where it opens nothing
-    joined = ((number, " ".join("".join(parts).split())) for number, parts in blocks)
+    joined = ((number, _one_line("".join(parts))) for number, parts in blocks)
     return [{"number": number, "text": text} for number, text in joined if text]
 
 
@@ -124,7 +132,7 @@ def claims_of(claims: Iterable[Element]) -> list[str]:
         parts = [
             item if isinstance(item, str) else "\0" * (item.tag in _CLAIM_LINES) for item in _walk(claim)
         ]
-        text = "\n".join(filter(None, (" ".join(line.split()) for line in "".join(parts).split("\0"))))
+        text = "\n".join(filter(None, map(_one_line, "".join(parts).split("\0"))))
         given = claim.get("num", "")
         if text:
             texts.append(numbered(text, int(given) if re.fullmatch(r"0*[1-9]\d{0,4}", given) else position))

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TextIO
 
 from indexer.errors import ReadError
 from indexer.readers import limits
-from indexer.readers.entry import Entry
+from indexer.readers.entry import Entry, Unparsed
 from indexer.readers.office import epo, pap, patdoc, st36
 from indexer.readers.office.markup import Element, parse
+from indexer.readers.options import ReadOptions
 from indexer.records.numbers import canonical_id
 
 _READERS: dict[str, Callable[[Element, Entry], dict[str, Any]]] = {
@@ -53,7 +55,7 @@ def is_xml(head: str) -> bool:
     )
 
 
-def read_xml(text: TextIO, name: str) -> Iterator[Entry]:
+def read_xml(text: TextIO, name: str, options: ReadOptions) -> Iterator[Entry]:
     number = 0
     for span in _spans(text):
         markup = "".join(span.parts)
@@ -74,17 +76,21 @@ def read_xml(text: TextIO, name: str) -> Iterator[Entry]:
         elif not span.closed:
             entry.reason = "the text ends inside this document. Download the file again and rerun."
         else:
-            try:
-                # A declaration is stale where an editor has saved the file as Unicode.
-                encoding = span.encoding if re.search("[\udc80-\udcff]", markup) else "utf-8"
-                entry.encoding = None if encoding.lower().startswith("utf") else encoding
-                root = parse(patdoc.close_empty_tags(markup) if span.root == "PATDOC" else markup, encoding)
-                entry.fill(_READERS[span.root](root, entry))
-            except ReadError as error:
-                entry.reason = str(error)
-        yield entry
+            entry.unparsed = Unparsed(markup, partial(_read, span.root, span.encoding))
+        yield entry if options.unparsed else entry.parse()
     if not number:
         yield Entry(name, reason="it is XML, but holds no patent document.")
+
+
+def _read(tag: str, declared: str, entry: Entry, markup: str) -> None:
+    # A declaration is stale where an editor has saved the file as Unicode.
+    encoding = declared if not markup.isascii() and re.search("[\udc80-\udcff]", markup) else "utf-8"
+    entry.encoding = None if encoding.lower().startswith("utf") else encoding
+    try:
+        root = parse(patdoc.close_empty_tags(markup) if tag == "PATDOC" else markup, encoding)
+        entry.fill(_READERS[tag](root, entry))
+    except ReadError as error:
+        entry.reason = str(error)
 
 
 def _spans(text: TextIO) -> Iterator[_Span]:

@@ -1,10 +1,13 @@
 """`index`, `show`, `status`, `export` and `delete`."""
 
+import time
+
+import httpx
 import pytest
 
 from indexer.readers import read_path
 from indexer.records.language import is_english
-from tests.fixtures.loading import european, grant, jsonl
+from tests.fixtures.loading import european, grant, jsonl, zipped
 
 
 def test_summary_counts_every_document_names_each_failure_and_exits_1(command, tmp_path):
@@ -69,3 +72,48 @@ def test_show_and_delete_take_any_spelling_but_delete_does_not_guess(load, comma
     assert command("delete", "ep 9900001 b1", "EP5").status == 1
     assert [patent.id for patent in load()] == ["EP9900001A1"]
     assert command("show", "EP5").err == "claimrank: EP5 is not in the store. Index it first.\n"
+
+
+def test_delete_never_takes_one_kind_for_another(load, command):
+    load({"id": "US20130230857A1", "title": "Pot"}, {"id": "US7000001B2", "title": "Lid"})
+    assert command("show", "2013/0230857 A9").status == 0
+    assert command("delete", "2013/0230857 A9", "7,000,001", "--format", "json").json["deleted"] == 1
+    assert [patent.id for patent in load()] == ["US20130230857A1"]
+
+
+MAP = 'id = "number"\ntitle = "biblio.title"\ndescription = "text"\npublished = "biblio.date"\n'
+OWN = {"number": "US-7000001-B2", "biblio": {"title": "Pot", "date": "20060214"}, "text": "It boils."}
+
+
+def test_field_map_loads_json_in_a_firms_own_shape(load, command, tmp_path, monkeypatch):
+    (tmp_path / "map.toml").write_text(MAP)
+    done = command("index", "-", "--fields", "map.toml", stdin=jsonl(OWN, {"text": "No number."}))
+    assert (done.out[:43], "line 2" in done.err) == ("1 indexed, 0 replaced, 0 skipped, 1 failed.", True)
+    [patent] = load()
+    assert (patent.id, patent.title, str(patent.published)) == ("US7000001B2", "Pot", "2006-02-14")
+    monkeypatch.setenv("CLAIMRANK_STORE_FIELDS", "map.toml")
+    assert command("index", "-", stdin=jsonl(OWN, patent.to_dict())).out.startswith("0 indexed, 2 replaced")
+
+
+def test_firms_index_is_copied_by_export_and_never_written(opensearch, load, command, tmp_path):
+    (tmp_path / "map.toml").write_text(MAP)
+    url = f"{opensearch}/claimrank-test-firm-{time.time_ns()}"
+    theirs = ("--store", url, "--fields", "map.toml")
+    httpx.put(f"{url}/_doc/1?refresh=true", json=OWN, timeout=60).raise_for_status()
+    try:
+        assert command("index", "-", *theirs, stdin=jsonl(OWN | {"number": "US2"})).status == 1
+        assert command("delete", "US7000001B2", *theirs).status == 1
+        assert command("status", *theirs).status == 0
+        assert [patent.id for patent in load(command("export", *theirs).out.encode())] == ["US7000001B2"]
+    finally:
+        httpx.delete(url, timeout=60)
+
+
+def test_title_list_among_the_files_is_loaded_as_the_class_scheme(no_scheme, command, tmp_path):
+    section = "A\t\tNECESSITIES\nA47\t\tFURNITURE\nA47J\t\tKITCHEN\nA47J27/00\t0\tCooking-vessels\n"
+    (tmp_path / "CPCTitleList.zip").write_bytes(zipped({"cpc-section-A_20240101.txt": section}))
+    done = command(
+        "index", "CPCTitleList.zip", "-", stdin=jsonl({"id": "x", "title": "Pot", "cpc": "A47J27/00"})
+    )
+    assert ("Loaded 4 classes" in done.err, done.out[:9]) == (True, "1 indexed")
+    assert "A47J27/00 (Cooking-vessels)" in command("show", "x").out
