@@ -92,13 +92,14 @@ def copies(plain, times):
 
 
 def prefilter(folder, documents):
+    from indexer.prefilter.terms import claim_terms
     from indexer.stores import Filters, open_store
 
     store, took = open_store(folder), []
     assert store.status().documents == documents
     for line in (DATA / "citations" / "topics.jsonl").read_text().splitlines()[:101]:
         started = time.perf_counter()
-        assert store.candidates(json.loads(line)["claim"], Filters(), 100).candidates
+        assert store.matches(claim_terms(json.loads(line)["claim"]), Filters(), 100).candidates
         took.append((time.perf_counter() - started) * 1000)
     first, *rest = took
     return {
