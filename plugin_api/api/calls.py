@@ -1,16 +1,23 @@
-"""The methods that `Client` and `Searcher` share, so that a program can use either."""
+"""The methods that `Client` and `Searcher` share, so that a program can use either.
+
+Each method imports its request when it is called, since defining them all would slow the search command.
+"""
+
+from __future__ import annotations
 
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from indexer.records.patent import Patent
-from plugin_api.api.chart import Chart, ChartRequest
-from plugin_api.api.classes import ClassesRequest, ClassesResult
-from plugin_api.api.classify import ClassifyRequest, ClassifyResult
-from plugin_api.api.reports import Health, IndexReport, RecordReport
-from plugin_api.api.score import Scored, ScoreRequest, ScoreResult
+
+if TYPE_CHECKING:
+    from plugin_api.api.chart import Chart, ChartRequest
+    from plugin_api.api.classes import ClassesRequest, ClassesResult
+    from plugin_api.api.classify import ClassifyRequest, ClassifyResult
+    from plugin_api.api.reports import Health, IndexReport, RecordReport
+    from plugin_api.api.score import Scored, ScoreRequest, ScoreResult
 
 _BATCH_BYTES = 16_000_000
 
@@ -20,6 +27,8 @@ class Calls(ABC):
 
     def score(self, claim: str, texts: Sequence[str] | None = None, **fields: Any) -> ScoreResult:
         """Ranks `texts`, or stored `ids`, with all scores and passages."""
+        from plugin_api.api.score import ScoreRequest
+
         return self._score(ScoreRequest.model_validate({"claim": claim, "texts": texts, **fields}))
 
     def rerank(self, claim: str, texts: Sequence[str], top: int | None = None) -> list[Scored]:
@@ -28,17 +37,25 @@ class Calls(ABC):
 
     def chart(self, request: ChartRequest | None = None, **fields: Any) -> Chart:
         """Takes a request or its fields: `chart(claim="A valve…", ids=["US5643588A"])`."""
+        from plugin_api.api.chart import ChartRequest
+
         return self._chart(ChartRequest(**dict(request or ()) | fields))
 
     def classify(self, claim: str, top: int = 5, **fields: Any) -> ClassifyResult:
+        from plugin_api.api.classify import ClassifyRequest
+
         return self._classify(ClassifyRequest(claim=claim, top=top, **fields))
 
     def classes(self, query: str | None = None, **fields: Any) -> ClassesResult:
         """Classes by the words of their titles, or by `codes`, with their parents and children."""
+        from plugin_api.api.classes import ClassesRequest
+
         return self._classes(ClassesRequest(query=query, **fields))
 
     def index(self, records: Iterable[Patent | Mapping[str, Any]], *, replace: bool = False) -> IndexReport:
         """A bad record stops no other: look at `failed`. With `replace`, nothing is merged."""
+        from plugin_api.api.reports import IndexReport
+
         reports: list[RecordReport] = []
         for batch in _batches(records):
             reports += self._index(batch, replace).records

@@ -1,5 +1,7 @@
 """The `claimrank` command. Command modules import what is slow inside their functions."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -52,6 +54,9 @@ for commands in (
 
 
 def main() -> None:
+    # Looking for cycles during the imports and at exit would take a sixth of a short command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # A plugin of pydantic that logs what it validates would see the claims.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     from pydantic import ValidationError

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 from indexer.readers import read_path
+from plugin_api.api.score import ScoreRequest
 from tests.fixtures.server import EXAMPLES
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
@@ -32,3 +33,8 @@ def test_the_docs_page_tries_a_route_and_makes_no_outside_request(browser, store
         assert [rank["index"] for rank in reply.value.json()] == [1, 0]
     assert [url for url in asked if not url.startswith((storeless_url, "data:"))] == []
     assert complaints == []
+
+
+def test_fields_are_described_by_their_docstrings():
+    budget = ScoreRequest.model_json_schema()["properties"]["budget"]
+    assert budget["description"] == "How many (claim, piece) pairs the model may score."
