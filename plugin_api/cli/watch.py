@@ -42,18 +42,22 @@ def watch(
     from filelock import FileLock
 
     from plugin_api import Searcher
+    from plugin_api.cli.printing import warn
     from plugin_api.matters import database
 
     matters = list(map(database.find, matter)) if matter else database.all_matters()
     settings = settings_from(store=store, store_ca=store_ca, model=model, device=device)
     # Two runs at once would both print the same hits.
     with FileLock(database.folder() / "watch.lock", mode=0o600), Searcher(settings) as searcher:
-        succeeded = [_watch(id, searcher, format) for id in matters]
-    if not all(succeeded):
+        outcomes = [succeeded for id in matters for succeeded in _watch(id, searcher, format)]
+    if not outcomes:  # Under cron, this may be another user's or another data folder.
+        warn([f"No search is watched in {database.folder()}. `claimrank matters watch` marks one."])
+    if not all(outcomes):
         raise typer.Exit(1)
 
 
-def _watch(matter: str, searcher: "Searcher", format: str) -> bool:
+def _watch(matter: str, searcher: "Searcher", format: str) -> list[bool]:
+    """Whether each of its watched searches ran."""
     from indexer.errors import NotFoundError
     from plugin_api.cli.printing import warn
     from plugin_api.matters import database
@@ -73,13 +77,12 @@ def _watch(matter: str, searcher: "Searcher", format: str) -> bool:
                 (_print_json if format == "json" else _print_table)(about, report)
             sys.stdout.flush()
     except NotFoundError:  # deleted meanwhile
-        return True
+        return []
     except database.MatterError as error:
         warn([f"Matter {short_id} was not watched. {error}"])
-        return False
-    problems = [f"{r.search} of matter {short_id} did not run. {r.problem}" for r in reports if r.problem]
-    warn(problems)
-    return not problems
+        return [False]
+    warn(f"{r.search} of matter {short_id} did not run. {r.problem}" for r in reports if r.problem)
+    return [not report.problem for report in reports]
 
 
 def _print_json(about: dict[str, str], report: "WatchReport") -> None:

@@ -123,6 +123,7 @@ def test_a_search_that_cannot_run_holds_up_no_other_and_loses_nothing(embedded, 
 
 
 def test_the_command_is_silent_without_news_and_never_prints_a_whole_id(embedded, on_examples, monkeypatch):
+    assert "No search is watched" in on_examples("watch")[2]
     embedded.search(claim=WAX, budget=2)
     embedded.search(query="wax")
     command = ("watch", "--store", embedded.searcher.settings.store)
