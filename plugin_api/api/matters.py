@@ -180,7 +180,10 @@ class MatterChartRequest(MatterRequest):
 
 class MatterChart(Model):
     chart: Chart
-    """For the claim, date and splits as they are saved now, with the findings and the leads."""
+    """For the claim, date and splits as they are saved now, with the findings and the leads.
+
+    Its record lists no searches and no coverage; the exports do.
+    """
     pending: list[str]
     """Relevant documents that are not charted yet for today's claim, date and split."""
     refused: dict[str, str]

@@ -4,12 +4,13 @@ import codecs
 import threading
 from collections.abc import Iterator
 
-from plugin_api.api.chart import MAX_DOCUMENTS
+from plugin_api.api.chart import MAX_DOCUMENTS, SearchRun
 from plugin_api.api.matters import ExportFormat
 from plugin_api.chart import export as chart_export
 from plugin_api.chart.printable import page
 from plugin_api.matters import charting, database, report
 from plugin_api.matters.files import File, file_name
+from plugin_api.matters.history import for_report
 from plugin_api.matters.work import Work, read_work
 from plugin_api.search.cost import Admit, admit_all
 from plugin_api.search.searcher import Searcher
@@ -35,11 +36,11 @@ def export(
 ) -> File:
     what = {"docx": "report", "html": "report", "xlsx": "chart", "csv": "chart"}.get(format, format)
     with database.reading(matter) as entries:
-        name = file_name(entries, what, extension(format))
+        name, searches = file_name(entries, what, extension(format)), for_report(entries)
     work, media_type = read_work(matter), MEDIA_TYPES[extension(format)]
     if format == "marks" or format == "searches":
         # Without the byte-order mark, Excel reads the file in the local code page.
-        rows = _marks(work) if format == "marks" else _searches(work)
+        rows = _marks(work) if format == "marks" else _searches(searches)
         return File(name, media_type, codecs.BOM_UTF8 + csv_bytes(rows))
 
     if what == "report" and not work.subject:
@@ -47,6 +48,7 @@ def export(
     else:
         whole = charting.chart(matter, searcher, MAX_DOCUMENTS, cancel, admit, coverage=True)
     chart = whole.chart
+    chart.record.searches = searches
     chart.documents.sort(key=lambda column: "XYA?".index(column.category or "?"))
     chart.warnings += [
         f"Claim {number} was changed after it was split by hand. Its rows have the earlier wording."
@@ -90,7 +92,7 @@ def _marks(work: Work) -> Iterator[list[object]]:
         ]
 
 
-def _searches(work: Work) -> Iterator[list[object]]:
+def _searches(searches: list[SearchRun]) -> Iterator[list[object]]:
     yield [
         "search",
         "run_at",
@@ -103,6 +105,6 @@ def _searches(work: Work) -> Iterator[list[object]]:
         "model",
         "finished",
     ]
-    for run in work.searches:
+    for run in searches:
         asked = [run.name, run.at.isoformat(timespec="seconds"), run.claim, run.query, "; ".join(run.filters)]
         yield [*asked, run.matched, run.matched_more, run.reranked, run.model, run.final]

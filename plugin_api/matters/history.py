@@ -1,6 +1,7 @@
 """The searches that a matter has kept."""
 
 from indexer.errors import InputError
+from plugin_api.api.chart import SearchRun
 from plugin_api.api.matters import SavedSearch
 from plugin_api.api.search import SearchRequest
 from plugin_api.matters.database import Entries
@@ -10,6 +11,15 @@ def history(entries: Entries) -> dict[str, SavedSearch]:
     """Every search by its name, in order."""
     saved = {name: SavedSearch.model_validate(value) for (name,), value in entries.of_kind("search").items()}
     return {name: saved[name] for name in sorted(saved, key=number_of)}
+
+
+def for_report(entries: Entries) -> list[SearchRun]:
+    """All but those that the user has unticked."""
+    ticked = entries.of_kind("in_report")
+    searches = history(entries).items()
+    return [
+        SearchRun(**dict(saved) | {"name": name}) for name, saved in searches if ticked.get((name,), True)
+    ]
 
 
 def runnable(entries: Entries, name: str) -> tuple[SavedSearch, SearchRequest]:

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from indexer.errors import InputError, describe_invalid
-from plugin_api.api.chart import Chart, CitedPassage, Column, Heading, Review, SearchRun, SplitRequest
+from plugin_api.api.chart import Chart, CitedPassage, Column, Heading, Review, SplitRequest
 from plugin_api.api.matters import Mark, Split
 from plugin_api.matters import database
 from plugin_api.matters.database import Entries
 from plugin_api.matters.entries import subject_of
-from plugin_api.matters.history import history
 
 
 @dataclass(frozen=True)
@@ -30,8 +29,6 @@ class Work:
     """Each document's category and comment."""
     reviews: dict[tuple[str, str], Review]
     """By document and the element's text."""
-    searches: list[SearchRun]
-    """Those that are ticked for the report."""
 
     @property
     def relevant(self) -> list[str]:
@@ -57,8 +54,7 @@ class Work:
         for column in documents:
             for element, cell in zip(chart.elements, column.cells, strict=True):
                 cell.review = self.reviews.get((column.id, element.text))
-        record = chart.record.model_copy(update={"searches": self.searches})
-        return chart.model_copy(update={"heading": self.heading, "documents": documents, "record": record})
+        return chart.model_copy(update={"heading": self.heading, "documents": documents})
 
 
 def read_work(matter: str) -> Work:
@@ -83,11 +79,6 @@ def read_work(matter: str) -> Work:
             marks={document: Mark(**mark) for (document,), mark in entries.of_kind("mark").items()},
             assessments=dict(assessments),
             reviews=_reviews(entries),
-            searches=[
-                SearchRun(**dict(saved) | {"name": name})
-                for name, saved in history(entries).items()
-                if entries.get("in_report", name) is not False
-            ],
         )
 
 
