@@ -31,8 +31,8 @@ _FILLS = {
     "PARTLY DISCLOSED": _GREEN,
 }
 """For a cell of the overview, by its text."""
-_LONGEST_UNSPLIT_ROW = 20
-"""In lines. Word cuts off a row that may not be split and is longer than a page."""
+_LINES_KEPT_TOGETHER = 20
+"""A row or a table up to this height stays on one page. Word cuts off an unsplit row that is too long."""
 
 # Name: size in points, bold, colour, and points before and after.
 _STYLES = {
@@ -115,6 +115,35 @@ def _table(table: Table) -> Any:
     """Its title is one of the rows that repeat on each page. Built as XML, which is many times faster."""
     total = sum(table.columns.values())
     widths = [_TEXT_WIDTH.twips * share // total for share in table.columns.values()]
+    grid = _grid(widths)
+    heading = [("Heading1", table.title), *([("Note", table.note)] if table.note else [])]
+    _add_cell(_add_row(grid, "cantSplit", "tblHeader"), heading, widths)
+    if not table.rows:
+        _add_cell(_add_row(grid), [("Cell", "None.")], widths)
+    elif any(table.columns):
+        row = _add_row(grid, "cantSplit", "tblHeader")
+        for name, width in zip(table.columns, widths, strict=True):
+            _add_cell(row, [("CellHead", name)], [width], fill="E9EDF1")
+
+    heights = [max(map(_lines_of, texts, widths)) for texts in table.rows]
+    for texts, height in zip(table.rows, heights, strict=True):
+        row = _add_row(grid, *(["cantSplit"] if height <= _LINES_KEPT_TOGETHER else []))
+        for place, (name, text, width) in enumerate(zip(table.columns, texts, widths, strict=True)):
+            first, *rest = text.splitlines() or [""]
+            is_label = place == 0 and len(widths) > 1
+            has_news = name in (MACHINE, USER) and text not in ("not found", NOT_REVIEWED)
+            paragraphs = [
+                ("CellLead" if is_label or has_news else "Cell", first),
+                *(("Cell", t) for t in rest),
+            ]
+            _add_cell(row, paragraphs, [width], _GREEN if name == USER and has_news else _FILLS.get(text))
+    if sum(heights) <= _LINES_KEPT_TOGETHER:
+        for looks in grid.xpath("w:tr[position() < last()]//w:pPr"):
+            _add(looks, "keepNext")
+    return grid
+
+
+def _grid(widths: Sequence[int]) -> Any:
     grid = OxmlElement("w:tbl")
     looks = _add(grid, "tblPr")
     _add(looks, "tblW", w=sum(widths), type="dxa")
@@ -128,25 +157,6 @@ def _table(table: Table) -> Any:
     columns = _add(grid, "tblGrid")
     for width in widths:
         _add(columns, "gridCol", w=width)
-
-    heading = [("Heading1", table.title), *([("Note", table.note)] if table.note else [])]
-    _add_cell(_add_row(grid, "cantSplit", "tblHeader"), heading, widths)
-    if not table.rows:
-        _add_cell(_add_row(grid), [("Cell", "None.")], widths)
-    elif any(table.columns):
-        row = _add_row(grid, "cantSplit", "tblHeader")
-        for name, width in zip(table.columns, widths, strict=True):
-            _add_cell(row, [("CellHead", name)], [width], fill="E9EDF1")
-    for texts in table.rows:
-        lines = max(_lines_of(text, width) for text, width in zip(texts, widths, strict=True))
-        row = _add_row(grid, *(["cantSplit"] if lines <= _LONGEST_UNSPLIT_ROW else []))
-        for place, (name, text, width) in enumerate(zip(table.columns, texts, widths, strict=True)):
-            first, *rest = text.splitlines() or [""]
-            is_lead = name in (MACHINE, USER) or (place == 0 and len(widths) > 1)
-            is_lead &= text not in ("not found", NOT_REVIEWED)
-            fill = _GREEN if name == USER and text != NOT_REVIEWED else _FILLS.get(text) if place else None
-            paragraphs = [("CellLead" if is_lead else "Cell", first), *(("Cell", line) for line in rest)]
-            _add_cell(row, paragraphs, [width], fill)
     return grid
 
 
