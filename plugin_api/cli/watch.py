@@ -1,7 +1,7 @@
 """`claimrank watch`."""
 
 import json
-import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -61,7 +61,7 @@ def _watch(matter: str, searcher: "Searcher", format: str) -> list[bool]:
     from indexer.errors import NotFoundError
     from plugin_api.cli.printing import warn
     from plugin_api.matters import database
-    from plugin_api.matters.watch import reporting
+    from plugin_api.matters.watch import note_reported, unreported
 
     # This output goes to mail and logs, and the whole id would let their readers in.
     short_id = matter[: database.SHORT_ID]
@@ -72,10 +72,13 @@ def _watch(matter: str, searcher: "Searcher", format: str) -> list[bool]:
                 "name": entries.get("name") or "",
                 "client": entries.get("client") or "",
             }
-        with reporting(matter, searcher) as reports:
-            for report in reports:
-                (_print_json if format == "json" else _print_table)(about, report)
-            sys.stdout.flush()
+        reports = unreported(matter, searcher)
+        for report in reports:
+            texts = _as_json(about, report) if format == "json" else _as_table(about, report)
+            for hit, text in zip(report.hits, texts, strict=True):
+                # One at a time, so that a crash repeats at most the hit that it interrupts.
+                print(text, flush=True)
+                note_reported(matter, report.search, [hit])
     except NotFoundError:  # deleted meanwhile
         return []
     except database.MatterError as error:
@@ -85,21 +88,20 @@ def _watch(matter: str, searcher: "Searcher", format: str) -> list[bool]:
     return [not report.problem for report in reports]
 
 
-def _print_json(about: dict[str, str], report: "WatchReport") -> None:
+def _as_json(about: dict[str, str], report: "WatchReport") -> Iterator[str]:
     for hit in report.hits:
-        print(json.dumps(about | {"search": report.search} | hit.model_dump(mode="json")))
+        yield json.dumps(about | {"search": report.search} | hit.model_dump(mode="json"))
 
 
-def _print_table(about: dict[str, str], report: "WatchReport") -> None:
+def _as_table(about: dict[str, str], report: "WatchReport") -> Iterator[str]:
+    """A text for each hit. The first starts with the heading."""
     from plugin_api.cli.printing import inert
 
-    if not (count := len(report.hits)):
-        return
+    count, width = len(report.hits), max((len(hit.id) for hit in report.hits), default=0)
     title = " · ".join(filter(None, (about["name"], about["client"], f"matter {about['matter']}")))
-    print(inert(f"{title}: {report.search} has {count:,} new hit{'s' * (count > 1)}"))
-    width = max(len(hit.id) for hit in report.hits)
-    for hit in report.hits:
-        facts = (hit.match, hit.art, hit.title, "; ".join(hit.applicants))
-        print(
-            inert(f"  {hit.id:{width}}  {hit.published or 'no date'!s:10}  {' · '.join(filter(None, facts))}")
+    heading = inert(f"{title}: {report.search} has {count:,} new hit{'s' * (count > 1)}") + "\n"
+    for place, hit in enumerate(report.hits):
+        facts = " · ".join(filter(None, (hit.match, hit.art, hit.title, "; ".join(hit.applicants))))
+        yield heading * (place == 0) + inert(
+            f"  {hit.id:{width}}  {hit.published or 'no date'!s:10}  {facts}"
         )

@@ -102,8 +102,10 @@ async def watch_matter(body: MatterRequest, job: Job) -> list[WatchReport]:
     job.exhaustive = True
 
     def run() -> list[WatchReport]:
-        with watch.reporting(body.matter, job.searcher, job.cancel, job.admit) as reports:
-            return reports
+        reports = watch.unreported(body.matter, job.searcher, job.cancel, job.admit)
+        for report in reports:
+            watch.note_reported(body.matter, report.search, report.hits)
+        return reports
 
     return await job.run(run)
 

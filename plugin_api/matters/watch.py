@@ -1,8 +1,7 @@
 """Running a matter's watched searches on what the store has gained or changed."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from hashlib import sha256
@@ -28,27 +27,25 @@ def watched(matter: str) -> list[str]:
         return sorted((name for (name,), on in entries.of_kind("watched").items() if on), key=number_of)
 
 
-@contextmanager
-def reporting(
+def unreported(
     matter: str, searcher: Searcher, cancel: threading.Event | None = None, admit: Admit = admit_all
-) -> Iterator[list[WatchReport]]:
-    """Gives each watched search's new hits. They count as reported once the block has ended well.
-
-    So a run that dies before it has passed them on leaves them to the next.
-    """
+) -> list[WatchReport]:
+    """Runs the watched searches. A hit comes again with each run until `note_reported` is called for it."""
     watch = _Watch(matter, searcher, cancel, admit)
     problems = {name: watch.run(name) for name in watched(matter)}
     with database.reading(matter) as entries:
-        due = [key for key, state in entries.of_kind("reported").items() if state == "due"]
-        new = entries.of_kind("new")
-    yield [
-        WatchReport(search=name, hits=[new[k] for k in due if k[0] == name and k in new], problem=problem)
+        states = entries.of_kind("reported")
+        due = {key: hit for key, hit in entries.of_kind("new").items() if states.get(key) == "due"}
+    return [
+        WatchReport(search=name, hits=[hit for key, hit in due.items() if key[0] == name], problem=problem)
         for name, problem in problems.items()
     ]
-    if due:
-        with database.writing(matter) as entries:
-            for key in due:
-                entries.put(("reported", *key), "done")
+
+
+def note_reported(matter: str, search: str, hits: Sequence[NewHit]) -> None:
+    with database.writing(matter) as entries:
+        for hit in hits:
+            entries.put(("reported", search, hit.id), "done")
 
 
 class _Watch:

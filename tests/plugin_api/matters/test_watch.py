@@ -30,9 +30,11 @@ class Watching:
         entries.overwrite(self.matter, {("watched", name): watched})
 
     def run(self):
-        with watch.reporting(self.matter, self.searcher) as reports:
-            assert not any(report.problem for report in reports)
-            return sorted(hit.id for report in reports for hit in report.hits)
+        reports = watch.unreported(self.matter, self.searcher)
+        for report in reports:
+            assert not report.problem
+            watch.note_reported(self.matter, report.search, report.hits)
+        return sorted(hit.id for report in reports for hit in report.hits)
 
 
 @pytest.fixture
@@ -55,6 +57,7 @@ def test_what_the_store_gained_or_changed_is_reported_once(everywhere):
     everywhere.add(*(record(n, WAX) for n in range(10, 25)), record(4, BREAD))
     assert everywhere.run() == [f"XX{n}B2" for n in range(10, 25)]
     assert everywhere.run() == []
+    everywhere.add(record(1, WAX), record(2, WAX))  # loaded again, unchanged
     everywhere.add(record(3, f"{BREAD} It is wrapped in wax paper."), record(10, f"{WAX} Corrected."))
     assert everywhere.run() == ["XX3B2"]
 
@@ -76,13 +79,22 @@ def test_a_combination_sees_the_new_hits_of_the_ranked_search_that_it_names(embe
     assert embedded.run() == ["XX3B2"]
 
 
-def test_hits_that_a_crash_kept_from_being_reported_come_with_the_next_run(embedded):
+def test_after_a_crash_the_next_run_prints_just_the_hits_that_were_kept_back(
+    embedded, on_examples, monkeypatch
+):
     embedded.search(query="wax")
-    embedded.add(record(2, WAX))
-    with pytest.raises(KeyboardInterrupt), watch.reporting(embedded.matter, embedded.searcher):
-        raise KeyboardInterrupt
-    embedded.add(record(3, WAX))
-    assert embedded.run() == ["XX2B2", "XX3B2"]
+    embedded.add(record(2, WAX), record(3, WAX), record(4, WAX))
+    printed = []
+
+    def print_one_and_fail(text, flush):
+        if printed:
+            raise OSError("No space left on device")
+        printed.append(json.loads(text)["id"])
+
+    monkeypatch.setattr("plugin_api.cli.watch.print", print_one_and_fail, raising=False)
+    assert on_examples("watch", "--store", embedded.searcher.settings.store, "--format", "json")[0] == 1
+    embedded.add(record(5, WAX))
+    assert sorted(printed + embedded.run()) == ["XX2B2", "XX3B2", "XX4B2", "XX5B2"]
     assert embedded.run() == []
 
 
