@@ -9,6 +9,8 @@ from plugin_api.api.chart import MAX_ELEMENTS, Chart, SearchRun, Verdict
 from plugin_api.api.search import MAX_CLAIM_CHARACTERS, Claim, Id, Model, Request, SearchRequest, SearchResult
 
 MAX_CHANGES = 1_000
+MAX_ENTRIES = 1_000_000
+"""More than a full matter can hold."""
 SEARCH_NAME = r"^S[1-9][0-9]{0,5}$"
 
 Line = Annotated[str, Field(max_length=500)]
@@ -213,5 +215,5 @@ class MatterFile(Model):
 
     format: Literal["claimrank matter"] = "claimrank matter"
     version: Literal[2] = 2
-    entries: list[tuple[Key, JsonValue]]
+    entries: Annotated[list[tuple[Key, JsonValue]], Field(max_length=MAX_ENTRIES)]
     """Each key with its value, oldest change first."""

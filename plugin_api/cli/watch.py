@@ -58,7 +58,7 @@ def watch(
 
 def _watch(matter: str, searcher: "Searcher", format: str) -> list[bool]:
     """Whether each of its watched searches ran."""
-    from indexer.errors import NotFoundError
+    from indexer.errors import InputError, NotFoundError
     from plugin_api.cli.printing import warn
     from plugin_api.matters import database
     from plugin_api.matters.watch import note_reported, unreported
@@ -81,7 +81,7 @@ def _watch(matter: str, searcher: "Searcher", format: str) -> list[bool]:
                 note_reported(matter, report.search, [hit])
     except NotFoundError:  # deleted meanwhile
         return []
-    except database.MatterError as error:
+    except (database.MatterError, InputError) as error:  # damaged, or full
         warn([f"Matter {short_id} was not watched. {error}"])
         return [False]
     warn(f"{r.search} of matter {short_id} did not run. {r.problem}" for r in reports if r.problem)

@@ -16,9 +16,9 @@ from plugin_api.search.cost import Admit, admit_all
 from plugin_api.search.searcher import Searcher
 from plugin_api.sheets import csv_bytes
 
-MEDIA_TYPES = {
+MEDIA_TYPES: dict[str, str] = {
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
-    **{name: kind for name, kind in chart_export.MEDIA_TYPES.items() if name != "json"},
+    **{str(name): kind for name, kind in chart_export.MEDIA_TYPES.items() if name != "json"},
 }
 """By a file's extension."""
 

@@ -14,8 +14,6 @@ from plugin_api.matters.database import Entries, Key
 from plugin_api.matters.entries import ALL_ENTRIES, checked
 from plugin_api.matters.first_format import FirstFormat
 
-MAX_ENTRIES = 300_000
-
 
 class File(NamedTuple):
     name: str
@@ -60,8 +58,6 @@ def _entries(content: Any) -> list[tuple[Key, Any]]:
 
 
 def _checked(entries: list[tuple[Key, Any]]) -> Iterator[tuple[Key, Any]]:
-    if len(entries) > MAX_ENTRIES:
-        raise InputError(f"The file has {len(entries):,} entries; the limit is {MAX_ENTRIES:,}.")
     for place, (key, value) in enumerate(entries, 1):
         try:
             value = checked(key, value, ALL_ENTRIES)

@@ -33,8 +33,7 @@ def report(chart: Chart, work: Work, uncharted: dict[str, str]) -> Report:
         warnings and Table("Please note", {"": 1}, warnings),
         tables.documents(chart) if has_claim else _without("Elements", tables.documents(chart)),
         uncharted and _uncharted(work, uncharted),
-        tables.key() if has_claim else _categories(tables.key()),
-        *(_charts(chart) if has_claim and chart.documents else ()),
+        *(_charts(chart) if has_claim and chart.documents else [_categories(tables.key())]),
         tables.searches(chart),
         tables.coverage(chart),
         replace(record, rows=method, note=_SCOPE) if has_claim else Table("Scope", {"": 1}, [[_SCOPE]]),
@@ -46,7 +45,7 @@ def report(chart: Chart, work: Work, uncharted: dict[str, str]) -> Report:
 def _charts(chart: Chart) -> list[Table]:
     leads = [tables.leads(chart)] if len(chart.documents) > 1 else []
     charted = (_balanced(tables.charted(chart, column)) for column in chart.documents)
-    return [*tables.overviews(chart), *leads, *charted]
+    return [*tables.overviews(chart), *leads, tables.key(), *charted]
 
 
 def _balanced(charted: Table) -> Table:
@@ -64,7 +63,7 @@ def _uncharted(work: Work, reasons: dict[str, str]) -> Table:
     rows = []
     for document, reason in reasons.items():
         said = work.assessments.get(document, {})
-        view = ("category" in said and f"Category {said['category']}", said.get("comment"))
+        view = (said.get("category") and f"Category {said['category']}", said.get("comment"))
         rows.append([document, work.marks[document].title, "\n".join(filter(None, view)), reason])
     columns = {"Document": 22, "Title": 60, "Searcher's view": 50, "Why it has no chart": 50}
     return Table("Further documents", columns, rows)

@@ -85,8 +85,8 @@ class _Record:
 
     def _saved(self, result: SearchResult, stored: object) -> SavedSearch:
         earlier = SavedSearch.model_validate(stored) if stored else None
-        shown = [member.id for hit in result.hits if result.final for member in (hit, *hit.family)]
-        hits = [*(earlier.hits if earlier else ()), *shown]
+        shown = [id for hit in result.hits for id in (hit.id, *(member.id for member in hit.family))]
+        hits = [*(earlier.hits if earlier else ()), *(shown if result.final else ())]
         own = {
             "name": self._name,
             "at": earlier.at if earlier else self._started,

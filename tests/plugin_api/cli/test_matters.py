@@ -28,8 +28,8 @@ def test_a_search_is_carried_from_its_first_query_to_its_report(run):
     combined = json.loads(run("search", "--matter", id, "--query", "S1 AND wax", "--format", "json"))
     assert combined["search"] == "S2"
     run("matters", "watch", id, "s2")
-    run("matters", "mark", id, "xx 9000115", "--category", "X")
-    run("matters", "finding", id, "XX9000115", "1c", "--verdict", "disclosed", "--location", "FIG. 9")
+    run("matters", "mark", id, "XX9000115B2", "--category", "X")
+    run("matters", "finding", id, "XX9000115B2", "1c", "--verdict", "disclosed", "--location", "FIG. 9")
     shown = run("matters", "show", id)
     assert "S1 AND wax · watched" in shown
     assert "XX9000115B2        relevant X" in shown
