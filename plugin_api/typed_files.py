@@ -11,7 +11,10 @@ MAX_BYTES = 50 << 20
 _WORKBOOKS = _ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # Word's files start the same way
 # A comma before three digits is inside a number: US 7,654,321.
 _BETWEEN = re.compile(r"[\n\r\t;|]|,(?!\d{3}(?!\d))")
-_BEFORE_OFFICE = re.compile(r" (?:OR )?(?=(?!RE|PP|OR)[A-Z]{2}[ -]?[A-Z]{0,2}\d)", re.IGNORECASE)
+_BEFORE_NUMBER = re.compile(
+    r" (?:OR )?(?=(?!RE|PP|OR)[A-Z]{2}[ /-]?[A-Z]{0,2}\d)|(?<=\d) (?:OR )?(?=\d\d?,\d{3},\d{3}|20\d\d/\d{7})",
+    re.IGNORECASE,
+)
 
 
 def decode(data: bytes, name: str) -> str:
@@ -47,7 +50,7 @@ def split_numbers(text: str) -> list[str]:
     """The ids in a typed list. One that is no patent number, such as a paper's, is kept whole."""
     ids = []
     for entry in filter(None, (part.strip().strip("\"'") for part in _BETWEEN.split(text))):
-        parts = _BEFORE_OFFICE.split(" ".join(entry.split()))
+        parts = _BEFORE_NUMBER.split(" ".join(entry.split()))
         ids += parts if not parse_id(entry) and all(map(parse_id, parts)) else [entry]
     return list(dict.fromkeys(map(canonical_id, ids)))
 

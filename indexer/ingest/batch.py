@@ -83,6 +83,7 @@ class Batch:
     def _match(self, entry: Entry, patent: Patent, ids: list[str], stored: dict[str, Patent]) -> None:
         """Point the entry at the stored record that it is, or refuse it. `ids` are those of its number."""
         twins = [other for other in stored.values() if are_twins(other, patent)]
+        twins = [twin for twin in twins if twin.published and twin.published == patent.published] or twins
         if not has_text(patent) and self._replace:
             entry.refuse("it has no title, abstract, claims or description to replace a record with.")
         elif len(twins) == 1 and len(twins[0].id) < len(patent.id):

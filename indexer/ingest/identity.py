@@ -17,9 +17,10 @@ def are_twins(a: Patent, b: Patent) -> bool:
     """Whether they are one publication. Outside the US, an application and its grant share a number."""
     if not may_be_twins(a.id, b.id):
         return False
-    if a.published and b.published:
-        return a.published == b.published
     vague, exact = sorted((a, b), key=lambda patent: len(patent.id))
+    if a.published and b.published:
+        # A row may have a wrong date. Between two full records, another date means a reexamination.
+        return a.published == b.published or (a.office == "US" and vague.sources.get("published") == "table")
     if (days := vague.publication_days) and (others := exact.publication_days):
         return days[0] <= others[1] and others[0] <= days[1]
     return a.office == "US" or _depth(vague) < _depth(exact) or not (vague.claims or vague.description)
@@ -29,11 +30,7 @@ def has_local_id(patent: Patent) -> bool:
     """Whether its id, such as a row's number or a file's name, may name another document in another file."""
     if patent.office or patent.id.startswith("10."):  # a DOI
         return False
-    return (
-        bool(patent.origin)
-        or (patent.id.isdecimal() and is_row_number(patent.id))
-        or "table" in patent.sources.values()
-    )
+    return bool(patent.origin) or is_row_number(patent.id) or "table" in patent.sources.values()
 
 
 def is_stranger(stored: Patent, new: Patent) -> bool:
@@ -43,6 +40,8 @@ def is_stranger(stored: Patent, new: Patent) -> bool:
         shared.remove("title")  # a file's first line is only a guess at its title
     if not shared:  # a row may add the date to a file of its name, but a row's number proves nothing
         return is_row_number(new.id) and new.origin != stored.origin
+    if len(shared) == 1 and not (new.sources or new.id.isdecimal()):
+        return False  # a native record's id is the user's own key, so one changed text is a correction
     agree = [plain_text(stored, name) == plain_text(new, name) for name in shared]
     # Two manuals may have one title, so a text can be corrected only from the file that gave it.
     return not any(agree) or (not all(agree) and new.origin not in (None, stored.origin))

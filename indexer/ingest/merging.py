@@ -68,6 +68,8 @@ def _reason_to_keep(stored: Patent, new: Patent, name: str, cut: bool) -> str | 
             return None
     if _rank(new, name) < _rank(stored, name):
         return "its source ranks higher"
+    if name == "family" and " of " in str(new.family) and " of " not in str(stored.family):
+        return "the new one holds only inside its table"
     if name in ("filed", "priority") and getattr(new, name) == date(getattr(stored, name).year, 1, 1):
         return "the new one is only the year"
     if (
@@ -84,6 +86,8 @@ def _reason_to_keep(stored: Patent, new: Patent, name: str, cut: bool) -> str | 
 
 def _is_note(new: Patent, stored: Patent) -> bool:
     """A description is read in place of the abstract and claims, so a far shorter one would hide them."""
+    if new.claims and not _source(new, "description"):
+        return False  # a whole publication
     return len(_text(new.description)) < len(_text([stored.abstract, *stored.claims])) / 2
 
 

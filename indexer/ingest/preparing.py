@@ -7,6 +7,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
 from typing import Any
 
 from indexer.readers import Entry
@@ -61,9 +62,10 @@ class Preparer:
         self._sendable += size
         if self._sendable <= FIRST_CHARACTERS:
             return None
-        self._pool = self._pool or _worker_pool()
         try:
-            return self._pool.submit(_work, entry, None if self.only_parse else self._prepare)
+            with _safe_path():
+                self._pool = self._pool or _worker_pool()
+                return self._pool.submit(_work, entry, None if self.only_parse else self._prepare)
         except BrokenExecutor:
             self._broken = True
             return None
@@ -95,12 +97,22 @@ def _set_language(entry: Entry) -> None:
         patent.language = foreign_language(" ".join(text[:400] for text in texts[:: len(texts) // 8 + 1]))
 
 
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """For a process that starts meanwhile, no module in the working folder stands in for Python's own."""
+    before = os.environ.get("PYTHONSAFEPATH", "")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        os.environ["PYTHONSAFEPATH"] = before  # empty counts as unset
+
+
 def _worker_pool() -> Executor:
     """Up to one process a core. Each starts when there is work that the others cannot take."""
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    os.environ["PYTHONSAFEPATH"] = "1"  # no module in the working folder stands in for Python's own
     return ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=_start_worker)
 
 

@@ -183,7 +183,8 @@ def _year(digits: str) -> str:
 def _serial(office: str, series: str, groups: list[str], kind: str) -> str | None:
     digits = "".join(groups)
     if office == "US":
-        return _us_serial(series, groups, kind) if digits.isdigit() and series in _US_SERIES else None
+        is_one = digits.isdigit() and len(digits.lstrip("0")) <= 12 and series in _US_SERIES
+        return _us_serial(series, groups, kind) if is_one else None
     if office == "EP":
         return digits.lstrip("0").zfill(7) if digits.isdigit() and not series else None
     if len(digits) < 5 and not (office in ("WO", "JP") and len(digits) > 2):

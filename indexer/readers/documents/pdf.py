@@ -5,14 +5,15 @@ import threading
 import zlib
 from contextlib import closing, suppress
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from indexer.errors import ReadError
 from indexer.readers import limits
 
 # A scan may bear a stamp, or the line of the site that it was downloaded from.
-_WORDS_ON_A_SCAN = 25
+_CHARACTERS_ON_A_SCAN = 250
 _PDFIUM = threading.Lock()  # the library is not safe for two threads at once
+_LIGATURES = dict(zip(range(0xFB00, 0xFB05), ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
 _STREAM = re.compile(rb">>\s*stream\r?\n")
 
 
@@ -38,8 +39,7 @@ def read_pdf(data: bytes) -> PdfText:
             for number, page in enumerate(document, 1):
                 with closing(page):
                     text = _tidy(page.get_textpage().get_text_range())
-                    pictures = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
-                    if len(text) < 6 * _WORDS_ON_A_SCAN and next(pictures, None):
+                    if len(text) < _CHARACTERS_ON_A_SCAN and _is_mostly_picture(page):
                         scanned.append(number)
                 pages.append(text)
                 if (size := size + len(text)) > limits.DOCUMENT:
@@ -66,13 +66,18 @@ def with_paragraphs(page: str) -> str:
     return "".join(line + gap(line, following) for line, following in pairwise([*lines, ""])).strip()
 
 
+def _is_mostly_picture(page: Any) -> bool:
+    from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
+
+    boxes = (picture.get_bounds() for picture in page.get_objects([FPDF_PAGEOBJ_IMAGE]))
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(covered > page.get_width() * page.get_height() / 2)
+
+
 def _tidy(text: str) -> str:
     """PDFium puts a mark of its own where a hyphen parts a word at the end of a line."""
     text = re.sub("[\x02\ufffe]\r?\n?|[\x00\x0c]", "", text).translate(_LIGATURES)
     return "\n".join(filter(None, map(str.strip, text.splitlines())))
-
-
-_LIGATURES = dict(zip(range(0xFB00, 0xFB05), ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
 
 
 def _check_unpacked_size(data: bytes) -> None:

@@ -75,7 +75,7 @@ def _as_shown(file: IO[bytes]) -> BytesIO:
         etree.strip_tags(body, f"{_W}hyperlink")
         _number_by_style(body, etree.fromstring(parts.get("word/styles.xml", b"<none/>")))
         # The library needs this prefix, which not every program that writes Word files declares.
-        etree.cleanup_namespaces(body, {"r": _RELATIONSHIPS}, ["r", *filter(None, body.nsmap)])  # type: ignore[call-arg]
+        etree.cleanup_namespaces(body, {"r": _RELATIONSHIPS}, ["r", *filter(None, body.nsmap)])
         parts[name] = etree.tostring(body)
     with zipfile.ZipFile(copy := BytesIO(), "w") as archive:
         for name, content in parts.items():

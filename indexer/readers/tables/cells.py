@@ -17,7 +17,7 @@ _COMMA = re.compile(
 )
 # A date behind a number, in the spellings of Lens, Espacenet, Derwent and PATENTSCOPE.
 _DATED = re.compile(
-    r"(?P<number>(?:[A-Z]{2}.*?|.*?\d{3}.*?))(?<=\d|[A-Z])[\s·,(\[]+(?P<date>(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d"
+    r"(?P<number>(?:[A-Z]{2}\D*\d|.*?\d{3}).*?)(?<=\d|[A-Z])[\s·,(\[]+(?P<date>(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d"
     r"|(?:19|20)\d\d-\d\d-\d\d|\d\d\.\d\d\.\d{4}|\d\d? [A-Za-z]{3} \d{4})(?!\d)[)\]]?\s*(?P<rest>.*)"
 )
 

@@ -26,7 +26,7 @@ _HEADERS = {
     "beschreibung, text, body, summary text",
     "published": "publication date, date of publication, date published, published date, pd, "
     "veröffentlichungsdatum, date de publication, 公开日期, 公开公告日, "
-    "公報発行日, 公知日, issue date, patent date, date, publication year, year",
+    "公報発行日, 公知日, issue date, patent date, date, publication year",
     "filed": "filing date, application date, date of application, filing/creation date, date filed, "
     "filed date, date of filing, ad, anmeldedatum, date de dépôt, 申请日期, 申请日, "
     "出願日, application year, filing year",
@@ -188,11 +188,13 @@ def read_header(row: list[str], options: ReadOptions) -> Header | None:
 def _ranked(row: Sequence[str], taken: set[int]) -> dict[str, dict[int, list[int]]]:
     """For each field, the positions of its columns by their rank."""
     ranked: dict[str, dict[int, list[int]]] = {}
-    previous = None
+    previous, derwent = None, "PN" in map(str.strip, map(str.upper, row))
     for i, cell in enumerate(row):
         known = _recognise(cell[:200])
         if cell.strip().casefold() in ("no", "no.", "nr", "nr."):
             known = ("id", 1000)  # it counts the rows, unless no other column has the numbers
+        if cell.strip().upper() in ("AD", "AE", "AU", "IP", "PI") and not derwent:
+            known = None
         if not cell.strip() and previous and previous[0] == "description":
             known = previous  # it ran on into cells that have no header
         if (previous := None if i in taken else known) is not None:

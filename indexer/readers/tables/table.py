@@ -57,31 +57,42 @@ def read_table(rows: Callable[[], Iterator[Row]], name: str, options: ReadOption
     if header.unread and header.columns.keys() <= {*_KEYS} and not options.ids_only:
         raise ReadError(f"it gives numbers and nothing to store with them. There are {unread}.")
 
-    dates: dict[str, dict[str, str]] = {field: {} for field in DATE_FIELDS if field in header.columns}
     # The rows wait in a temporary database, since those of one publication may lie anywhere in a large file.
-    with closing(sqlite3.connect("")) as waiting:
-        waiting.execute("CREATE TABLE rows (key BLOB, row BLOB)")
-        for where, cells in islice(rows(), position + 1, None):
-            if cells == header.cells:
-                continue
-            values = cells if isinstance(cells, str) else _values(cells, header)
-            key = where if isinstance(values, str) else [values.get(field) for field in _KEYS]
-            waiting.execute("INSERT INTO rows VALUES (?, ?)", (ascii(key), marshal.dumps((where, values))))
-            for field, seen in dates.items():
-                for _, text in () if isinstance(values, str) else cell_dates(values.get(field, "")):
-                    seen.setdefault(text, where)
-        orders = {field: _date_order(seen, header.name(field), options) for field, seen in dates.items()}
-        reader, warnings = RowReader(name, header.site, orders), [unread] * bool(header.unread)
-        empty = True
-        for where, values in _publications(waiting):
-            place, empty = f"{name}, {where}", False
-            for entry in (
-                [Entry(place, reason=values)] if isinstance(values, str) else reader.read(place, values)
-            ):
-                entry.warnings, warnings = warnings + entry.warnings, []
-                yield entry
-    if empty:
-        yield Entry(name, reason="a table with no rows", skipped=True)
+    with closing(sqlite3.connect("", check_same_thread=False)) as waiting:
+        try:
+            dates = _put_aside(islice(rows(), position + 1, None), header, waiting)
+            orders = {field: _date_order(seen, header.name(field), options) for field, seen in dates.items()}
+            entries = _entries(_publications(waiting), name, RowReader(name, header.site, orders))
+            first = next(entries, Entry(name, reason="a table with no rows", skipped=True))
+            first.warnings = [unread] * bool(header.unread) + first.warnings
+            yield first
+            yield from entries
+        except sqlite3.OperationalError as error:
+            raise ReadError(f"the temporary folder (TMPDIR) cannot take its rows: {error}.") from None
+
+
+def _put_aside(rows: Iterable[Row], header: Header, waiting: sqlite3.Connection) -> dict[str, dict[str, str]]:
+    """Returns each date column's values, each with the place where it first stands."""
+    dates: dict[str, dict[str, str]] = {field: {} for field in DATE_FIELDS if field in header.columns}
+    waiting.execute("CREATE TABLE rows (key TEXT, row BLOB)")
+    for where, cells in rows:
+        if cells == header.cells:
+            continue
+        values = cells if isinstance(cells, str) else _values(cells, header)
+        key = where if isinstance(values, str) else [values.get(field) for field in _KEYS]
+        waiting.execute("INSERT INTO rows VALUES (?, ?)", (ascii(key), marshal.dumps((where, values))))
+        for field, seen in dates.items():
+            for _, text in () if isinstance(values, str) else cell_dates(values.get(field, "")):
+                seen.setdefault(text, where)
+    return dates
+
+
+def _entries(
+    publications: Iterable[tuple[str, list[Values] | str]], name: str, reader: RowReader
+) -> Iterator[Entry]:
+    for where, rows in publications:
+        place = f"{name}, {where}"
+        yield from [Entry(place, reason=rows)] if isinstance(rows, str) else reader.read(place, rows)
 
 
 def _values(cells: list[str], header: Header) -> Values | str:

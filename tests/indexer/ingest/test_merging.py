@@ -157,3 +157,15 @@ def test_row_of_another_sheet_with_the_same_id_is_refused_but_a_correction_is_no
 def test_short_family_number_joins_records_only_inside_its_table(load):
     a, b, c = load(b"id,title,family\nEP1A1,Pot,1\nEP2A1,Pot,1\n", b"id,title,family\nEP3A1,Anode,1\n")
     assert a.family == b.family != c.family
+
+
+def test_native_records_that_share_only_a_count_as_their_id_are_not_joined(load, command):
+    load({"id": "D1", "title": "Kettle", "abstract": "It boils.", "published": "2001-01-01"})
+    done = command("index", "-", stdin=jsonl({"id": "D1", "title": "Anode", "abstract": "It is tin."}))
+    assert (done.status, "another document" in done.err) == (1, True)
+    assert load({"id": "D1", "title": "Pot", "abstract": "It boils."})[0].title == "Pot"
+
+
+def test_us_row_without_a_kind_code_corrects_the_date_of_its_patent(load):
+    [patent] = load(FULL, b"id,date\nUS9900001B2,2021-03-02\n", b'id,date\n"9,900,001",2012-03-02\n')
+    assert patent.published == date(2012, 3, 2)

@@ -1,11 +1,12 @@
 """PDF and Word files, as documents to index and as claims; and other tools' formats, which are refused."""
 
 import zlib
+from itertools import islice
 
 import pytest
 
 from indexer.errors import InputError
-from indexer.readers import Files, limits
+from indexer.readers import Files, limits, read_path
 from indexer.records.locations import locate_all
 from plugin_api.typed_files import claim_text
 from tests.fixtures.loading import entries, jsonl, pdf, word, zipped
@@ -129,10 +130,6 @@ def test_another_tools_format_is_refused_once_by_name(tool):
 
 
 def test_no_real_paper_is_taken_for_a_list_of_references(data):
-    from itertools import islice
-
-    from indexer.readers import read_path
-
     for paper in islice(read_path(data / "pap2pat" / "papers.jsonl.xz"), 30):
         text = "\n\n".join(paragraph.text for paragraph in paper.description)
         assert [entry.reason for entry in entries(text, name="papers/paper.txt")] == [""]

@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 
+from plugin_api.typed_files import split_numbers
 from tests.fixtures.loading import entries, records
 
 
@@ -138,3 +139,14 @@ def test_stray_quotation_mark_costs_no_row_and_stays_in_the_text(delimiter, titl
 def test_quotation_mark_that_is_not_doubled_stays_inside_its_cell():
     [patent] = records('id,title,kind\nEP1,"A 5" lid, red",A1\n')
     assert patent.title == 'A 5" lid, red'
+
+
+def test_application_number_that_looks_like_a_date_is_none():
+    [patent] = records(
+        "id,title,Application Number,Priority Numbers\nEP1,Pot,EP 20170215 A,EP 20170215 A 20200417\n"
+    )
+    assert (patent.application, patent.filed, patent.priority) == ("EP20170215", None, date(2020, 4, 17))
+
+
+def test_typed_list_may_part_us_numbers_by_spaces():
+    assert split_numbers("7,000,001 7,000,002, 2013/0230857") == ["US7000001", "US7000002", "US20130230857"]
