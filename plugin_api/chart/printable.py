@@ -41,11 +41,11 @@ def printable(chart: Chart) -> bytes:
         tables.documents(chart),
         *tables.overviews(chart),
         tables.leads(chart),
-        tables.key(),
         *(tables.charted(chart, column) for column in chart.documents),
         tables.record(chart, with_claims=False),
         tables.searches(chart),
         tables.coverage(chart),
+        tables.key(),
     ]
     facts = [f"{name}: {value}" for name, value in tables.facts(chart).items()]
     return page("Claim chart", facts, sections, name=tables.file_name(chart, "").rstrip("."))

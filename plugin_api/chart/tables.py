@@ -214,7 +214,11 @@ def record(chart: Chart, *, with_claims: bool = True) -> Table:
     warnings = [*chart.warnings, *(column.warning for column in chart.documents if column.warning)]
     rows = [
         *(list(fact) for fact in facts(chart).items()),
-        *([f"Text of {number}".strip(), text] for number, text in claims(chart).rows if with_claims),
+        *(
+            [number if chart.disclosure else f"Text of claim {number}", text]
+            for number, text in claims(chart).rows
+            if with_claims
+        ),
         _texts("Model", made.model),
         *([f"Threshold for “{name}”", f"{score:.3f}"] for name, score in thresholds.items() if score),
         _texts("Searches recorded", len(made.searches)),

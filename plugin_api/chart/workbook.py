@@ -30,7 +30,7 @@ def workbook(chart: Chart) -> bytes:
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
         styles = {name: book.add_format(_TEXT | style) for name, style in _STYLES.items()}
-        _grid(_Sheet(book, "Chart", [10, 44, *[52, 34] * len(chart.documents)], styles), chart)
+        _grid(_Sheet(book, "Chart", [12, 44, *[52, 34] * len(chart.documents)], styles), chart)
         for table in (tables.overview(chart), *tables.appendices(chart)):
             sheet = _Sheet(book, table.title, list(table.columns.values()), styles)
             sheet.add([(heading, "head") for heading in table.columns])
@@ -41,6 +41,7 @@ def workbook(chart: Chart) -> bytes:
             if table.note:
                 sheet.add_note(table.note)
             sheet.page.repeat_rows(0)
+            sheet.page.fit_to_pages(ceil(sum(table.columns.values()) / 240), 0)
     return out.getvalue()
 
 
@@ -50,7 +51,6 @@ class _Sheet:
         self._widths, self._styles, self._row = widths, styles, 0
         self.page.set_landscape()
         self.page.set_footer("&L&A&RPage &P of &N")
-        self.page.fit_to_pages(ceil(sum(widths) / 240), 0)
         for index, width in enumerate(widths):
             self.page.set_column(index, index, width)
 
@@ -91,3 +91,6 @@ def _grid(sheet: _Sheet, chart: Chart) -> None:
     sheet.page.freeze_panes(2, 2)
     sheet.page.repeat_rows(0, 1)
     sheet.page.repeat_columns(0, 1)
+    # Each printed page has one document, with both of its columns.
+    sheet.page.set_v_pagebreaks(list(range(4, 2 + 2 * len(chart.documents), 2)))
+    sheet.page.set_print_scale(75)
