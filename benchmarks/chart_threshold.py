@@ -23,8 +23,7 @@ from plugin_api.chart.rows import split_claims, wanted_elements
 from plugin_api.chart.rule import Rule, fitted_rule
 
 RULES = Path(__file__).parents[1] / "plugin_api/chart/threshold.json"
-WITHOUT_MODEL = ("piece_words", "quote_count", "word_pairs", "embedding")
-EVIDENCE = {"shipped model": (*WITHOUT_MODEL, "model"), "other models": WITHOUT_MODEL}
+EVIDENCE = {"shipped model": ("words", "embedding", "model"), "other models": ("words", "embedding")}
 STATUSES = ("found", "possible", "conflicts", "not found")
 # What is asked of the shares. Each threshold is set where its two have the same room to spare.
 FOUND_IN_PAPER, FOUND_IN_STRANGER = 0.40, 0.10

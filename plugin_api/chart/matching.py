@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, groupby, pairwise
-from math import log1p
 from typing import TYPE_CHECKING
 
 from indexer.claims.sentences import sentence_starts
 from plugin_api.api.chart import Comparison
 from plugin_api.chart.background import background_sections, is_background
-from plugin_api.chart.wanted import Wanted, pairs_in, stems_in
+from plugin_api.chart.wanted import Wanted, stems_in
 from plugin_api.search.passages import Span
 from reranker.ranking.scores import log_odds
 
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
     from reranker.ranking.reranker import Reranker
 
 PIECES_READ = 3
-"""By the model, for each element and document."""
+"""The models read the best quote of so many, for each element and document."""
 PIECES_QUOTED = 8
 """So many with most of the element's words are searched for a quote; for a value, five times as many."""
 QUOTE_SENTENCES = 3
@@ -61,12 +60,7 @@ class _Piece:
     def __init__(self, spans: list[tuple[Span, int, bool]]) -> None:
         """Takes each span with its paragraph's index, and whether that stands under a background heading."""
         self._spans = spans
-        self.text = "\n".join(span.text for span, _, _ in spans)
-        self.stems = stems_in(self.text)
-
-    @cached_property
-    def pairs(self) -> frozenset[tuple[str, str]]:
-        return pairs_in(self.text)
+        self.stems = stems_in(" ".join(span.text for span, _, _ in spans))
 
     @cached_property
     def passages(self) -> list[Passage]:
@@ -90,8 +84,9 @@ class Text:
         for reading, group in groupby(self._closest(wanted), lambda one: wanted.reading(one[1].stems)):
             pieces, passages = zip(*group, strict=True)
             question = f"{reading} ({wanted.antecedents})" if wanted.antecedents else reading
-            probabilities = reranker.probabilities(question, [piece.text for piece in pieces], cancel)
-            similarities = reranker.similarities(question, [passage.text for passage in passages], cancel)
+            texts = [passage.text for passage in passages]
+            probabilities = reranker.probabilities(question, texts, cancel)
+            similarities = reranker.similarities(question, texts, cancel)
             for piece, passage, p, cosine in zip(pieces, passages, probabilities, similarities, strict=True):
                 found.append(self._match(wanted, piece, passage, {"model": log_odds(p), "embedding": cosine}))
         return found
@@ -126,18 +121,11 @@ class Text:
         )
 
     def _match(self, wanted: Wanted, piece: _Piece, passage: Passage, by_models: dict[str, float]) -> Match:
-        pairs = wanted.pairs(passage.stems)
-        by_words = {
-            "piece_words": self._share(wanted, piece.stems),
-            "quote_words": self._share(wanted, passage.stems),
-            "quote_count": log1p(len(passage.stems.intersection(wanted.stems(passage.stems)))),
-            "word_pairs": len(pairs & piece.pairs) / (len(pairs) or 1),
-        }
         return Match(
             passage=passage,
             alternatives=wanted.alternatives(passage.stems),
             values=wanted.conditions(passage.stems).compare(passage.sentences),
-            evidence=by_models | by_words,
+            evidence=by_models | {"words": self._share(wanted, passage.stems)},
             verbatim=any(stems.issuperset(wanted.stems(stems)) for stems in map(stems_in, passage.sentences)),
             lacks_antecedents=bool(wanted.antecedent_stems) and not wanted.antecedent_stems & piece.stems,
         )

@@ -25,9 +25,7 @@ class Rule:
             self.bias + sum(weight * match.evidence[name] for name, weight in self.weights.items())
         )
         # "Not found" would be plainly wrong beside a sentence that has every word of the element.
-        return (
-            max(score, self.possible if match.lacks_antecedents else self.found) if match.verbatim else score
-        )
+        return max(score, self.found) if match.verbatim else score
 
     def status(self, match: Match) -> Status:
         score, outcomes = self.score(match), {value.outcome for value in match.values}
@@ -35,7 +33,8 @@ class Rule:
             return "not found"
         if "conflicts" in outcomes:
             return "conflicts"
-        return "found" if score >= self.found and outcomes <= {"overlaps"} else "possible"
+        in_full = outcomes <= {"overlaps"} and not match.lacks_antecedents
+        return "found" if score >= self.found and in_full else "possible"
 
     def best(self, matches: Sequence[Match]) -> Match:
         """Between passages of equal standing, the document's own teaching comes before its background."""

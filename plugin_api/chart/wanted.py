@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 
 from indexer.claims.alternatives import choices
 from indexer.claims.boundaries import LABEL
@@ -30,17 +29,8 @@ _CLOSED_NON = re.compile(r"\b([Nn]on)(?=[a-z]{4})")
 
 
 def stems_in(text: str) -> frozenset[str]:
-    return frozenset(_stems(text))
-
-
-def pairs_in(text: str) -> frozenset[tuple[str, str]]:
-    """The stems that stand next to each other."""
-    return frozenset(pairwise(_stems(text)))
-
-
-def _stems(text: str) -> list[str]:
     """The stem of "nonporous" is that of "porous": whether it is denied is a matter for the values."""
-    return terms(_CLOSED_NON.sub(r"\1 ", text) if "non" in text or "Non" in text else text)
+    return frozenset(terms(_CLOSED_NON.sub(r"\1 ", text) if "non" in text or "Non" in text else text))
 
 
 class Wanted:
@@ -75,9 +65,6 @@ class Wanted:
     def stems(self, stems: frozenset[str]) -> list[str]:
         chosen = zip(self._slots, self._options(stems), strict=True)
         return sorted({stem for slot, option in chosen for stem in slot[option]})
-
-    def pairs(self, stems: frozenset[str]) -> frozenset[tuple[str, str]]:
-        return pairs_in(without_conditions(self.reading(stems)))
 
     def _options(self, stems: frozenset[str]) -> list[str]:
         def closeness(wanted: frozenset[str]) -> tuple[float, int]:

@@ -183,3 +183,13 @@ def test_undated_document_is_no_lead_and_the_chart_says_so(examples):
     assert chart.pairs == []
     assert chart.lead_note == "Left out of the leads: Text 1 (undated), Text 2 (undated)."
     assert chart.lead_note in export(chart, "html").decode()
+
+
+def test_another_models_scale_changes_no_status(examples, searcher_for, monkeypatch):
+    other = searcher_for(examples.settings.store)
+    other.settings = other.settings.model_copy(update={"model": "my-model"})
+    for level in (0.001, 0.999):
+        monkeypatch.setattr(other.reranker, "probabilities", lambda _, texts, *__, p=level: [p] * len(texts))
+        chart = chart_of(other, list(STATUSES), ALLOY)
+        assert [cell.status for cell in chart.documents[0].cells] == list(STATUSES.values())
+        assert "fitted for the shipped model" in chart.warnings[-1]
