@@ -21,6 +21,8 @@ import tantivy
 from ir_measures import R, nDCG
 
 from benchmarks.data import TASKS, corpus, loaded
+from indexer.prefilter import feedback
+from indexer.prefilter.terms import claim_terms
 from indexer.records.patent import Patent
 from indexer.stores import Filters, Store
 from tests.servers.opensearch import OpenSearch
@@ -30,9 +32,9 @@ Ranker = Callable[[str, tuple[str, ...]], dict[str, float]]
 
 def prefilter(store: Store) -> Ranker:
     def rank(claim: str, exclude: tuple[str, ...]) -> dict[str, float]:
-        return {
-            c.record.id: c.score for c in store.candidates(claim, Filters(exclude=exclude), 100).candidates
-        }
+        terms, filters = claim_terms(claim), Filters(exclude=exclude)
+        best = store.matches(terms, filters, feedback.RECORDS).candidates
+        return dict(store.ranked(feedback.with_feedback(terms, best), filters, 100))
 
     return rank
 
@@ -84,7 +86,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--cluster", help="the URL of a server, without an index name")
     parser.add_argument("--copies", type=int, default=1)
-    parser.add_argument("--task", choices=TASKS)
+    parser.add_argument("--task", choices=("papers", "citations"))
     parser.add_argument("--no-stock", action="store_true", help="leave out the reference row")
     options = parser.parse_args()
     if options.cluster != "local":
@@ -102,7 +104,7 @@ def disk_bytes(place: str | Path) -> int:
 
 
 def run(options: argparse.Namespace) -> None:
-    for task in [options.task] if options.task else TASKS:
+    for task in [options.task] if options.task else ("papers", "citations"):
         name = task if options.copies == 1 else f"{task}-x{options.copies}"
         place = f"{options.cluster}/benchmark-{name}" if options.cluster else options.folder / name
         store = loaded(place, corpus(task, options.copies))
