@@ -29,21 +29,17 @@ def create_index(connection: Connection, settings: dict[str, Any] | None = None)
 def create_store(connection: Connection) -> None:
     """An index behind the connection's name as its alias.
 
-    A user's privileges and index template may name only that one name. Where they forbid the other name, or
-    hide the template, the index takes the name itself, and so gets the template.
+    A user's privileges and index template may name only that one name. Where the other name is forbidden or
+    taken, or the template is hidden, the index takes the name itself, and so gets the template.
     """
     name = connection.index
     try:
+        template = connection.to("").request("POST", f"/_index_template/_simulate_index/{name}")
+        body = index_body(template.get("template", {}).get("settings")) | {"aliases": {name: {}}}
+        connection.to(concrete_name(name)).request("PUT", "", body)
+    except RefusedError:
         try:
-            template = connection.to("").request("POST", f"/_index_template/_simulate_index/{name}")
-            settings = template.get("template", {}).get("settings", {})
-            connection.to(concrete_name(name)).request(
-                "PUT", "", index_body(settings) | {"aliases": {name: {}}}
-            )
-        except RefusedError as error:
-            if error.status not in (403, 404, 405, 410):
-                raise
             create_index(connection)
-    except RefusedError as error:
-        if "already_exists" not in error.text:  # else another writer came first
-            raise
+        except RefusedError as error:
+            if "already_exists" not in error.text and "exists as alias" not in error.text:
+                raise  # Otherwise another writer came first.

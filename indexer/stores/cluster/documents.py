@@ -65,11 +65,12 @@ def to_document(patent: Patent) -> Document:
     record, cuts = patent.to_dict(), patent_cuts(patent)
     paragraphs = [{"text": one} if isinstance(one, str) else one for one in record.pop("description")]
     if paragraphs:
-        texts, gaps = split_at([paragraph["text"] for paragraph in paragraphs], cuts)
-        numbers = (piece.paragraph for piece in slice_patent(patent, cuts))
+        # A description of nothing but white space has no pieces; the cuts are then those of the abstract.
+        pieces = [piece for piece in slice_patent(patent, cuts) if piece.section == "description"]
+        texts, gaps = split_at([one["text"] for one in paragraphs], [piece.start for piece in pieces])
         record["pieces"] = [
-            {"text": text, "paragraph": number} if number else {"text": text}
-            for text, number in zip(texts, numbers, strict=False)
+            {"text": text, "paragraph": piece.paragraph} if piece.paragraph else {"text": text}
+            for text, piece in zip(texts, pieces, strict=True)
         ]
         lengths = [len(paragraph.pop("text")) for paragraph in paragraphs]
         record["layout"] = {"gaps": gaps, "lengths": lengths} | (
@@ -93,7 +94,7 @@ def read_whole(source: Json) -> Stored:
         places = layout.get("places") or [{}] * len(texts)
         record["description"] = [place | {"text": text} for place, text in zip(places, texts, strict=True)]
     patent = Patent.model_validate(record)
-    return Stored(patent, slice_patent(patent, cuts), _added(source))
+    return Stored(patent, slice_patent(patent, cuts or None), _added(source))
 
 
 def _record(source: Json) -> Json:

@@ -40,7 +40,11 @@ class Translator:
             words = any_of(self._bm25(self.layout.scored, search.terms.words))
             clauses["should"] = self._bm25(self.layout.scored[:1], search.terms.feedback)
             clauses.setdefault("must" if search.needs_word else "should", []).append(words)
-        return {"bool": clauses}
+        if search.sort == "relevance":
+            return {"bool": clauses}
+        # Having a date is then the only score, since an index may write 0 for none, which would sort first.
+        dated = {"constant_score": {"filter": self.condition(Between("published"))}}
+        return {"bool": {"filter": [{"bool": clauses}], "should": [dated]}}
 
     def condition(self, node: Node) -> Json:
         match node:

@@ -3,7 +3,6 @@
 import re
 import zlib
 from collections.abc import Iterator, Sequence
-from datetime import date
 from typing import Any
 
 from indexer.errors import EmptyStoreError, InputError
@@ -21,6 +20,8 @@ COUNTED_MATCHES = 10_000
 
 IDS_A_PAGE, _HEADS_A_PAGE, _RECORDS_A_PAGE = 10_000, 1000, 100
 _MOST_BUCKETS = 10_000
+_TOO_DEEP = re.compile("nested.depth")
+_TOO_MANY_CLAUSES = re.compile("too_many_(nested_)?clauses|maxClauseCount")
 
 
 class ClusterReader(EngineReader):
@@ -159,31 +160,25 @@ class ClusterReader(EngineReader):
         # Replicas score slightly differently. So one claim always goes to the same, and another to others.
         preference = zlib.crc32(repr(search.terms.words if search.terms else search.condition).encode())
         params |= {"allow_partial_search_results": "false", "preference": f"claimrank-{preference}"}
-        if search.terms:  # Otherwise each shard would have its own idea of how rare a word is.
+        if search.terms and search.sort == "relevance":
+            # Otherwise each shard would have its own idea of how rare a word is.
             params["search_type"] = "dfs_query_then_fetch"
         for split in (False, True):
             query = Translator(self._layout, self._connection.server, split).search(search)
-            if search.sort != "relevance":  # An index may write 0 for no date, which would sort first.
-                dated = {"constant_score": {"filter": self._layout.between("published", date.min, date.max)}}
-                query = {"bool": {"filter": [query], "should": [dated]}}
             if seed is not None:
                 random = [{"random_score": {"seed": seed, "field": "_seq_no"}}]
                 query = {"function_score": {"query": query, "functions": random, "boost_mode": "replace"}}
             try:
                 return self._request("POST", "/_search", body | {"query": query}, params)
             except RefusedError as error:
-                if re.search("nested depth|max_nested_depth", error.text):
-                    raise InputError(
-                        "The keywords have more brackets within brackets than the cluster allows."
-                    ) from error
-                if re.search("too_many_(nested_)?clauses|maxClauseCount", error.text) and not split:
+                if _TOO_DEEP.search(error.text):
+                    raise InputError("The keywords nest more deeply than the cluster allows.") from error
+                if _TOO_MANY_CLAUSES.search(error.text) and not split:
                     raise InputError(
                         "The keywords have more terms than the cluster allows in one query; shorten them, "
                         "or name fields, since each field searched counts."
                     ) from error
-                if not re.search(
-                    "expanded to too many terms|too_many_(nested_)?clauses|maxClauseCount", error.text
-                ):
+                if not (_TOO_MANY_CLAUSES.search(error.text) or "expanded to too many terms" in error.text):
                     raise
         raise too_broad(search.condition)
 

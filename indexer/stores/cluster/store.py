@@ -28,8 +28,8 @@ class ClusterStore(ClusterReader):
     def __init__(self, connection: Connection, *, create: bool = False) -> None:
         super().__init__(connection, OwnLayout())
         self._imports = 0
-        self._unrefreshed: dict[str, bool] = {}
-        """The ids that an import has changed and a search may not see yet, and whether each is now stored."""
+        self._unrefreshed: dict[tuple[str, str], bool] = {}
+        """By number and id, what a search may not see yet: True for a write, False for a deletion."""
         self._guard = threading.Lock()
         try:
             indices = self._request("GET", "/_mapping")
@@ -132,12 +132,12 @@ class ClusterStore(ClusterReader):
 
     def _with_numbers(self, numbers: set[str]) -> set[str]:
         with self._guard:
-            changed = {id: stored for id, stored in self._unrefreshed.items() if without_kind(id) in numbers}
+            changed = {id: kept for (number, id), kept in self._unrefreshed.items() if number in numbers}
         return {id for id in super()._with_numbers(numbers).union(changed) if changed.get(id, True)}
 
     def _changed(self, ids: dict[str, bool]) -> None:
         with self._guard:
-            self._unrefreshed |= ids
+            self._unrefreshed |= {(without_kind(id), id): kept for id, kept in ids.items()}
             can_wait = self._imports and len(self._unrefreshed) < _MOST_UNREFRESHED
         if not can_wait:
             with patient():

@@ -266,12 +266,17 @@ class ForeignLayout(Layout):
         path = self.map.paths["id"]
         if path != "_id" and ("id" not in self.values or self.fields["id"].nested):
             raise InputError(f'The id, {path}, must be a keyword field outside nested objects, or "_id".')
-        numbers = [(one, number) for one in self._examples("id") if (number := parse_id(one))]
-        odd = [
-            one
-            for one, number in numbers
-            if not re.fullmatch(spellings.publication(number, False), one, re.I)
-        ]
+        examples = self._examples("id")
+        numbers = {one: number for one in examples if (number := parse_id(one))}
+        if self.takes_patterns("id"):
+            patterns = {one: spellings.publication(number, False) for one, number in numbers.items()}
+            odd = [one for one in numbers if not re.fullmatch(patterns[one], one, re.IGNORECASE)]
+        else:
+            odd = [
+                one
+                for one in numbers
+                if one not in spellings.publications_like(numbers[one], False, examples)
+            ]
         if len(odd) > len(numbers) / 2:
             raise InputError(
                 f"Numbers spelled like {odd[0]!r}, in {path}, cannot be looked up. Map another id."

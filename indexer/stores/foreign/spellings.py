@@ -36,12 +36,17 @@ def publication(number: Number, any_kind: bool) -> str:
 
 def publications_like(number: Number, any_kind: bool, examples: Sequence[str]) -> set[str]:
     """For a field that takes no expression: the number spelled as these examples are."""
-    gaps = {"", *(gap for example in examples if parse_id(example) for gap in re.findall(r"[ _-]", example))}
+    found = (re.fullmatch(r"[A-Z]{2}([ _-]?).*\d([ _-]?)(?:[A-Z]\d?)?", example) for example in examples)
+    gaps = {match.groups() for match in found if match}
     serials = {number.serial}
-    if number.office == "US":
-        serials |= {number.serial.zfill(8), re.sub(r"^(20\d\d)0(?=\d{6}$)", r"\1", number.serial)}
+    if number.office == "US" and number.serial.isdigit():
+        short = re.sub(r"^(20\d\d)0(?=\d{6}$)", r"\1", number.serial)
+        serials |= {short, number.serial.zfill(8), f"{int(number.serial):,}"}
     kinds = ("", *_USUAL_KINDS) if any_kind else (number.kind,)
-    return {gap.join(filter(None, (number.office, *parts))) for gap, *parts in product(gaps, serials, kinds)}
+    return {
+        number.office + before + serial + (after + kind if kind else "")
+        for (before, after), serial, kind in product(gaps or [("", "")], serials, kinds)
+    }
 
 
 def from_offices(offices: Iterable[str]) -> str:

@@ -113,7 +113,7 @@ def test_brackets_deeper_than_elasticsearch_allows_are_refused_in_plain_words(re
     )
     with closing(open_store(f"{relay.url}/{index}")) as store:
         assert store.count(Filters(keywords=nested(24))) == 3
-        with pytest.raises(InputError, match="brackets within brackets"):
+        with pytest.raises(InputError, match="nest more deeply"):
             store.count(Filters(keywords=nested(40)))
 
 

@@ -53,6 +53,12 @@ def test_a_record_comes_back_whole_and_a_candidate_without_its_text(store):
     assert (candidate.pieces, candidate.read) == (len(slice_patent(patent)), "description")
 
 
+def test_a_description_of_white_space_comes_back_too(store):
+    patent = record("US1A", claims=["1. A pump. " * 300], description=["\x1c"])
+    store.write([patent])
+    assert store.get(["US1A"])["US1A"].pieces == slice_patent(patent)
+
+
 def test_writing_again_replaces_and_deleting_removes(store):
     first = store.write([record("US1A", "A pump."), record("US2A"), record("US1A", "A valve.")])
     assert [written.outcome for written in first] == ["indexed", "indexed", "replaced"]
