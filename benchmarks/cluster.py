@@ -79,11 +79,11 @@ def report(name: str, trial: Trial, shards: int) -> None:
     documents, [(load_clock, load_processor)] = numbers["docs"]["count"], trial.times["load"]
     clock, processor = (median(column) for column in zip(*trial.times["search"][WARM_UP:], strict=True))
     queries = numbers["search"]["query_total"] / shards / len(trial.times["search"])
-    print(
-        f"{name}: {documents:,} patents, {numbers['store']['size_in_bytes'] / documents / 1000:.0f} kB each\n"
-        f"  load    {documents / load_clock:.0f} a second, {1000 * load_processor / documents:.1f} ms of processor each\n"
-        f"  search  median {1000 * clock:.0f} ms, {1000 * processor:.0f} ms of processor, {queries:.0f} queries a shard"
-    )
+    size, load_each = numbers["store"]["size_in_bytes"] / documents, load_processor / documents
+    print(f"{name}: {documents:,} patents, {size / 1000:.0f} kB each")
+    print(f"  load    {documents / load_clock:.0f} a second, {1000 * load_each:.1f} ms of processor each")
+    print(f"  search  median {1000 * clock:.0f} ms, {1000 * processor:.0f} ms of processor")
+    print(f"          {queries:.1f} queries a shard")
 
 
 def run(options: argparse.Namespace, stack: ExitStack) -> None:

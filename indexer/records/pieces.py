@@ -1,13 +1,11 @@
 """Cutting a text into the pieces that the model reads (Freunek and Bodmer 2021, section 4.1)."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Literal
-
-import numpy as np
 
 from indexer.records.patent import Patent
 
@@ -104,6 +102,8 @@ class _Words:
     """Where the words of a text lie. Making a string of each would take a third of an import's time."""
 
     def __init__(self, text: str) -> None:
+        import numpy as np  # It is slow to import, and reading a stored record needs none of this.
+
         self._text = text
         # One byte a character. All that is not ASCII becomes a question mark, closing quotes included.
         plain = (text if text.isascii() else _WIDE_SPACE.sub(" ", text)).encode("ascii", "replace")
@@ -130,7 +130,7 @@ class _Words:
 def _cuts(paragraphs: Sequence[str]) -> list[Cut]:
     words = _Words("\n".join(paragraphs))
     offsets = _offsets(map(len, paragraphs))
-    starts: list[int] = np.searchsorted(words.starts, offsets).tolist()
+    starts = [bisect_left(words.starts, offset) for offset in offsets]
     cuts: list[Cut] = []
     position = 0
     while position < len(words):

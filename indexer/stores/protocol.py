@@ -63,7 +63,6 @@ class Matches:
     """The commonest values of each of `FACETS` among all matches, with their counts."""
     notes: list[str] = field(default_factory=list)
     """What the user should know of how the filters were read."""
-    unclassified: int = 0
 
 
 @dataclass(frozen=True)
@@ -155,9 +154,6 @@ class StoreReader(Protocol):
 
         The figures may be some minutes old.
         """
-
-    def candidates(self, claim: str | None, filters: Filters, limit: int | None) -> Matches:
-        """`matches` for a claim's terms with feedback; with no claim, a plain Boolean search."""
 
     def family(self, patent: Patent) -> list[Patent]:
         """The stored members of its family, without their claims and descriptions."""

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 
 from cachetools import TTLCache
 
-from indexer.prefilter import feedback
-from indexer.prefilter.terms import Terms, claim_terms, keyword_terms
+from indexer.prefilter.terms import Terms
 from indexer.query.resolving import resolved
 from indexer.query.tree import EVERYTHING, Has, Near, Node, System
 from indexer.records import families
@@ -91,14 +90,6 @@ class EngineReader(ABC):
 
     def scan(self, filters: Filters | None = None, seed: int | None = None) -> Iterator[Patent]:
         return self._scan(self._search(None, filters or Filters()).condition, seed)
-
-    def candidates(self, claim: str | None, filters: Filters, limit: int | None) -> Matches:
-        terms = claim_terms(claim) if claim else keyword_terms(filters.keywords or EVERYTHING)
-        if claim:
-            best = self.matches(terms, Filters(exclude=filters.exclude), feedback.RECORDS).candidates
-            terms = feedback.with_feedback(terms, best)
-        found = self.matches(terms if claim else terms or None, filters, limit)
-        return replace(found, unclassified=self.unclassified(filters))
 
     def resolve(self, ids: Sequence[str]) -> dict[str, list[str]]:
         numbers = {typed: lookup_numbers(typed) for typed in ids}

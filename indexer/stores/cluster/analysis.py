@@ -16,6 +16,8 @@ from indexer.words import MAX_LETTERS, fold
 WORDS, STEMS = "claimrank_words", "claimrank_stems"
 
 _IDEOGRAPHS = "\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U000323af"
+# The ideographs are too many to ask about, and each is a word as it stands.
+_WITHOUT_IDEOGRAPHS = ((0, 0x3400), (0xA000, 0x20000), (0x2F800, 0x2FA20), (0xE0100, 0xE01F0))
 _KANA = [*map(chr, range(0x3041, 0x3100)), *map(chr, range(0xFF66, 0xFF9E))]
 _VOICING_MARKS = "\u3099\u309a\u309b\u309c\uff9e\uff9f"
 
@@ -40,14 +42,9 @@ def analysis() -> dict[str, Any]:
 @cache
 def _folded() -> dict[str, str]:
     """What `fold` makes of each character that is a word by itself, part of one, or ignored."""
-    # The ideographs are too many to ask about, and each is a word as it stands.
-    blocks = (range(0x3400), range(0x4DC0, 0x4E00), range(0xA000, 0xD800), range(0xF900, 0x20000))
-    characters = (
-        chr(point) for block in (*blocks, range(0x2F800, 0x2FA20), range(0xE0100, 0xE01F0)) for point in block
-    )
-    return {
-        c: folded for c in characters if unicodedata.category(c)[0] in "LNMC" and (folded := fold(c)) != " "
-    }
+    characters = (chr(point) for block in _WITHOUT_IDEOGRAPHS for point in range(*block))
+    possible = (c for c in characters if unicodedata.category(c).startswith(("L", "N", "M", "Cf")))
+    return {c: folded for c in possible if (folded := fold(c)) != " "}
 
 
 def _respellings() -> Iterator[str]:

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import product
 
 from indexer.query.tree import Run
-from indexer.records.numbers import OFFICES, Number, parse_id
+from indexer.records.numbers import OFFICES, Number
 from indexer.words import fold
 
 LONGEST = 1000
