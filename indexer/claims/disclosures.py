@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
 
+from indexer.claims.outline import FINITE_VERB, Block, Topic, outline, topic
 from indexer.claims.references import find_reference
 from indexer.claims.sentences import sentences
 from indexer.claims.splitting import is_cancelled, read_label, split_claims
@@ -15,43 +14,20 @@ _CLAIM_WORDS = re.compile(
 _ENGLISH = re.compile(r"\b(?:the|a|is|are|of|and|to|with|it|we)\b", re.IGNORECASE)
 _NOUN_PHRASE = re.compile(r"(?:An?|Use|Method|Process|System|Apparatus|Device)\b")
 _RELATIVE = re.compile(r"\b(?:that|which|where|when|whose|with|having|for|by|of)\b")
-_VERB = re.compile(r"\b(?:is|are|has|can|will|[a-z]{2,}[^s\W]s (?:the|an?|it|its|each))\b")
-
-_POINT = re.compile(
-    r"(?:[-–—•*·▪◦●○‣]|o(?= [A-Z])|\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{2,4})[.)]|\d\.\d(?= [A-Z])) +"
-)
-_LABELLED = re.compile(r"([A-Z][\w /&'’()-]{1,45}?)(?::| [-–—]) +(?=\S)")
-_FEATURE_HEADING = re.compile(
-    r"\b(?:solution|solve[sd]? it|features?|how (?:does )?it works?|new|novel\w*|idea|summary|description"
-    r"|proposal"
-    r"|approach|embodiments?|design|concept|details?|variants?|alternatives?|implementation|elements"
-    r"|components)\b"
-    r"|^(?:the |our |my )?invention$",
-    re.IGNORECASE,
-)
-_OTHER_HEADING = re.compile(
-    r"\b(?:title|inventors?|authors?|date|department|contact|submitted|docket|problems?|background|prior"
-    r"|related"
-    r"|existing|current (?:\w+s|state|art|practice)|state of the art|motivation|need|field|tests?|testing"
-    r"|trials?"
-    r"|results?|experiment\w*|validation|evaluation|evidence|prototype|status|next steps|open questions"
-    r"|notes?"
-    r"|advantages?|benefits?|commercial\w*|market|funding|references?|publications?|disclosures?|signatures?"
-    r"|witness\w*|confidential|drawbacks?|challenges?|why|keywords)\b",
-    re.IGNORECASE,
-)
+_CLAIMS_HEADING = re.compile(r"^.{0,40}\bclaim(?:s|ed)?\b.{0,12}$", re.IGNORECASE | re.MULTILINE)
+_COVER_LINE = re.compile(r"(?:invention disclosure|disclosure form)\b", re.IGNORECASE)
 _PROBLEM = re.compile(
     r"^(?:today|currently|at present|nowadays|until now|so far|traditionally|conventionally|unfortunately)\b"
-    r"|^(?:(?:however|but),? )?(?:the |most |many |all )?"
-    r"(?:existing|conventional|traditional|known|today['’]s"
-    r"|prior|ordinary|current(?= \w+s\b)(?! (?:is|flows|passes|rises|drops|falls)\b))\b"
+    r"|^(?:(?:however|but),? )?(?:most |many |all )?(?:existing|conventional|traditional|known|today['’]s"
+    r"|prior(?! to)|ordinary|current(?= \w+s\b)"
+    r"(?! (?:is|flows|passes|rises|drops|falls|sensors|collectors)\b))\b"
     r"|\b(?:(?:the|a|one|our|this) (?:\w+ )?(?:problem|drawback|challenge|trouble) (?:is|was|with|we)"
     r"|is a (?:\w+ )?problem|there is (?:a|no) (?:need|way)|suffers? from|complain\w*)\b",
     re.IGNORECASE,
 )
 _TEST = re.compile(
     r"\b(?:(?:we|I) (?:have |had |also |then )?"
-    r"(?:tested|tried|measured|ran|observed|saw|found|built a prototype|plan)"
+    r"(?:tested|tried|measured|ran|observed|saw|found|built a prototype|plan|[\w ]{1,40} and tested)"
     r"|(?:was|were|been|not yet) tested|(?:tests?|testing|trials?|experiments?|results|measurements"
     r"|simulations?)"
     r" (?:\w+ ){0,4}?(?:show|showed|confirm(?:ed)?|gave|demonstrated?|indicated))\b"
@@ -61,55 +37,46 @@ _TEST = re.compile(
     re.IGNORECASE,
 )
 _SOLUTION = re.compile(
-    r"\b(?:(?:our|my|the|this) (?:proposed |present |new )?(?:solution|invention|idea)"
+    r"\b(?:(?:our|my|the proposed) (?:solution|invention|idea)|the (?:solution|idea) is"
     r"|(?:we|I) (?:propose|solve)"
     r"|to (?:solve|fix|overcome|address) (?:this|these|that))\b",
     re.IGNORECASE,
 )
 
 
-@dataclass
-class _Block:
-    kind: Literal["heading", "point", "prose"]
-    text: str
-
-
 def is_disclosure(text: str) -> bool:
     """Whether the text tells of an invention in several sentences or points, and not in claims."""
-    if len(_ENGLISH.findall(text)) * 25 < len(text.split()) and not text.startswith("- "):
+    if _own_list(text):
+        return True
+    if len(_ENGLISH.findall(text)) * 25 < len(text.split()):
         return False
-    blocks = list(_blocks(text))
-    if all(block.kind == "point" for block in blocks) and text.startswith("- "):
-        return not find_reference(text, 2, 1)
     claims = split_claims(text)
-    bodies = [" ".join(read_label(claim)[1].split()) for claim in claims]
     numbered = any(read_label(claim)[0] for claim in claims)
-    if numbered and any(is_cancelled(claim) or find_reference(claim[:300], 2, 1) for claim in claims):
+    if numbered and (_CLAIMS_HEADING.search(text) or any(map(_only_a_claim_would, claims))):
         return False
+    blocks = outline(text)
+    topics = sum(bool(topic(block.label)) for block in blocks)
+    bodies = [" ".join(read_label(claim)[1].split()) for claim in claims]
     opening = next(iter(sentences(bodies[0])), "")
-    if _CLAIM_WORDS.search(opening):
-        return False
-    headings = [_heading_of(block) for block in blocks]
-    if any(re.search(r"(?i)\bclaim", heading) for heading in headings):
-        return False
-    if any(_OTHER_HEADING.search(heading) or _FEATURE_HEADING.search(heading) for heading in headings):
+    if topics > 1 or _CLAIM_WORDS.search(opening):
+        return topics > 1
+    if topics:
         return len(blocks) > 1 or len(sentences(text)) > 1
     if numbered:
         return (
-            len(bodies) > 1 and not any(map(_CLAIM_WORDS.search, bodies)) and any(map(_is_sentence, bodies))
+            len(bodies) > 1 and any(map(_is_sentence, bodies)) and not any(map(_CLAIM_WORDS.search, bodies))
         )
-    if _NOUN_PHRASE.match(opening) and not _is_sentence(opening) and _CLAIM_WORDS.search(text):
+    if not _is_sentence(opening) and _CLAIM_WORDS.search(text):
         return False
-    return sum(len(sentences(block.text)) for block in blocks) > 1 and bool(
-        re.search(r"[a-z][.!?]\s+\S", text)
-    )
+    several = sum(len(sentences(block.text)) for block in blocks) > 1
+    return several and bool(re.search(r"[a-z][.!?]\s+\S", text))
 
 
 def features(disclosure: str) -> list[str]:
     """Its points and sentences, without headings, the problem, test notes and the like."""
-    blocks = list(_blocks(disclosure))
-    if all(block.kind == "point" for block in blocks) and disclosure.startswith("- "):
-        return [block.text for block in blocks]  # the user's own list
+    if own := _own_list(disclosure):
+        return own
+    blocks = outline(disclosure)
     return list(dict.fromkeys(_features(blocks))) or [s for block in blocks for s in sentences(block.text)]
 
 
@@ -121,125 +88,59 @@ def searchable_text(text: str) -> str:
     return text if " ".join(found).split() == text.split() else "\n".join(f"- {feature}" for feature in found)
 
 
-def _features(blocks: list[_Block]) -> Iterator[str]:
-    wanted = True
-    for block in blocks:
-        if block.kind == "heading":
-            wanted = _holds_features(block.text)
-            continue
-        text, wanted_here = block.text, wanted
-        if (label := _heading_of(block)) and block.kind == "prose":
-            if _FEATURE_HEADING.search(label) or _OTHER_HEADING.search(label):
-                text, wanted_here = _LABELLED.sub("", text, count=1), _holds_features(label)
-                wanted = wanted or wanted_here
-        elif label and wanted and _OTHER_HEADING.fullmatch(label.split()[-1]):
-            wanted_here = False
-        kept = []
-        for sentence in sentences(text):
-            if (
-                not wanted_here
-                and _SOLUTION.search(sentence[:40])
-                and not label
-                and not _TEST.search(sentence)
-            ):
-                wanted = wanted_here = True
-            if wanted_here and _is_feature(sentence):
-                kept.append(sentence)
-        yield from [" ".join(kept)] if kept and block.kind == "point" else kept
+def _own_list(text: str) -> list[str]:
+    """The lines, if each has a dash in front. The user has chosen these features, so none is dropped."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if all(line.startswith("- ") for line in lines):
+        return [line[2:].strip() for line in lines]
+    # So are short statements, one a line, with no punctuation between them.
+    bare = all(line[0].isupper() and line[-1].isalnum() and not re.search(r"[:.] ", line) for line in lines)
+    return (
+        lines
+        if bare and len(lines) > 2 and not _CLAIM_WORDS.search(text) and any(map(FINITE_VERB.search, lines))
+        else []
+    )
 
 
-def _holds_features(heading: str) -> bool:
-    if re.search(r"(?i)\b(?:existing|current|prior|known|previous|tests?|experiment\w*)\b", heading):
-        return not _OTHER_HEADING.search(heading)
-    if re.match(
-        r"(?i)(?:\w+ ){0,2}(?:summary|description|details?) of (?:the )?problem|problem\b(?!.*solution)",
-        heading,
-    ):
-        return False
-    return bool(_FEATURE_HEADING.search(heading)) or not _OTHER_HEADING.search(heading)
-
-
-def _is_feature(sentence: str) -> bool:
-    if (
-        _TEST.search(sentence)
-        or (sentence.endswith(":") and len(sentence.split()) < 12)
-        or sentence.endswith("?")
-    ):
-        return False
-    return bool(_SOLUTION.search(sentence)) or not _PROBLEM.search(sentence)
+def _only_a_claim_would(claim: str) -> bool:
+    return is_cancelled(claim) or bool(find_reference(" ".join(claim[:300].split()), 2, 1))
 
 
 def _is_sentence(point: str) -> bool:
     """A claim names a thing: "A kettle with a spout". A point says something: "The spout is tin"."""
-    return not _NOUN_PHRASE.match(point) or bool(_VERB.search(_RELATIVE.split(point, 1)[0]))
+    return not _NOUN_PHRASE.match(point) or bool(FINITE_VERB.search(_RELATIVE.split(point, 1)[0]))
 
 
-def _heading_of(block: _Block) -> str:
-    """The block itself, or the label that opens it: "Problem: kettles boil dry"."""
-    label = _LABELLED.match(block.text)
-    return block.text if block.kind == "heading" else label[1] if label else ""
+def _features(blocks: list[Block]) -> Iterator[str]:
+    section: Topic | None = None
+    for block in blocks:
+        own = topic(block.label)
+        if block.kind == "heading" or own == "features":
+            section = own
+        if block.kind == "heading" or own == "other" or _COVER_LINE.match(block.label):
+            continue
+        kept = []
+        for sentence in _without_stories(block, is_last=block is blocks[-1]):
+            # The solution often follows the problem with no heading of its own.
+            if _SOLUTION.search(sentence[:40]) and not _TEST.search(sentence) and block.kind == "prose":
+                section = "features"
+            if section != "other" and _is_feature(sentence):
+                kept.append(sentence)
+        yield from [" ".join(kept)] if kept and block.kind == "point" else kept
 
 
-def _blocks(text: str) -> Iterator[_Block]:
-    lines = [line.strip() for line in text.splitlines()]
-    only_points = all(line.startswith("- ") for line in lines if line)
-    block: _Block | None = None
-    for index, marked in enumerate(lines):
-        line = marked.lstrip("#").replace("**", "").replace("__", "").strip()
-        point = _POINT.match(line)
-        words = line[point.end() :] if point else line
-        closed = (
-            not block
-            or block.text.endswith((".", "!", "?", ":"))
-            or bool(_LABELLED.match(block.text) and line[:1].isupper())
-        )
-        if not re.search(r"\w", line):
-            yield from [block] if block else []
-            block = None
-        elif (
-            not only_points
-            and (closed or point)
-            and _is_heading(marked, words, lines[index + 1 : index + 3], index == 0)
-        ):
-            yield from [block] if block else []
-            yield _Block("heading", words.rstrip(":"))
-            block = None
-        elif (
-            not block
-            or point
-            or (
-                closed
-                and line[0].isupper()
-                and (block.kind == "point" or _LABELLED.match(line) or _LABELLED.match(block.text))
-            )
-        ):
-            yield from [block] if block else []
-            block = _Block("point" if point else "prose", words)
-        else:
-            block.text += f" {line}"
-    yield from [block] if block else []
+def _without_stories(block: Block, *, is_last: bool) -> list[str]:
+    """A paragraph that ends in the problem leads up to it, and one that opens with a test reports on it."""
+    found = sentences(block.body)
+    if block.kind == "point" or not found or _SOLUTION.search(block.text):
+        return found
+    if _TEST.search(found[0]):
+        return [sentence for sentence in found if not re.search(r"\b(?:was|were|had|did)\b|ed\b", sentence)]
+    return [] if _PROBLEM.search(found[-1]) and not is_last and len(found) < 5 else found
 
 
-def _is_heading(line: str, words: str, following: list[str], first: bool) -> bool:
-    if line.startswith("#") or (line.startswith("**") and line.rstrip(":").endswith("**")):
-        return True
-    count, next_line = len(words.split()), next(filter(None, following), "")
-    if (
-        not next_line
-        or words.endswith((".", ",", ";", "!"))
-        or not words[:1].isupper()
-        or _LABELLED.match(words)
-    ):
+def _is_feature(sentence: str) -> bool:
+    leads_in = sentence.endswith(":") and len(sentence.split()) < 12
+    if leads_in or sentence.endswith("?") or _TEST.search(sentence):
         return False
-    if _CLAIM_WORDS.search(words) or (following[0][:1].islower() and not _POINT.match(next_line)):
-        return False
-    named = bool(_OTHER_HEADING.search(words) or _FEATURE_HEADING.search(words))
-    if words.endswith((":", "?")):
-        return count <= (12 if named else 4)
-    if _POINT.match(line):
-        return count <= 5 and (
-            words.isupper() or (named and line[0].isdigit() and not _POINT.match(next_line))
-        )
-    return count <= (14 if first and not following[0] else 8 if first or named else 5) and not _VERB.search(
-        words
-    )
+    return bool(_SOLUTION.search(sentence)) or not _PROBLEM.search(sentence)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from indexer.claims.alternatives import LIST_OPENER
-from indexer.claims.boundaries import CHARACTERISING, LABEL, TRANSITION, VARIABLE, boundaries
+from indexer.claims.boundaries import boundaries
+from indexer.claims.vocabulary import CHARACTERISING, LABEL, TRANSITION, VARIABLE
 
 _JOINER = r"(?:(?:and/or|and|or)\b,? ?)?"
 _LABELLED = re.compile(rf"{_JOINER}(?:optionally,? |wherein,? )?(?P<label>{LABEL})")
@@ -26,8 +27,7 @@ _TAIL = re.compile(
 """Words that only finish the row before them."""
 _FILLER = re.compile(
     r"\b(?:and|or|further|where(?:in|by)?|which|compris\w+|characteri[sz]ed|in|that|by|it|the|improvement"
-    r"|steps?|of"
-    r"|optionally|[a-z]|[ivx]+|\d+)\b|\W",
+    r"|steps?|of|optionally|[a-z]|[ivx]+|\d+)\b|\W",
     re.IGNORECASE,
 )
 _UNFINISHED = re.compile(r"\b(?:is|are|from|of|represents?|denotes?|either|between|at least)[:,]?$")

@@ -12,6 +12,7 @@ _INSERTION_MARK = re.compile(r"</?(?:u|ins)>|\u0332")
 # Before 2003, and still in a reissue, single brackets delete. In a formula they touch their neighbours.
 _DELETED_OLD_STYLE = re.compile(r"(?<=\s)\[(?!(?i:claim))[\w ,;.-]{1,200}+\](?=[\s,;.])")
 _AMENDED = re.compile(r"\((?:(?:once|twice|three times) )?amended\)", re.IGNORECASE)
+_BOLD_NUMBER = re.compile(r"\*\*((?:Claim )?\d{1,4}[.:)]?)\*\*")
 _INVISIBLE = re.compile(r"\u00ad\s*+|[\u200b\u2060\ufeff]")
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
@@ -24,7 +25,7 @@ _HEADER_PART = (
     r"|[-_=]{3,200})"
 )
 _HEADER = re.compile(
-    rf"(?:\d{{1,4}} )?(?>{_HEADER_PART}[ |,]{{0,3}}){{1,5}}(?:\d{{1,4}})?"
+    rf"(?:\d{{1,4}} )?(?>{_HEADER_PART}(?: \d{{1,3}}(?= [A-Z]))?[ |,]{{0,3}}){{1,5}}(?:\d{{1,4}})?"
     r"|(?i:(?:(?:U\.?S\.? )?(?:patent )?(?:appl(?:ication|n?\.?)|serial)"
     r"|(?:att(?:orne)?y\.?(?:'s)? )?(?:docket|dkt\.?)"
     r"|our) (?:serial )?(?:no\b|number\b|ref\b|#)|att(?:orne)?y\.? (?:docket|dkt)"
@@ -54,7 +55,9 @@ _WORD_ENDING = re.compile(r"(?:[a-z]{0,2}(?:ing|ed|ion|ive|er|ly|al|ous|ure|ity)
 
 def without_layout(text: str) -> str:
     text = re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
-    lines = [" ".join(line.split()) for line in _INVISIBLE.sub("", text).splitlines()]
+    lines = [
+        " ".join(line.split()) for line in _BOLD_NUMBER.sub(r"\1", _INVISIBLE.sub("", text)).splitlines()
+    ]
     text = "\n".join(_without_headers(_without_margin_numbers(lines)))
     return _without_deletions(_with_whole_words(text)).strip()
 
@@ -115,7 +118,7 @@ def _lone_margin_numbers(
     lines: list[str], found: dict[int, re.Match[str]], values: set[int], margin: set[int]
 ) -> set[int]:
     """A short text or a last page has only one. It stands between two claims, or on the fifth line."""
-    lone, since = set(), 0
+    lone, since, expected = set(), 0, 0
     for i, line in enumerate(lines):
         since = 0 if i in margin else since + bool(line)
         if i in found and i not in margin and int(found[i][1]) % 5 == 0:
@@ -125,9 +128,13 @@ def _lone_margin_numbers(
             )
             # A reference sign may end a line, but seldom starts one.
             fifth = since >= 5 if margin else since in (5, 6) and not number.start() and i not in values
-            if between or (number[1] == "5" and fifth and (i not in values or since < 9)):
+            if (
+                between
+                or (int(number[1]) == expected and i not in values)
+                or (number[1] == "5" and fifth and (i not in values or since < 9))
+            ):
                 lone.add(i)
-                since = 0
+                since, expected = 0, int(number[1]) + 5
     return lone
 
 

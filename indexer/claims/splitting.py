@@ -33,9 +33,13 @@ _HEADING = re.compile(
 
 _HEADING_LINE = re.compile(
     r"^\W{0,4}(?:(?:patent |amended |listing of (?:the )?|in the )?claims(?: ?\(\d+\))?|(?:we|i) claim"
-    r"|(?:what|that which|the invention) (?:is )?claimed is)\W{0,4}\n\s*+(?=\W?(?:claims? ?)?\d)",
+    r"|(?:what|that which|the invention) (?:is )?claimed is)\W{0,4}\n\s*+"
+    r"(?=\W?(?:claims? ?)?\d|(?-i:(?:I\. )?An? ))",
     re.IGNORECASE | re.MULTILINE,
 )
+# A copy from a word processor loses the automatic numbers, and old patents have Roman ones.
+_UNNUMBERED_START = re.compile(r"(?<=\.)[ \t]*+\n\s*+(?=[A-Z])")
+_REFERS_IN_A_LATER_LINE = re.compile(r"\.[ \t]*+\n\s*+(?:[IVXL]+\. )?(?:An?|The) [^.;:]{0,120}\bclaims?\b")
 _TRAILER = re.compile(
     r"(?<=\.)\s*\n\W{0,3}(?:(?:Notes?|N\.?B\.?|Comments?|Remarks?|Basis|Support) ?[:–-]"
     r"|(?:(?i:abstract|remarks|description|drawings?|conclusion)\b[\w /]{0,30}:?|Patentansprüche"
@@ -74,6 +78,8 @@ def split_claims(text: str) -> list[str]:
     starts = [*_starts(text), len(text)]
     claims = [text[start:end].strip(" \t\r\n|") for start, end in pairwise(starts)]
     lead = text[: starts[0]].strip()
+    if not claims and _REFERS_IN_A_LATER_LINE.search(lead):
+        return [re.sub(r"^[IVXL]+\. ", "", claim.strip()) for claim in _UNNUMBERED_START.split(lead)]
     return [lead, *claims] if not claims or _is_claim(lead) else claims
 
 

@@ -8,7 +8,7 @@ _EARLIER_HEADING = re.compile(
     r"\b(?:background|(?:prior|related) (?:art|works?|technology)|state of the art)\b", re.I
 )
 _SAME_SECTION = re.compile(
-    r"\b(?:field|(?:patent|non-?patent) (?:literature|documents?)|citation|problems?)\b", re.I
+    r"\b(?:field|(?:patent|non-?patent) (?:literature|documents?)|citation)\b|^(?!.*sol[uv]).*problem", re.I
 )
 _OWN_HEADING = re.compile(
     r"\b(?:summary|description|disclosure|drawings?|embodiments?|examples?|solution|objects?|modes?|methods?"
@@ -51,9 +51,7 @@ def background_sections(paragraphs: Iterable[str]) -> Iterator[bool]:
         if len(text) < 80 and not text.endswith((".", ",", ";")):
             if _EARLIER_HEADING.search(text):
                 inside = True
-            elif (_OWN_HEADING.search(text) and not _SAME_SECTION.search(text)) or re.search(
-                r"(?i)solution|solving", text
-            ):
+            elif _OWN_HEADING.search(text) and not _SAME_SECTION.search(text):
                 inside = False
         yield inside
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from indexer.claims.alternatives import choices
-from indexer.claims.boundaries import LABEL
+from indexer.claims.vocabulary import LABEL
 from indexer.prefilter.terms import terms
 from plugin_api.chart.values.comparing import Conditions, without_conditions
 

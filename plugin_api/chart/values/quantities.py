@@ -13,13 +13,17 @@ from plugin_api.api.chart import Comparison
 from plugin_api.chart.phrases import MEASURES, ORDINALS, Phrase, holder, phrases, stems_of
 from plugin_api.chart.values.ranges import Range, Value, find_values
 
+Tie = Literal["same", "implied", "perhaps"]
+"""Implied: one text leaves the thing unnamed. That is enough for an overlap, and not for a conflict."""
+
 _SEPARATOR = re.compile(r"[,;]|\b(?:and|or|while|whereas|but|then)\b")
 _SUPPOSED = re.compile(
     r"\b(?:if|when|unless|should)\b(?![^,;]*\bbe\b)[^,;]*$"
     r"|\b(?:not|never|instead of|rather than|unlike) (?:\w+ )?$",
     re.I,
 )
-_CHANGE = re.compile(r"\bby $")
+_AMOUNT_UNIT = re.compile(r"(?:g|[lLM]|mol|grams?|molar)$")
+_ORDINAL = re.compile(rf"\b(?:{'|'.join(ORDINALS)})\b")
 _FOLLOWS = re.compile(r"\.? (?:of (?:an? )?)?")
 
 
@@ -88,43 +92,21 @@ def compare_quantity(claimed: Quantity, sentences: Sequence[str], context: froze
 
 
 def _read(sentence: str, value: Value, start: int, end: int) -> tuple[Quantity, int]:
-    """Also returns where the words that are its own end."""
+    """Reads the words from `start` to `end`. Also returns where those that name its thing end."""
     before, after = phrases(sentence, start, value.start), phrases(sentence, value.end, end)
-    kind, unit = value.ranges[0].unit.kind, value.ranges[0].unit.name
-    of_substance = kind in ("share", "parts", "count") or bool(
-        re.search(r"(?:g|[lLM]|mol|grams?|molar)$", unit)
-    )
-    lead = sentence[max(start, value.start - 80) : value.start]
+    unit = value.ranges[0].unit
+    of_substance = unit.kind in ("share", "parts", "count") or bool(_AMOUNT_UNIT.search(unit.name))
     named = _named_after(sentence, value, before, after, of_substance)
-    things = [phrase for phrase in before if not phrase.is_action]
-    # "The layer on the base is 5 nm thick" is about the layer, but "on a base with a width of 5 nm" is not.
-    if (
-        things
-        and not of_substance
-        and not re.match(r" (?:with|having|whose|that|which) ", sentence[things[-1].end :])
-    ):
-        things = [phrase for phrase in things if not phrase.is_place] or things
-    thing = named or (things[-1] if things else None)
-    near = [
-        *re.findall(r"[a-z]+", sentence[value.end : min(end, value.end + 14)].lower())[:2],
-        *re.findall(r"[a-z]+", lead.lower())[::-1],
-    ]
-    ordinals = (
-        re.findall(rf"\b(?:{'|'.join(ORDINALS)})\b", sentence[max(start, thing.start - 25) : thing.start])
-        if thing
-        else []
-    )
+    thing = named or _named_before(sentence, before, of_substance)
+    ordinals = _ORDINAL.findall(sentence, max(start, thing.start - 25), thing.start) if thing else []
+    actions = [phrase for phrase in before if phrase.is_action and not of_substance]
     symbol = frozenset(map(stem, words(value.symbol or "")))
     quantity = Quantity(
         value=value,
         text=sentence[value.start : value.end],
         thing=symbol or frozenset(thing.stems if thing else ()),
-        measure="change"
-        if _CHANGE.search(lead)
-        else next((MEASURES[w] for w in near if w in MEASURES and (w != "high" or w == near[0])), None),
-        action=frozenset()
-        if of_substance
-        else stems_of([phrase for phrase in before if phrase.is_action][-1:]),
+        measure=_measure(sentence[max(start, value.start - 80) : value.start], sentence[value.end : end]),
+        action=stems_of(actions[-1:]),
         ordinal=ordinals[-1] if ordinals else None,
         holder=holder(sentence, value.start) if of_substance else frozenset(),
         around=stems_of([*before, *after]) | symbol,
@@ -132,6 +114,25 @@ def _read(sentence: str, value: Value, start: int, end: int) -> tuple[Quantity, 
         listed_apart="respectively" in sentence,
     )
     return quantity, named.end if named else value.end
+
+
+def _measure(before: str, after: str) -> str | None:
+    """That of "5 nm thick", or else the nearest before the value. There, "high" is only an adjective."""
+    if before.endswith(" by "):
+        return "change"
+    earlier = [word for word in re.findall(r"[a-z]+", before.lower()) if word != "high"]
+    near = [*re.findall(r"[a-z]+", after[:14].lower())[:2], *reversed(earlier)]
+    return next((MEASURES[word] for word in near if word in MEASURES), None)
+
+
+def _named_before(sentence: str, before: list[Phrase], of_substance: bool) -> Phrase | None:
+    things = [phrase for phrase in before if not phrase.is_action]
+    if not things:
+        return None
+    # "The layer on the base is 5 nm thick" is about the layer, but "on a base with a width of 5 nm" is not.
+    if of_substance or re.match(r" (?:with|having|whose|that|which) ", sentence[things[-1].end :]):
+        return things[-1]
+    return ([phrase for phrase in things if not phrase.is_place] or things)[-1]
 
 
 def _named_after(
@@ -169,55 +170,52 @@ def _completed(quantity: Quantity, previous: Quantity) -> Quantity:
     )
 
 
-def _tie(
-    claimed: Quantity, disclosed: Quantity, context: frozenset[str]
-) -> Literal["same", "implied", "perhaps"] | None:
-    """Whether two values are of one quantity. That is implied where a text leaves the thing unnamed."""
-    if claimed.measure and disclosed.measure and claimed.measure != disclosed.measure:
-        return None
-    if disclosed.supposed and not claimed.supposed:
+def _tie(claimed: Quantity, disclosed: Quantity, context: frozenset[str]) -> Tie | None:
+    """How surely two values are of one quantity. None if they are not."""
+    if _differ(claimed.measure, disclosed.measure) or (disclosed.supposed and not claimed.supposed):
         return None
     kind = claimed.value.ranges[0].unit.kind
     same_measure = bool(claimed.measure) and claimed.measure == disclosed.measure
-    shared = bool(claimed.thing & disclosed.around) and bool(disclosed.thing & (claimed.around | context))
-    whole = claimed.thing <= disclosed.thing or disclosed.thing <= claimed.around | context
+    same_action = bool(claimed.action & disclosed.around)
     unnamed = not claimed.thing or not disclosed.thing
-    if not (shared or same_measure) and (
-        kind not in ("physical", "angle") and not (unnamed and kind == "share")
+    related = bool(claimed.thing & disclosed.around and disclosed.thing & (claimed.around | context))
+    # A physical unit says something of what is measured. A share or a bare number says nothing.
+    if not (related or same_measure or kind in ("physical", "angle") or (unnamed and kind == "share")):
+        return None
+    if _may_be_another(claimed, disclosed, context):
+        return "perhaps"
+    if unnamed:
+        if same_action or (same_measure and not claimed.thing):
+            return "same"
+        return "implied" if same_measure or kind != "share" else "perhaps"
+    # "Nickel and 24 % cobalt" has nickel nearby, but the value is the cobalt's.
+    if not claimed.thing & disclosed.thing and (
+        kind in ("share", "parts") or (kind == "number" and not same_measure)
     ):
         return None
-    if (
-        disclosed.listed_apart
-        or claimed.listed_apart
+    whole = claimed.thing <= disclosed.thing or disclosed.thing <= claimed.around | context
+    return "same" if related and whole else "perhaps"
+
+
+def _may_be_another(claimed: Quantity, disclosed: Quantity, context: frozenset[str]) -> bool:
+    """Whether something sets the two apart: the first layer and the second, or heating and cooling."""
+    same_action = claimed.action & disclosed.around or disclosed.action & claimed.around
+    return bool(
+        claimed.listed_apart
+        or disclosed.listed_apart
         or _differ(claimed.ordinal, disclosed.ordinal)
-        or "change" in {claimed.measure} ^ {disclosed.measure}
-        or (
-            claimed.action
-            and disclosed.action
-            and not (claimed.action & disclosed.around or disclosed.action & claimed.around)
-        )
+        or (claimed.measure == "change") != (disclosed.measure == "change")
+        or (claimed.action and disclosed.action and not same_action)
         or (claimed.holder and disclosed.holder and not disclosed.holder & context)
-        or (kind == "ratio" and not claimed.thing & disclosed.thing)
-    ):
-        return "perhaps"
-    # "Nickel and 24 % cobalt" has nickel nearby, but the value is the cobalt's.
-    another = (
-        (kind in ("share", "parts") or (kind == "number" and not same_measure))
-        and not unnamed
-        and not claimed.thing & disclosed.thing
+        or (claimed.value.ranges[0].unit.kind == "ratio" and not claimed.thing & disclosed.thing)
     )
-    if shared and whole and not another:
-        return "same"
-    if unnamed and (same_measure or claimed.action & disclosed.around):
-        return "same" if not claimed.thing or claimed.action & disclosed.around else "implied"
-    return "implied" if unnamed and kind != "share" else None if another else "perhaps"
 
 
 def _differ(one: str | None, other: str | None) -> bool:
     return bool(one and other and one != other)
 
 
-def _comparisons(claimed: Quantity, disclosed: Quantity, tie: str) -> Iterator[Comparison]:
+def _comparisons(claimed: Quantity, disclosed: Quantity, tie: Tie) -> Iterator[Comparison]:
     for wanted in claimed.value.ranges:
         for stated in disclosed.value.ranges:
             if (converted := stated.in_unit_of(wanted)) is None:
