@@ -11,8 +11,8 @@ from indexer.ingest.report import Result
 from indexer.offices.connection import MissingError, RefusedError
 from indexer.offices.ledger import Ledger, Usage
 from indexer.offices.office import Download, Office
-from indexer.offices.selection import Selection
-from indexer.readers import Entry, read_stream
+from indexer.offices.selection import EVERYTHING, Selection
+from indexer.readers import Entry, ReadOptions, read_stream
 from indexer.stores.protocol import Store
 
 DOCUMENTS_PER_COMMIT = 200
@@ -89,8 +89,9 @@ class Fetch:
                 self._path(download).unlink()
 
     def _entries(self, download: Download) -> Iterator[Entry]:
+        options = ReadOptions(unparsed=self._selection.labels == [EVERYTHING])
         with self._path(download).open("rb") as file:
-            for entry in read_stream(file, download.name):
+            for entry in read_stream(file, download.name, options):
                 if entry.patent and not self._selection.keeps(entry.patent):
                     entry.patent, entry.skipped, entry.reason = None, True, "outside the classes"
                 yield entry

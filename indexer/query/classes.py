@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 
 from indexer.errors import InputError
-from indexer.query.tree import And, Classified, Has, Node, Not, Or, Starts, System
+from indexer.query.tree import And, Classified, Has, Node, Not, Or, Starts, System, joined, leaves
 from indexer.records.classes import EXACT, canonical_filter, is_subgroup, main_group, prefixes, twin
 from indexer.records.scheme import HOW_TO_LOAD, open_scheme
 
@@ -31,28 +31,17 @@ class ClassRule:
         self._codes_from = cache(_codes_from)
         self.notes: dict[str, None] = {}
 
-    def condition(self, wanted: Classified, stored_codes: StoredCodes, negated: bool = False) -> Node:
-        """A record with no class in the system asked for is judged by its classes in the other one.
+    def condition(
+        self, choices: Sequence[Classified], stored_codes: StoredCodes, negated: bool = False
+    ) -> Node:
+        """The records in any of these classes, which are of one system.
 
-        Where only the main group can be compared, the record stays in the result: it matches the subgroup,
-        unless that is `negated`.
+        A record with no class in that system is judged by its classes in the other one.
         """
-        system, code = wanted.scheme, wanted.code
-        other: System = "ipc" if system == "cpc" else "cpc"
-        own: Node
-        fallback: Node
-        if wanted.exact:
-            own, fallback = Has(system, (code,)), Has(other, (code,))
-        elif not is_subgroup(code):
-            own, fallback = _under(system, code), _under(other, code)
-        elif negated:
-            below = self._codes_from(code) or (code,)
-            own, fallback = Has(system, below), Has(other, below)
-            if not self._codes_from(code):
-                self.notes[f"The class scheme lacks {code}, so NOT leaves out only that very code."] = None
-        else:
-            own, fallback = self._in_subgroup(system, code, stored_codes), _under(other, main_group(code))
-        return Or((own, And((Not(Starts(system, "")), fallback))))
+        own, fallback = zip(
+            *(self._in_each_system(one, stored_codes, negated) for one in choices), strict=True
+        )
+        return Or((_pooled(own), And((Not(Starts(choices[0].scheme, "")), _pooled(fallback)))))
 
     def holds(self, wanted: Classified, ipc: Sequence[str], cpc: Sequence[str]) -> bool:
         """The same rule for one record that is not stored."""
@@ -61,7 +50,23 @@ class ClassRule:
         def own_codes(system: System, starts: tuple[str, ...]) -> list[str]:
             return [code for code in codes[system] if code.startswith(starts)]
 
-        return _is_true(self.condition(wanted, own_codes), codes)
+        return _is_true(self.condition([wanted], own_codes), codes)
+
+    def _in_each_system(
+        self, wanted: Classified, stored_codes: StoredCodes, negated: bool
+    ) -> tuple[Node, Node]:
+        """Its own, then the other. A record stays in the result if only its main group can be judged."""
+        system, code = wanted.scheme, wanted.code
+        other: System = "ipc" if system == "cpc" else "cpc"
+        if wanted.exact:
+            return Has(system, (code,)), Has(other, (code,))
+        if not is_subgroup(code):
+            return _under(system, code), _under(other, code)
+        if not negated:
+            return self._in_subgroup(system, code, stored_codes), _under(other, main_group(code))
+        if not (below := self._codes_from(code)):
+            self.notes[f"The class scheme lacks {code}, so NOT leaves out only that very code."] = None
+        return Has(system, below or (code,)), Has(other, below or (code,))
 
     def _in_subgroup(self, system: System, code: str, stored_codes: StoredCodes) -> Node:
         """Nobody can say where a code that the scheme lacks belongs, so it is judged by its main group."""
@@ -76,6 +81,15 @@ class ClassRule:
             note = f"The class scheme lacks {some}; records there are judged by their main group, {group}."
             self.notes[note] = None
         return Has(system, (*below, *unlisted))
+
+
+def _pooled(conditions: Sequence[Node]) -> Node:
+    """An OR of conditions on one field, in few clauses, since a cluster limits their number."""
+    parts = dict.fromkeys(leaf for condition in conditions for leaf, _ in leaves(condition))
+    exact = [part for part in parts if isinstance(part, Has)]
+    codes = tuple(dict.fromkeys(code for part in exact for code in part.values))
+    starts = [part for part in parts if isinstance(part, Starts)]
+    return joined(Or, [*starts, *(Has(part.field, codes) for part in exact[:1])])
 
 
 def _is_true(node: Node, codes: Mapping[str, Sequence[str]]) -> bool:

@@ -203,7 +203,7 @@ def _number(text: str) -> str:
     text = re.sub(r"(?<=\d)-[$*]$", "", text)  # the USPTO's "any kind"
     if re.search(r"[*$?]", text) or not text.strip():
         raise InputError(f"{text!r} is no whole number; write it like US8420883 or EP1004359B1")
-    return canonical_id(f"US{text}" if re.fullmatch(r"[\d,]{6,11}", text) else text)
+    return canonical_id(f"US{text}" if re.fullmatch(r"D?[\d,]{6,11}", text) else text)
 
 
 def _application(text: str) -> Has:

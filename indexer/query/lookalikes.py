@@ -122,7 +122,7 @@ def search_name(term: str) -> str | None:
 def _objections(term: str) -> Iterator[str]:
     if re.fullmatch(_CLASS, term, re.IGNORECASE):
         yield f"{term} looks like a class; write cpc={term} or ipc={term}"
-    number = parse_id(f"US{term}" if re.fullmatch(r"\d\d?,\d{3},(?!000)\d{3}", term) else term)
+    number = None if re.fullmatch(r"[\d,]+000", term) else parse_id(term)
     if number and number.office in _LARGE_OFFICES and len(number.serial) > 5:
         yield f"{term} looks like a publication number; write pn={''.join(number)}"
     if code := _field_code(term):

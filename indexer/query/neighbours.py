@@ -12,12 +12,12 @@ _BEGINS_AN_OPERAND = {"WORD", "QUOTED", "LPAR", "PREFIX", "LIST", "COMPARISON"}
 _EDGE = Token("EDGE", "")
 
 
-def misreadings(text: str, tokens: Sequence[Token]) -> Iterator[tuple[Token, str]]:
-    """Each unquoted term that looks like an operator or a field where it stands, and why."""
+def misreadings(text: str, tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
+    """The place of each unquoted term that looks like an operator or a field there, and the cause."""
     padded = [_EDGE, _EDGE, *tokens, _EDGE, _EDGE]
     for at, token in enumerate(tokens):
         if token.type == "WORD" and (cause := _misreading(text, *padded[at : at + 5])):
-            yield token, cause
+            yield token.start_pos or 0, cause
 
 
 def _misreading(

@@ -1,18 +1,18 @@
-"""The grammar of the keyword language, with the spellings of Espacenet, the USPTO and Google Patents."""
+"""Reading keywords into the tree, or refusing them at the place of the fault."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from itertools import accumulate, islice, pairwise
 
-from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
+from lark import Token, Tree, UnexpectedInput, UnexpectedToken
 
 from indexer.errors import InputError
 from indexer.query import Searches
 from indexer.query.fields import NAMES, SINGLE, Fields, between, compared, holds_words, named_fields, value
-from indexer.query.lookalikes import FORMULA, objection, search_name
+from indexer.query.grammar import grammar
+from indexer.query.lookalikes import objection, search_name
 from indexer.query.neighbours import misreadings
 from indexer.query.proximity import proximity, reach_of
 from indexer.query.tree import SECTIONS, And, Named, Node, Not, Or, joined, leaves
@@ -22,34 +22,6 @@ MAX_DEPTH = 30
 MAX_CONDITIONS = 20_000
 """With those of the earlier searches that a query names."""
 
-_END = r"(?![^\s()\"])"
-_SUFFIX = r"\.[a-z]{2,12}(,[a-z]{2,12}){0,9}\.(?![^\s),;])"
-_NAME = r"@?[a-z][a-z,_.]{0,80}"
-# A class or a number as it is printed, with spaces, is one value.
-_SPACED_CLASS = r"[a-hy]\d\d[a-z] +\d{1,4} ?\/ ?\d+(\/low|\/exact)?(?![\d*$?+])"
-_SPACED_NUMBER = r"(?-i:[A-Z]{2} \d[\d,\/]{5,}( [A-Z]\d?\b)?)"
-# The brackets in Fe(III), poly(A), (meth)acrylate and (S)-ibuprofen belong to the term.
-_CHEMICAL = (
-    rf"\b({FORMULA}\((?-i:[A-Z])\w{{0,9}}\)|poly\([\w,-]{{1,60}}\))|\(meth\)(?=\w)|\([rsez+±-]\)(?=-\w)"
-)
-_GRAMMAR = rf"""
-clause: term (JOIN? term)*
-term: NOT? operand (NEAR operand)*
-operand: PREFIX? (WORD | QUOTED | "(" clause ")") SUFFIX? | LIST QUOTED | COMPARISON | PREFIX RANGE
-
-JOIN.4: /(and|or){_END}|&&?|\|\|?/i
-NOT.4: /(and)?not{_END}|(?<![^\s(])(-(?=[^\W\d]|["(*?])|!(?=[\w"(]))/i
-NEAR.4: /((near|adj)(\/?\d+)?|prox\/[^\s()"]+){_END}/i
-LIST.3: /{_NAME}\s+(all|any|within)\s*(?=")/i
-COMPARISON.3: /{_NAME}:?(\s*[<>]=?\s*("[^"]*"|[\d.\/-]+))+/i
-PREFIX.2: /(?!{FORMULA}:\w){_NAME}(\s*=|:)/i
-SUFFIX.2: /{_SUFFIX}/i
-RANGE.2: /\[\s*[^\s\[\]]+\s+to\s+[^\s\[\]]+\s*\]/i
-QUOTED: /"[^"]*"/
-WORD: /{_SPACED_CLASS}|{_SPACED_NUMBER}/i
-    | /(?![,;]|(and|or|not|NEAR_WORD){_END})({_CHEMICAL}|(?!{_SUFFIX})[^\s()"=<>&|]|(?<=\w)&(?=\w))+/i
-%ignore /[\s,;]+/
-""".replace("NEAR_WORD", r"(?-i:NEAR)|near\/?\d+|adj(\/?\d+)?")
 # A word processor's quotation marks and dashes. Each is replaced by one character, so that places stay true.
 _TYPED = str.maketrans(
     dict.fromkeys("“”„‟«»「」″", '"') | dict.fromkeys("–−", "-") | dict.fromkeys("\ufeff\u200b", " ")
@@ -65,7 +37,7 @@ def parse_query(text: str, searches: Searches | None) -> Node:
     reader = _Reader(text, searches)
     reader.check_brackets()
     try:
-        tree = _parser().parse(text)
+        tree = grammar().parse(text)
     except UnexpectedInput as error:
         if isinstance(error, UnexpectedToken) and error.token.type == "$END":
             raise reader.fault(len(text.rstrip()), "a word is missing at the end") from None
@@ -80,11 +52,6 @@ def parse_query(text: str, searches: Searches | None) -> Node:
             f"With the searches that they name, the keywords pass {MAX_CONDITIONS:,} conditions."
         )
     return node
-
-
-@cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, start="clause", parser="lalr", propagate_positions=True, keep_all_tokens=True)
 
 
 class _Reader:
@@ -120,8 +87,8 @@ class _Reader:
 
     def check_neighbours(self, tree: Tree[Token]) -> None:
         tokens = list(tree.scan_values(lambda _: True))
-        for token, cause in misreadings(self.text, tokens):
-            raise self.fault(token.start_pos or 0, cause)
+        if misreading := next(misreadings(self.text, tokens), None):
+            raise self.fault(*misreading)
         operands = [token for token in tokens if token.type not in ("JOIN", "NOT", "LPAR", "RPAR")]
         is_boolean = any(token.type in ("JOIN", "NOT") for token in tokens)
         if is_boolean and all(re.fullmatch(r"\d\d?", operand) for operand in operands):
@@ -140,7 +107,9 @@ class _Reader:
 
     def check_names(self, left: Tree[Token], right: Tree[Token], first: Node, second: Node) -> None:
         """S1 beside a word with no operator may as well be a term, as in S1 protein."""
-        for tree, node in ((left, first), (right, second)) if isinstance(right.children[0], Tree) else ():
+        if isinstance(right.children[0], Token):  # NOT
+            return
+        for tree, node in ((left, first), (right, second)):
             if isinstance(node, Named):
                 cause = f'write AND beside the search {node}, or "{node}" for the word'
                 raise self.fault(tree.meta.start_pos, cause)
@@ -208,7 +177,10 @@ class _Reader:
         term = term.rstrip(",;") or term
         if not holds_words(fields):
             return value(fields, term)
-        if (name := search_name(term)) and (term[0] == "#" or not (has_field or fields != SECTIONS)):
+        in_a_field = has_field or fields != SECTIONS
+        if (name := search_name(term)) and in_a_field and self.searches and self.searches(name):
+            raise InputError(f'a search cannot be given a field. For the word, write "{term}"')
+        if name and (term[0] == "#" or not in_a_field):
             return self.earlier_search(term, name)
         if cause := objection(term):
             raise InputError(cause)

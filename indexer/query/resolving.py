@@ -1,6 +1,6 @@
 """Turning the conditions that need a look-up, in the class scheme or in the store, into plain ones."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Protocol
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class LookUps(Protocol):
     """The part of a store that resolving reads."""
 
-    def class_codes(self, system: System, prefixes: Sequence[str]) -> Iterable[str]: ...
+    def class_codes(self, system: System, prefixes: Sequence[str]) -> Collection[str]: ...
 
     def settle(self, near: Near) -> Node: ...
 
@@ -30,23 +30,26 @@ class LookUps(Protocol):
 
 def resolved(condition: Node, store: LookUps, notes: list[str] | None = None) -> Node:
     """The same condition with no `Classified` or `Linked` in it. What the user should know joins `notes`."""
-    classes, stored_codes = (
-        ClassRule(),
-        cache(lambda system, prefixes: list(store.class_codes(system, prefixes))),
-    )
+    classes, stored_codes = ClassRule(), cache(store.class_codes)
     links = list(dict.fromkeys(leaf for leaf, _ in leaves(condition) if isinstance(leaf, Linked)))
     link_notes: list[str] = []
     followed = _followed(links, store, link_notes) if links else {}
 
     def resolve(node: Node, negated: bool) -> Node:
         match node:
-            case And(parts) | Or(parts):
-                kind = And if isinstance(node, And) else Or
-                return joined(kind, [resolve(part, negated) for part in parts])
+            case And(parts):
+                return joined(And, [resolve(part, negated) for part in parts])
+            case Or(parts):
+                by_system: dict[System, list[Classified]] = {}
+                for one in (part for part in parts if isinstance(part, Classified)):
+                    by_system.setdefault(one.scheme, []).append(one)
+                in_classes = [classes.condition(found, stored_codes, negated) for found in by_system.values()]
+                others = [resolve(part, negated) for part in parts if not isinstance(part, Classified)]
+                return joined(Or, in_classes + others)
             case Not(part):
                 return Not(resolve(part, not negated))
             case Classified():
-                return classes.condition(node, stored_codes, negated)
+                return classes.condition([node], stored_codes, negated)
             case Linked():
                 return followed[node]
             case Near():

@@ -106,6 +106,7 @@ def test_named_searches_combine_and_are_echoed_by_name():
         ("S4 OR a", SEARCHES.get, "no search S4"),
         ("L2 AND a", SEARCHES.get, "write S2"),
         ("S1 protein", SEARCHES.get, "write AND beside the search S1"),
+        ("S1.ti.", SEARCHES.get, "cannot be given a field"),
         ("S2 NEAR3 a", SEARCHES.get, "proximity takes words"),
     ],
 )

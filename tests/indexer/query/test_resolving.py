@@ -64,6 +64,12 @@ def test_a_class_matches_by_the_tree(filled, scheme, query, expected):
     assert search(filled, query)[0] == expected
 
 
+def test_a_long_list_of_classes_stays_within_a_clusters_limit_on_clauses(filled, scheme):
+    codes = [f"H01M10/{number}/exact" for number in range(11, 700) if number % 10]
+    expected = {"H01M10/44", "H01M10/613", "ipc-cooling", "ipc-charging"}
+    assert search(filled, cpc=tuple(codes))[0] == search(filled, f"cpc=({' OR '.join(codes)})")[0] == expected
+
+
 def test_not_a_subgroup_removes_no_record_for_its_main_group(filled, scheme):
     everything, _ = search(filled, "ti=classified")
     below = {"H01M10/60", "H01M10/613", "H01M10/6556", "ipc-cooling"}
