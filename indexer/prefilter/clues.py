@@ -5,8 +5,10 @@ The best matches may be of any date: a later document is no prior art, but what 
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 
 from indexer.query.tree import Has, Node, Or
 from indexer.records.classes import class_levels
@@ -58,7 +60,7 @@ class Clues:
                 self._citing[number].append(match)
 
         self._learn_rarity([*own, *(match.record for match in self._matches)])
-        classified = [match for match in self._matches if _codes(match.record)]
+        classified = [match for match in self._matches if any(_codes(match.record))]
         usual: Counter[str] = Counter()
         for match in classified:
             usual.update({code: match.weight * x for code, x in self._vector([match.record]).items()})
@@ -91,7 +93,7 @@ class Clues:
         }
         for family, share, one in zip(families, lexical, found, strict=True):
             # A paper has no class and no number to be cited by. If its words lead, it must lose nothing.
-            if not any(map(_codes, family)):
+            if not any(code for record in family for code in _codes(record)):
                 for name, value in highest.items():
                     one.signals[name] = max(one.signals[name], value * _weight(share))
         return found
@@ -161,9 +163,14 @@ def _cited(record: Patent) -> frozenset[str]:
     return frozenset(without_kind(citation.id) for citation in record.citations)
 
 
-def _codes(record: Patent) -> list[str]:
-    """Its subclasses, main groups and subgroups."""
-    return [level for code in record.cpc or record.ipc for level in class_levels(code)[2:]]
+def _codes(record: Patent) -> Iterator[str]:
+    return chain.from_iterable(map(_levels, record.cpc or record.ipc))
+
+
+@lru_cache(1 << 16)
+def _levels(code: str) -> list[str]:
+    """Its subclass, main group and subgroup."""
+    return class_levels(code)[2:]
 
 
 def _with_length(vector: Vector, length: float) -> Vector:

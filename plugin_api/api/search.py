@@ -9,6 +9,7 @@ from indexer.records.art import Label
 from indexer.records.classes import canonical_filter
 from indexer.records.dates import parse_date
 from indexer.records.patent import Citation, Related
+from plugin_api.api.descriptions import describe_fields
 
 MAX_CLAIM_CHARACTERS = 100_000
 MAX_IDS = 50_000
@@ -62,7 +63,7 @@ Classes = Annotated[list[str], Field(max_length=200), BeforeValidator(_one_or_ma
 
 
 class Model(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True)
+    model_config = ConfigDict(json_schema_extra=describe_fields)
 
 
 class Request(Model):

@@ -1,5 +1,7 @@
 """The way into the search from Python. It holds the store and the model."""
 
+from __future__ import annotations
+
 import io
 import threading
 from collections import deque
@@ -11,11 +13,6 @@ from indexer.stores import interruptible
 from indexer.stores.protocol import Store
 from plugin_api import records
 from plugin_api.api.calls import Calls
-from plugin_api.api.chart import Chart, ChartRequest
-from plugin_api.api.classes import ClassesRequest, ClassesResult
-from plugin_api.api.classify import ClassifyRequest, ClassifyResult
-from plugin_api.api.reports import Health, IndexReport
-from plugin_api.api.score import ScoreRequest, ScoreResult
 from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.search import pipeline
 from plugin_api.search.cost import Admit, admit_all
@@ -26,6 +23,11 @@ from plugin_api.settings import Settings
 from reranker.errors import CancelledError
 
 if TYPE_CHECKING:
+    from plugin_api.api.chart import Chart, ChartRequest
+    from plugin_api.api.classes import ClassesRequest, ClassesResult
+    from plugin_api.api.classify import ClassifyRequest, ClassifyResult
+    from plugin_api.api.reports import Health, IndexReport
+    from plugin_api.api.score import ScoreRequest, ScoreResult
     from reranker.ranking.reranker import Reranker
 
 
@@ -51,14 +53,14 @@ class Searcher(Calls):
             return self._store
 
     @property
-    def reranker(self) -> "Reranker":
+    def reranker(self) -> Reranker:
         with self._model_lock:
             if self._reranker is None:
                 self._reranker = self.settings.load_reranker()
             return self._reranker
 
     @reranker.setter
-    def reranker(self, reranker: "Reranker") -> None:
+    def reranker(self, reranker: Reranker) -> None:
         """Searchers over several stores can share one model."""
         self._reranker = reranker
 
