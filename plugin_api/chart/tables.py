@@ -293,7 +293,7 @@ def _gaps(series: str, days: Sequence[date]) -> str:
 
 def _machine(cell: Cell) -> tuple[str | None, ...]:
     passage = cell.passage
-    return cell.status, cell.reason, passage and passage.location, passage and passage.text
+    return cell.status, cell.reason, *((passage.location, passage.text) if passage else (None, None))
 
 
 def _user(cell: Cell) -> tuple[str | None, ...]:

@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Literal
 
 from indexer.prefilter.terms import stem
 from plugin_api.api.chart import Comparison
 from plugin_api.chart.phrases import HOLDS, Phrase, holder, phrases, stems_of, subject
 from plugin_api.chart.values.quantities import quantities
+
+MOST_NEGATIONS = 20
+"""Read in one sentence."""
 
 _COMPARES = (
     r"(?! (?:be )?(?:\w+er than|more|less|above|below|(?:to )?exceed|only|limited|shown|necessarily"
@@ -55,7 +58,8 @@ class Absence:
 
 @lru_cache(maxsize=4096)
 def absences(sentence: str) -> tuple[Absence, ...]:
-    return tuple(absence for cue in NEGATION.finditer(sentence) for absence in _absent_after(sentence, cue))
+    cues = islice(NEGATION.finditer(sentence), MOST_NEGATIONS)
+    return tuple(absence for cue in cues for absence in _absent_after(sentence, cue))
 
 
 def compare_absence(
@@ -149,6 +153,7 @@ def _listed(sentence: str, following: list[Phrase]) -> list[Phrase]:
     return following[:1]
 
 
+@lru_cache(maxsize=4096)
 def _affirmed(sentence: str) -> list[Phrase]:
     denied = [absence.start for absence in absences(sentence)]
     return [p for p in phrases(sentence) if not any(p.start <= start < p.end for start in denied)]
@@ -169,9 +174,8 @@ def _mentions(claimed: Absence, sentence: str, context: frozenset[str]) -> Itera
                 disclosed=f"{word[0]}less" if word[0] else f"un{word[1]}",
                 outcome="overlaps",
             )
-    for phrase in _affirmed(sentence):
-        if wanted <= set(phrase.stems):
-            yield _against_mention(claimed, phrase, sentence, context)
+    for phrase in [phrase for phrase in _affirmed(sentence) if wanted <= set(phrase.stems)][:3]:
+        yield _against_mention(claimed, phrase, sentence, context)
 
 
 def _against_mention(claimed: Absence, phrase: Phrase, sentence: str, context: frozenset[str]) -> Comparison:

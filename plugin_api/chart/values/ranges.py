@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from math import inf
 
 from indexer.prefilter.terms import STOP_WORDS, stem
 from plugin_api.chart.values.units import UNIT, Unit, convert, read_unit
 
+MOST_NUMBERS = 60
+"""Read in one sentence. One with more is a table."""
 ABOUT = 0.1
 """How far "about" may stretch a bound, as a share of it."""
 
@@ -130,7 +133,7 @@ class Value:
 
 def find_values(sentence: str) -> list[Value]:
     values: list[Value] = []
-    for value in _single_values(sentence):
+    for value in islice(_single_values(sentence), MOST_NUMBERS):
         if values and (ranges := _joined(sentence, values[-1], value)):
             values[-1] = replace(values[-1], ranges=ranges, end=value.end)
         else:
@@ -209,7 +212,7 @@ def _joined(sentence: str, first: Value, second: Value) -> tuple[Range, ...] | N
     if first.symbol or second.symbol:
         return None
     if (
-        last.unit.kind == "number" and last.low == last.high and re.fullmatch(r",? (?:(?:or|and) )?", gap)
+        last.unit.kind == "number" and last.low == last.high and re.fullmatch(r", |,? (?:or|and) ", gap)
     ):  # "5, 10 or 20 mg"
         return (*(replace(one, unit=later.unit, written_unit=later.written_unit) for one in earlier), later)
     # "from 1 % nickel to 5 % nickel"

@@ -61,9 +61,9 @@ class Unit:
 def read_unit(text: str) -> Unit:
     """Takes a match of UNIT."""
     if re.fullmatch(_SHARE, text):
-        name = re.search(r"pp[mb]|$", text.lower())
+        name = next((name for name in ("ppm", "ppb") if name in text.lower()), "percent")
         basis = next((b for b, names in _BASES.items() if re.search(rf"(?i)\b(?:{names})\b", text)), None)
-        return Unit("share", (name and name[0]) or "percent", basis)
+        return Unit("share", name, basis)
     if re.fullmatch(_PARTS, text):
         return Unit("parts")
     if re.fullmatch(_ANGLE, text):

@@ -223,3 +223,13 @@ def test_units_library_is_loaded_only_to_convert():
         "sys.exit('pint' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+TOKENS = "0 1:0 -5 1e99 2,5 1/0 to between and < x ± about not no free of non- tin % °C /min K dB m has , ."
+
+
+@given(*[st.lists(st.sampled_from(TOKENS.split()), max_size=12).map(" ".join)] * 2)
+def test_values_shown_are_taken_from_the_texts_whatever_they_are(element, passage):
+    for comparison in Conditions(element).compare([passage]):
+        assert comparison.claimed.split()[0] in element
+        assert (comparison.disclosed is None) == (comparison.outcome == "missing")
