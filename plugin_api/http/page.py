@@ -1,8 +1,7 @@
 """The search page's files."""
 
 from functools import cache
-from importlib.resources import files
-from pathlib import PurePath
+from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Response
 
@@ -17,21 +16,21 @@ router = APIRouter()
 
 
 @router.get("/", include_in_schema=False)
-def page() -> Response:
-    return web_file("index.html")
+async def page() -> Response:
+    return await web_file("index.html")
 
 
-@router.get("/web/{name}", include_in_schema=False)
-def web_file(name: str) -> Response:
+@router.get("/web/{name:path}", include_in_schema=False)
+async def web_file(name: str) -> Response:
     if name not in _web_files():
         raise HTTPException(404, "There is no such file.")
     headers = {"Content-Security-Policy": _POLICY, "Cache-Control": "no-cache"}
-    return Response(_web_files()[name], headers=headers, media_type=_WEB_TYPES[PurePath(name).suffix])
+    return Response(_web_files()[name], headers=headers, media_type=_WEB_TYPES[Path(name).suffix])
 
 
 @cache
 def _web_files() -> dict[str, bytes]:
-    folder = files("plugin_api").joinpath("web")
-    return {
-        file.name: file.read_bytes() for file in folder.iterdir() if PurePath(file.name).suffix in _WEB_TYPES
-    }
+    """Read once, so that no path from a request reaches the disk."""
+    folder = Path(__file__).parent.parent / "web"
+    paths = (path for path in folder.rglob("*") if path.suffix in _WEB_TYPES)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}

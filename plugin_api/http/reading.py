@@ -1,15 +1,21 @@
 """The routes that read a stored document's text, or the numbers in a file."""
 
+import datetime
+from collections.abc import Iterator
 from typing import Annotated
 
 from fastapi import Request
 from pydantic import Base64Bytes, Field
 
 from indexer.query import parse
+from indexer.query.tree import EVERYTHING
+from indexer.records.locations import locate_all
 from indexer.records.pieces import Section
-from plugin_api.api.search import Claim, Id, Model
+from indexer.stores.protocol import Stored
+from plugin_api.api.search import Claim, Id, Links, Model
 from plugin_api.api.search import Request as JsonRequest
 from plugin_api.http.work import api_router
+from plugin_api.search.links import links
 from plugin_api.search.passages import Marker, spans
 from plugin_api.search.subject import look_up
 from plugin_api.typed_files import numbers_in
@@ -29,11 +35,21 @@ class TextSpan(Model):
     number: str | None
     text: str
     opens_paragraph: bool
+    location: str
+    """How to cite its paragraph."""
 
 
 class FullText(Model):
     id: str
     title: str
+    applicants: list[str]
+    inventors: list[str]
+    published: datetime.date | None
+    filed: datetime.date | None
+    priority: datetime.date | None
+    ipc: list[str]
+    cpc: list[str]
+    links: Links | None
     abstract: str
     claims: list[str]
     description: list[TextSpan]
@@ -43,14 +59,23 @@ class FullText(Model):
 
 @router.post("/v1/text", tags=["search"])
 def text(body: TextRequest, request: Request) -> FullText:
-    """A document's text, with the piece that each part of the description belongs to."""
+    """A document's front page and text, with the piece that each part of the description belongs to."""
     stored = look_up(body.id, request.app.state.searcher.store)
     patent = stored.patent
-    description = [TextSpan(**vars(span)) for span in spans(stored)] if patent.description else []
-    marker = Marker(body.claim, parse(body.query) if body.query else None)
+    description = list(_description(stored)) if patent.description else []
+    # The keywords may name a matter's earlier searches, which bring no words to mark.
+    marker = Marker(body.claim, parse(body.query, lambda _: EVERYTHING) if body.query else None)
     whole = "\n".join([patent.abstract, *patent.claims, *(span.text for span in description)])
-    front = patent.model_dump(include={"id", "title", "abstract", "claims"})
-    return FullText(**front, description=description, matches=marker.matches(whole))
+    made = {"description": description, "links": links(patent.id), "matches": marker.matches(whole)}
+    copied = {name: getattr(patent, name) for name in FullText.model_fields if name not in made}
+    return FullText.model_validate(copied | made)
+
+
+def _description(stored: Stored) -> Iterator[TextSpan]:
+    locations, paragraph = locate_all(stored.patent), -1
+    for span in spans(stored):
+        paragraph += span.opens_paragraph
+        yield TextSpan(**vars(span), location=locations[paragraph])
 
 
 class NumbersRequest(JsonRequest):

@@ -1,43 +1,72 @@
-import { ask, byId, h } from "./dom.js";
-import { showForm, startForm } from "./form.js";
-import { drawChart } from "./grid.js";
-import { drawRecord } from "./record.js";
-import { drawResults } from "./results.js";
-import { search } from "./search.js";
-import { idsMarked, onChange, redraw, startAfresh, state, update } from "./state.js";
-import { drawSuggestions, predictClasses } from "./suggestions.js";
+// Starting the page, and the frame around its views.
+
+import { chartView, openChart } from "./chart/view.js";
+import { loadSections } from "./classes/titles.js";
+import { historyView } from "./history/view.js";
+import { newHits } from "./history/watch.js";
+import { startNewMatter } from "./matter/actions.js";
+import { all, get } from "./matter/entries.js";
+import { idsMarked } from "./matter/marks.js";
+import { moveOffer } from "./matter/old_storage.js";
+import { connection, loadMatter, savingState } from "./matter/saving.js";
+import { missingMatter, savingTroubles } from "./matter/troubles.js";
+import { matterView } from "./matter/view.js";
+import { reportView } from "./report/view.js";
+import { noteFirstClaim, resumeMovedSearch } from "./search/claim_change.js";
+import { loadOptions } from "./search/fields.js";
+import { searchForm } from "./search/form.js";
+import { results } from "./search/results.js";
+import { search } from "./search/running.js";
+import { address, go } from "./ui/address.js";
+import { byId, h, render } from "./ui/dom.js";
+import { onRedraw, redraw } from "./ui/drawing.js";
+import { button } from "./ui/parts.js";
 
 const VIEWS = {
-  search() {
-    drawResults();
-    drawSuggestions();
-    if (state.result?.final) predictClasses();
-  },
-  chart: drawChart,
-  record: drawRecord,
+  search: () => h("main.search-view", { tabindex: -1 }, searchForm(), results()),
+  history: historyView,
+  chart: chartView,
+  report: reportView,
+  matter: matterView,
 };
 
-onChange((replaced) => {
-  if (replaced) showForm();
-  for (const tab of document.querySelectorAll("[data-view]")) {
-    const current = tab.dataset.view === state.view;
-    tab.setAttribute("aria-current", current && "page");
-    byId(`${tab.dataset.view}-view`).hidden = !current;
-  }
-  // The button that changed the view may have gone with it.
-  if (document.activeElement.closest("main[hidden]")) document.querySelector("[aria-current=page]").focus();
-  byId("chart-count").textContent = idsMarked("relevant").length || "";
-  byId("record-count").textContent = state.searches.length || "";
-  VIEWS[state.view]();
+let ready = false;
+const currentView = () => (Object.hasOwn(VIEWS, address.view) ? address.view : "search");
+
+function tab(view, label, badges, onclick = () => go({ view })) {
+  return h("button", { type: "button", key: view, "aria-current": view === currentView() && "page", onclick }, label, badges);
+}
+
+function masthead() {
+  const badge = (number) => number > 0 && h("span.count", number);
+  const unread = newHits().length;
+  return h("header.masthead",
+    h("h1", h("img", { src: "web/icon.svg", alt: "", width: 26, height: 26 }), "claimrank"),
+    h("nav", { "aria-label": "Views" },
+      tab("search", "Search"),
+      tab("history", "History ", [badge(all("search").length), unread > 0 && h("span.count.new", `${unread} new`)]),
+      tab("chart", "Chart ", badge(idsMarked("relevant").length), openChart),
+      tab("report", "Report"),
+      tab("matter", "Matter")),
+    h("p.matter-name", h("b", get("name") ?? (address.matter && "Unnamed matter")), h("small", { id: "saving" }, savingState())),
+    button("New matter", startNewMatter));
+}
+
+function view() {
+  if (connection.missing) return missingMatter();
+  return ready ? VIEWS[currentView()]() : h("main.sheet", { key: "opening" }, h("div.skeleton"));
+}
+
+onRedraw(() => {
+  document.title = [get("name"), "claimrank"].filter(Boolean).join(" · ");
+  render(byId("page"), masthead(), h("div.banners", savingTroubles(), moveOffer()), view());
 });
 
-for (const tab of document.querySelectorAll("[data-view]")) tab.onclick = () => update({ view: tab.dataset.view });
-
-byId("new-matter").onclick = async () => {
-  const warning = h("p", "This erases the claim, marks, chart and record from this browser. Export the chart first if you need it.");
-  if (await ask("Start a new matter?", warning, "Erase and start")) startAfresh();
-};
-byId("form").elements.claim.onchange = predictClasses;
-
-startForm(search);
-redraw(true);
+redraw();
+// A server that needs a key asks for it now, and not in the middle of the user's typing.
+await Promise.all([loadMatter(), loadSections()]);
+loadOptions();
+noteFirstClaim();
+ready = true;
+redraw();
+resumeMovedSearch(search);

@@ -1,0 +1,18 @@
+// What the machine says of one element in one document.
+
+import { h } from "../ui/dom.js";
+import { capitalised } from "../ui/parts.js";
+
+export const statusKind = (status) => status.replace(" ", "-");
+
+export function statusLabel({ status, passage }) {
+  return h("span.statuses",
+    h(`span.status.${statusKind(status)}`, capitalised(status)),
+    passage?.background && h("span.badge", { title: "This passage describes earlier work" }, "background"));
+}
+
+/** The server words these: both values of a range, the alternative that is met, why nothing was assessed. */
+export function cellNotes({ status, reason, notes }) {
+  const lines = [reason && capitalised(reason), ...notes].filter(Boolean);
+  return lines.map((line) => h(status === "conflicts" ? "span.cell-note.conflicts" : "span.cell-note", line));
+}

@@ -1,0 +1,41 @@
+// Editing how the claims, or a disclosure, are split into elements. Each claim keeps a split of its own.
+
+import { get, savedEntry, set } from "../matter/entries.js";
+import { claimBelongsHere } from "../search/claim_change.js";
+import { ask, attempt } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { textField } from "../ui/parts.js";
+import { matterChart } from "./building.js";
+
+const lines = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
+
+export async function editElements() {
+  const state = (await claimBelongsHere()) && (await attempt("The claim cannot be split", matterChart));
+  if (!state) return;
+  const { chart, changed_splits } = state;
+  const drafts = [...Map.groupBy(chart.elements, ({ claim }) => claim ?? 1)].map(([claim, elements]) => {
+    const key = ["split", `${claim}`];
+    const original = elements.map(({ text }) => text).join("\n\n");
+    return { claim, key, original, text: original, base: savedEntry(key).revision };
+  });
+  const box = (draft) =>
+    textField(chart.disclosure ? "Features" : `Elements of claim ${draft.claim}`, draft.text, (text) => (draft.text = text), {
+      tag: "textarea.prose",
+      rows: 3,
+      hint: changed_splits.includes(draft.claim) && "The text was reworded after this split was made.",
+    });
+  const use = chart.disclosure ? "Use these features" : "Use this split";
+  const advice = `One a line. ${chart.disclosure ? "The search and the chart use them" : "The chart uses them"} as you leave them. ` +
+    "Empty a box to return to the automatic split.";
+  const hasTyped = () => drafts.some(({ text, original }) => text !== original);
+  const title = chart.disclosure ? "Features of the disclosure" : "Split the claim";
+  if ((await ask(title, () => [h("p.hint", advice), drafts.map(box)], ["Cancel", use], { wide: true, hasTyped })) !== use) return;
+  for (const { claim, key, text, original, base } of drafts) {
+    const elements = lines(text);
+    // With no text of the claim, the server notes today's.
+    if (text !== original || changed_splits.includes(claim)) set(key, elements.length ? { elements, claim: "" } : null, base);
+  }
+}
+
+export const keepSplit = (claim) => set(["split", `${claim}`], { ...get("split", `${claim}`), claim: "" });
+export const dropSplit = (claim) => set(["split", `${claim}`], null);

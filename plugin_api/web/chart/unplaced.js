@@ -1,0 +1,40 @@
+// Findings whose element is no longer in the chart. They are kept until the user moves or deletes them.
+
+import { confirmed } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { button, count } from "../ui/parts.js";
+import { deleteFinding, findingOf, findingSummary, moveFinding } from "./findings.js";
+
+const wordsOf = (text) => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu));
+
+/** The element that shares the most words with this text, as the first choice in the menu. */
+function nearest(text, elements) {
+  const words = wordsOf(text);
+  const share = (element) => words.intersection(wordsOf(element.text)).size / words.union(wordsOf(element.text)).size;
+  return elements.reduce((best, element) => (share(element) > share(best) ? element : best));
+}
+
+export function unplacedFindings({ unplaced, chart: { elements } }) {
+  function row([id, text]) {
+    const summary = findingSummary(findingOf(id, text));
+    const likeliest = nearest(text, elements);
+    const option = (element) => h("option", { value: element.text, selected: element === likeliest }, `${element.label} ${element.text.slice(0, 60)}`);
+    function onsubmit(event) {
+      event.preventDefault();
+      moveFinding(id, text, event.target.elements.target.value);
+    }
+    async function remove() {
+      if (await confirmed("Delete this finding?", "Its verdict, citations and comment are erased.", "Delete")) deleteFinding(id, text);
+    }
+    return summary && h("li", { key: `${id} ${text}` },
+      h("div", h("p", h("b", id), " ", h("span.prose", text)), summary),
+      h("form.actions", { onsubmit },
+        h("select", { name: "target", "aria-label": "Move it to" }, elements.map(option)),
+        h("button", "Move"),
+        button("Delete", remove, "link")));
+  }
+  const rows = unplaced.map(row).filter(Boolean);
+  return rows.length > 0 && h("details.notice.unplaced",
+    h("summary", `${count(rows.length, "finding")} on wording that is not in this chart: kept, but in no export`),
+    h("ul.rows", rows));
+}

@@ -1,0 +1,106 @@
+// The Chart view: the grid, what stands in its way, and the leads for inventive step.
+
+import { idsMarked, markOf, setMark } from "../matter/marks.js";
+import { save } from "../matter/saving.js";
+import { exportButton } from "../report/exporting.js";
+import { claimBelongsHere } from "../search/claim_change.js";
+import { field, hasClaim } from "../search/fields.js";
+import { call } from "../server/api.js";
+import { Problem } from "../server/problems.js";
+import { go } from "../ui/address.js";
+import { ask, attempt, confirmed } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { blank, button, count, failure, notice, textField, viewHeading } from "../ui/parts.js";
+import { charting, followMatter, isBehind, resumeCharting, stopCharting } from "./building.js";
+import { dropSplit, editElements, keepSplit } from "./elements.js";
+import { grid } from "./grid.js";
+import { unplacedFindings } from "./unplaced.js";
+
+export async function openChart() {
+  if (!(await claimBelongsHere())) return;
+  await save();
+  go({ view: "chart" });
+}
+
+export function chartView() {
+  const toSearch = button("Go to the search", () => go({ view: "search" }));
+  if (!hasClaim()) {
+    return h("main.sheet", { key: "chart", tabindex: -1 }, blank("No claim to chart yet", h("p", "Give a claim or a patent first."), toSearch));
+  }
+  followMatter();
+  const { state, error } = charting;
+  const chart = state && { ...state.chart, documents: state.chart.documents.filter(({ id }) => markOf(id) === "relevant") };
+  return h("main.sheet", { key: "chart", tabindex: -1, "aria-busy": isBehind() },
+    viewHeading("Claim chart", chart && facts(chart), actions(state)),
+    h("div.notices", error && failure(error, resumeCharting), state && notices(state, chart)),
+    !idsMarked("relevant").length
+      ? blank("No documents to chart yet", h("p", "Mark hits as relevant, or add a document by its number."), toSearch)
+      : chart ? [grid(chart), leads(chart)] : !error && h("div.skeleton"));
+}
+
+function facts({ record, claims, elements, disclosure }) {
+  const numbers = claims.map(({ number }) => number ?? 1);
+  return [
+    record.patent,
+    disclosure ? "Disclosure" : `${numbers.length > 1 ? "Claims" : "Claim"} ${numbers.join(", ")}`,
+    count(elements.length, disclosure ? "feature" : "element"),
+    record.before && `art before ${record.before}`,
+  ].filter(Boolean).join(" · ");
+}
+
+function actions(state) {
+  if (charting.controller && state?.pending.length && !charting.stopped) {
+    const done = state.chart.documents.length;
+    return [
+      h("small", `${count(state.pending.length, "document")} to go`),
+      button("Stop", stopCharting),
+      h("progress", { "aria-label": "Charting", max: done + state.pending.length, value: done }),
+    ];
+  }
+  return [
+    button("Edit elements", editElements),
+    button("Add a document", addDocument),
+    state?.chart.documents.length > 0 && [exportButton("Excel", "xlsx"), button("Go to the report", () => go({ view: "report" }), "primary")],
+  ];
+}
+
+async function addDocument() {
+  let number = "";
+  const box = () => textField("Its number", number, (text) => (number = text), { required: true, placeholder: "EP 1 004 359 B1", hint: "It must be in the store." });
+  if ((await ask("Add a document", box, ["Cancel", "Add"])) !== "Add") return;
+  await attempt(`${number} was not added`, async () => {
+    const { id, title } = await call("text", { id: number.trim() });
+    if (field("source") === "patent" && id === charting.state?.chart.record.patent) throw new Problem(`${id} is the patent whose claim is charted.`);
+    setMark({ id, title }, "relevant");
+  });
+}
+
+function notices(state, chart) {
+  async function splitAgain(claim) {
+    if (await confirmed("Drop your split?", "The claim is split automatically. Your findings are kept.", "Drop it")) dropSplit(claim);
+  }
+  const reworded = (claim) =>
+    notice(`${chart.disclosure ? "The disclosure" : `Claim ${claim}`} was reworded after you split it. The chart still follows your split.`,
+      button("Keep my split", () => keepSplit(claim)), button("Split it anew", () => splitAgain(claim)));
+  const refused = ([id, reason]) => notice(reason.includes(id) ? reason : `${id}: ${reason}`, button("Take it out", () => setMark({ id }, null)));
+  return [
+    charting.stopped && state.pending.length > 0 && notice(`Not charted yet: ${state.pending.join(", ")}.`, button("Go on", resumeCharting)),
+    state.changed_splits.map(reworded),
+    Object.entries(state.refused).map(refused),
+    [...chart.warnings, ...chart.documents.map(({ warning }) => warning)].map((warning) => warning && notice(warning)),
+    unplacedFindings(state),
+  ];
+}
+
+function leads({ pairs, lead_note, claims, documents }) {
+  const lead = ({ documents: [main, second], claim, covered, of, adds, missing, note }) =>
+    h("li",
+      h("b", `${covered} of ${of}`),
+      h("div",
+        h("p", `${main} with ${second}`, claims.length > 1 && `, for claim ${claim}`),
+        h("small", `The second adds ${adds.join(", ")}. `, missing.length > 0 && `Still missing: ${missing.join(", ")}. `, note)));
+  return documents.length > 1 && h("section.leads",
+    h("h3", "Leads for inventive step"),
+    h("p.hint", pairs.length ? "Pairs that together cover the most elements, by your verdicts where you gave them. " : "There are none. ", lead_note),
+    h("ol", pairs.map(lead)));
+}

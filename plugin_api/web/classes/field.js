@@ -1,0 +1,33 @@
+// The form's classes, with their titles and with suggestions. None filters until it is chosen.
+
+import { classCodes, field, setFields } from "../search/fields.js";
+import { refine, shown } from "../search/running.js";
+import { h } from "../ui/dom.js";
+import { button, select } from "../ui/parts.js";
+import { findClasses } from "./finder.js";
+import { suggestions } from "./suggestions.js";
+import { classLabel } from "./titles.js";
+
+function toggle(code, scheme) {
+  const codes = classCodes();
+  const classes = codes.includes(code) ? codes.filter((other) => other !== code) : [...codes, code];
+  setFields({ classes: classes.join(", "), ...(!codes.length && scheme && { scheme }) });
+}
+
+function toggleAndSearch(code, scheme) {
+  toggle(code, scheme);
+  if (shown().result) refine({ cpc: [], ipc: [], [field("scheme")]: classCodes() });
+}
+
+export function classField() {
+  const oninput = ({ target }) => setFields({ classes: target.value });
+  return h("div.with-tool", { key: "classes" },
+    h("div.field",
+      h("label", { for: "classes" }, h("span", "Classes")),
+      h("div.joined",
+        select({ cpc: "CPC", ipc: "IPC" }, field("scheme"), (scheme) => setFields({ scheme }), { "aria-label": "Scheme" }),
+        h("input.code", { id: "classes", value: field("classes"), oninput, autocomplete: "off", placeholder: "G06T, G06F16/00" }))),
+    button("Find classes", () => findClasses(toggle), "link"),
+    h("p.hint.titled", classCodes().map((code) => classLabel(code, { onlyTitled: true }))),
+    suggestions(toggleAndSearch));
+}

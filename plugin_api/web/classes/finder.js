@@ -1,0 +1,71 @@
+// Finding classes by the words of their titles, and walking up and down the scheme.
+
+import { classCodes } from "../search/fields.js";
+import { call } from "../server/api.js";
+import { ask } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { redraw } from "../ui/drawing.js";
+import { button, count, failure, textField } from "../ui/parts.js";
+import { classLabel } from "./titles.js";
+
+const MOST_FOUND = 40;
+const TYPING_PAUSE_MS = 250;
+
+/** `toggle` puts a code into the form, or takes it out. */
+export async function findClasses(toggle) {
+  let [words, asked, timer] = ["", null, null];
+  /** {classes, total}, or {around} for one class with its parents and children, or {error}. */
+  let listing = null;
+
+  async function load(request) {
+    asked = request;
+    const reply = await call("classes", request).catch((error) => ({ error }));
+    if (asked === request) listing = request.codes && reply.classes ? { around: reply.classes[0] } : reply;
+    redraw();
+  }
+  function lookUp() {
+    clearTimeout(timer);
+    load(words.trim() ? { query: words, top: MOST_FOUND } : {});
+  }
+  function type(text) {
+    words = text;
+    clearTimeout(timer);
+    timer = setTimeout(lookUp, TYPING_PAUSE_MS);
+  }
+  function onkeydown(event) {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    lookUp();
+  }
+
+  function row({ code, title, parents = [] }, kind = "") {
+    const used = classCodes().includes(code);
+    return h(`li.class-row${kind}`, { key: code },
+      h("div",
+        h("button.link", { type: "button", onclick: () => load({ codes: [code] }) }, classLabel(code, { title })),
+        parents.length > 0 && h("small", parents.slice(-2).map((parent) => parent.title).join(" › "))),
+      button("Use", () => toggle(code), "toggle.relevant", { "aria-pressed": used, "aria-label": `Use ${code}` }));
+  }
+  function list() {
+    if (!listing) return h("div.skeleton");
+    if (listing.error) return failure(listing.error, () => load(asked));
+    const { classes, total, partial, around } = listing;
+    if (around) {
+      const { code, title, parents, children } = around;
+      const tree = [parents.map((parent) => row(parent, ".above")), row({ code, title }, ".current"), children.map((child) => row(child, ".below"))];
+      return [h("ul.rows", { "aria-label": `Around ${code}` }, tree), h("small", "A class also matches all that lies below it. Click one to see what that is.")];
+    }
+    return [
+      partial && classes.length > 0 && h("p.hint", "No class has all these words. These have the most."),
+      h("ul.rows", { "aria-label": "Classes found" }, classes.map((found) => row(found))),
+      !classes.length && h("p.hint", "No title has these words. Try fewer, or truncate one, as in cool*."),
+      total > classes.length && h("small", `The first ${classes.length} of ${count(total, "class", "classes")}. Add a word to narrow them.`),
+    ];
+  }
+
+  lookUp();
+  await ask("Find classes", () => [
+    textField("Words of a title, or a code", words, type, { placeholder: "battery cooling", onkeydown }),
+    h("div.class-list", { tabindex: -1 }, list()),
+  ], ["Done"], { wide: true });
+}

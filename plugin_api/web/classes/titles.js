@@ -1,0 +1,43 @@
+// The titles of classes, asked for as they are first shown.
+
+import { call } from "../server/api.js";
+import { h } from "../ui/dom.js";
+import { redraw } from "../ui/drawing.js";
+
+const CODE = /^[A-HY](\d\d([A-Z](\d{1,4}(\/\d{2,6})?)?)?)?$/;
+const MOST_AT_ONCE = 1000;
+
+const titles = new Map();
+const wanted = new Set();
+let hasScheme = false;
+
+export async function loadSections() {
+  hasScheme = await call("classes", {}).then(() => true, () => false);
+}
+
+export function learnTitles(known = {}) {
+  for (const [code, title] of Object.entries(known)) titles.set(code, title);
+}
+
+async function fetchWanted() {
+  const codes = [...wanted].slice(0, MOST_AT_ONCE);
+  wanted.clear();
+  for (const code of codes) titles.set(code, null);
+  // A class is of use without its title, and other requests report any trouble with the server.
+  const reply = await call("classes", { codes }, { background: true }).catch(() => null);
+  for (const { code, title } of reply?.classes ?? []) titles.set(code, title);
+  redraw();
+}
+
+function titleOf(typed) {
+  const code = typed.toUpperCase().replace(/\s|\/(EXACT|LOW)$/g, "");
+  if (hasScheme && !titles.has(code) && CODE.test(code)) {
+    if (!wanted.size) setTimeout(fetchWanted);
+    wanted.add(code);
+  }
+  return titles.get(code);
+}
+
+export function classLabel(code, { title = titleOf(code), onlyTitled = false } = {}) {
+  return (title || !onlyTitled) && h("span.class", { title }, h("code", code), title && [" ", h("span", title)]);
+}

@@ -1,0 +1,148 @@
+// Keeping the tab and the server in step: each change goes out at once, and other tabs' changes come in.
+
+import { call } from "../server/api.js";
+import { inPageWords, Problem } from "../server/problems.js";
+import { address, go } from "../ui/address.js";
+import { redraw } from "../ui/drawing.js";
+import { changed, dropChange, get, onChange, receive, same, savedEntry, unsaved } from "./entries.js";
+import { remember } from "./list.js";
+
+const TYPING_PAUSE_MS = 200;
+const POLL_MS = 3000;
+const MOST_CHANGES = 1000;
+
+export const connection = { error: null, missing: false };
+
+let revision = 0;
+let creating = null;
+let timer = null;
+let lastSave = Promise.resolve();
+
+/** The matter's id. A matter is made only once there is something to keep. */
+export async function matterId() {
+  if (!address.matter) await (creating ??= create().finally(() => (creating = null)));
+  return address.matter;
+}
+
+async function create() {
+  const { matter } = await call("matters", {}, { background: true });
+  go({ matter }, { replace: true });
+  changed();
+  remember(matter, {});
+}
+
+/** Calls one of the routes under /v1/matters for this tab's matter. */
+export const callMatter = async (route, body, options) => call(`matters/${route}`, { matter: await matterId(), ...body }, options);
+
+/** Runs an exchange with the server, and notes whether the server can be reached and still has the matter. */
+async function exchange(work) {
+  const error = await work().then(() => null, (error) => error);
+  if (error?.message !== connection.error?.message) redraw();
+  Object.assign(connection, { error, missing: error?.status === 404 });
+}
+
+const sendable = () => [...unsaved.values()].filter(({ conflict, refused }) => !conflict && !refused);
+
+async function sendChanges() {
+  const batch = sendable().slice(0, MOST_CHANGES);
+  const changes = batch.map(({ key, value, base }) => ({ key, value, base }));
+  for (const change of batch) if (!change.sent.some((value) => same(value, change.value))) change.sent.push(change.value);
+  changed();
+  try {
+    const { outcomes } = await callMatter("change", { changes }, { background: true });
+    outcomes.forEach((outcome, i) => settle(batch[i], changes[i].value, outcome));
+  } catch (error) {
+    if (![413, 422].includes(error.status)) throw error;
+    for (const change of batch) change.refused = error.message;
+  }
+  changed();
+  remember(address.matter, { name: get("name"), client: get("client") });
+}
+
+function settle(change, sentValue, outcome) {
+  receive(outcome);
+  const isLatest = same(change.value, sentValue);
+  if (outcome.status === "saved" && isLatest) dropChange(change);
+  else if (outcome.status === "refused") change.refused = isLatest ? inPageWords(outcome.reason) : null;
+  else if (outcome.status === "saved" || mayReplace(change, outcome.value)) change.base = outcome.revision;
+  else change.conflict = true;
+  change.sent = [];
+}
+
+/** Whether the value that another change left in the entry can go without asking. */
+function mayReplace({ key: [kind], value, sent }, theirs) {
+  if (kind === "page") return true; // each tab also keeps its own
+  if (kind === "mark" && value?.mark === theirs.mark) return true;
+  return sent.some((ours) => same(ours, theirs)); // this tab's own, whose reply was lost
+}
+
+/** Sends all that can be sent. One save runs at a time, so the changes to an entry arrive in order. */
+export function save() {
+  async function drain() {
+    while (sendable().length) {
+      await exchange(sendChanges);
+      if (connection.error) return;
+    }
+  }
+  return (lastSave = lastSave.then(drain));
+}
+
+/** For what the server makes from the saved matter: it must not lack anything that the user sees. */
+export async function saveAll() {
+  await save();
+  if (!unsaved.size) return;
+  throw connection.error ?? new Problem("A change is not saved yet. Settle the notice at the top of the page first.");
+}
+
+/** Settles a conflict in favour of this value. */
+export function overrule(change, value) {
+  Object.assign(change, { value, base: savedEntry(change.key).revision, conflict: false });
+  changed();
+}
+
+export async function fetchChanges() {
+  if (!address.matter) return;
+  await exchange(async () => {
+    const matter = await callMatter("read", { since: revision }, { background: true });
+    matter.entries.forEach(receive);
+    if (matter.entries.length || !revision) remember(matter.matter, { name: get("name"), client: get("client") });
+    revision = Math.max(revision, matter.revision);
+  });
+}
+
+export async function catchUp() {
+  await fetchChanges();
+  await save();
+}
+
+export function savingState() {
+  if (!unsaved.size) return address.matter && !connection.error ? "Saved" : "";
+  return connection.error || !sendable().length ? "Not saved" : "Saving…";
+}
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Resolves once the matter has been read. From then on it is kept up to date. */
+export async function loadMatter() {
+  for (await fetchChanges(); connection.error; await fetchChanges()) await pause(POLL_MS);
+  onChange(() => {
+    if (timer || connection.error || !sendable().length) return;
+    timer = setTimeout(() => {
+      timer = null;
+      save();
+    }, TYPING_PAUSE_MS);
+  });
+  addEventListener("focus", catchUp);
+  document.addEventListener("visibilitychange", catchUp);
+  save();
+  poll();
+}
+
+async function poll() {
+  for (;;) {
+    await pause(POLL_MS);
+    if (!document.hidden || unsaved.size) await catchUp();
+  }
+}
+
+addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());

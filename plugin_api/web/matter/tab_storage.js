@@ -1,0 +1,21 @@
+// What this tab alone keeps about its matter, so that a reload loses nothing.
+
+import { address } from "../ui/address.js";
+
+const keyOf = (matter) => `claimrank.tab.${matter ?? "new"}`;
+
+let key = keyOf(address.matter);
+export const tabStorage = JSON.parse(sessionStorage.getItem(key)) ?? {};
+
+export function keepInTab(fields) {
+  Object.assign(tabStorage, fields);
+  sessionStorage.removeItem(key);
+  key = keyOf(address.matter);
+  try {
+    sessionStorage.setItem(key, JSON.stringify(tabStorage));
+  } catch {
+    // The storage is full. The browser still warns before a reload would lose a change.
+  }
+}
+
+export const clearTabStorage = () => sessionStorage.removeItem(key);

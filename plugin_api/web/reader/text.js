@@ -1,0 +1,54 @@
+// A document's text as the reader sets it, and the passage that the user has selected in it.
+
+import { classLabel } from "../classes/titles.js";
+import { h, unlessChanged } from "../ui/dom.js";
+import { marked } from "../ui/parts.js";
+
+/** `relevant` holds the pieces that the model labelled relevant, and `current` is the one that the user went to. */
+export function fullText(text, relevant, current) {
+  const classes = text.cpc.length ? text.cpc : text.ipc;
+  return [
+    unlessChanged(text, [current], () => sections(text, relevant, current)),
+    classes.length > 0 && h("section.classes-of", h("h3", "Classes"), h("ul.classes", classes.map((code) => h("li", classLabel(code))))),
+  ];
+}
+
+function sections({ abstract, claims, description, matches }, relevant, current) {
+  const words = new Set(matches);
+  const paragraphs = [];
+  for (const span of description) {
+    if (span.opens_paragraph || !paragraphs.length) paragraphs.push([]);
+    paragraphs.at(-1).push(span);
+  }
+  function part(span) {
+    const kinds = `${relevant.includes(span.piece) ? ".relevant-piece" : ""}${span.piece === current ? ".current" : ""}`;
+    return [h(`span.piece${kinds}`, { "data-piece": span.piece }, unlessChanged(span, [], () => marked(span.text, words))), " "];
+  }
+  function paragraph(spans) {
+    const [{ number, location }] = spans;
+    return h("p", { "data-number": number && `[${number}]`, "data-place": location }, spans.map(part));
+  }
+  const plain = (text, place) => h("p", { "data-place": place }, marked(text, words));
+  const claim = (text) => plain(text, `Claim ${text.match(/^\s*(\d+)/)?.[1] ?? ""}`.trim());
+  const parts = { Abstract: abstract ? [plain(abstract, "Abstract")] : [], Description: paragraphs.map(paragraph), Claims: claims.map(claim) };
+  const shown = Object.entries(parts).filter(([, nodes]) => nodes.length).map(([name, nodes]) => h("section", h("h3", name), nodes));
+  return shown.length ? shown : [h("p.hint", "The store has only this document's title. Index its full text to read it here.")];
+}
+
+/** {location, passage}, or null if nothing of the text is selected. */
+export function selectedPassage(article) {
+  const selection = getSelection();
+  if (selection.isCollapsed || !article) return null;
+  const range = selection.getRangeAt(0);
+  const touched = [...article.querySelectorAll("[data-place]")].filter((paragraph) => range.intersectsNode(paragraph));
+  const parts = touched.map((paragraph) => ({ place: paragraph.dataset.place, text: within(range, paragraph) })).filter(({ text }) => text);
+  if (!parts.length) return null;
+  return { location: [...new Set([parts[0].place, parts.at(-1).place])].join("–"), passage: parts.map(({ text }) => text).join("\n") };
+}
+
+function within(range, paragraph) {
+  const part = range.cloneRange();
+  if (!paragraph.contains(range.startContainer)) part.setStartBefore(paragraph);
+  if (!paragraph.contains(range.endContainer)) part.setEndAfter(paragraph);
+  return part.toString().trim();
+}

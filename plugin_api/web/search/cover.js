@@ -1,0 +1,61 @@
+// Which of the claim's elements a hit covers, without putting it in the chart.
+
+import { cellNotes, statusLabel } from "../chart/cells.js";
+import { all } from "../matter/entries.js";
+import { openReader } from "../reader/reader.js";
+import { call } from "../server/api.js";
+import { h } from "../ui/dom.js";
+import { redraw } from "../ui/drawing.js";
+import { button, failure, marked } from "../ui/parts.js";
+import { field, hasClaim } from "./fields.js";
+import { claimFields } from "./request.js";
+
+/** {basis}, and then `cover` or `error`, for each document whose list is open. */
+const opened = new Map();
+
+const splits = () => Object.fromEntries(all("split").map(({ key, value }) => [key[1], value.elements]));
+const basis = () => JSON.stringify([field(field("source")), field("claim_number"), splits()]);
+const current = (id) => opened.has(id) && opened.get(id).basis === basis() && opened.get(id);
+
+async function load(hit) {
+  const state = { basis: basis() };
+  opened.set(hit.id, state);
+  redraw();
+  try {
+    const fields = claimFields();
+    if (fields.claim_number === "all" && hit.claim_number) fields.claim_number = hit.claim_number;
+    state.cover = await call("chart/cover", { ...fields, splits: splits(), id: hit.id });
+  } catch (error) {
+    state.error = error;
+  }
+  redraw();
+}
+
+export function coverButton(hit) {
+  function toggle() {
+    if (!current(hit.id)) return load(hit);
+    opened.delete(hit.id);
+    redraw();
+  }
+  return hasClaim() && button("Elements covered", toggle, "link.opens", { "aria-expanded": Boolean(current(hit.id)) });
+}
+
+export function coverList(hit) {
+  const state = current(hit.id);
+  if (!state) return null;
+  if (state.error) return failure(state.error, () => load(hit));
+  if (!state.cover) return h("p.hint", { role: "status" }, "Reading it for each element…");
+
+  function row(element, i) {
+    const cell = state.cover.cells[i];
+    const { passage } = cell;
+    const open = () => openReader(hit, { piece: passage.piece, quote: passage.text, claim: element.text });
+    return h("li",
+      statusLabel(cell),
+      h("div",
+        h("p", h("b.label", element.label), " ", element.text),
+        passage && h("p.quote", button(passage.location, open, "link.location"), " ", marked(passage.text, passage.matches)),
+        cellNotes(cell)));
+  }
+  return h("ol.cover", { "aria-label": `Elements in ${hit.id}` }, state.cover.elements.map(row));
+}

@@ -1,0 +1,28 @@
+// Where a searcher goes on from a document: its citations, its family, its like, and its drawings.
+
+import { h } from "../ui/dom.js";
+import { button } from "../ui/parts.js";
+import { searchFor } from "./running.js";
+
+const SITES = { espacenet: "Espacenet", google_patents: "Google Patents" };
+
+/** `leave` closes whatever the buttons stand in. */
+export function walks({ id, links }, leave = () => {}) {
+  const number = /^[A-Z0-9]+$/.test(id) ? id : `"${id.replaceAll('"', " ")}"`;
+  function walk(label, title, request) {
+    async function start() {
+      await leave();
+      await searchFor(request);
+    }
+    return button(label, start, "link", { title });
+  }
+  const link = ([site, name]) =>
+    links?.[site] && h("a.outside", { href: links[site], target: "_blank", rel: "noreferrer", title: `Drawings at ${name}, in a new tab` }, name);
+  return [
+    walk("Cites", `The documents that ${id} cites`, { query: `citedby=${number}` }),
+    walk("Cited by", `The documents that cite ${id}`, { query: `cites=${number}` }),
+    walk("Family", `Every publication of its family`, { query: `family=${number}`, collapse: false }),
+    walk("More like this", `The documents nearest to ${id}`, { like: [id] }),
+    Object.entries(SITES).map(link),
+  ];
+}

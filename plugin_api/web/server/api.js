@@ -1,0 +1,61 @@
+// Talking to this server. Everything travels in a POST body, so no claim and no matter's id reaches an access log.
+
+import { ask } from "../ui/dialogs.js";
+import { textField } from "../ui/parts.js";
+import { Problem, refusal } from "./problems.js";
+
+const KEY = "claimrank.key";
+let asking = null;
+let declined = false;
+
+async function askForKey() {
+  let key = "";
+  const hint = "Ask whoever runs it. The key is kept until you close this tab.";
+  const field = () => textField("API key", key, (text) => (key = text), { type: "password", required: true, pattern: "\\s*[!-~]+\\s*", hint });
+  declined = (await ask("This server needs a key", field, ["Cancel", "Continue"])) !== "Continue";
+  if (!declined) sessionStorage.setItem(KEY, key.trim());
+  asking = null;
+  return !declined;
+}
+
+/** A call in the `background` does not ask again for a key that the user would not give. */
+export async function send(route, body, { signal, background = false } = {}) {
+  const key = sessionStorage.getItem(KEY);
+  const headers = { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) };
+  const content = body instanceof Blob ? body : JSON.stringify(body, wellFormed);
+  const reply = await fetch(`v1/${route}`, { method: "POST", headers, body: content, signal }).catch(lost);
+  if (reply.ok) return reply;
+  if (reply.status === 401) {
+    const hasNewKey = key !== sessionStorage.getItem(KEY) || (!(background && declined) && (await (asking ??= askForKey())));
+    if (hasNewKey) return send(route, body, { signal, background });
+  }
+  throw refusal(reply.status, (await reply.json().catch(() => ({}))).detail);
+}
+
+/** Text copied from a PDF can hold half of a surrogate pair, which is no character and which the server refuses. */
+const wellFormed = (_, value) => (typeof value === "string" ? value.toWellFormed() : value);
+
+function lost(error) {
+  if (error?.name === "AbortError") throw error;
+  throw new Problem("The server does not answer. Check that claimrank serve is running.", { mayPass: true });
+}
+
+export const call = async (route, body, options) => (await send(route, body, options)).json().catch(lost);
+
+/** The results of a search as they arrive, up to the final one. */
+export async function* stream(route, body, signal) {
+  const reply = await send(route, body, { signal });
+  const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (;;) {
+    const { value, done } = await reader.read().catch(lost);
+    if (done) lost();
+    const lines = (rest + value).split("\n");
+    rest = lines.pop();
+    for (const result of lines.map((line) => JSON.parse(line))) {
+      if (result.detail) throw refusal(503, result.detail);
+      yield result;
+      if (result.final) return;
+    }
+  }
+}

@@ -1,0 +1,71 @@
+// The address of the tab: its matter, view and search. It stands after the #, so it is never sent to a server.
+
+import { drawNow } from "./drawing.js";
+
+function read() {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  return { matter: fields.get("matter"), view: fields.get("view") ?? "search", search: fields.get("search") };
+}
+
+export const address = read();
+
+/** Marks the history entries that this load of the page made. The first ones may be older than its matter. */
+const load = Math.random();
+const scrolled = new Map();
+const listeners = [];
+
+export const onBackOrForward = (listener) => listeners.push(listener);
+
+export function linkTo({ matter, view = "search", search }) {
+  const fields = Object.entries({ matter, view: view !== "search" && view, search }).filter(([, value]) => value);
+  return `${location.origin}${location.pathname}${fields.length ? `#${new URLSearchParams(fields)}` : ""}`;
+}
+
+function show(changes) {
+  const left = address.view;
+  scrolled.set(left, scrollY);
+  Object.assign(address, changes);
+  drawNow();
+  if (address.view !== left) scrollTo(0, scrolled.get(address.view) ?? 0);
+}
+
+/**
+ * What lies over the page has a history entry, so that Back closes it. If it is closed in another way, its entry is
+ * "spent": the next step takes that entry's place, and Back passes over it.
+ */
+let overlay = null;
+
+export function noteOverlay(isOpen) {
+  if (isOpen && !overlay) history.pushState({ load }, "");
+  if (isOpen || overlay) overlay = isOpen ? "open" : "spent";
+}
+
+/** Goes to another view or search of this matter. */
+export function go(changes, { replace = false } = {}) {
+  const link = linkTo({ ...address, ...changes });
+  if (link !== location.href) {
+    history[replace || overlay ? "replaceState" : "pushState"]({ load }, "", link);
+    if (overlay === "spent") overlay = null;
+  }
+  show(changes);
+}
+
+/** Another matter gets a fresh page, so nothing that is typed, open or running here can reach it. */
+export function leaveFor(matter, view) {
+  history.pushState(null, "", linkTo({ matter, view }));
+  location.reload();
+}
+
+history.scrollRestoration = "manual";
+history.replaceState({ load }, "");
+
+addEventListener("popstate", ({ state }) => {
+  const next = read();
+  if (next.matter !== address.matter && state?.load !== load) return location.reload();
+  next.matter = address.matter;
+  if (overlay === "spent" && linkTo(next) === linkTo(address)) history.back();
+  else history.replaceState({ load }, "", linkTo(next));
+  overlay = null;
+  listeners.forEach((listener) => listener(next));
+  show(next);
+});

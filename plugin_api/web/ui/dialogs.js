@@ -1,0 +1,78 @@
+// Dialogs. Each is drawn again with the page, and gives the focus back when it closes.
+
+import { h, render } from "./dom.js";
+import { focusFirst, homesOf, onRedraw } from "./drawing.js";
+import { button, failure } from "./parts.js";
+
+const open = new Map();
+onRedraw(() => open.forEach((describe, dialog) => render(dialog, describe())));
+
+/** Shows what `describe` gives. `closed` resolves to the value that the dialog was closed with. */
+export function showDialog(kind, label, describe) {
+  const opener = document.activeElement;
+  const homes = homesOf(opener);
+  const dialog = Object.assign(document.createElement("dialog"), { className: kind, ariaLabel: label });
+  ignoreRestOfDoubleClick(dialog);
+  render(dialog, describe());
+  document.body.append(dialog);
+  open.set(dialog, describe);
+  dialog.showModal();
+  const closed = new Promise((resolve) => {
+    dialog.onclose = () => {
+      open.delete(dialog);
+      dialog.remove();
+      if (document.activeElement === document.body) focusFirst([opener, ...homes].filter((node) => node !== document.body));
+      resolve(dialog.returnValue);
+    };
+  });
+  return { dialog, closed };
+}
+
+/** A double-click opens the dialog with its first click. The second must not press whatever has appeared under it. */
+function ignoreRestOfDoubleClick(dialog) {
+  let clicked = false;
+  function guard(event) {
+    if (event.detail === 1) clicked = true;
+    if (clicked || !event.detail) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+  for (const type of ["mousedown", "click"]) dialog.addEventListener(type, guard, { capture: true });
+}
+
+/**
+ * Resolves to the caption of the chosen answer, or to "" for Escape. The last answer is the main one.
+ * `body` is a description, or a function that gives one. While `hasTyped()`, only an answer closes it unasked.
+ */
+export async function ask(title, body, answers, { wide = false, hasTyped = () => false } = {}) {
+  const main = answers.at(-1);
+  const { dialog, closed } = showDialog(wide ? "wide" : "", title, () =>
+    h("form", { method: "dialog", tabindex: -1 },
+      h("h2", title),
+      typeof body === "function" ? body() : body,
+      h("footer",
+        answers.slice(0, -1).map((answer) => button(answer, () => dialog.close(answer))),
+        h("button.primary", { value: main }, main))));
+  dialog.onkeydown = async (event) => {
+    if (event.key !== "Escape" || !hasTyped()) return;
+    event.preventDefault();
+    if (await confirmed("Discard what you typed?", "It has not been saved.", "Discard")) dialog.close();
+  };
+  const warn = (event) => hasTyped() && event.preventDefault();
+  addEventListener("beforeunload", warn);
+  const answer = await closed;
+  removeEventListener("beforeunload", warn);
+  return answer;
+}
+
+export const confirmed = async (title, text, action) => (await ask(title, h("p", text), ["Cancel", action])) === action;
+
+/** Runs what a button does. If that fails, a dialog says why, wherever the page is scrolled to. */
+export async function attempt(title, work) {
+  try {
+    return await work();
+  } catch (error) {
+    const answer = await ask(title, failure(error), error.mayPass ? ["Close", "Try again"] : ["Close"]);
+    if (answer === "Try again") return attempt(title, work);
+  }
+}

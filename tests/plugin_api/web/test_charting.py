@@ -1,0 +1,161 @@
+"""In a real Chromium: the chart, and the user's findings in it."""
+
+from playwright.sync_api import expect
+
+from indexer.claims.sets import first_independent
+from indexer.readers import read_path
+from indexer.records.patent import Patent
+
+VALVED, ROUTED, SEARCHED = "XX2016000101A1", "XX2018000102A1", "XX9000115B2"
+
+
+def add_documents(tab, *ids):
+    tab.view("Chart")
+    for id in ids:
+        tab.press("Add a document")
+        tab.box("Its number").fill(id)
+        tab.keyboard.press("Enter")
+        tab.locator(".grid thead", has_text=id).wait_for()
+    tab.await_chart()
+
+
+def cell(tab, element, column=0):
+    return tab.locator("tr.element", has=tab.locator("th", has_text=element)).locator(".cell").nth(column)
+
+
+def test_a_real_patents_claim_becomes_a_report_with_the_users_findings(
+    open_tab, data, serve, searcher_for, tmp_path
+):
+    patents = list(read_path(data / "formats/uspto-grant-v4/ipg130416.small.xml"))
+    own = next(patent for patent in patents if patent.id == "US8420054B2")
+    searcher = searcher_for(tmp_path / "store")
+    searcher.open_store(create=True).write([own])
+    tab = open_tab(serve(searcher))
+    tab.search("S1", claim=first_independent(own.claims).text, before="2014-01-01", keywords="histamine")
+    tab.press("X", tab.hit(own.id))
+    tab.press("Chart 1 relevant")
+
+    tab.locator(".cell.found").first.dblclick()
+    expect(tab.get_by_label("No verdict")).to_be_checked()
+    tab.get_by_label("Disclosed", exact=True).check()
+    tab.press("Type a citation")
+    tab.box("Where it stands").fill("column 3, lines 10-24")
+    tab.press("Cite this passage")
+    tab.press("Open the full text")
+    tab.locator(".reader [data-place=Abstract]").select_text()
+    tab.press("Cite the selection")
+    expect(tab.box("Passage").last).to_have_value(own.abstract)
+    tab.box("Comment").fill("=Checked against FIG. 2")
+    tab.reload()
+    expect(tab.locator(".finding .quote")).to_have_count(3)
+
+    tab.locator(".cell", has=tab.locator(".finding")).click()
+    tab.get_by_label("Not disclosed").check()
+    tab.box("Comment").fill("A slip")
+    tab.press("Cancel")
+    expect(tab.locator(".finding")).to_contain_text("You: disclosed")
+    tab.press("Go to the report")
+    report = tab.exported_text("Printable page")
+    assert all(part in report for part in ("column 3, lines 10-24", "=Checked against FIG. 2", "histamine"))
+    assert "A slip" not in report
+
+
+def test_splits_and_findings_outlast_a_reworded_claim(tab, example_claim):
+    claims = (
+        f"1. {example_claim}\n2. The pack of claim 1, wherein a spring opens each valve and a pin locks it."
+    )
+    tab.fill_in(claim=claims, claim_number="2", before="2019-12-02")
+    add_documents(tab, VALVED, ROUTED)
+    expect(tab.locator(".claim-heading")).to_have_text(["Claim 1", "Claim 2 adds to claim 1"])
+    tab.press("Edit elements")
+    tab.box("Elements of claim 2").fill("a spring that opens\na pin that locks")
+    tab.press("Use this split")
+    cell(tab, "a pin that locks").wait_for()
+    tab.await_chart()
+    tab.press("Y", tab.get_by_role("group", name=f"Category of {VALVED}"))
+    cell(tab, "a temperature sensor").click()
+    tab.get_by_label("Partly").check()
+    tab.press("Done")
+
+    tab.view("Search")
+    tab.fill_in(claim=claims.replace("a temperature sensor", "a thermal sensor").replace("a pin", "a bolt"))
+    tab.view("Chart")
+    tab.press("Keep my split")
+    tab.locator(".unplaced summary").click()
+    tab.press("Move")
+    expect(cell(tab, "a thermal sensor")).to_contain_text("You: partly disclosed")
+    expect(tab.locator("tr.element p").last).to_have_text("a pin that locks")
+    expect(tab.locator(".category[aria-pressed=true]")).to_have_text("Y")
+    expect(tab.locator("main .notice")).to_have_count(0)
+
+
+def test_all_independent_claims_are_charted_and_leads_follow_the_verdicts(tab):
+    tab.get_by_label("Patent number").check()
+    tab.search("S1", patent=SEARCHED, claim_number="all")
+    for id in (VALVED, ROUTED):
+        tab.press("Relevant", tab.hit(id))
+    tab.view("Chart")
+    expect(tab.locator(".leads li")).not_to_have_count(0)
+    expect(tab.locator(".claim-heading").nth(2)).to_have_text("Claim 3 adds to claim 2")
+    lead = tab.locator(".leads li").first
+    expect(lead).not_to_contain_text("missing: 1d")
+    for column in (0, 1):
+        cell(tab, "1d", column).click()
+        tab.get_by_label("Not disclosed").check()
+        tab.keyboard.press("Escape")
+    expect(lead).to_contain_text("missing: 1d")
+
+    tab.press("Add a document")
+    tab.box("Its number").fill(SEARCHED)
+    tab.keyboard.press("Enter")
+    expect(tab.get_by_role("alert")).to_contain_text("the patent whose claim is charted")
+    tab.press("Close")
+    tab.go_back()
+    tab.await_search("S1")
+
+
+def test_a_conflicting_value_is_shown_with_both_values(open_tab, serve, searcher_for, tmp_path):
+    searcher = searcher_for(tmp_path / "store")
+    text = "The core of the electrode bears a coating of carbon with a thickness of 300 nm."
+    searcher.open_store(create=True).write([Patent(id="US7000001B2", title="Electrode", description=text)])
+    tab = open_tab(serve(searcher))
+    tab.fill_in(
+        claim="An electrode comprising: a core; and a coating of carbon with a thickness of 5 to 20 nm."
+    )
+    add_documents(tab, "US7000001B2")
+    conflict = tab.locator(".cell.conflicts")
+    expect(conflict.locator(".quote")).to_contain_text("thickness of 300 nm")
+    expect(conflict.locator(".cell-note")).to_contain_text("5 to 20 nm")
+    expect(conflict.locator(".cell-note")).to_contain_text("300 nm")
+
+
+def test_marking_and_charting_work_by_keyboard_on_a_phone(open_tab, examples_url, example_claim):
+    tab = open_tab(examples_url, width=360)
+
+    def tab_to(text):
+        while not tab.evaluate("text => document.activeElement.textContent.startsWith(text)", text):
+            tab.keyboard.press("Tab")
+            assert next(presses, None) is not None
+
+    presses = iter(range(200))
+    tab.search("S1", claim=example_claim)
+    for _ in range(2):
+        tab_to("Relevant")
+        tab.keyboard.press("Enter")
+        tab.keyboard.press("j")
+    expect(tab.locator(".hit h3 button").nth(2)).to_be_focused()
+    tab.keyboard.press("Enter")
+    expect(tab.button("Close")).to_be_in_viewport()
+    tab.keyboard.press("Escape")
+    expect(tab.locator(".hit h3 button").nth(2)).to_be_focused()
+
+    for view in ("Search", "History", "Report", "Matter", "Chart"):
+        tab.view(view)
+        assert tab.evaluate("document.documentElement.scrollWidth") == 360
+    tab.await_chart()
+    tab_to("Review 1a")
+    for key in ("ArrowDown", "ArrowRight", "Enter"):
+        tab.keyboard.press(key)
+    expect(tab.get_by_role("dialog")).to_contain_text("1b in")
+    tab.keyboard.press("Escape")
+    expect(cell(tab, "1b", 1)).to_be_focused()
