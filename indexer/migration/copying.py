@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from typing import NamedTuple, Protocol
 
 from indexer.errors import StoreError
-from indexer.ingest.batch import Documents
 from indexer.ingest.identity import are_twins
 from indexer.ingest.merging import merge
-from indexer.ingest.preparing import Preparer
+from indexer.ingest.preparing import Document, Preparer
 from indexer.migration.format_1 import OldRecord, OldStore
+from indexer.readers import Entry
 from indexer.records.numbers import canonical_id, without_kind
 from indexer.records.patent import Patent
 from indexer.stores.protocol import Filters, Prepared, Store
@@ -73,8 +73,11 @@ def copy(old: OldStore, destination: Destination, watcher: Watcher) -> Progress:
 
     with destination.open() as new:
         with new.importing(), closing(Preparer(new.prepare)) as preparer:
-            groups = islice(_groups(old), progress.groups, None)
-            for batch, documents in _prepared(_read(old, groups), preparer):
+            groups, ahead = tee(_read(old, islice(_groups(old), progress.groups, None)))
+            # Other processes prepare the next records while a batch is written.
+            entries = (Entry(patent.id, patent=patent) for group in ahead for patent, _ in group.publications)
+            documents = (document for _, document in preparer.run(entries))
+            while batch := list(islice(groups, BATCH)):
                 progress = _write(new, batch, documents, progress, watcher)
                 destination.save(progress)
                 watcher.advanced(progress)
@@ -104,51 +107,39 @@ def _groups(old: OldStore) -> Iterator[list[str]]:
     yield from together.values()
 
 
-def _read(old: OldStore, groups: Iterator[list[str]]) -> Iterator[list[_Converted]]:
+def _read(old: OldStore, groups: Iterator[list[str]]) -> Iterator[_Converted]:
     while batch := list(islice(groups, BATCH)):
         found = {record.id: record for record in old.get(list(chain(*batch)))}
-        yield [_converted([found[id] for id in ids if id in found]) for ids in batch]
-
-
-def _prepared(
-    batches: Iterator[list[_Converted]], preparer: Preparer
-) -> Iterator[tuple[list[_Converted], Documents]]:
-    """Other processes prepare the next batch while the caller writes this one."""
-    waiting: list[_Converted] = []
-    for batch in chain(batches, [[]]):
-        documents = preparer.collect()
-        for patent, _ in chain(*(group.publications for group in batch)):
-            preparer.add(patent, sum(len(paragraph.text) for paragraph in patent.description))
-        if waiting:
-            yield waiting, documents
-        waiting = batch
+        yield from (_converted([found[id] for id in ids if id in found]) for ids in batch)
 
 
 def _converted(group: list[OldRecord]) -> _Converted:
     """Records are merged as if they were indexed again, in the order in which they came."""
     kept: dict[str, tuple[OldRecord, Patent]] = {}
     merges = []
-    for record in sorted(group, key=lambda record: (record.added, record.id)):
-        patent = record.patent()
-        same = [patent.id] if patent.id in kept else [id for id in kept if are_twins(kept[id][1], patent)]
-        if len(same) == 1:
-            other, earlier = kept.pop(same[0])
-            id = max(earlier.id, patent.id, key=len)  # the one that says more of its kind
+    records = sorted(group, key=lambda record: (record.added, record.id))
+    patents = [record.patent() for record in records]
+    for record, patent in zip(records, patents, strict=True):
+        # An id without its kind code joins the publication that has one, unless that could be several.
+        fuller = {
+            other.id for other in patents if len(other.id) > len(patent.id) and are_twins(other, patent)
+        }
+        id = fuller.pop() if len(fuller) == 1 else patent.id
+        if id in kept:
+            other, earlier = kept[id]
             merged, conflicts = merge(earlier, patent)
             patent = merged.model_copy(update={"id": id})
             merges.append("; ".join([f"{other.id!r} and {record.id!r} are both {id}", *conflicts]))
-        kept[patent.id] = record, patent
+        kept[id] = record, patent
     publications = [(patent, datetime.combine(last.added, time.min, UTC)) for last, patent in kept.values()]
     return _Converted(len(group), publications, merges)
 
 
 def _write(
-    new: Store, groups: list[_Converted], documents: Documents, done: Progress, watcher: Watcher
+    new: Store, groups: list[_Converted], documents: Iterator[Document], done: Progress, watcher: Watcher
 ) -> Progress:
     records = [
-        Prepared(patent, documents.get(id(patent)), added)
-        for group in groups
-        for patent, added in group.publications
+        Prepared(patent, next(documents), added) for group in groups for patent, added in group.publications
     ]
     for written in new.write(records):
         if written.outcome == "failed":

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import uuid
+from base64 import b64decode, b64encode
 from contextlib import closing
 from datetime import date
 from pathlib import Path
@@ -230,6 +231,17 @@ def test_an_alias_moves_and_its_old_index_stays(command, cluster, name):
     assert f"{name}-2024 is no longer used" in command("migrate", "--store", store).out
     assert_migrated(store)
     assert cluster.get(f"/{name}-2024/_count").json()["count"] == len(OLD)
+
+
+def test_a_number_that_could_be_either_of_two_publications_joins_neither(command, cluster, name):
+    store = old_index(cluster, name)
+    documents = map(json.loads, (FORMAT_1 / "cluster-documents.jsonl").read_bytes().splitlines())
+    grant = next(document for document in documents if document["id"] == "US99000002B1")
+    head = b64encode(b64decode(grant["head"]).replace(b"B1", b"B2")).decode()
+    put(cluster, name, grant | {"id": "US99000002B2", "head": head})
+    assert command("migrate", "--store", store).status == 0
+    ids = {json.loads(line)["id"] for line in command("export", "--store", store).out.splitlines()}
+    assert ids == IDS | {"US99000002", "US99000002B2"}
 
 
 def test_an_alias_of_several_indices_is_refused(command, cluster, name):
