@@ -1,16 +1,16 @@
 """Running a matter's watched searches on what the store has gained or changed."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 
 from indexer.errors import InputError, NotFoundError
 from indexer.stores.protocol import Filters
 from plugin_api.api.matters import LastWatch, NewHit, WatchReport
-from plugin_api.api.search import Hit, SearchRequest
+from plugin_api.api.search import Hit, SearchRequest, SearchResult
 from plugin_api.matters import database
 from plugin_api.matters.history import number_of, runnable
 from plugin_api.matters.names import Names
@@ -20,6 +20,8 @@ from plugin_api.search.searcher import Searcher
 MAX_NEW_HITS = 5_000
 LOOK_BACK = timedelta(days=1)
 """An import dates a record before it can be found, and perhaps by another machine's clock."""
+
+Search = Callable[[SearchRequest], SearchResult]
 
 
 def watched(matter: str) -> list[str]:
@@ -97,9 +99,10 @@ class _Watch:
             return [hit.id for hit in self._hits(other, since)] if is_earlier else []
 
         names = Names(self._matter, self._searcher.store, new_hits_of)
-        result = self._searcher.search(_on_new(request, since), self._cancel, self._admit, searches=names)
+        search = partial(self._searcher.search, cancel=self._cancel, admit=self._admit, searches=names)
+        result = search(_on_new(request, since))
         if request.has_text:
-            return [hit for hit in result.hits if _is_worth_reading(hit, request.page_end)]
+            return _worth_reading(result.hits, request, search)
         if result.matched > MAX_NEW_HITS:
             raise InputError(
                 f"It matches {result.matched:,} new records; the limit is {MAX_NEW_HITS:,}. "
@@ -124,6 +127,16 @@ def _name_of(location: str) -> str:
     return sha256(whole.encode()).hexdigest()[:16]
 
 
-def _is_worth_reading(hit: Hit, top: int) -> bool:
-    """Nearly every new record shares a word with a claim. One that was not read goes by its rank."""
-    return hit.match != "distant" if hit.match else hit.rank <= top
+def _worth_reading(hits: list[Hit], request: SearchRequest, search: Search) -> list[Hit]:
+    """Nearly every new record shares a word with a claim, so those of a ranked search are sifted."""
+    top = request.page_end
+    shown: set[str] = set()
+    if any(hit.match == "distant" for hit in hits[:top]):
+        # Some relevant documents are rated distant. They still rank well against the whole store.
+        today = search(request.model_copy(update={"offset": 0, "top": top, "sort": "relevance"}))
+        shown = {id for hit in today.hits for id in (hit.id, *(member.id for member in hit.family))}
+    return [
+        hit
+        for hit in hits
+        if hit.match in ("close", "related") or hit.id in shown or (not hit.match and hit.rank <= top)
+    ]

@@ -67,9 +67,16 @@ def test_a_claims_watch_reports_what_comes_close_and_passes_over_strangers(
 ):
     disclosing = next(patent for patent in fictional_patents if patent.id == "XX9000115B2")
     everywhere.add(*(patent for patent in fictional_patents[:6] if patent is not disclosing))
-    everywhere.search(claim=example_claim, budget=8)
+    everywhere.search(claim=example_claim, budget=8, top=3)
     everywhere.add(disclosing, record(4, BREAD))
     assert everywhere.run() == ["XX9000115B2"]
+
+
+def test_a_distant_record_is_reported_if_the_search_would_now_show_it(embedded, example_claim):
+    embedded.search(claim=example_claim, budget=8)
+    embedded.add(record(4, BREAD))
+    [report] = watch.unreported(embedded.matter, embedded.searcher)
+    assert [(hit.id, hit.match) for hit in report.hits] == [("XX4B2", "distant")]
 
 
 def test_a_combination_sees_the_new_hits_of_the_ranked_search_that_it_names(embedded):
