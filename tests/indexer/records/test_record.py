@@ -14,6 +14,7 @@ from indexer.records.numbers import (
     canonical_id,
     lookup_numbers,
     matching_ids,
+    parse_id,
     us_application,
     without_kind,
 )
@@ -64,6 +65,11 @@ def test_every_spelling_of_a_number_is_the_same_id(canonical, spellings):
 )
 def test_id_that_is_no_patent_number_is_kept_as_given(id):
     assert canonical_id(id) == without_kind(id) == id
+
+
+@given(st.from_regex(r"(US|EP|WO|JP|CN|DE)(20)?[0-9]{6,10}([ABC][12]?)?", fullmatch=True))
+def test_number_without_spaces_means_what_it_means_with_them(text):
+    assert parse_id(text) == parse_id(f"{text[:2]} {text[2:]}")
 
 
 STORED = [
