@@ -52,7 +52,7 @@ def _entries(content: Any) -> list[tuple[Key, Any]]:
         return [*FirstFormat.model_validate(content).entries(), (("first_format",), content)]
     if content.get("format") != "claimrank matter":
         raise InputError("This is not a matter that claimrank saved.")
-    if content.get("version") != database.FORMAT:
+    if isinstance(version := content.get("version"), int) and version > database.FORMAT:
         raise InputError("This matter was saved by a later claimrank. Upgrade to open it.")
     return MatterFile.model_validate(content).entries
 
