@@ -22,7 +22,7 @@ BEST_MATCHES = 50
 FALLOFF = 0.2
 # Each citation in a longer list than this counts for less.
 USUAL_CITATIONS = 10
-CITATIONS_FOLLOWED = 100
+CITATIONS_FOLLOWED = 200
 CLASSES_FOLLOWED = 8
 # Below this cosine, a shared class is too slight a reason to name.
 NOTABLE_LIKENESS = 0.25
@@ -95,7 +95,7 @@ class Clues:
             # A paper has no class and no number to be cited by. If its words lead, it must lose nothing.
             if not any(code for record in family for code in _codes(record)):
                 for name, value in highest.items():
-                    one.signals[name] = max(one.signals[name], value * _weight(share))
+                    one.signals[name] = max(one.signals[name], value * _weight(share) ** 2)
         return found
 
     def _findings(self, family: Sequence[Patent]) -> Findings:

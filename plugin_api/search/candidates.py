@@ -10,7 +10,7 @@ from reranker.ranking.bm25 import scaled
 from reranker.ranking.examination import Document
 from reranker.ranking.fusion import Fusion
 
-PER_CLUE = 60
+PER_CLUE = 200
 # Bare titles score high on words. However many there are, so many texts are among the candidates.
 LEAST_TEXTS = 25
 
@@ -65,7 +65,7 @@ def _own_signals(entry: Entry, lexical: float) -> dict[str, float]:
 
 
 def _most_promising(documents: Sequence[Document], limit: int | None, fusion: Fusion) -> list[Document]:
-    ranked = sorted(documents, key=lambda document: -fusion.before_embedding(document.signals))
+    ranked = sorted(documents, key=lambda document: -fusion.before_reading(document.signals))
     reserved = {document.key for document in [d for d in ranked if d.readable][:LEAST_TEXTS]}
     kept = {document.key for document in sorted(ranked, key=lambda d: d.key not in reserved)[:limit]}
     return [document for document in ranked if document.key in kept]

@@ -16,8 +16,6 @@ RECORDS = ("cited", "same_citations", "classes", "own_classes")
 FIRST_STAGE = ("lexical", "embedding", *RECORDS)
 MODEL = ("label", "sigmoid", "best", "picked", "summary")
 PICKS = 2
-# Before the embedding is known, the words stand in for it: its cosine rises about this fast with them.
-EMBEDDING_PER_LEXICAL = 0.3
 
 
 def model_signals(reading: scores.Reading, summary: float | None) -> dict[str, float]:
@@ -62,9 +60,6 @@ class Fusion:
 
     def write(self, folder: Path) -> None:
         (folder / FUSION).write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
-
-    def before_embedding(self, signals: Signals) -> float:
-        return self.before_reading({**signals, "embedding": EMBEDDING_PER_LEXICAL * signals["lexical"]})
 
     def before_reading(self, signals: Signals) -> float:
         return weighted(self.first_stage | self.priors, signals)
