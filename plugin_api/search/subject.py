@@ -147,7 +147,7 @@ def _from_text(text: str, number: ClaimNumber | None) -> Target:
 
 def _chosen(texts: Sequence[str], number: ClaimNumber | None) -> Target:
     claims = chosen_claims(texts, number)
-    searched = {claim.chain[0].number for claim in claims}
+    searched = {number for claim in claims for number in (claim.number, claim.chain[0].number)}
     others = [claim.number for claim in independent_claims(texts) if claim.number not in searched]
     gaps = [
         f"The claim refers to claim {claim.missing}, whose text is missing and was not searched."

@@ -66,6 +66,7 @@ def test_every_independent_claim_is_searched_into_one_list(examples, example_cla
     wax = examples.store.get([WAX])[WAX].patent.abstract
     claims = f"1. {example_claim.removeprefix('1. ')}\n2. The module of claim 1, being red.\n3. {wax}"
     assert examples.search(claim=claims, no_rerank=True).other_claims == [3]
+    assert examples.search(patent="XX9000115B2", claim_number="all", no_rerank=True).other_claims == []
     for options in ({"budget": 40}, {"no_rerank": True}):
         result = examples.search(claim=claims, claim_number="all", top=20, **options)
         best = {hit.id: hit.claim_number for hit in result.hits}
