@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from difflib import get_close_matches
 from math import ceil
 
 from cachetools import LRUCache
@@ -17,13 +16,13 @@ from indexer.prefilter.zones import opening
 from indexer.query.tree import SECTIONS, Phrase, is_truncated
 from indexer.records.classes import office_class, split_classes
 from indexer.records.dates import partial_date
-from indexer.records.numbers import OFFICES, canonical_id, parse_id
+from indexer.records.numbers import OFFICES, Number, canonical_id, parse_id
 from indexer.records.patent import Patent
 from indexer.records.pieces import passages, slice_patent
 from indexer.stores.cluster.layout import NOTHING, IndexField, Json, Layout, ScoredField, any_of
-from indexer.stores.fields import DATES, PARTS, FieldMap, values_at
+from indexer.stores.fields import DATES, FieldMap, values_at
 from indexer.stores.foreign import spellings
-from indexer.stores.foreign.survey import DATE_TYPES, NUMBER_TYPES, Field, Survey, Text
+from indexer.stores.foreign.survey import DATE_TYPES, NUMBER_TYPES, Field, Survey, Text, locate
 from indexer.stores.format import read_from
 from indexer.stores.protocol import Candidate, Stored
 
@@ -66,7 +65,7 @@ class ForeignLayout(Layout):
         self.fields: dict[str, Field] = {}
         """By their names in a map."""
         for name, path in field_map.paths.items():
-            self.fields |= _located(name, path, survey)
+            self.fields |= locate(name, path, survey)
         self.map = FieldMap({name: field.source for name, field in self.fields.items()})
         self._sample = survey.sample
         self._spelled: LRUCache[str, str] = LRUCache(100_000)
@@ -94,11 +93,8 @@ class ForeignLayout(Layout):
         return self.fields.get(MAP_NAMES.get(name, name))
 
     def takes_patterns(self, name: str) -> bool:
-        return (
-            name in self.values
-            and (field := self.mapped(name)) is not None
-            and field.type not in NUMBER_TYPES
-        )
+        field = self.mapped(name)
+        return bool(field and field.exact and field.type not in NUMBER_TYPES)
 
     def holds(self, field: str, values: Sequence[str]) -> Json:
         match field:
@@ -246,11 +242,12 @@ class ForeignLayout(Layout):
             return None
         if field.type in DATE_TYPES:
             return IndexField(field.exact, field.nested)
-        fitting = (
-            s for s, form in _DAY_SPELLINGS.items() if all(re.fullmatch(form, one) for one in examples)
-        )
-        spelling = next(fitting, None) if examples or field.type in NUMBER_TYPES else None
-        return SpelledDay(field.exact, field.nested, spelling) if spelling else None
+        if not examples and field.type not in NUMBER_TYPES:
+            return None
+        for spelling, form in _DAY_SPELLINGS.items():
+            if all(re.fullmatch(form, one) for one in examples):
+                return SpelledDay(field.exact, field.nested, spelling)
+        return None
 
     def _scored(self) -> list[ScoredField]:
         scored: list[ScoredField] = []
@@ -268,15 +265,13 @@ class ForeignLayout(Layout):
             raise InputError(f'The id, {path}, must be a keyword field outside nested objects, or "_id".')
         examples = self._examples("id")
         numbers = {one: number for one in examples if (number := parse_id(one))}
-        if self.takes_patterns("id"):
-            patterns = {one: spellings.publication(number, False) for one, number in numbers.items()}
-            odd = [one for one in numbers if not re.fullmatch(patterns[one], one, re.IGNORECASE)]
-        else:
-            odd = [
-                one
-                for one in numbers
-                if one not in spellings.publications_like(numbers[one], False, examples)
-            ]
+
+        def is_found(spelled: str, number: Number) -> bool:
+            if self.takes_patterns("id"):
+                return bool(re.fullmatch(spellings.publication(number, False), spelled, re.IGNORECASE))
+            return spelled in spellings.publications_like(number, False, examples)
+
+        odd = [spelled for spelled, number in numbers.items() if not is_found(spelled, number)]
         if len(odd) > len(numbers) / 2:
             raise InputError(
                 f"Numbers spelled like {odd[0]!r}, in {path}, cannot be looked up. Map another id."
@@ -292,26 +287,6 @@ def readable_classes(values: Iterable[str]) -> list[str]:
         with suppress(InputError):
             codes.append(office_class(text))
     return codes
-
-
-def _located(name: str, path: str, survey: Survey) -> dict[str, Field]:
-    """The field that one line of a map names, or its parts if it names objects that have our own names."""
-    field = survey.fields.get(path)
-    if not field and not values_at(survey.sample, path) and path != "_id":
-        near = get_close_matches(path, survey.fields, 3)
-        advice = f"Did you mean {' or '.join(near)}?" if near else "`claimrank fields` lists its fields."
-        raise InputError(f"The field map gives {path} for {name}, but the index has no such field. {advice}")
-    field = field or Field(path, "not indexed")
-    inner = [other for other in survey.fields if other.startswith(f"{path}.")]
-    parts = PARTS.get(name, ())
-    if field.type not in ("object", "nested") or name.startswith("extra") or not inner:
-        return {f"{name}.{parts[0]}" if parts else name: field}
-    if parts and f"{path}.{parts[0]}" in inner:
-        return {
-            f"{name}.{part}": survey.fields[f"{path}.{part}"] for part in parts if f"{path}.{part}" in inner
-        }
-    choices = ", ".join(inner[:8])
-    raise InputError(f"The field map gives {path} for {name}, but that is an object. Give one of {choices}.")
 
 
 def _source(hit: Json) -> Json:

@@ -54,11 +54,7 @@ _WORD, _WORDS = (("word",),), (("two",), ("words",))
 
 
 def propose(survey: Survey) -> FieldMap:
-    free = [
-        path
-        for path, field in survey.fields.items()
-        if field.source == path and field.type not in ("object", "nested")
-    ]
+    free = _readable_paths(survey)
     paths: dict[str, str] = {}
     for name, clues in _CLUES.items():
         fitting = [path for path in free if _fits(name, path, survey)]
@@ -92,16 +88,11 @@ def as_toml(field_map: FieldMap, survey: Survey) -> str:
         f"{name} = {json.dumps(path, ensure_ascii=False)}{_example(path, survey)}"
         for name, path in field_map.paths.items()
     ]
-    if lacking := [name for name in _CLUES if "." not in name and not layout.mapped(name)] + ["citations"] * (
-        not layout.mapped("cites")
-    ):
+    placed = {name.partition(".")[0] for name in layout.fields}
+    if lacking := [name for name in NAMES if name not in placed and name in (*_CLUES, "citations")]:
         lines += ["", *_comment(f"No field was found for: {', '.join(lacking)}.")]
-    used = set(layout.map.paths.values())
-    unused = [
-        f"#   {path} ({field.type}){_example(path, survey)}"
-        for path, field in survey.fields.items()
-        if field.source == path and path not in used and field.type not in ("object", "nested")
-    ]
+    left = [path for path in _readable_paths(survey) if path not in layout.map.paths.values()]
+    unused = [f"#   {path} ({survey.fields[path].type}){_example(path, survey)}" for path in left]
     if unused:
         lines += ["", "# These fields of the index are not placed:", *unused]
     refused = dict(_refusals(layout))
@@ -133,6 +124,12 @@ def _refusals(layout: ForeignLayout) -> Iterator[tuple[str, str | None]]:
         yield name, next(filter(None, abilities.lacks(layout, filters).values()), None)
 
 
+def _readable_paths(survey: Survey) -> list[str]:
+    """Without objects, multi-fields and aliases."""
+    own = {path: field for path, field in survey.fields.items() if field.source == path and field.kept}
+    return [path for path, field in own.items() if field.type not in ("object", "nested")]
+
+
 def _fits(name: str, path: str, survey: Survey) -> bool:
     field, words = survey.fields[path], _as_words(path)
     examples = [str(value) for value in values_at(survey.sample, path)]
@@ -150,11 +147,8 @@ def _fits(name: str, path: str, survey: Survey) -> bool:
     if name in SECTIONS:
         return bool(field.texts or (name == "title" and field.type == "keyword"))
     if name == "id":
-        return (
-            bool(field.exact)
-            and not field.nested
-            and len(set(examples)) == len(examples) == len(survey.sample)
-        )
+        mostly_distinct = len(survey.sample) / 2 <= len(set(examples)) <= len(survey.sample)
+        return bool(field.exact) and not field.nested and mostly_distinct
     return not (name == "citations.id" and re.search(r"\b(?:forward|citing)\b|cited by$", words))
 
 
@@ -170,9 +164,8 @@ def _as_words(path: str) -> str:
 
 
 def _are_numbers(path: str, survey: Survey) -> bool:
-    return (
-        sum(bool(parse_id(str(value))) for value in values_at(survey.sample, path)) > len(survey.sample) / 2
-    )
+    numbers = [value for value in values_at(survey.sample, path) if parse_id(str(value))]
+    return len(numbers) > len(survey.sample) / 2
 
 
 def _mean_length(path: str, survey: Survey) -> float:

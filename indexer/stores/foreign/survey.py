@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from fnmatch import fnmatchcase
 from functools import reduce
 
-from indexer.errors import StoreError
+from indexer.errors import InputError, StoreError
 from indexer.stores.cluster.connection import Connection, RefusedError
 from indexer.stores.cluster.layout import IndexField, Json
+from indexer.stores.fields import PARTS, values_at
 
 SAMPLE = 20
 DATE_TYPES = ("date", "date_nanos")
@@ -46,6 +49,8 @@ class Field:
     exact: str | None = None
     """The path under which its whole value can be searched, sorted and counted."""
     texts: tuple[Text, ...] = ()
+    kept: bool = True
+    """False where it can be searched, but not read."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +88,28 @@ def survey(connection: Connection) -> Survey:
     return Survey(fields, [hit.get("_source", {}) | {"_id": hit["_id"]} for hit in hits])
 
 
+def locate(name: str, path: str, survey: Survey) -> dict[str, Field]:
+    """The field that one line of a map names, or its parts if it names objects that have our own names."""
+    field = survey.fields.get(path)
+    if not field and not values_at(survey.sample, path) and path != "_id":
+        near = get_close_matches(path, survey.fields, 3)
+        advice = f"Did you mean {' or '.join(near)}?" if near else "`claimrank fields` lists its fields."
+        raise InputError(f"The field map gives {path} for {name}, but the index has no such field. {advice}")
+    field = field or Field(path, "not indexed")
+    if not field.kept:
+        raise InputError(f"The field map gives {path} for {name}, but that is not in the documents' _source.")
+    inner = [other for other in survey.fields if other.startswith(f"{path}.")]
+    parts = PARTS.get(name, ())
+    if field.type not in ("object", "nested") or name.startswith("extra") or not inner:
+        return {f"{name}.{parts[0]}" if parts else name: field}
+    if parts and f"{path}.{parts[0]}" in inner:
+        return {
+            f"{name}.{part}": survey.fields[f"{path}.{part}"] for part in parts if f"{path}.{part}" in inner
+        }
+    choices = ", ".join(inner[:8])
+    raise InputError(f"The field map gives {path} for {name}, but that is an object. Give one of {choices}.")
+
+
 def _fullest(fields: dict[str, Field]) -> Json:
     """A request for documents that have many of the fields. It stops early, whatever the index's size."""
     own = [IndexField(path, field.nested) for path, field in fields.items() if field.exact or field.texts]
@@ -104,14 +131,24 @@ def _settings(connection: Connection) -> dict[str, Json]:
 
 def _index_fields(mappings: Json, settings: Json) -> dict[str, Field]:
     described = list(_described(mappings))
+    copies = set(values_at([about for _, about, _ in described], "copy_to"))
     fields = {}
     for path, about, nested in described:
         ways = {path: about} | {f"{path}.{name}": way for name, way in about.get("fields", {}).items()}
         for own, way in ways.items():
             # The way that the user's path names comes first.
-            fields[own] = _field(path, way.get("type", "object"), nested, {own: way} | ways, settings)
+            field = _field(path, way.get("type", "object"), nested, {own: way} | ways, settings)
+            fields[own] = replace(field, kept=path not in copies and _in_source(path, mappings))
     aliases = {path: about["path"] for path, about, _ in described if about.get("type") == "alias"}
     return fields | {path: fields[target] for path, target in aliases.items()}
+
+
+def _in_source(path: str, mappings: Json) -> bool:
+    def listed(rule: str, default: list[str]) -> bool:
+        patterns = mappings.get("_source", {}).get(rule, default)
+        return any(fnmatchcase(path, one) or fnmatchcase(path, f"{one}.*") for one in patterns)
+
+    return listed("includes", ["*"]) and not listed("excludes", [])
 
 
 def _described(

@@ -161,10 +161,11 @@ NESTED = Shape(
                     applicants=inside("nested", name=NAME), inventors=inside("nested", name=NAME)
                 ),
                 "text": inside(
-                    abstract=BOTH,
+                    abstract=BOTH | {"copy_to": "all_text"},
                     claims=inside("nested", text=BOTH),
                     paragraphs=inside("nested", text=BOTH, number=KEYWORD),
                 ),
+                "all_text": STEMMED,
                 "references": inside("nested", id=KEYWORD, by=KEYWORD),
             }
         },

@@ -82,6 +82,7 @@ def test_the_proposal_says_what_it_left_out_and_what_will_be_refused(command, ur
         ('id = "biblio.docNumber"\ntitel = "biblio.title.en"', "no field 'titel'; use title"),
         ('id = "text.abstract"\ntitle = "biblio.title.en"', "must be a keyword field"),
         ('id = "biblio.docNumber"\ntitle = "biblio.familyId"', "is indexed as text"),
+        ('id = "biblio.docNumber"\ndescription = "all_text"', "not in the documents' _source"),
         ('id = "biblio.docNumber"', "needs id, and one of title"),
         ('id = "a"\ntitle = ["b", "c"]', "one dotted path"),
         ("id = biblio.docNumber", "cannot be read as TOML"),
