@@ -4,7 +4,7 @@ The reader knows an index only through its layout: claimrank's own, or one made 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -18,6 +18,8 @@ from indexer.stores.protocol import Candidate, Stored
 Json = dict[str, Any]
 
 NOTHING: Json = {"match_none": {}}
+LONGEST_PATTERN = 1000
+"""A server refuses a longer regular expression."""
 _MAX_TERMS = 65_536
 
 
@@ -71,9 +73,13 @@ class Layout(ABC):
     def holds(self, field: str, values: Sequence[str]) -> Json:
         return self.values[field].among(values)
 
-    def starts(self, field: str, prefix: str) -> Json:
-        found = self.values[field]
-        return {"prefix": {found.path: prefix}} if prefix else found.present()
+    def has_any(self, field: str) -> Json:
+        return self.values[field].present() if field in self.values else NOTHING
+
+    def starts(self, field: str, prefixes: Sequence[str]) -> Json:
+        """The prefixes are of classes or kind codes, and so need no escaping."""
+        patterns = alternations(prefixes, "{}.*")
+        return any_of([{"regexp": {self.values[field].path: pattern}} for pattern in patterns])
 
     def between(self, field: str, first: date, last: date) -> Json:
         return self.days[field].between(first, last)
@@ -127,6 +133,20 @@ def any_of(queries: Sequence[Json]) -> Json:
     if len(queries) > 1:
         return {"bool": {"should": queries, "minimum_should_match": 1}}
     return queries[0] if queries else NOTHING
+
+
+def alternations(patterns: Iterable[str], around: str = "{}") -> Iterator[str]:
+    """As few expressions as match any of these, each put in the place of the braces."""
+    some: list[str] = []
+    length = len(around)
+    for pattern in patterns:
+        if some and length + len(pattern) > LONGEST_PATTERN:
+            yield around.format(f"({'|'.join(some)})")
+            some, length = [], len(around)
+        some.append(pattern)
+        length += len(pattern) + 1
+    if some:
+        yield around.format(f"({'|'.join(some)})")
 
 
 def _fields(*tables: dict[str, str], **paths: str) -> dict[str, IndexField]:

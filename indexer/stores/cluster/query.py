@@ -56,13 +56,13 @@ class Translator:
                 unwanted = [self.condition(part.part) for part in parts if isinstance(part, Not)]
                 return {"bool": {"filter": wanted, "must_not": unwanted}}
             case Or(parts):
-                return any_of([query for part in _with_words_pooled(parts) for query in self._choices(part)])
+                return any_of(self._pooled(parts))
             case Not(part):
                 return {"bool": {"must_not": [self.condition(part)]}}
             case Has(field, values):
                 return self.layout.holds(field, values) if values else NOTHING
             case Starts(field, prefix):
-                return self.layout.starts(field, prefix)
+                return self.layout.starts(field, [prefix]) if prefix else self.layout.has_any(field)
             case Between(field, first, last):
                 return self.layout.between(field, first, last)
             case Phrase() | Near():
@@ -82,6 +82,22 @@ class Translator:
             ]
             queries.append(scored.field.within({"bool": {"should": matches}}, "max"))
         return queries
+
+    def _pooled(self, parts: Sequence[Node]) -> list[Json]:
+        """The choices of an OR. A list of synonyms or classes takes few of the cluster's 1,024 clauses."""
+        words: dict[tuple[str, ...], list[str]] = {}
+        prefixes: dict[str, list[str]] = {}
+        others: list[Node] = []
+        for part in parts:
+            if isinstance(part, Phrase) and len(part.run) == 1 and part.written.isascii():
+                words.setdefault(part.fields, []).extend(part.run[0])
+            elif isinstance(part, Starts) and part.prefix:
+                prefixes.setdefault(part.field, []).append(part.prefix)
+            else:
+                others.append(part)
+        others += [Phrase(fields, (tuple(slot),)) for fields, slot in words.items()]
+        classes = [self.layout.starts(field, some) for field, some in prefixes.items()]
+        return [*classes, *(query for part in others for query in self._choices(part))]
 
     def _choices(self, node: Node) -> list[Json]:
         """Queries of which a record must match one."""
@@ -132,15 +148,3 @@ class Translator:
         # A wildcard's question mark is exactly one letter, so ours is tried with one and with none.
         letters = ({"?": ("", "?"), "#": ("?",)}.get(letter, (letter,)) for letter in word)
         return [{"wildcard": {"pattern": one, **limit}} for one in sorted({*map("".join, product(*letters))})]
-
-
-def _with_words_pooled(parts: tuple[Node, ...]) -> list[Node]:
-    """Any list of synonyms then costs one of the cluster's 1,024 clauses for each field."""
-    words: dict[tuple[str, ...], list[str]] = {}
-    others = []
-    for part in parts:
-        if isinstance(part, Phrase) and len(part.run) == 1 and part.written.isascii():
-            words.setdefault(part.fields, []).extend(part.run[0])
-        else:
-            others.append(part)
-    return [*(Phrase(fields, (tuple(slot),)) for fields, slot in words.items()), *others]

@@ -2,14 +2,14 @@
 
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from indexer.errors import EmptyStoreError, InputError
 from indexer.query.tree import EVERYTHING, Has, Node, Or, Starts, System
 from indexer.records.patent import Patent
 from indexer.stores.cluster.connection import Connection, RefusedError
-from indexer.stores.cluster.layout import IndexField, Json, Layout
+from indexer.stores.cluster.layout import IndexField, Json, Layout, alternations
 from indexer.stores.cluster.query import Translator
 from indexer.stores.conditions import too_broad
 from indexer.stores.protocol import FACET_VALUES, FACETS, Candidate, Matches, Stored
@@ -39,8 +39,7 @@ class ClusterReader(EngineReader):
         return {id: found[id] for id in ids if id in found}
 
     def class_codes(self, system: System, prefixes: Sequence[str]) -> list[str]:
-        condition = Or(tuple(Starts(system, prefix) for prefix in prefixes))
-        return list(self._value_counts(condition, self._layout.values[system], f"({'|'.join(prefixes)}).*"))
+        return self._values_like(system, prefixes, alternations(prefixes, "{}.*"))
 
     def close(self) -> None:
         self._connection.close()
@@ -99,6 +98,11 @@ class ClusterReader(EngineReader):
     def _merged(self, field: str, counts: dict[str, int]) -> dict[str, int]:
         """Counts by the values in the index, as counts by the values of records."""
         return counts
+
+    def _values_like(self, name: str, prefixes: Sequence[str], patterns: Iterable[str]) -> list[str]:
+        """A field's values that match a pattern, in the records that have one of the prefixes there."""
+        condition, field = Or(tuple(Starts(name, prefix) for prefix in prefixes)), self._layout.values[name]
+        return [value for pattern in patterns for value in self._value_counts(condition, field, pattern)]
 
     def _value_counts(self, condition: Node, field: IndexField, include: str | list[str]) -> dict[str, int]:
         values = {"terms": {"field": field.path, "include": include, "size": _MOST_BUCKETS}}

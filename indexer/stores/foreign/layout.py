@@ -19,7 +19,16 @@ from indexer.records.dates import partial_date
 from indexer.records.numbers import OFFICES, Number, canonical_id, parse_id
 from indexer.records.patent import Patent
 from indexer.records.pieces import passages, slice_patent
-from indexer.stores.cluster.layout import NOTHING, IndexField, Json, Layout, ScoredField, any_of
+from indexer.stores.cluster.layout import (
+    LONGEST_PATTERN,
+    NOTHING,
+    IndexField,
+    Json,
+    Layout,
+    ScoredField,
+    alternations,
+    any_of,
+)
 from indexer.stores.fields import DATES, FieldMap, values_at
 from indexer.stores.foreign import spellings
 from indexer.stores.foreign.survey import DATE_TYPES, NUMBER_TYPES, Field, Survey, Text, locate
@@ -111,7 +120,8 @@ class ForeignLayout(Layout):
             case "kind":
                 return self._matching("id", [spellings.of_kind(kind, whole=True) for kind in values])
             case "ipc" | "cpc":
-                return self._matching(field, spellings.classes(values), spellings.AMONG_CLASSES)
+                groups = self._matching(field, spellings.classes(values), spellings.AROUND_CLASSES)
+                return any_of([groups, self._among(field, values)])
             case "application" | "related.number":
                 digits = [re.sub(r"\D", "", key) for key in values]
                 return any_of(
@@ -125,14 +135,15 @@ class ForeignLayout(Layout):
                 return any_of([self.words[name].present() for name in SECTIONS[1:] if name in self.words])
         return self._among(field, values)
 
-    def starts(self, field: str, prefix: str) -> Json:
+    def has_any(self, field: str) -> Json:
         if field == "country":  # Where that cannot be told, any record may be a patent.
             return self.holds(field, tuple(OFFICES)) if self.takes_patterns("id") else {"match_all": {}}
+        return super().has_any(field)
+
+    def starts(self, field: str, prefixes: Sequence[str]) -> Json:
         if field == "kind":
-            return self._matching("id", [spellings.of_kind(prefix, whole=False)])
-        if prefix:
-            return self._matching(field, [spellings.classes_from(prefix)], spellings.AMONG_CLASSES)
-        return self.values[field].present() if field in self.values else NOTHING
+            return self._matching("id", [spellings.of_kind(prefix, whole=False) for prefix in prefixes])
+        return self._matching(field, map(spellings.classes_from, prefixes), spellings.AROUND_CLASSES_FROM)
 
     def between(self, field: str, first: date, last: date) -> Json:
         """A record's date is the earliest among the values of some fields."""
@@ -225,13 +236,11 @@ class ForeignLayout(Layout):
             values = [value for value in values if re.fullmatch("[0-9]{1,9}", value)]
         return self.values[field].among(values) if field in self.values else NOTHING
 
-    def _matching(self, field: str, patterns: Iterable[str], before: str = "") -> Json:
+    def _matching(self, field: str, patterns: Iterable[str], around: str = "{}") -> Json:
         if not self.takes_patterns(field):
             return NOTHING
         found = self.values[field]
-        return any_of(
-            [found.within(_regexp(found.path, one)) for one in spellings.alternations(patterns, before)]
-        )
+        return any_of([found.within(_regexp(found.path, one)) for one in alternations(patterns, around)])
 
     def is_date(self, name: str) -> bool:
         return self.fields[name].type in DATE_TYPES and not self.fields[name].nested
@@ -294,6 +303,6 @@ def _source(hit: Json) -> Json:
 
 
 def _regexp(path: str, pattern: str) -> Json:
-    if len(pattern) > spellings.LONGEST:
+    if len(pattern) > LONGEST_PATTERN:
         raise InputError(f"The keywords for {path} are too long for a field that is not split into words.")
     return {"regexp": {path: {"value": pattern, "flags": "NONE", "case_insensitive": True}}}

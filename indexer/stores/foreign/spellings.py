@@ -9,14 +9,15 @@ from indexer.query.tree import Run
 from indexer.records.numbers import OFFICES, Number
 from indexer.words import fold
 
-LONGEST = 1000
-"""A server refuses a longer expression."""
-
 _GAP = r"[ _/\-]?"
 _BEFORE_KIND = r"[ _(\-]*"
 _ANY_KIND = rf"({_BEFORE_KIND}[A-Z][0-9]?\)?)?"
 _USUAL_KINDS = [letter + digit for letter in "ABCEHPSTUY" for digit in ("", *"123489")]
 _SUBGROUPS_A_PATTERN = 80
+
+# One value may list several classes. Were each alternative to have its own end, the server would give up.
+AROUND_CLASSES = "(.*[ ;,|])?{}([^0-9].*)?"
+AROUND_CLASSES_FROM = "(.*[ ;,|])?{}.*"
 
 
 def publication(number: Number, any_kind: bool) -> str:
@@ -66,29 +67,23 @@ def application(key: str) -> str:
 
 
 def classes(codes: Iterable[str]) -> Iterator[str]:
-    """H01M10/613 as H01M 10/613, H01M0010613000 and so on."""
+    """The groups among these codes: H01M10/613 as H01M 10/613, H01M0010613000 and so on."""
     subgroups: dict[str, list[str]] = {}
     for code in codes:
         group, slash, subgroup = code.partition("/")
         if slash:
             subgroups.setdefault(group, []).append(subgroup.rstrip("0") or "0")
-        else:
-            yield f"{_spaced(code)}( *[(;,|].*)?"
     for group, found in subgroups.items():
         for start in range(0, len(found), _SUBGROUPS_A_PATTERN):
             some = "|".join(found[start : start + _SUBGROUPS_A_PATTERN])
-            yield f"{_main_group(group)}({some})0*([^0-9].*)?"
+            yield f"{_main_group(group)}({some})0*"
 
 
 def classes_from(prefix: str) -> str:
     """The classes that begin with a section, class or subclass, or with a main group and its slash."""
     if prefix.endswith("/"):
-        return f"{_main_group(prefix[:-1])}.*"
-    return f"{_spaced(prefix)}{' ?[0-9]{2}' * (len(prefix) == 1)}.*"
-
-
-AMONG_CLASSES = "(.*[ ;,|])?"
-"""Before a class, since one value may list several."""
+        return _main_group(prefix[:-1])
+    return _spaced(prefix) + " ?[0-9]{2}" * (len(prefix) == 1)
 
 
 def words(run: Run) -> str:
@@ -102,20 +97,6 @@ def word(folded: str, letter: str = ".") -> str:
     """A word or truncation, with or without accents."""
     marks = {"*": f"{letter}*", "?": f"{letter}?", "#": letter}
     return "".join(marks.get(one) or _accented(one) for one in folded)
-
-
-def alternations(patterns: Iterable[str], before: str = "") -> Iterator[str]:
-    """As few expressions as match what these do."""
-    some: list[str] = []
-    length = len(before) + 2
-    for pattern in patterns:
-        if some and length + len(pattern) > LONGEST:
-            yield f"{before}({'|'.join(some)})"
-            some, length = [], len(before) + 2
-        some.append(pattern)
-        length += len(pattern) + 1
-    if some:
-        yield f"{before}({'|'.join(some)})"
 
 
 def _spaced(code: str) -> str:

@@ -10,12 +10,12 @@ from typing import Any, NoReturn
 
 from indexer.errors import StoreError
 from indexer.prefilter.terms import Terms
-from indexer.query.tree import EVERYTHING, And, Has, Node, Not, Or, Starts, System
+from indexer.query.tree import EVERYTHING, And, Has, Node, Not, Starts, System
 from indexer.records.classes import class_levels
 from indexer.records.numbers import OFFICES
 from indexer.records.patent import Patent
 from indexer.stores.cluster.connection import Connection
-from indexer.stores.cluster.layout import NOTHING, Json
+from indexer.stores.cluster.layout import NOTHING, Json, alternations
 from indexer.stores.cluster.reader import IDS_A_PAGE, ClusterReader, bucket_counts, hit_score
 from indexer.stores.fields import FieldMap
 from indexer.stores.foreign import abilities, spellings
@@ -51,10 +51,9 @@ class ForeignStore(ClusterReader):
     def class_codes(self, system: System, prefixes: Sequence[str]) -> list[str]:
         if not self._layout.takes_patterns(system):
             return []
-        [pattern] = spellings.alternations(map(spellings.classes_from, prefixes), spellings.AMONG_CLASSES)
-        condition = Or(tuple(Starts(system, prefix) for prefix in prefixes))
-        values = self._value_counts(condition, self._layout.values[system], pattern)
-        return sorted({code for code in readable_classes(values) if code.startswith(tuple(prefixes))})
+        patterns = alternations(map(spellings.classes_from, prefixes), spellings.AROUND_CLASSES_FROM)
+        codes = readable_classes(self._values_like(system, prefixes, patterns))
+        return sorted({code for code in codes if code.startswith(tuple(prefixes))})
 
     def status(self) -> Status:
         """Kinds, languages and pieces could be counted only by reading every record."""

@@ -184,6 +184,16 @@ def test_classes_are_counted_at_every_level(reader):
     assert reader.unclassified(Filters(keywords=parse("pump"), cpc=("F04",))) == 1
 
 
+def test_hundreds_of_classes_and_numbers_fit_beside_a_claim(reader):
+    groups = tuple(f"{subclass}{n}/00" for subclass in ("F04B", "G06F", "H04L") for n in range(1, 150))
+    claim = " ".join(f"word{n}" for n in range(200))
+    assert ids(reader, claim, cpc=groups) == ["US20110081352A1"]
+    codes = tuple(f"H01M{group}/{n:02}" for group in range(1, 40) for n in range(590, 620, group // 9 + 1))
+    assert ids(reader, claim, keywords=Has("cpc", (*codes, "H01M10/613"))) == [PUMP.id]
+    numbers = (*(f"US{7_100_000 + 7919 * n}B2" for n in range(500)), "US5480107")
+    assert ids(reader, claim, within=numbers) == ["US5480107A"]
+
+
 def test_the_conditions_that_the_search_itself_adds(reader):
     assert sorted(ids(reader, keywords=CITING)) == ["US20110081352A1", PUMP.id]
     assert reader.count(Filters(keywords=READABLE)) == len(RECORDS) - 1
