@@ -120,7 +120,7 @@ def report(rules, rows):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--topics", type=int, default=120, help="of each split; 120 is about 6,000 pairs")
+    parser.add_argument("--topics", type=int, default=120, help="of each split; 120 is about 5,000 pairs")
     parser.add_argument("--fit", action="store_true", help="fit the rules first, and store them")
     parser.add_argument("--store", type=Path, default=Path(tempfile.gettempdir()) / "claimrank-chart-papers")
     options = parser.parse_args()

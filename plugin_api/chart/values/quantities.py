@@ -24,6 +24,7 @@ _SUPPOSED = re.compile(
 )
 _AMOUNT_UNIT = re.compile(r"(?:g|[lLM]|mol|grams?|molar)$")
 _ORDINAL = re.compile(rf"\b(?:{'|'.join(ORDINALS)})\b")
+_DESCRIBED = re.compile(r" (?:with|having|whose|that|which) ")
 _FOLLOWS = re.compile(r"\.? (?:of (?:an? )?)?")
 
 
@@ -129,8 +130,12 @@ def _named_before(sentence: str, before: list[Phrase], of_substance: bool) -> Ph
     things = [phrase for phrase in before if not phrase.is_action]
     if not things:
         return None
+    # In "a coating of carbon with a thickness of 5 nm", the thing is the carbon coating.
+    if not of_substance and things[1:] and sentence[things[-2].end : things[-1].start] == " of ":
+        head, material = things[-2:]
+        things[-2:] = [replace(head, stems=head.stems + material.stems, end=material.end)]
     # "The layer on the base is 5 nm thick" is about the layer, but "on a base with a width of 5 nm" is not.
-    if of_substance or re.match(r" (?:with|having|whose|that|which) ", sentence[things[-1].end :]):
+    if of_substance or _DESCRIBED.match(sentence, things[-1].end):
         return things[-1]
     return ([phrase for phrase in things if not phrase.is_place] or things)[-1]
 

@@ -100,6 +100,8 @@ def test_values_are_read_as_they_are_written(text, read):
             "The cathode is 55 µm thick and the anode is 2 µm thick.",
             "conflicts",
         ),
+        ("a coating of carbon with a thickness of 5 to 20 nm", "The coating is 300 nm thick.", "conflicts"),
+        ("a coating of carbon 5 to 20 nm thick", "A coating of gold is 300 nm thick.", "unclear"),
         ("at least two electrodes", "An anode faces a cathode.", ""),
     ],
 )
