@@ -18,11 +18,12 @@ from optimum.exporters.onnx import onnx_export_from_model
 
 from reranker.errors import ModelError, RerankerError
 from reranker.export.graph import tune_for_cpu
+from reranker.export.last_layer import shorten_last_layer
 from reranker.export.probes import TOLERANCE, difference, probe_rows
 from reranker.models.manifest import Task
 from reranker.runtime.exports import CPU_GRAPH, CUDA_GRAPH, FACTS, FP32_GRAPH
 from reranker.runtime.session import Session
-from reranker.training.network import load_network, shorten_last_layer
+from reranker.training.network import load_network
 
 
 def export(model: str, task: Task, folder: Path) -> None:
@@ -83,6 +84,8 @@ def export(model: str, task: Task, folder: Path) -> None:
     else:
         shutil.copy(folder / FP32_GRAPH, folder / CPU_GRAPH)
         precision = "fp32"
+    for name in (CPU_GRAPH, FP32_GRAPH):
+        _set_weights_apart(folder / name)
     facts: dict[str, Any] = {
         "window": network.window,
         "pad": config.pad_token_id,
@@ -92,6 +95,13 @@ def export(model: str, task: Task, folder: Path) -> None:
         "probes": expected.tolist(),
     }
     (folder / FACTS).write_text(json.dumps(facts), encoding="utf-8")
+
+
+def _set_weights_apart(graph: Path) -> None:
+    """ONNX Runtime maps such a file into memory. That starts five times faster than parsing the weights."""
+    weights = graph.with_name(f"{graph.name}.data")
+    onnx.save(onnx.load(graph), graph, save_as_external_data=True, location=weights.name)
+    shutil.copymode(graph, weights)  # A server may run as another user.
 
 
 def _quantise(folder: Path, *, seven_bits: bool) -> None:

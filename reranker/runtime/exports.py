@@ -18,7 +18,7 @@ from reranker.models.bases import PINNED, fetch_base, sha256
 from reranker.models.manifest import ADAPTER, Task, base_of, read_manifest
 
 # Raise this when the exported graph changes, so that old exports are made again.
-EXPORT_VERSION = 2
+EXPORT_VERSION = 3
 CPU_GRAPH, CUDA_GRAPH, FP32_GRAPH = GRAPHS = "cpu.onnx", "cuda.onnx", "fp32.onnx"
 FACTS = "export.json"
 STAMP = "stamp.json"
@@ -35,7 +35,8 @@ class Export:
     def is_whole(self) -> bool:
         try:
             stamp = json.loads((self.folder / STAMP).read_bytes())
-            needed = stamp["checksums"].keys() - set(GRAPHS) | {self.graph}
+            unused = tuple(set(GRAPHS) - {self.graph})
+            needed = [name for name in stamp["checksums"] if not name.startswith(unused)]
             return stamp["fingerprint"] == self.fingerprint and all(
                 _checksum(self.folder / name) == stamp["checksums"][name] for name in needed
             )

@@ -62,7 +62,7 @@ def test_a_model_of_format_1_scores_whole_texts_as_torch_does(format_1, tiny_ber
     assert abs(expected[0] - expected[1]) > 1e-3
 
 
-@pytest.mark.parametrize("name", [CPU_GRAPH, FACTS, STAMP, "tokenizer.json"])
+@pytest.mark.parametrize("name", [CPU_GRAPH, f"{CPU_GRAPH}.data", FACTS, STAMP, "tokenizer.json"])
 @pytest.mark.parametrize("damage", ["deleted", "cut short", "one bit"])
 def test_damage_to_any_file_of_an_export_is_noticed(format_1, tmp_path, name, damage):
     model, _, cache = format_1
