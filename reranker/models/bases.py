@@ -14,9 +14,9 @@ _FILES = [WEIGHTS, "config.json", "token*.json", "special*.json", "vocab.*", "me
 
 
 class Pin(NamedTuple):
-    revision: str | None
+    revision: str
     """A commit on the hub."""
-    sha256: str | None
+    sha256: str
     """Of the weights."""
 
 
@@ -47,22 +47,21 @@ def fetch_base(name: str, revision: str | None = None, expected_sha256: str | No
     if Path(name).is_dir():
         folder = Path(name).resolve()
         return Base(str(folder), folder, None, _weights_sha256(name, folder))
-    pin = PINNED.get(name, Pin(None, None))
-    folder = _download(name, Pin(revision or pin.revision, expected_sha256 or pin.sha256))
+    if not revision and name in PINNED:
+        revision, expected_sha256 = PINNED[name]
+    folder = _download(name, revision, expected_sha256)
     return Base(name, folder, folder.name, _weights_sha256(name, folder))
 
 
-def _download(name: str, pin: Pin) -> Path:
+def _download(name: str, revision: str | None, expected_sha256: str | None) -> Path:
     from huggingface_hub import snapshot_download, try_to_load_from_cache
 
     try:
-        held = try_to_load_from_cache(name, WEIGHTS, revision=pin.revision)
-        if isinstance(held, str) and _is_whole(Path(held).parent, pin):
+        held = try_to_load_from_cache(name, WEIGHTS, revision=revision)
+        if isinstance(held, str) and _is_whole(Path(held).parent, expected_sha256):
             return Path(held).parent
         damaged = held is not None
-        return Path(
-            snapshot_download(name, revision=pin.revision, allow_patterns=_FILES, force_download=damaged)
-        )
+        return Path(snapshot_download(name, revision=revision, allow_patterns=_FILES, force_download=damaged))
     except (OSError, ValueError) as error:
         raise ModelError(
             f"{name} is not a folder, and could not be downloaded from huggingface.co "
@@ -71,12 +70,12 @@ def _download(name: str, pin: Pin) -> Path:
         ) from error
 
 
-def _is_whole(folder: Path, pin: Pin) -> bool:
+def _is_whole(folder: Path, expected_sha256: str | None) -> bool:
     try:
         for path in {folder / "config.json", *folder.glob("*.json")}:
             json.loads(path.read_bytes())
         has_tokenizer = any((folder / name).is_file() for name in ("tokenizer.json", "vocab.txt"))
-        return has_tokenizer and pin.sha256 in (None, sha256(folder / WEIGHTS))
+        return has_tokenizer and expected_sha256 in (None, sha256(folder / WEIGHTS))
     except (OSError, ValueError):
         return False
 

@@ -85,7 +85,7 @@ class Windows:
         if not self._condenser:
             return Claim(ids, elements, words, None)
         condensed = self._condenser.words(ids)
-        places = np.cumsum(condensed.kept) - condensed.kept
+        places: Ints = np.cumsum(condensed.kept) - condensed.kept
         return Claim(ids[condensed.kept], places[elements].tolist(), places[words].tolist(), condensed)
 
     def parts(self, claim: Claim) -> int:

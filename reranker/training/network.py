@@ -164,7 +164,8 @@ def _reshape(network: Any, manifest: Manifest) -> None:
         segments = bert.embeddings.token_type_embeddings.weight.data
         marks = torch.randn(MARKS, 1, segments.shape[1]) * segments.std() / 2
         types = (segments + marks - marks[0]).flatten(0, 1)
-        bert.embeddings.token_type_embeddings = nn.Embedding.from_pretrained(types, freeze=False)
+        bert.embeddings.token_type_embeddings = nn.Embedding(len(types), types.shape[1])
+        bert.embeddings.token_type_embeddings.weight.data = types
         network.config.type_vocab_size = len(types)
 
 

@@ -39,7 +39,7 @@ def _layer(layer: Any, wanted: Tensor, counts: list[int], hidden: Tensor, length
 
     def by_row(tokens: Tensor, sizes: list[int]) -> list[Tensor]:
         heads = tokens.float().view(1, len(tokens), own.num_attention_heads, -1)
-        return [row.transpose(1, 2) for row in heads.split(sizes, dim=1)]
+        return [row.transpose(1, 2) for row in torch.split(heads, sizes, dim=1)]
 
     queries = by_row(own.query(wanted), counts)
     keys, values = by_row(own.key(hidden), lengths), by_row(own.value(hidden), lengths)
