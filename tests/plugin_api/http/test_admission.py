@@ -1,10 +1,14 @@
+import json
 import random
-from contextlib import suppress
+import threading
+from contextlib import closing, suppress
+from http.client import HTTPConnection
 
 import httpx
 import pytest
 from starlette.exceptions import HTTPException
 
+from indexer.stores import Filters
 from plugin_api.http.admission import Admission
 from tests.fixtures.server import CLAIM, TEXTS, metric, running, until
 
@@ -95,6 +99,7 @@ def test_an_exhaustive_request_has_no_deadline_and_leaves_room_for_short_ones():
         ("/v1/rerank", {"query": CLAIM, "documents": TEXTS}),
         ("/v1/search", {"claim": CLAIM}),
         ("/v1/search/stream", {"claim": CLAIM}),
+        ("/v1/search", {"query": '"cold plat*" NEAR100 "cool* chan*"'}),
     ],
 )
 def test_what_an_idle_server_cannot_finish_is_refused_for_good_before_any_work(serve, path, body):
@@ -121,3 +126,22 @@ def test_an_idle_server_that_refuses_work_measures_its_speed_again(serve, monkey
     before = metric(url, "claimrank_pairs_total")
     assert httpx.post(f"{url}/rerank", json={"query": CLAIM, "texts": TEXTS}).status_code == 422
     until(lambda: metric(url, "claimrank_pairs_total") == before + 2)
+
+
+@pytest.mark.parametrize(
+    ("path", "body"), [("/v1/search", {"query": "valve"}), ("/v1/classify", {"claim": CLAIM})]
+)
+def test_the_stores_work_stops_when_the_caller_leaves(serve, searcher_for, tmp_path, monkeypatch, path, body):
+    searcher, started = searcher_for(tmp_path / "store"), threading.Event()
+    searcher.index([{"id": "XX1A", "abstract": TEXTS[1]}])
+    url = httpx.URL(serve(searcher))
+
+    def endless(*_, **__):
+        started.set()
+        until(lambda: not searcher.store.count(Filters()))
+
+    monkeypatch.setattr(searcher.store, "matches", endless)
+    with closing(HTTPConnection(url.host, url.port)) as connection:
+        connection.request("POST", path, json.dumps(body), {"Content-Type": "application/json"})
+        until(started.is_set)
+    until(lambda: metric(url, f'claimrank_requests_total{{route="{path}",status="499"}}') == 1)
