@@ -3,6 +3,8 @@
 import { h } from "../ui/dom.js";
 import { capitalised } from "../ui/parts.js";
 
+export const STATUSES = ["found", "possible", "conflicts", "not found", "not assessed"];
+
 export const statusKind = (status) => status.replace(" ", "-");
 
 export function statusLabel({ status, passage }) {

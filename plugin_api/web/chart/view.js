@@ -101,6 +101,9 @@ function leads({ pairs, lead_note, claims, documents }) {
         h("small", `The second adds ${adds.join(", ")}. `, missing.length > 0 && `Still missing: ${missing.join(", ")}. `, note)));
   return documents.length > 1 && h("section.leads",
     h("h3", "Leads for inventive step"),
-    h("p.hint", pairs.length ? "Pairs that together cover the most elements, by your verdicts where you gave them. " : "There are none. ", lead_note),
+    h("p.hint",
+      pairs.length ? "Pairs that together cover the most elements. " : "No two of these documents add to each other. ",
+      "A cell counts if you confirmed it, or if it is found and you gave no verdict. ",
+      lead_note),
     h("ol", pairs.map(lead)));
 }

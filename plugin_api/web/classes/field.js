@@ -1,22 +1,15 @@
-// The form's classes, with their titles and with suggestions. None filters until it is chosen.
+// The form's classes, with their titles.
 
 import { classCodes, field, setFields } from "../search/fields.js";
-import { refine, shown } from "../search/running.js";
 import { h } from "../ui/dom.js";
 import { button, select } from "../ui/parts.js";
 import { findClasses } from "./finder.js";
-import { suggestions } from "./suggestions.js";
 import { classLabel } from "./titles.js";
 
-function toggle(code, scheme) {
+export function toggleClass(code, scheme) {
   const codes = classCodes();
   const classes = codes.includes(code) ? codes.filter((other) => other !== code) : [...codes, code];
   setFields({ classes: classes.join(", "), ...(!codes.length && scheme && { scheme }) });
-}
-
-function toggleAndSearch(code, scheme) {
-  toggle(code, scheme);
-  if (shown().result) refine({ cpc: [], ipc: [], [field("scheme")]: classCodes() });
 }
 
 export function classField() {
@@ -27,7 +20,6 @@ export function classField() {
       h("div.joined",
         select({ cpc: "CPC", ipc: "IPC" }, field("scheme"), (scheme) => setFields({ scheme }), { "aria-label": "Scheme" }),
         h("input.code", { id: "classes", value: field("classes"), oninput, autocomplete: "off", placeholder: "G06T, G06F16/00" }))),
-    button("Find classes", () => findClasses(toggle), "link"),
-    h("p.hint.titled", classCodes().map((code) => classLabel(code, { onlyTitled: true }))),
-    suggestions(toggleAndSearch));
+    button("Find classes", () => findClasses(toggleClass), "link"),
+    h("p.hint.titled", classCodes().map((code) => classLabel(code, { onlyTitled: true }))));
 }

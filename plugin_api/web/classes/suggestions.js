@@ -1,35 +1,39 @@
-// Classes to narrow by: those predicted from the searched claim, and those of the top hits.
+// Broad classes to narrow by: the main groups of the top hits, and the subclasses predicted from the claim.
 
-import { classCodes } from "../search/fields.js";
-import { shown } from "../search/running.js";
+import { classCodes, field } from "../search/fields.js";
+import { refine } from "../search/running.js";
 import { call } from "../server/api.js";
 import { h } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
+import { failure } from "../ui/parts.js";
+import { toggleClass } from "./field.js";
 import { classLabel } from "./titles.js";
 
-const SHOWN = 3;
+const SHOWN = 6;
 
-/** By the claim's text. */
+/** {classes} or {error} by the claim's text, or {} while it is asked for. */
 const predicted = new Map();
 
 async function predict(claim) {
-  predicted.set(claim, []);
-  // A search works without suggestions, and reports any trouble with the server itself.
-  const reply = await call("classify", { claim, top: SHOWN }, { background: true }).catch(() => null);
-  predicted.set(claim, reply?.classes ?? []);
+  predicted.set(claim, {});
+  predicted.set(claim, await call("classify", { claim, top: SHOWN }).catch((error) => ({ error })));
   redraw();
 }
 
-export function suggestions(onChoose) {
-  const { result } = shown();
-  const claim = result?.claim?.text;
-  if (claim && result.final && !predicted.has(claim)) predict(claim);
+function choose(code, scheme) {
+  toggleClass(code, scheme);
+  refine({ cpc: [], ipc: [], [field("scheme")]: classCodes() });
+}
 
-  function group(label, entries = []) {
-    const one = ({ code, scheme = "cpc" }) =>
-      h("button.suggestion", { type: "button", key: code, "aria-pressed": classCodes().includes(code), onclick: () => onChoose(code, scheme) },
-        classLabel(code));
-    return entries.length > 0 && h("div", { role: "group", key: label, "aria-label": label }, h("small", label), entries.slice(0, SHOWN).map(one));
-  }
-  return h("div.suggestions", group("In top hits", result?.main_groups), group("From the claim", predicted.get(claim)));
+function group(label, classes = []) {
+  const one = ({ code, scheme = "cpc" }) =>
+    h("li", { key: code },
+      h("button.facet", { type: "button", "aria-pressed": classCodes().includes(code), onclick: () => choose(code, scheme) }, classLabel(code)));
+  return classes.length > 0 && h("div", { role: "group", key: label, "aria-label": label }, h("small", label), h("ul", classes.slice(0, SHOWN).map(one)));
+}
+
+export function suggestions({ claim, main_groups }) {
+  if (claim && !predicted.has(claim.text)) predict(claim.text);
+  const { classes, error } = predicted.get(claim?.text) ?? {};
+  return [group("In top hits", main_groups), group("From the claim", classes), error && failure(error, () => predict(claim.text))];
 }

@@ -5,6 +5,8 @@ import { h } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
 
 const CODE = /^[A-HY](\d\d([A-Z](\d{1,4}(\/\d{2,6})?)?)?)?$/;
+const CODE_IN_TEXT = /\b[A-HY]\d\d[A-Z](\d{1,4}\/\d{2,6})?\b/g;
+const SHORT_TITLE = 48;
 const MOST_AT_ONCE = 1000;
 
 const titles = new Map();
@@ -40,4 +42,13 @@ function titleOf(typed) {
 
 export function classLabel(code, { title = titleOf(code), onlyTitled = false } = {}) {
   return (title || !onlyTitled) && h("span.class", { title }, h("code", code), title && [" ", h("span", title)]);
+}
+
+/** A sentence, with the start of its title after each class that it names. */
+export function withTitles(sentence) {
+  return sentence.replace(CODE_IN_TEXT, (code) => {
+    const title = titleOf(code);
+    if (!title) return code;
+    return `${code} (${title.length > SHORT_TITLE ? `${title.slice(0, SHORT_TITLE).replace(/\W*\w*$/, "")}…` : title})`;
+  });
 }

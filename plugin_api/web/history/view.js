@@ -1,5 +1,6 @@
 // The History view: the matter's numbered searches, to show again, combine, watch and put in the report.
 
+import { withTitles } from "../classes/titles.js";
 import { all, get, set } from "../matter/entries.js";
 import { searchFor, showSearch, totalInWords } from "../search/running.js";
 import { h } from "../ui/dom.js";
@@ -42,7 +43,7 @@ function row({ key: [, name], value: search }) {
     h("th", { scope: "row" }, button(name, () => showSearch(name), "link.search-name", { title: "Show its hits", disabled: !request })),
     h("td.asked",
       claim && h("p.clipped.prose", { title: claim }, request?.patent && h("b", `${request.patent}: `), claim),
-      h("p.terms", query && h("code", query), filters.map((filter) => h("span", filter)))),
+      h("p.terms", query && h("code", query), filters.map((filter) => h("span", withTitles(filter))))),
     cell(2, totalInWords(search), !final && h("p.note", "Not finished")),
     cell(3, moment(search.at)),
     cell(4, checkbox("", get("in_report", name) ?? true, (on) => set(["in_report", name], on), { "aria-label": `${name} in the report` })),

@@ -1,6 +1,6 @@
 // Which of the claim's elements a hit covers, without putting it in the chart.
 
-import { cellNotes, statusLabel } from "../chart/cells.js";
+import { cellNotes, STATUSES, statusLabel } from "../chart/cells.js";
 import { all } from "../matter/entries.js";
 import { openReader } from "../reader/reader.js";
 import { call } from "../server/api.js";
@@ -57,5 +57,7 @@ export function coverList(hit) {
         passage && h("p.quote", button(passage.location, open, "link.location"), " ", marked(passage.text, passage.matches)),
         cellNotes(cell)));
   }
-  return h("ol.cover", { "aria-label": `Elements in ${hit.id}` }, state.cover.elements.map(row));
+  const byStatus = Map.groupBy(state.cover.cells, ({ status }) => status);
+  const tally = STATUSES.filter((status) => byStatus.has(status)).map((status) => `${byStatus.get(status).length} ${status}`);
+  return h("section.cover", { "aria-label": `Elements in ${hit.id}` }, h("p.hint", tally.join(" · ")), h("ol", state.cover.elements.map(row)));
 }

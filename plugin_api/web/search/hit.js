@@ -1,6 +1,6 @@
 // One hit: how close it is and why, its dates, its best passage, and what can be done with it.
 
-import { classLabel } from "../classes/titles.js";
+import { classLabel, withTitles } from "../classes/titles.js";
 import { isNew } from "../history/watch.js";
 import { markButtons, markOf } from "../matter/marks.js";
 import { dates, people } from "../reader/particulars.js";
@@ -29,7 +29,7 @@ export function hitCard(hit, result) {
         unlessChanged(passage, [], () => marked(passage.excerpt, passage.matches))),
       [(hit.art !== "published" || hit.published_as) && hit.art_note, hit.note].map((note) => note && h("p.note", note)),
       h("div.evidence",
-        h("ul.reasons", { "aria-label": "Why it is here" }, hit.reasons.map((reason) => h("li", capitalised(reason)))),
+        h("ul.reasons", { "aria-label": "Why it is here" }, hit.reasons.map((reason) => h("li", withTitles(capitalised(reason))))),
         hit.pieces.scored > 0 && strip(hit, open)),
       h("div.foot", h("div.tools", coverButton(hit), detailsButton(hit), walks(hit)), markButtons(hit)),
       coverList(hit),

@@ -1,7 +1,7 @@
 // The results pane: counts and progress, what the searcher should know, the hits and their pages.
 
 import { openChart } from "../chart/view.js";
-import { classLabel } from "../classes/titles.js";
+import { withTitles } from "../classes/titles.js";
 import { all, get } from "../matter/entries.js";
 import { idsMarked } from "../matter/marks.js";
 import { matterList } from "../matter/view.js";
@@ -100,15 +100,13 @@ function claimNames(claims) {
 
 /** The search as the server ran it. */
 function asRun(request, { claim, claims, query, filters }) {
-  const classes = [request.cpc, request.ipc].flat().filter(Boolean).flatMap((codes) => codes.split(/\s*[,;]\s*/));
   const name = isEditedDisclosure(request) ? "Your features" : claimNames(claims);
   return h("div.as-run", { role: "group", "aria-label": "The search as it was run" },
     claim && h("details.searched-claim", h("summary", h("b", `${name}: `), claim.text), claims.map(({ text }) => h("p.prose", text))),
     h("p.terms",
       query && h("code", query),
-      filters.map((filter) => h("span", capitalised(filter))),
-      !claim && hasClaim() && button("Rank by the claim, with its date", rankByClaim, "link")),
-    classes.length > 0 && h("p.hint.titled", classes.map((code) => classLabel(code, { onlyTitled: true }))));
+      filters.map((filter) => h("span", withTitles(capitalised(filter)))),
+      !claim && hasClaim() && button("Rank by the claim, with its date", rankByClaim, "link")));
 }
 
 async function rankByClaim() {

@@ -1,5 +1,7 @@
 """In a real Chromium: the chart, and the user's findings in it."""
 
+import re
+
 from playwright.sync_api import expect
 
 from indexer.claims.sets import first_independent
@@ -7,6 +9,7 @@ from indexer.readers import read_path
 from indexer.records.patent import Patent
 
 VALVED, ROUTED, SEARCHED = "XX2016000101A1", "XX2018000102A1", "XX9000115B2"
+ADDS_1F = re.compile(r"adds [^.]*1f")
 
 
 def add_documents(tab, *ids):
@@ -95,15 +98,19 @@ def test_all_independent_claims_are_charted_and_leads_follow_the_verdicts(tab):
     for id in (VALVED, ROUTED):
         tab.press("Relevant", tab.hit(id))
     tab.view("Chart")
-    expect(tab.locator(".leads li")).not_to_have_count(0)
+    tab.await_chart()
     expect(tab.locator(".claim-heading").nth(2)).to_have_text("Claim 3 adds to claim 2")
-    lead = tab.locator(".leads li").first
-    expect(lead).not_to_contain_text("missing: 1d")
-    for column in (0, 1):
-        cell(tab, "1d", column).click()
-        tab.get_by_label("Not disclosed").check()
+
+    def judge(column, verdict):
+        cell(tab, "1f", column).click()
+        tab.get_by_label(verdict, exact=True).check()
         tab.keyboard.press("Escape")
-    expect(lead).to_contain_text("missing: 1d")
+
+    judge(0, "Not disclosed")
+    judge(1, "Disclosed")
+    expect(tab.locator(".leads")).to_contain_text(ADDS_1F)
+    judge(1, "Partly")
+    expect(tab.locator(".leads")).not_to_contain_text(ADDS_1F)
 
     tab.press("Add a document")
     tab.box("Its number").fill(SEARCHED)

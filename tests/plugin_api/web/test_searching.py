@@ -25,7 +25,7 @@ def test_hits_lead_with_their_match_and_show_the_elements_that_they_cover(tab, e
     expect(title_only.locator(".scores")).to_have_count(0)
 
     tab.press("Elements covered", tab.hit(VALVED))
-    row = tab.locator(".cover > li", has_text="a valve at an inlet")
+    row = tab.locator(".cover li", has_text="a valve at an inlet")
     expect(row.locator(".status")).to_have_text("Found")
     row.get_by_role("button").click()
     expect(tab.locator(".reader .current").first).to_be_visible()
@@ -117,9 +117,11 @@ def test_a_class_is_found_by_its_title_and_a_suggestion_keeps_the_search(scheme,
     tab.press("Relevant", tab.hit(VALVED))
     tab.press("Search from marked")
     tab.await_search("S2")
+    tab.press("Broader classes")
+    expect(tab.get_by_role("group", name="From the claim")).to_contain_text("H01M BATTERIES")
     tab.press("H01M10/00 Secondary cells", tab.get_by_role("group", name="In top hits"))
     tab.await_search("S3")
-    expect(tab.locator(".terms")).to_contain_text("CPC H01M10/00")
+    expect(tab.locator(".terms")).to_contain_text("CPC H01M10/00 (Secondary cells)")
     expect(tab.locator(".terms")).to_contain_text(VALVED)
     assert not {VALVED, GRANTED} & set(tab.hit_ids())
 
