@@ -22,6 +22,7 @@ export async function editElements() {
     textField(chart.disclosure ? "Features" : `Elements of claim ${draft.claim}`, draft.text, (text) => (draft.text = text), {
       tag: "textarea.prose",
       rows: 3,
+      autofocus: draft === drafts[0],
       hint: changed_splits.includes(draft.claim) && "The text was reworded after this split was made.",
     });
   const use = chart.disclosure ? "Use these features" : "Use this split";

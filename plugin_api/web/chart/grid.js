@@ -52,10 +52,11 @@ function columnHead(column, elements, claim) {
   const confirmed = elements.filter(({ text }) => get("verdict", column.id, text) === "disclosed").length;
   const comment = get("comment", column.id);
   return h("th", { scope: "col", key: column.id },
-    h("p.identity", button(column.id, () => openReader(column, { claim }), "link"), artBadge(column), h("span", column.published)),
+    h("p.identity", button(column.id, () => openReader(column, { claim }), "link"), artBadge(column)),
     h("p.title", { title: column.title }, column.title),
     h("div.tally", categoryButtons(column), h("small", `${found} found · ${confirmed} confirmed`)),
     h("div.tools",
+      h("small", column.published ?? "No date"),
       button("Comment", () => commentOn(column), "link", { "aria-label": `Comment on ${column.id}` }),
       button("Take out", () => setMark(column, "seen"), "link", { "aria-label": `Take out ${column.id}`, title: "Its findings are kept" })),
     comment && h("p.comment", { title: comment }, comment));

@@ -61,6 +61,6 @@ export function commentOn({ id, title, art_note, note }) {
   return editEntries(id, (edit) => [
     h("p.prose", title),
     [art_note, note].map((line) => line && h("p.hint", line)),
-    textField("Comment", get("comment", id), (text) => edit(["comment", id], text), { tag: "textarea", rows: 4 }),
+    textField("Comment", get("comment", id), (text) => edit(["comment", id], text), { tag: "textarea", rows: 4, autofocus: true }),
   ]);
 }

@@ -66,7 +66,7 @@ function actions(state) {
 
 async function addDocument() {
   let number = "";
-  const box = () => textField("Its number", number, (text) => (number = text), { required: true, placeholder: "EP 1 004 359 B1", hint: "It must be in the store." });
+  const box = () => textField("Its number", number, (text) => (number = text), { autofocus: true, required: true, placeholder: "EP 1 004 359 B1", hint: "It must be in the store." });
   if ((await ask("Add a document", box, ["Cancel", "Add"])) !== "Add") return;
   await attempt(`${number} was not added`, async () => {
     const { id, title } = await call("text", { id: number.trim() });

@@ -65,7 +65,7 @@ export async function findClasses(toggle) {
 
   lookUp();
   await ask("Find classes", () => [
-    textField("Words of a title, or a code", words, type, { placeholder: "battery cooling", onkeydown }),
+    textField("Words of a title, or a code", words, type, { autofocus: true, placeholder: "battery cooling", onkeydown }),
     h("div.class-list", { tabindex: -1 }, list()),
   ], ["Done"], { wide: true });
 }

@@ -13,6 +13,9 @@ const titles = new Map();
 const wanted = new Set();
 let hasScheme = false;
 
+/** How often titles have arrived, for views that are kept between drawings. */
+export let titlesFetched = 0;
+
 export async function loadSections() {
   hasScheme = await call("classes", {}).then(() => true, () => false);
 }
@@ -28,6 +31,7 @@ async function fetchWanted() {
   // A class is of use without its title, and other requests report any trouble with the server.
   const reply = await call("classes", { codes }, { background: true }).catch(() => null);
   for (const { code, title } of reply?.classes ?? []) titles.set(code, title);
+  titlesFetched += 1;
   redraw();
 }
 

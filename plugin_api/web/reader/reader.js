@@ -2,7 +2,7 @@
 
 import { markButtons } from "../matter/marks.js";
 import { savingTroubles } from "../matter/troubles.js";
-import { walks } from "../search/walks.js";
+import { drawingLinks, walks } from "../search/walks.js";
 import { call } from "../server/api.js";
 import { noteOverlay, onBackOrForward } from "../ui/address.js";
 import { showDialog } from "../ui/dialogs.js";
@@ -105,7 +105,7 @@ function describe() {
       savingTroubles(),
       h("div.foot", document.strip?.length > 0 && strip(document, goToPiece), finders(relevant))),
     h("article", { key: document.id, tabindex: 0, "aria-label": "Text" },
-      text && h("div.front", dates(known), h("div.tools", walks(known, leave))),
+      text && h("div.front", dates(known), h("div.tools", walks(known, leave), drawingLinks(known))),
       text ? fullText(text, relevant, piece)
         : error ? failure(error, () => openReader(document, { piece, claim, query }))
         : h("p.hint", "Loading the text…")),

@@ -13,6 +13,9 @@ export function fullText(text, relevant, current) {
   ];
 }
 
+/** A heading is cited by the paragraph under it, whose place begins with the heading's words. */
+const isHeading = ([{ text, location }]) => location.startsWith(`${text.replace(/[:.]+$/, "")}, `);
+
 function sections({ abstract, claims, description, matches }, relevant, current) {
   const words = new Set(matches);
   const paragraphs = [];
@@ -26,7 +29,11 @@ function sections({ abstract, claims, description, matches }, relevant, current)
   }
   function paragraph(spans) {
     const [{ number, location }] = spans;
-    return h("p", { "data-number": number && `[${number}]`, "data-place": location }, spans.map(part));
+    // Where no number is printed, the margin has the count or the page that a citation gives.
+    const margin = number ? `[${number}]` : location.match(/(paragraph|page) \d+$/)?.[0].replace("paragraph", "¶").replace("page", "p.");
+    return isHeading(spans)
+      ? h("h4", spans.map(part))
+      : h("p", { "data-number": margin, "data-place": location }, spans.map(part));
   }
   const plain = (text, place) => h("p", { "data-place": place }, marked(text, words));
   const claim = (text) => plain(text, `Claim ${text.match(/^\s*(\d+)/)?.[1] ?? ""}`.trim());

@@ -15,11 +15,12 @@ const opened = new Map();
 
 const splits = () => Object.fromEntries(all("split").map(({ key, value }) => [key[1], value.elements]));
 const basis = () => JSON.stringify([field(field("source")), field("claim_number"), splits()]);
-const current = (id) => opened.has(id) && opened.get(id).basis === basis() && opened.get(id);
+export const coverState = (id) => opened.has(id) && opened.get(id).basis === basis() && opened.get(id);
 
 async function load(hit) {
-  const state = { basis: basis() };
-  opened.set(hit.id, state);
+  const waiting = { basis: basis() };
+  const state = { ...waiting };
+  opened.set(hit.id, waiting);
   redraw();
   try {
     const fields = claimFields();
@@ -28,20 +29,21 @@ async function load(hit) {
   } catch (error) {
     state.error = error;
   }
+  if (opened.get(hit.id) === waiting) opened.set(hit.id, state);
   redraw();
 }
 
 export function coverButton(hit) {
   function toggle() {
-    if (!current(hit.id)) return load(hit);
+    if (!coverState(hit.id)) return load(hit);
     opened.delete(hit.id);
     redraw();
   }
-  return hasClaim() && button("Elements covered", toggle, "link.opens", { "aria-expanded": Boolean(current(hit.id)) });
+  return hasClaim() && button("Elements covered", toggle, "link.opens", { "aria-expanded": Boolean(coverState(hit.id)) });
 }
 
 export function coverList(hit) {
-  const state = current(hit.id);
+  const state = coverState(hit.id);
   if (!state) return null;
   if (state.error) return failure(state.error, () => load(hit));
   if (!state.cover) return h("p.hint", { role: "status" }, "Reading it for each element…");

@@ -1,7 +1,8 @@
 // One hit: how close it is and why, its dates, its best passage, and what can be done with it.
 
-import { classLabel, withTitles } from "../classes/titles.js";
+import { classLabel, titlesFetched, withTitles } from "../classes/titles.js";
 import { isNew } from "../history/watch.js";
+import { get } from "../matter/entries.js";
 import { markButtons, markOf } from "../matter/marks.js";
 import { dates, people } from "../reader/particulars.js";
 import { openReader } from "../reader/reader.js";
@@ -9,24 +10,33 @@ import { strip } from "../reader/strip.js";
 import { h, unlessChanged } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
 import { artBadge, button, capitalised, marked, matchLabel } from "../ui/parts.js";
-import { coverButton, coverList } from "./cover.js";
-import { walks } from "./walks.js";
+import { coverButton, coverList, coverState } from "./cover.js";
+import { hasClaim } from "./fields.js";
+import { drawingLinks, walks } from "./walks.js";
 
 /** The documents whose details are shown. */
 const unfolded = new Set();
 
+/** Typing in the form draws the page again, so a card is described anew only when something that it shows has changed. */
 export function hitCard(hit, result) {
+  const { id } = hit;
+  const inputs = [markOf(id), get("category", id), isNew(id), unfolded.has(id), coverState(id), hasClaim(), titlesFetched];
+  return unlessChanged(hit, inputs, () => card(hit, result));
+}
+
+function card(hit, result) {
   const [passage] = hit.passages;
   const open = (piece) => openReader(hit, { piece, claim: result.claims.map(({ text }) => text).join("\n") || null, query: result.query, among: result.hits });
   return h(`li.hit.${markOf(hit.id) ?? "unmarked"}`, { key: hit.id, tabindex: -1 },
     h("div.standing", h("span.rank", hit.rank), match(hit, result)),
     h("div.body",
       h("h3", button(hit.title || hit.id, open, "link")),
-      h("p.identity", h("b", hit.id), artBadge(hit), isNew(hit.id) && h("span.badge.new", "new"), citedBadge(hit.cited), people(hit)),
+      h("p.identity",
+        h("b", hit.id), artBadge(hit), isNew(hit.id) && h("span.badge.new", "new"), citedBadge(hit.cited), people(hit), drawingLinks(hit)),
       dates(hit),
       passage && h("blockquote",
         button(passage.location, () => open(passage.piece), "link.location"), " ",
-        unlessChanged(passage, [], () => marked(passage.excerpt, passage.matches))),
+        marked(passage.excerpt, passage.matches)),
       [(hit.art !== "published" || hit.published_as) && hit.art_note, hit.note].map((note) => note && h("p.note", note)),
       h("div.evidence",
         h("ul.reasons", { "aria-label": "Why it is here" }, hit.reasons.map((reason) => h("li", withTitles(capitalised(reason))))),

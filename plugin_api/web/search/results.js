@@ -65,16 +65,13 @@ function latestTry(result) {
 }
 
 function notices(request, result) {
-  const { claim, final, nothing_close, other_claims } = result;
+  const { claim, final, nothing_close } = result;
   return [
     !final && !latest?.running && notice("This search did not finish, so its order is provisional.", button("Finish it", () => goOn())),
     isForAnotherClaim(request) && notice("These hits are for the claim named below, which differs from the one in the form."),
     final && nothing_close && result.hits.length > 0 &&
       h("div.notice.nothing-close", h("p", h("b", "Nothing close was found. "), "These are only the nearest documents in this store.")),
     result.warnings.map((warning) => notice(warning)),
-    other_claims.length > 0 &&
-      remark(`Independent ${other_claims.length > 1 ? "claims" : "claim"} ${other_claims.join(", ")}: not searched.`,
-        !isForAnotherClaim(request) && button("Search all independent claims", searchAllClaims)),
     result.patent && searchedPatent(result.patent),
     claim?.limitation && remark([h("b", `Claim ${claim.number} adds: `), claim.limitation]),
     asRun(request, result),
@@ -99,13 +96,15 @@ function claimNames(claims) {
 }
 
 /** The search as the server ran it. */
-function asRun(request, { claim, claims, query, filters }) {
+function asRun(request, { claim, claims, other_claims, query, filters }) {
   const name = isEditedDisclosure(request) ? "Your features" : claimNames(claims);
   return h("div.as-run", { role: "group", "aria-label": "The search as it was run" },
     claim && h("details.searched-claim", h("summary", h("b", `${name}: `), claim.text), claims.map(({ text }) => h("p.prose", text))),
     h("p.terms",
       query && h("code", query),
       filters.map((filter) => h("span", withTitles(capitalised(filter)))),
+      other_claims.length > 0 && !isForAnotherClaim(request) &&
+        button(`Search all independent claims, also ${other_claims.join(", ")}`, searchAllClaims, "link"),
       !claim && hasClaim() && button("Rank by the claim, with its date", rankByClaim, "link")));
 }
 

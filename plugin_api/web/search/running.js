@@ -12,7 +12,7 @@ import { drawNow, redraw } from "../ui/drawing.js";
 import { announce, count } from "../ui/parts.js";
 import { claimBelongsHere } from "./claim_change.js";
 import { field, setFields } from "./fields.js";
-import { formRequest, usesClaim } from "./request.js";
+import { formRequest } from "./request.js";
 
 export const PAGE = 20;
 const MOST_LIKED = 50;
@@ -54,7 +54,7 @@ export function totalInWords({ matched, matched_more }) {
 }
 
 export async function search(extras = {}) {
-  if (usesClaim() && !(await claimBelongsHere({ thenSearch: true }))) return;
+  if (!(await claimBelongsHere({ thenSearch: true }))) return;
   await run(async () => {
     const request = { ...(await formRequest()), ...extras };
     if (request.claim || request.patent || request.query || request.like) return request;

@@ -5,17 +5,22 @@ import { h } from "../ui/dom.js";
 import { artBadge, button, count } from "../ui/parts.js";
 import { walks } from "./walks.js";
 
+const FEW_RELATIVES = 3;
+
 export function searchedPatent(patent) {
   const { id, title, filed, filings, relatives, cited_not_in_store } = patent;
   const steps = [...filings, { date: filed, role: "filed", number: id }];
-  const step = ({ date, role, number }) => h("li", h("b", date ?? "no date"), h("span", role), h("span", number));
+  const step = ({ date, role, number }) => h("li", h("b", date ?? "no date"), h("span", number), h("span", role));
   const relative = (member) =>
     h("li", member.in_store ? button(member.id, () => openReader(member), "link") : member.id, " ", artBadge(member), " ",
       member.art_note, !member.in_store && " It is not in the store.");
   return h("section.subject", { key: id },
     h("h3", button(id, () => openReader(patent), "link"), " ", h("span", title)),
     h("ol.chain", { "aria-label": "Priority chain" }, steps.map(step)),
-    relatives.length > 0 && [h("p", "Its own family is not ranked, but these relatives may count against it:"), h("ul", relatives.map(relative))],
+    relatives.length > 0 &&
+      h("details", { key: "relatives", open: relatives.length <= FEW_RELATIVES },
+        h("summary", `Its own family is not ranked, but ${count(relatives.length, "relative")} may count against it`),
+        h("ul", relatives.map(relative))),
     cited_not_in_store.length > 0 &&
       h("details",
         h("summary", `The store lacks ${count(cited_not_in_store.length, "document")} that it cites`),

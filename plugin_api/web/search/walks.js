@@ -7,7 +7,7 @@ import { searchFor } from "./running.js";
 const SITES = { espacenet: "Espacenet", google_patents: "Google Patents" };
 
 /** `leave` closes whatever the buttons stand in. */
-export function walks({ id, links }, leave = () => {}) {
+export function walks({ id }, leave = () => {}) {
   const number = /^[A-Z0-9]+$/.test(id) ? id : `"${id.replaceAll('"', " ")}"`;
   function walk(label, title, request) {
     async function start() {
@@ -16,13 +16,16 @@ export function walks({ id, links }, leave = () => {}) {
     }
     return button(label, start, "link", { title });
   }
-  const link = ([site, name]) =>
-    links?.[site] && h("a.outside", { href: links[site], target: "_blank", rel: "noreferrer", title: `Drawings at ${name}, in a new tab` }, name);
   return [
     walk("Cites", `The documents that ${id} cites`, { query: `citedby=${number}` }),
     walk("Cited by", `The documents that cite ${id}`, { query: `cites=${number}` }),
-    walk("Family", `Every publication of its family`, { query: `family=${number}`, collapse: false }),
+    walk("Family", "Every publication of its family", { query: `family=${number}`, collapse: false }),
     walk("More like this", `The documents nearest to ${id}`, { like: [id] }),
-    Object.entries(SITES).map(link),
   ];
+}
+
+export function drawingLinks({ links }) {
+  const link = ([site, name]) =>
+    h("a.outside", { href: links[site], target: "_blank", rel: "noreferrer", title: `Drawings at ${name}, in a new tab` }, name);
+  return links && h("span.tools.drawings", Object.entries(SITES).map(link));
 }

@@ -11,7 +11,7 @@ let declined = false;
 async function askForKey() {
   let key = "";
   const hint = "Ask whoever runs it. The key is kept until you close this tab.";
-  const field = () => textField("API key", key, (text) => (key = text), { type: "password", required: true, pattern: "\\s*[!-~]+\\s*", hint });
+  const field = () => textField("API key", key, (text) => (key = text), { type: "password", autofocus: true, required: true, pattern: "\\s*[!-~]+\\s*", hint });
   declined = (await ask("This server needs a key", field, ["Cancel", "Continue"])) !== "Continue";
   if (!declined) sessionStorage.setItem(KEY, key.trim());
   asking = null;

@@ -16,7 +16,7 @@ def add_documents(tab, *ids):
     tab.view("Chart")
     for id in ids:
         tab.press("Add a document")
-        tab.box("Its number").fill(id)
+        tab.keyboard.type(id)
         tab.keyboard.press("Enter")
         tab.locator(".grid thead", has_text=id).wait_for()
     tab.await_chart()

@@ -29,6 +29,10 @@ def test_hits_lead_with_their_match_and_show_the_elements_that_they_cover(tab, e
     expect(row.locator(".status")).to_have_text("Found")
     row.get_by_role("button").click()
     expect(tab.locator(".reader .current").first).to_be_visible()
+    tab.locator(".reader .current").first.hover()
+    tab.mouse.down()
+    tab.mouse.move(20, 300)  # a selection that ends outside the reader leaves it open
+    tab.mouse.up()
     tab.press("Next match")
     expect(tab.locator("mark.reached")).to_be_in_viewport()
     tab.go_back()
@@ -48,7 +52,7 @@ def test_citations_and_families_are_walked_and_searches_combined(tab):
     tab.press("Family", tab.hit(GRANTED))
     tab.await_search("S3")
     assert sorted(tab.hit_ids()) == [VALVED, GRANTED]
-    tab.hit(GRANTED).locator("h3 button").click()
+    tab.hit(GRANTED).locator("h3 button").dblclick(position={"x": 5, "y": 5})
     tab.press("Cited by", tab.locator(".reader"))
     tab.await_search("S4")
     assert tab.hit_ids() == [SEARCHED]
