@@ -34,7 +34,7 @@ export function unplacedFindings({ unplaced, chart: { elements } }) {
         button("Delete", remove, "link")));
   }
   const rows = unplaced.map(row).filter(Boolean);
-  return rows.length > 0 && h("details.notice.unplaced",
+  return rows.length > 0 && h("details.notice.unplaced", { open: true },
     h("summary", `${count(rows.length, "finding")} on wording that is not in this chart: kept, but in no export`),
     h("ul.rows", rows));
 }

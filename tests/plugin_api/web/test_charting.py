@@ -84,7 +84,7 @@ def test_splits_and_findings_outlast_a_reworded_claim(tab, example_claim):
     tab.fill_in(claim=claims.replace("a temperature sensor", "a thermal sensor").replace("a pin", "a bolt"))
     tab.view("Chart")
     tab.press("Keep my split")
-    tab.locator(".unplaced summary").click()
+    expect(tab.button("Keep my split")).to_have_count(0)
     tab.press("Move")
     expect(cell(tab, "a thermal sensor")).to_contain_text("You: partly disclosed")
     expect(tab.locator("tr.element p").last).to_have_text("a pin that locks")
