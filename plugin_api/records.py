@@ -10,11 +10,16 @@ from indexer.stores.protocol import Store, StoreReader
 from plugin_api.api.reports import IndexReport, RecordReport
 
 
-def index_stream(store: Store, stream: IO[bytes], *, replace: bool = False) -> IndexReport:
+def index_stream(
+    store: Store, stream: IO[bytes], *, replace: bool = False, workers: bool = False
+) -> IndexReport:
+    """Workers are off unless asked for, since each would run a user's script again."""
     from indexer.ingest.pipeline import ingest
     from indexer.readers import ReadOptions, read_stream
 
-    results = ingest(store, read_stream(stream, "body", ReadOptions(unparsed=True)), replace=replace)
+    results = ingest(
+        store, read_stream(stream, "body", ReadOptions(unparsed=True)), replace=replace, workers=workers
+    )
     return IndexReport.of([RecordReport.of(result) for result in results])
 
 

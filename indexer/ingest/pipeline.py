@@ -17,15 +17,18 @@ BATCH_RECORDS = 1000
 BATCH_CHARACTERS = 40_000_000
 
 
-def ingest(store: Store, entries: Iterable[Entry], *, replace: bool = False) -> Iterator[Result]:
+def ingest(
+    store: Store, entries: Iterable[Entry], *, replace: bool = False, workers: bool = True
+) -> Iterator[Result]:
     """A result for each entry, in order, once its record is durable. Only the store's errors are raised.
 
     With `replace`, a record takes the place of the stored one whole, where otherwise the two are merged.
+    With `workers`, a large import starts processes, each of which imports the program's main module.
     """
     # The next batch is read and prepared while the engine commits this one.
     with (
         store.importing(),
-        closing(Preparer(store.prepare)) as preparer,
+        closing(Preparer(store.prepare, workers=workers)) as preparer,
         ThreadPoolExecutor(1, "ingest") as writer,
     ):
         writing: Future[list[Result]] | None = None

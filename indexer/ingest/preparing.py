@@ -32,11 +32,11 @@ PATIENCE_SECONDS = 60
 class Preparer:
     """The workers only save time. If one dies, the import goes on without them."""
 
-    def __init__(self, prepare: Prepare) -> None:
+    def __init__(self, prepare: Prepare, *, workers: bool = True) -> None:
         self.only_parse = False
         self._prepare, self._sendable = prepare, 0
         self._pool: Executor | None = None
-        self._broken = False
+        self._alone = not workers
 
     def run(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Document]]:
         """Each entry in turn, parsed and with its language."""
@@ -57,7 +57,7 @@ class Preparer:
             self._pool.shutdown(cancel_futures=True)
 
     def _send(self, entry: Entry, size: int) -> _Work | None:
-        if self._broken or size not in SENT_CHARACTERS or (self.only_parse and not entry.unparsed):
+        if self._alone or size not in SENT_CHARACTERS or (self.only_parse and not entry.unparsed):
             return None
         self._sendable += size
         if self._sendable <= FIRST_CHARACTERS:
@@ -67,15 +67,15 @@ class Preparer:
                 self._pool = self._pool or _worker_pool()
                 return self._pool.submit(_work, entry, None if self.only_parse else self._prepare)
         except BrokenExecutor:
-            self._broken = True
+            self._alone = True
             return None
 
     def _receive(self, entry: Entry, work: _Work | None) -> tuple[Entry, Document]:
-        if work and not self._broken:
+        if work and not self._alone:
             try:
                 parsed, document = work.result(PATIENCE_SECONDS)
             except (BrokenExecutor, TimeoutError):
-                self._broken = True
+                self._alone = True
             else:
                 return parsed or entry, document
         return _work(entry, None)[0] or entry, None

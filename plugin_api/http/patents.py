@@ -63,7 +63,7 @@ async def index_patents(request: Request, replace: bool = False) -> IndexReport:
 
     def index() -> IndexReport:
         body = io.BufferedReader(_Body(request.stream()))
-        return index_stream(searcher.open_store(create=True), body, replace=replace)
+        return index_stream(searcher.open_store(create=True), body, replace=replace, workers=True)
 
     return await to_thread.run_sync(index, limiter=request.app.state.uploads)
 
