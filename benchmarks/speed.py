@@ -61,11 +61,12 @@ def plain_model(folder: Path, rows: Sequence[Row]) -> list[tuple[str, str]]:
     model.set_input_embeddings(torch.nn.Embedding.from_pretrained(vectors))
     model.config.vocab_size = len(vectors)
     model.save_pretrained(folder)
+    model.set_attn_implementation("sdpa")
+    onnx_export_from_model(model, folder, task="text-classification", do_validation=False)
+    # After the export, which writes the base's tokenizer.
     vocabulary = [*network.tokenizer.convert_ids_to_tokens(range(len(words))), *names.values()]
     (folder / "vocab.txt").write_text("\n".join(vocabulary), encoding="utf-8")
     BertTokenizerFast(folder / "vocab.txt", model_max_length=network.window).save_pretrained(folder)
-    model.set_attn_implementation("sdpa")
-    onnx_export_from_model(model, folder, task="text-classification", do_validation=False)
     return [tuple(" ".join(names[t] for t in row if t[1] % 2 == side) for side in (0, 1)) for row in tokens]
 
 
