@@ -18,7 +18,7 @@ Admit = Callable[[float], None]
 PAIRS_PER_EMBEDDING = 0.6
 CHARACTERS_PER_PAIR = 100_000
 CANDIDATES_PER_PAIR = 100
-SECONDS_PER_PAIR = 0.03
+SECONDS_PER_PAIR = 0.01
 FREE_CANDIDATES = 1000
 """Up to so many, the matches are fetched without being counted first."""
 
