@@ -24,6 +24,7 @@ from plugin_api.chart.rule import Rule, fitted_rule
 
 RULES = Path(__file__).parents[1] / "plugin_api/chart/threshold.json"
 EVIDENCE = {"shipped model": ("words", "embedding", "model"), "other models": ("words", "embedding")}
+TRAINING_TOPICS = 200
 STATUSES = ("found", "possible", "conflicts", "not found")
 # What is asked of the shares. Each threshold is set where its two have the same room to spare.
 FOUND_IN_PAPER, FOUND_IN_STRANGER = 0.40, 0.10
@@ -120,7 +121,9 @@ def report(rules, rows):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--topics", type=int, default=120, help="of each split; 120 is about 5,000 pairs")
+    parser.add_argument(
+        "--topics", type=int, help="of the dev split. Default: all, which is about 15,000 pairs"
+    )
     parser.add_argument("--fit", action="store_true", help="fit the rules first, and store them")
     parser.add_argument("--store", type=Path, default=Path(tempfile.gettempdir()) / "claimrank-chart-papers")
     options = parser.parse_args()
@@ -128,7 +131,7 @@ def main():
     loaded(options.store, corpus("papers")).close()
     with Searcher(store=options.store) as searcher:
         if options.fit:
-            rows = list(cells(searcher, topics("train", options.topics)))
+            rows = list(cells(searcher, topics("train", TRAINING_TOPICS)))
             fitted = {name: asdict(fit(rows, names)) for name, names in EVIDENCE.items()}
             RULES.write_text(json.dumps(fitted, indent=2) + "\n")
         rules = {name: fitted_rule(shipped_model=name == "shipped model") for name in EVIDENCE}

@@ -88,7 +88,8 @@ def convert(number: float, unit: Unit, into: Unit) -> float | None:
 
     try:
         converted = _registry().Quantity(number, unit.name).to(into.name).magnitude
-    except (pint.PintError, ValueError, ArithmeticError):
+    # Pint fails an assertion on a logarithmic unit in a product, such as dB/cm.
+    except (pint.PintError, ValueError, ArithmeticError, AssertionError):
         return None
     # 0.3 µm must equal 300 nm exactly, since a range may end there.
     return float(f"{converted:.10g}")

@@ -102,6 +102,7 @@ def test_values_are_read_as_they_are_written(text, read):
         ),
         ("a coating of carbon with a thickness of 5 to 20 nm", "The coating is 300 nm thick.", "conflicts"),
         ("a coating of carbon 5 to 20 nm thick", "A coating of gold is 300 nm thick.", "unclear"),
+        ("a guide with a loss below 2 dB/cm", "The guide has a loss of 3 dB/km.", "missing"),
         ("at least two electrodes", "An anode faces a cathode.", ""),
     ],
 )
