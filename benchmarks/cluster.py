@@ -69,7 +69,7 @@ def searcher(trial: Trial, stack: ExitStack) -> Callable[[str], None]:
 
     def search(claim: str) -> None:
         with trial.timing("search"):
-            http.post("/v1/search", json={"claim": claim, "rerank": False}).raise_for_status()
+            http.post("/v1/search", json={"claim": claim, "no_rerank": True}).raise_for_status()
 
     return search
 

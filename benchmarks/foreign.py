@@ -65,7 +65,7 @@ def run(options: argparse.Namespace, stack: ExitStack) -> None:
     rankers = {
         "match on the full text": own_query(url, lambda claim: {"match": {"full_text": claim}}),
         "claimrank --no-rerank": lambda claim: [
-            hit.id for hit in searcher.search(claim=claim, rerank=False).hits
+            hit.id for hit in searcher.search(claim=claim, no_rerank=True).hits
         ],
         "claimrank": lambda claim: [hit.id for hit in searcher.search(claim=claim).hits],
     }

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import chain
 
 import Stemmer
 
@@ -60,7 +59,7 @@ def keyword_terms(keywords: Node) -> Terms:
 
 def terms(text: str) -> list[str]:
     """The stems of a text in order, without stop words, bare numbers and single letters."""
-    return list(chain.from_iterable(map(_stems_between_spaces, text.split())))
+    return list(filter(None, map(_term, words(text))))
 
 
 def telling_words(text: str) -> list[str]:
@@ -88,6 +87,6 @@ def stem(word: str) -> str:
     return str(Stemmer.Stemmer("english", 0).stemWord(word))
 
 
-@lru_cache(maxsize=1 << 16)
-def _stems_between_spaces(run: str) -> tuple[str, ...]:
-    return tuple(stem(word) for word in telling_words(run) if not word.isdigit() and len(word.encode()) > 1)
+@lru_cache(maxsize=1 << 17)
+def _term(word: str) -> str:
+    return "" if word in STOP_WORDS or word.isdigit() or len(word.encode()) < 2 else stem(word)

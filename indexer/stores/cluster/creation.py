@@ -8,6 +8,9 @@ from indexer.stores.cluster.connection import Connection, RefusedError
 from indexer.stores.cluster.documents import mappings
 from indexer.stores.format import FORMAT_VERSION
 
+# A write refreshes when it ends. Refreshing every second meanwhile would only make small segments to merge.
+_DEFAULTS = {"refresh_interval": "5s"}
+
 
 def concrete_name(alias: str) -> str:
     return f"{alias}-v{FORMAT_VERSION}"
@@ -35,7 +38,8 @@ def create_store(connection: Connection) -> None:
     name = connection.index
     try:
         template = connection.to("").request("POST", f"/_index_template/_simulate_index/{name}")
-        body = index_body(template.get("template", {}).get("settings")) | {"aliases": {name: {}}}
+        settings = template.get("template", {}).get("settings", {}).get("index", {})
+        body = index_body({"index": _DEFAULTS | settings}) | {"aliases": {name: {}}}
         connection.to(concrete_name(name)).request("PUT", "", body)
     except RefusedError:
         try:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 
 from pydantic_core import to_json
@@ -19,7 +20,9 @@ from indexer.stores.format import FORMAT_VERSION, check_format, read_coverage
 from indexer.stores.protocol import Merge, Prepared, Status, Written
 from indexer.stores.writing import Batch, prepared
 
-BULK_BYTES = 8_000_000
+BULK_BYTES = 4_000_000
+# A server gives one thread to each request for a shard, and analysing the text is most of an import's work.
+BULKS_AT_ONCE = 3
 _IDS_A_REQUEST = 1000
 _MOST_UNREFRESHED = 100_000
 
@@ -157,13 +160,14 @@ class ClusterStore(ClusterReader):
             names = ", ".join(self._indices)
             raise StoreError(f"{self._connection} stands for several indices; write to one of {names}.")
         failed: dict[str, str] = {}
-        with patient():
+        with patient(), ThreadPoolExecutor(BULKS_AT_ONCE, "bulk") as senders:
             for attempt in attempts():
                 with attempt:
                     errors: dict[str, tuple[int, object]] = {}
                     documents = self._get(ids, {}) if ids else []
-                    for chunk in _chunks((one["_id"], action(one["_id"], one)) for one in documents):
-                        errors.update(self._bulk(chunk))
+                    chunks = _chunks((one["_id"], action(one["_id"], one)) for one in documents)
+                    for refused in senders.map(self._bulk, chunks):
+                        errors.update(refused)
                     ids = [id for id, (status, _) in errors.items() if status == 409 or status in BUSY]
                     failed.update((id, reason(error)) for id, (_, error) in errors.items() if id not in ids)
                     if ids:
@@ -173,7 +177,8 @@ class ClusterStore(ClusterReader):
     def _bulk(self, actions: dict[str, bytes]) -> dict[str, tuple[int, object]]:
         """The status and error of each action that failed."""
         try:
-            items = self._request("POST", "/_bulk", b"".join(actions.values()))["items"]
+            with patient():
+                items = self._request("POST", "/_bulk", b"".join(actions.values()))["items"]
         except RefusedError as error:
             if error.status != 413:
                 raise

@@ -21,6 +21,7 @@ from indexer.stores import Filters, open_store
 from indexer.stores.cluster.analysis import WORDS
 from indexer.stores.cluster.creation import index_body
 from indexer.words import fold, words
+from plugin_api import Searcher
 from tests.fixtures.stores import drop
 from tests.indexer.stores.contract import CUTOFF, ids
 from tests.indexer.stores.test_reading import PUMP, RECORDS
@@ -148,6 +149,16 @@ def test_matches_and_heads_take_one_request_each_and_claims_go_to_different_repl
     first, again, other, get = (path for path, _ in relay.seen)
     assert first == again != other
     assert "_mget" in get
+
+
+def test_a_whole_search_costs_a_shard_at_most_12_queries(opensearch, server, patents):
+    def queries():
+        return server.get(f"{patents}/_stats/search").json()["_all"]["total"]["search"]["query_total"]
+
+    with closing(Searcher(store=f"{opensearch}/{patents}")) as searcher:
+        before = queries()
+        assert searcher.search(claim=PUMP.claims[0], before=CUTOFF, no_rerank=True).hits[0].id == PUMP.id
+        assert 0 < (queries() - before) / 3 <= 12
 
 
 def test_a_claims_matches_are_counted_only_so_far(opensearch, patents, monkeypatch):

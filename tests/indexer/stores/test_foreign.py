@@ -151,6 +151,31 @@ def test_reading_needs_only_read_privileges_and_writing_is_refused(opensearch, u
             open_store(pattern, fields=fields, create=True)
 
 
+def test_the_commands_search_copy_and_refuse_to_change_a_users_index(command, urls, tmp_path):
+    theirs = ("--store", urls["nested"], "--fields", NESTED.save_map(tmp_path))
+    search = (
+        "search",
+        "--claim",
+        PUMP.claims[0],
+        "--before",
+        CUTOFF,
+        "--facets",
+        "--no-rerank",
+        "--format",
+        "json",
+    )
+    found = command(*search, *theirs)
+    assert found.status == 0, found.err
+    assert json.loads(found.out)["hits"][0]["id"] == PUMP.id
+    exported = command("export", *theirs).out
+    assert command("index", "-", stdin=exported.encode()).out.startswith(f"{len(RECORDS)} indexed")
+    assert json.loads(command(*search).out)["hits"][0]["id"] == PUMP.id
+    for change in (("index", "-"), ("delete", PUMP.id), ("migrate",)):
+        refused = command(*change, *theirs, stdin=json.dumps(NESTED.document(PUMP)).encode())
+        assert (refused.status > 0, refused.err.count("\n")) == (True, 1), refused.err
+    assert json.loads(command("status", *theirs, "--format", "json").out)["documents"] == len(RECORDS)
+
+
 def test_odd_documents_neither_stop_a_search_nor_come_twice(opensearch, tmp_path):
     url = f"{opensearch}/claimrank-test-{uuid4().hex}"
     FLAT.fill(url, [PUMP, PUMP, RECORDS[1]])

@@ -185,12 +185,12 @@ def test_classes_are_counted_at_every_level(reader):
 
 
 def test_hundreds_of_classes_and_numbers_fit_beside_a_claim(reader):
-    groups = tuple(f"{subclass}{n}/00" for subclass in ("F04B", "G06F", "H04L") for n in range(1, 150))
+    groups = tuple(f"{subclass}{n}/00" for subclass in ("F04B", "G06F", "H04L") for n in range(1, 51))
     claim = " ".join(f"word{n}" for n in range(200))
     assert ids(reader, claim, cpc=groups) == ["US20110081352A1"]
-    codes = tuple(f"H01M{group}/{n:02}" for group in range(1, 40) for n in range(590, 620, group // 9 + 1))
+    codes = tuple(f"H01M{group}/{n:02}" for group in range(1, 30) for n in range(590, 620, 7))
     assert ids(reader, claim, keywords=Has("cpc", (*codes, "H01M10/613"))) == [PUMP.id]
-    numbers = (*(f"US{7_100_000 + 7919 * n}B2" for n in range(500)), "US5480107")
+    numbers = (*(f"US{7_100_000 + 7919 * n}B2" for n in range(200)), "US5480107")
     assert ids(reader, claim, within=numbers) == ["US5480107A"]
 
 

@@ -91,7 +91,8 @@ def test_a_store_is_made_without_what_serverless_refuses(relay, opensearch):
     drop(f"{opensearch}/{name}")
     [made] = [json.loads(body) for _, body in seen if b'"mappings"' in body]
     assert "_source" not in made["mappings"]
-    assert set(made["settings"]) == {"analysis", "similarity"}
+    assert set(made["settings"]) == {"analysis", "similarity", "index"}
+    assert made["settings"]["index"] == {"refresh_interval": "5s"}
 
 
 def test_brackets_deeper_than_elasticsearch_allows_are_refused_in_plain_words(relay, index):
