@@ -157,7 +157,8 @@ def test_a_whole_search_costs_a_shard_at_most_12_queries(opensearch, server, pat
 
     with closing(Searcher(store=f"{opensearch}/{patents}")) as searcher:
         before = queries()
-        assert searcher.search(claim=PUMP.claims[0], before=CUTOFF, no_rerank=True).hits[0].id == PUMP.id
+        hits = searcher.search(claim="A sliding rotor with a spring.", before=CUTOFF, no_rerank=True).hits
+        assert hits[0].id == PUMP.id
         assert 0 < (queries() - before) / 3 <= 12
 
 

@@ -156,7 +156,7 @@ def test_the_commands_search_copy_and_refuse_to_change_a_users_index(command, ur
     search = (
         "search",
         "--claim",
-        PUMP.claims[0],
+        PUMP.description[0].text,
         "--before",
         CUTOFF,
         "--facets",
