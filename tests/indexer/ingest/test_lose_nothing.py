@@ -22,7 +22,12 @@ def version(name, numbers=range(RECORDS)):
     words = random.Random(name)
     return jsonl(
         *(
-            {"id": f"US{9900000 + n}B2", "title": name, "description": words.randbytes(1500).hex(" ", 3)}
+            {
+                "id": f"US{9900000 + n}B2",
+                "title": name,
+                "language": "en",
+                "description": words.randbytes(1500).hex(" ", 3),
+            }
             for n in numbers
         )
     )
@@ -84,12 +89,14 @@ def test_full_disk_is_one_line_and_a_rerun_finishes(command, exported, clean, tm
     def fill_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
 
-    large = jsonl({"id": "large", "description": random.Random(0).randbytes(600_000).hex(" ", 3)})
+    large = jsonl(
+        {"id": "large", "language": "en", "description": random.Random(0).randbytes(600_000).hex(" ", 3)}
+    )
     (file := tmp_path / "new.jsonl").write_bytes(version("new", range(16)) + large)
     with start(file, "--store", tmp_path / "store", preexec_fn=fill_disk) as process:
         out, err = process.communicate()
     assert (process.returncode, err.count(b"\n")) == (1, 1), err
-    assert out.startswith(b"16 indexed")
+    assert out.startswith(b"16 indexed"), err
     assert exported(tmp_path / "store") == clean(version("new", range(16)))
     assert command("index", file).status == 0
     assert exported(tmp_path / "store") == clean(file.read_bytes())

@@ -5,7 +5,7 @@ import pytest
 from indexer.records.patent import Patent
 from plugin_api.api.search import SearchRequest
 from plugin_api.search import pipeline
-from plugin_api.search.hits import Results
+from plugin_api.search.results import Results
 
 CLAIM = "A valve comprising a ceramic ball."
 
@@ -22,7 +22,7 @@ def grant(id, application, published):
 def search(store, **fields):
     request = SearchRequest(no_rerank=True, top=50, **fields)
     (found,) = pipeline.run(request, store, load_reranker=None)
-    return Results(found, store).build(found.ranking)
+    return Results(found, store).build(found)
 
 
 def labels(result):
