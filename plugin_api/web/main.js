@@ -34,22 +34,36 @@ let ready = false;
 const currentView = () => (Object.hasOwn(VIEWS, address.view) ? address.view : "search");
 
 function tab(view, label, badges, onclick = () => go({ view })) {
-  return h("button", { type: "button", key: view, "aria-current": view === currentView() && "page", onclick }, label, badges);
+  return h(
+    "button",
+    { type: "button", key: view, "aria-current": view === currentView() && "page", onclick },
+    label,
+    badges,
+  );
 }
 
 function masthead() {
   const badge = (number) => number > 0 && h("span.count", number);
   const unread = newHits().length;
-  return h("header.masthead",
+  return h(
+    "header.masthead",
     h("h1", h("img", { src: "web/icon.svg", alt: "", width: 26, height: 26 }), "claimrank"),
-    h("nav", { "aria-label": "Views" },
+    h(
+      "nav",
+      { "aria-label": "Views" },
       tab("search", "Search"),
       tab("history", "History ", [badge(all("search").length), unread > 0 && h("span.count.new", `${unread} new`)]),
       tab("chart", "Chart ", badge(idsMarked("relevant").length), openChart),
       tab("report", "Report"),
-      tab("matter", "Matter")),
-    h("p.matter-name", h("b", get("name") ?? (address.matter && "Unnamed matter")), h("small", { id: "saving" }, savingState())),
-    button("New matter", startNewMatter));
+      tab("matter", "Matter"),
+    ),
+    h(
+      "p.matter-name",
+      h("b", get("name") ?? (address.matter && "Unnamed matter")),
+      h("small", { id: "saving" }, savingState()),
+    ),
+    button("New matter", startNewMatter),
+  );
 }
 
 function view() {

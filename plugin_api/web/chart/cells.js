@@ -8,9 +8,11 @@ export const STATUSES = ["found", "possible", "conflicts", "not found", "not ass
 export const statusKind = (status) => status.replace(" ", "-");
 
 export function statusLabel({ status, passage }) {
-  return h("span.statuses",
+  return h(
+    "span.statuses",
     h(`span.status.${statusKind(status)}`, capitalised(status)),
-    passage?.background && h("span.badge", { title: "This passage describes earlier work" }, "background"));
+    passage?.background && h("span.badge", { title: "This passage describes earlier work" }, "background"),
+  );
 }
 
 /** The server words these: both values of a range, the alternative that is met, why nothing was assessed. */

@@ -7,7 +7,11 @@ import { h } from "../ui/dom.js";
 import { textField } from "../ui/parts.js";
 import { matterChart } from "./building.js";
 
-const lines = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
+const lines = (text) =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
 
 export async function editElements() {
   const state = (await claimBelongsHere()) && (await attempt("The claim cannot be split", matterChart));
@@ -19,22 +23,32 @@ export async function editElements() {
     return { claim, key, original, text: original, base: savedEntry(key).revision };
   });
   const box = (draft) =>
-    textField(chart.disclosure ? "Features" : `Elements of claim ${draft.claim}`, draft.text, (text) => (draft.text = text), {
-      tag: "textarea.prose",
-      rows: 3,
-      autofocus: draft === drafts[0],
-      hint: changed_splits.includes(draft.claim) && "The text was reworded after this split was made.",
-    });
+    textField(
+      chart.disclosure ? "Features" : `Elements of claim ${draft.claim}`,
+      draft.text,
+      (text) => (draft.text = text),
+      {
+        tag: "textarea.prose",
+        rows: 3,
+        autofocus: draft === drafts[0],
+        hint: changed_splits.includes(draft.claim) && "The text was reworded after this split was made.",
+      },
+    );
   const use = chart.disclosure ? "Use these features" : "Use this split";
-  const advice = `One a line. ${chart.disclosure ? "The search and the chart use them" : "The chart uses them"} as you leave them. ` +
+  const advice =
+    `One a line. ${chart.disclosure ? "The search and the chart use them" : "The chart uses them"} as you leave them. ` +
     "Empty a box to return to the automatic split.";
   const hasTyped = () => drafts.some(({ text, original }) => text !== original);
   const title = chart.disclosure ? "Features of the disclosure" : "Split the claim";
-  if ((await ask(title, () => [h("p.hint", advice), drafts.map(box)], ["Cancel", use], { wide: true, hasTyped })) !== use) return;
+  if (
+    (await ask(title, () => [h("p.hint", advice), drafts.map(box)], ["Cancel", use], { wide: true, hasTyped })) !== use
+  )
+    return;
   for (const { claim, key, text, original, base } of drafts) {
     const elements = lines(text);
     // With no text of the claim, the server notes today's.
-    if (text !== original || changed_splits.includes(claim)) set(key, elements.length ? { elements, claim: "" } : null, base);
+    if (text !== original || changed_splits.includes(claim))
+      set(key, elements.length ? { elements, claim: "" } : null, base);
   }
 }
 

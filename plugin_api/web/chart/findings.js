@@ -4,10 +4,20 @@
 import { all, get, set } from "../matter/entries.js";
 import { h } from "../ui/dom.js";
 
-export const VERDICTS = { "": "No verdict", disclosed: "Disclosed", "partly disclosed": "Partly", "not disclosed": "Not disclosed" };
+export const VERDICTS = {
+  "": "No verdict",
+  disclosed: "Disclosed",
+  "partly disclosed": "Partly",
+  "not disclosed": "Not disclosed",
+};
 
 /** Citations are in the order in which they were made. */
-export const newCitationKey = (id, element) => ["citation", id, element, `${Date.now().toString(36)}${Math.random().toString(36).slice(2, 8)}`];
+export const newCitationKey = (id, element) => [
+  "citation",
+  id,
+  element,
+  `${Date.now().toString(36)}${Math.random().toString(36).slice(2, 8)}`,
+];
 
 export function findingOf(id, element) {
   const citations = all("citation", id, element).sort((a, b) => a.key[3].localeCompare(b.key[3]));
@@ -17,8 +27,15 @@ export function findingOf(id, element) {
 export function findingSummary({ verdict, remark, citations }, suggested) {
   const cited = citations.map(({ value }) => value).filter(({ location, passage }) => location || passage);
   const citation = ({ location, passage }) => h("span.quote", h("b", location), " ", passage !== suggested && passage);
-  return (verdict || remark || cited.length > 0) &&
-    h(`span.finding.${verdict?.split(" ")[0] ?? "open"}`, h("b", `You: ${verdict ?? "no verdict"}`), cited.map(citation), remark && h("i", remark));
+  return (
+    (verdict || remark || cited.length > 0) &&
+    h(
+      `span.finding.${verdict?.split(" ")[0] ?? "open"}`,
+      h("b", `You: ${verdict ?? "no verdict"}`),
+      cited.map(citation),
+      remark && h("i", remark),
+    )
+  );
 }
 
 export function deleteFinding(id, element) {
@@ -30,7 +47,8 @@ export function deleteFinding(id, element) {
 /** Adds a finding to that of another element. A verdict that the other has stays, and this one goes into the comment. */
 export function moveFinding(id, from, to) {
   const [moved, there] = [findingOf(id, from), findingOf(id, to)];
-  const overruled = moved.verdict && there.verdict && moved.verdict !== there.verdict && `On an earlier wording: ${moved.verdict}.`;
+  const overruled =
+    moved.verdict && there.verdict && moved.verdict !== there.verdict && `On an earlier wording: ${moved.verdict}.`;
   set(["verdict", id, to], there.verdict ?? moved.verdict);
   set(["remark", id, to], [there.remark, moved.remark, overruled].filter(Boolean).join("\n"));
   for (const { key, value } of moved.citations) set(["citation", id, to, key[3]], value);

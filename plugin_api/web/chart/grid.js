@@ -10,7 +10,14 @@ import { cellNotes, statusKind, statusLabel } from "./cells.js";
 import { findingOf, findingSummary } from "./findings.js";
 import { commentOn, reviewCell } from "./review.js";
 
-const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Home: [0, -Infinity], End: [0, Infinity] };
+const STEPS = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+  Home: [0, -Infinity],
+  End: [0, Infinity],
+};
 
 /** The row and column of the one cell that the Tab key stops at. The arrow keys reach the others. */
 let stop = [0, 0];
@@ -30,36 +37,72 @@ export function grid({ claims, elements, documents }) {
   const hasSeveralClaims = elements.some((element) => element.claim !== elements[0].claim);
   const row = (element, i) => [
     hasSeveralClaims && element.claim !== elements[i - 1]?.claim && claimHeading(element, documents.length),
-    h("tr.element", { key: element.label },
-      h("th", { scope: "row" }, h("b.label", element.label), element.known && h("span.badge", "known part"), h("p", element.text)),
-      documents.map((column, j) => h("td", { key: column.id }, cell(column, element, [i, j])))),
+    h(
+      "tr.element",
+      { key: element.label },
+      h(
+        "th",
+        { scope: "row" },
+        h("b.label", element.label),
+        element.known && h("span.badge", "known part"),
+        h("p", element.text),
+      ),
+      documents.map((column, j) => h("td", { key: column.id }, cell(column, element, [i, j]))),
+    ),
   ];
   const claimText = claims.map(({ text }) => text).join("\n");
-  return h("div.scroller", { role: "region", "aria-label": "Elements against documents", tabindex: -1 },
-    h("table.grid",
-      h("thead", h("tr", h("th", { scope: "col" }, h("small", "Element")), documents.map((column) => columnHead(column, elements, claimText)))),
-      h("tbody", { onkeydown }, elements.map(row))));
+  return h(
+    "div.scroller",
+    { role: "region", "aria-label": "Elements against documents", tabindex: -1 },
+    h(
+      "table.grid",
+      h(
+        "thead",
+        h(
+          "tr",
+          h("th", { scope: "col" }, h("small", "Element")),
+          documents.map((column) => columnHead(column, elements, claimText)),
+        ),
+      ),
+      h("tbody", { onkeydown }, elements.map(row)),
+    ),
+  );
 }
 
 function claimHeading({ claim, depends_on }, columns) {
-  return h("tr.claim-heading", { key: `claim ${claim}` },
+  return h(
+    "tr.claim-heading",
+    { key: `claim ${claim}` },
     h("th", { scope: "rowgroup" }, h("b", `Claim ${claim}`), depends_on && ` adds to claim ${depends_on}`),
-    columns > 0 && h("td", { colspan: columns }));
+    columns > 0 && h("td", { colspan: columns }),
+  );
 }
 
 function columnHead(column, elements, claim) {
   const found = column.cells.filter(({ status }) => status === "found").length;
   const confirmed = elements.filter(({ text }) => get("verdict", column.id, text) === "disclosed").length;
   const comment = get("comment", column.id);
-  return h("th", { scope: "col", key: column.id },
-    h("p.identity", button(column.id, () => openReader(column, { claim }), "link"), artBadge(column)),
+  return h(
+    "th",
+    { scope: "col", key: column.id },
+    h(
+      "p.identity",
+      button(column.id, () => openReader(column, { claim }), "link"),
+      artBadge(column),
+    ),
     h("p.title", { title: column.title }, column.title),
     h("div.tally", categoryButtons(column), h("small", `${found} found · ${confirmed} confirmed`)),
-    h("div.tools",
+    h(
+      "div.tools",
       h("small", column.published ?? "No date"),
       button("Comment", () => commentOn(column), "link", { "aria-label": `Comment on ${column.id}` }),
-      button("Take out", () => setMark(column, "seen"), "link", { "aria-label": `Take out ${column.id}`, title: "Its findings are kept" })),
-    comment && h("p.comment", { title: comment }, comment));
+      button("Take out", () => setMark(column, "seen"), "link", {
+        "aria-label": `Take out ${column.id}`,
+        title: "Its findings are kept",
+      }),
+    ),
+    comment && h("p.comment", { title: comment }, comment),
+  );
 }
 
 function cell(column, element, place) {
@@ -69,13 +112,21 @@ function cell(column, element, place) {
     stop = place;
     redraw();
   }
-  const attributes = { type: "button", tabindex: `${place}` === `${stop}` ? 0 : -1, onfocus, onclick: () => reviewCell(column, element, cell) };
-  return h(`button.cell.${statusKind(cell.status)}`, attributes,
+  const attributes = {
+    type: "button",
+    tabindex: `${place}` === `${stop}` ? 0 : -1,
+    onfocus,
+    onclick: () => reviewCell(column, element, cell),
+  };
+  return h(
+    `button.cell.${statusKind(cell.status)}`,
+    attributes,
     h("span.offscreen", `Review ${element.label} in ${column.id}. `),
     unlessChanged(cell, [], () => [
       statusLabel(cell),
       passage && h("span.quote", h("b.location", passage.location), " ", marked(passage.text, passage.matches)),
       cellNotes(cell),
     ]),
-    findingSummary(findingOf(column.id, element.text), passage?.text));
+    findingSummary(findingOf(column.id, element.text), passage?.text),
+  );
 }

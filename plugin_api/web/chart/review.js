@@ -26,41 +26,65 @@ async function editEntries(title, body, options) {
 export function reviewCell(column, element, cell) {
   const about = [column.id, element.text];
   const quote = cell.passage ?? cell.nearest;
-  return editEntries(`${element.label} in ${column.id}`, (edit) => {
-    const { verdict, remark, citations } = findingOf(...about);
-    const cite = (citation) => edit(newCitationKey(...about), citation);
-    const read = () => openReader(column, { piece: quote?.piece, quote: quote?.text, claim: element.text, onCite: cite });
-    const isCited = citations.some(({ value }) => value.passage === quote?.text);
-    return [
-      h("p.prose", element.text),
-      h("section.machine", { tabindex: -1 },
-        h("div.heading", h("h3", cell.passage || !quote ? "Suggestion" : "Nearest passage"), statusLabel(cell)),
-        quote && h("blockquote", h("b.location", quote.location), " ", marked(quote.text, quote.matches)),
-        cellNotes(cell),
-        h("div.marks",
-          button("Open the full text", read),
-          quote && button("Cite this passage", () => cite({ location: quote.location, passage: quote.text }), "", { disabled: isCited }))),
-      h("h3", "Your finding"),
-      segments("Verdict", VERDICTS, verdict ?? "", (value) => edit(["verdict", ...about], value)),
-      citations.map((citation, i) => citationFields(citation, i + 1, edit)),
-      h("div.tools", button("Type a citation", () => cite({ location: "", passage: "" }), "link")),
-      textField("Comment", remark, (text) => edit(["remark", ...about], text), { tag: "textarea", rows: 2 }),
-    ];
-  }, { wide: true });
+  return editEntries(
+    `${element.label} in ${column.id}`,
+    (edit) => {
+      const { verdict, remark, citations } = findingOf(...about);
+      const cite = (citation) => edit(newCitationKey(...about), citation);
+      const read = () =>
+        openReader(column, { piece: quote?.piece, quote: quote?.text, claim: element.text, onCite: cite });
+      const isCited = citations.some(({ value }) => value.passage === quote?.text);
+      return [
+        h("p.prose", element.text),
+        h(
+          "section.machine",
+          { tabindex: -1 },
+          h("div.heading", h("h3", cell.passage || !quote ? "Suggestion" : "Nearest passage"), statusLabel(cell)),
+          quote && h("blockquote", h("b.location", quote.location), " ", marked(quote.text, quote.matches)),
+          cellNotes(cell),
+          h(
+            "div.marks",
+            button("Open the full text", read),
+            quote &&
+              button("Cite this passage", () => cite({ location: quote.location, passage: quote.text }), "", {
+                disabled: isCited,
+              }),
+          ),
+        ),
+        h("h3", "Your finding"),
+        segments("Verdict", VERDICTS, verdict ?? "", (value) => edit(["verdict", ...about], value)),
+        citations.map((citation, i) => citationFields(citation, i + 1, edit)),
+        h(
+          "div.tools",
+          button("Type a citation", () => cite({ location: "", passage: "" }), "link"),
+        ),
+        textField("Comment", remark, (text) => edit(["remark", ...about], text), { tag: "textarea", rows: 2 }),
+      ];
+    },
+    { wide: true },
+  );
 }
 
 function citationFields({ key, value }, number, edit) {
-  const field = (label, name, options) => textField(label, value[name], (text) => edit(key, { ...value, [name]: text }), options);
-  return h("div.citation.with-tool", { key: key[3], role: "group", "aria-label": `Citation ${number}` },
+  const field = (label, name, options) =>
+    textField(label, value[name], (text) => edit(key, { ...value, [name]: text }), options);
+  return h(
+    "div.citation.with-tool",
+    { key: key[3], role: "group", "aria-label": `Citation ${number}` },
     field("Where it stands", "location", { placeholder: "[0042], or column 3, lines 10–24" }),
     button("Remove", () => edit(key, null), "link"),
-    field("Passage", "passage", { tag: "textarea.prose", rows: 2 }));
+    field("Passage", "passage", { tag: "textarea.prose", rows: 2 }),
+  );
 }
 
 export function commentOn({ id, title, art_note, note }) {
   return editEntries(id, (edit) => [
     h("p.prose", title),
     [art_note, note].map((line) => line && h("p.hint", line)),
-    textField("Comment", get("comment", id), (text) => edit(["comment", id], text), { tag: "textarea", rows: 4, autofocus: true }),
+    textField("Comment", get("comment", id), (text) => edit(["comment", id], text), {
+      tag: "textarea",
+      rows: 4,
+      autofocus: true,
+    }),
   ]);
 }

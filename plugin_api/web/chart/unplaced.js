@@ -18,23 +18,44 @@ export function unplacedFindings({ unplaced, chart: { elements } }) {
   function row([id, text]) {
     const summary = findingSummary(findingOf(id, text));
     const likeliest = nearest(text, elements);
-    const option = (element) => h("option", { value: element.text, selected: element === likeliest }, `${element.label} ${element.text.slice(0, 60)}`);
+    const option = (element) =>
+      h(
+        "option",
+        { value: element.text, selected: element === likeliest },
+        `${element.label} ${element.text.slice(0, 60)}`,
+      );
     function onsubmit(event) {
       event.preventDefault();
       moveFinding(id, text, event.target.elements.target.value);
     }
     async function remove() {
-      if (await confirmed("Delete this finding?", "Its verdict, citations and comment are erased.", "Delete")) deleteFinding(id, text);
+      if (await confirmed("Delete this finding?", "Its verdict, citations and comment are erased.", "Delete"))
+        deleteFinding(id, text);
     }
-    return summary && h("li", { key: `${id} ${text}` },
-      h("div", h("p", h("b", id), " ", h("span.prose", text)), summary),
-      h("form.actions", { onsubmit },
-        h("select", { name: "target", "aria-label": "Move it to" }, elements.map(option)),
-        h("button", "Move"),
-        button("Delete", remove, "link")));
+    return (
+      summary &&
+      h(
+        "li",
+        { key: `${id} ${text}` },
+        h("div", h("p", h("b", id), " ", h("span.prose", text)), summary),
+        h(
+          "form.actions",
+          { onsubmit },
+          h("select", { name: "target", "aria-label": "Move it to" }, elements.map(option)),
+          h("button", "Move"),
+          button("Delete", remove, "link"),
+        ),
+      )
+    );
   }
   const rows = unplaced.map(row).filter(Boolean);
-  return rows.length > 0 && h("details.notice.unplaced", { open: true },
-    h("summary", `${count(rows.length, "finding")} on wording that is not in this chart: kept, but in no export`),
-    h("ul.rows", rows));
+  return (
+    rows.length > 0 &&
+    h(
+      "details.notice.unplaced",
+      { open: true },
+      h("summary", `${count(rows.length, "finding")} on wording that is not in this chart: kept, but in no export`),
+      h("ul.rows", rows),
+    )
+  );
 }

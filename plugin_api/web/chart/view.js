@@ -25,17 +25,29 @@ export async function openChart() {
 export function chartView() {
   const toSearch = button("Go to the search", () => go({ view: "search" }));
   if (!hasClaim()) {
-    return h("main.sheet", { key: "chart", tabindex: -1 }, blank("No claim to chart yet", h("p", "Give a claim or a patent first."), toSearch));
+    return h(
+      "main.sheet",
+      { key: "chart", tabindex: -1 },
+      blank("No claim to chart yet", h("p", "Give a claim or a patent first."), toSearch),
+    );
   }
   followMatter();
   const { state, error } = charting;
-  const chart = state && { ...state.chart, documents: state.chart.documents.filter(({ id }) => markOf(id) === "relevant") };
-  return h("main.sheet", { key: "chart", tabindex: -1, "aria-busy": isBehind() },
+  const chart = state && {
+    ...state.chart,
+    documents: state.chart.documents.filter(({ id }) => markOf(id) === "relevant"),
+  };
+  return h(
+    "main.sheet",
+    { key: "chart", tabindex: -1, "aria-busy": isBehind() },
     viewHeading("Claim chart", chart && facts(chart), actions(state)),
     h("div.notices", error && failure(error, resumeCharting), state && notices(state, chart)),
     !idsMarked("relevant").length
       ? blank("No documents to chart yet", h("p", "Mark hits as relevant, or add a document by its number."), toSearch)
-      : chart ? [grid(chart), leads(chart)] : !error && h("div.skeleton"));
+      : chart
+        ? [grid(chart), leads(chart)]
+        : !error && h("div.skeleton"),
+  );
 }
 
 function facts({ record, claims, elements, disclosure }) {
@@ -45,7 +57,9 @@ function facts({ record, claims, elements, disclosure }) {
     disclosure ? "Disclosure" : `${numbers.length > 1 ? "Claims" : "Claim"} ${numbers.join(", ")}`,
     count(elements.length, disclosure ? "feature" : "element"),
     record.before && `art before ${record.before}`,
-  ].filter(Boolean).join(" · ");
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 function actions(state) {
@@ -60,31 +74,51 @@ function actions(state) {
   return [
     button("Edit elements", editElements),
     button("Add a document", addDocument),
-    state?.chart.documents.length > 0 && [exportButton("Excel", "xlsx"), button("Go to the report", () => go({ view: "report" }), "primary")],
+    state?.chart.documents.length > 0 && [
+      exportButton("Excel", "xlsx"),
+      button("Go to the report", () => go({ view: "report" }), "primary"),
+    ],
   ];
 }
 
 async function addDocument() {
   let number = "";
-  const box = () => textField("Its number", number, (text) => (number = text), { autofocus: true, required: true, placeholder: "EP 1 004 359 B1", hint: "It must be in the store." });
+  const box = () =>
+    textField("Its number", number, (text) => (number = text), {
+      autofocus: true,
+      required: true,
+      placeholder: "EP 1 004 359 B1",
+      hint: "It must be in the store.",
+    });
   if ((await ask("Add a document", box, ["Cancel", "Add"])) !== "Add") return;
   await attempt(`${number} was not added`, async () => {
     const { id, title } = await call("text", { id: number.trim() });
-    if (field("source") === "patent" && id === charting.state?.chart.record.patent) throw new Problem(`${id} is the patent whose claim is charted.`);
+    if (field("source") === "patent" && id === charting.state?.chart.record.patent)
+      throw new Problem(`${id} is the patent whose claim is charted.`);
     setMark({ id, title }, "relevant");
   });
 }
 
 function notices(state, chart) {
   async function splitAgain(claim) {
-    if (await confirmed("Drop your split?", "The claim is split automatically. Your findings are kept.", "Drop it")) dropSplit(claim);
+    if (await confirmed("Drop your split?", "The claim is split automatically. Your findings are kept.", "Drop it"))
+      dropSplit(claim);
   }
   const reworded = (claim) =>
-    notice(`${chart.disclosure ? "The disclosure" : `Claim ${claim}`} was reworded after you split it. The chart still follows your split.`,
-      button("Keep my split", () => keepSplit(claim)), button("Split it anew", () => splitAgain(claim)));
-  const refused = ([id, reason]) => notice(reason.includes(id) ? reason : `${id}: ${reason}`, button("Take it out", () => setMark({ id }, null)));
+    notice(
+      `${chart.disclosure ? "The disclosure" : `Claim ${claim}`} was reworded after you split it. The chart still follows your split.`,
+      button("Keep my split", () => keepSplit(claim)),
+      button("Split it anew", () => splitAgain(claim)),
+    );
+  const refused = ([id, reason]) =>
+    notice(
+      reason.includes(id) ? reason : `${id}: ${reason}`,
+      button("Take it out", () => setMark({ id }, null)),
+    );
   return [
-    charting.stopped && state.pending.length > 0 && notice(`Not charted yet: ${state.pending.join(", ")}.`, button("Go on", resumeCharting)),
+    charting.stopped &&
+      state.pending.length > 0 &&
+      notice(`Not charted yet: ${state.pending.join(", ")}.`, button("Go on", resumeCharting)),
     state.changed_splits.map(reworded),
     Object.entries(state.refused).map(refused),
     [...chart.warnings, ...chart.documents.map(({ warning }) => warning)].map((warning) => warning && notice(warning)),
@@ -94,16 +128,34 @@ function notices(state, chart) {
 
 function leads({ pairs, lead_note, claims, documents }) {
   const lead = ({ documents: [main, second], claim, covered, of, adds, missing, note }) =>
-    h("li",
+    h(
+      "li",
       h("b", `${covered} of ${of}`),
-      h("div",
+      h(
+        "div",
         h("p", `${main} with ${second}`, claims.length > 1 && `, for claim ${claim}`),
-        h("small", `The second adds ${adds.join(", ")}. `, missing.length > 0 && `Still missing: ${missing.join(", ")}. `, note)));
-  return documents.length > 1 && h("section.leads",
-    h("h3", "Leads for inventive step"),
-    h("p.hint",
-      pairs.length ? "Pairs that together cover the most elements. " : "No two of these documents add to each other. ",
-      "A cell counts if you confirmed it, or if it is found and you gave no verdict. ",
-      lead_note),
-    h("ol", pairs.map(lead)));
+        h(
+          "small",
+          `The second adds ${adds.join(", ")}. `,
+          missing.length > 0 && `Still missing: ${missing.join(", ")}. `,
+          note,
+        ),
+      ),
+    );
+  return (
+    documents.length > 1 &&
+    h(
+      "section.leads",
+      h("h3", "Leads for inventive step"),
+      h(
+        "p.hint",
+        pairs.length
+          ? "Pairs that together cover the most elements. "
+          : "No two of these documents add to each other. ",
+        "A cell counts if you confirmed it, or if it is found and you gave no verdict. ",
+        lead_note,
+      ),
+      h("ol", pairs.map(lead)),
+    )
+  );
 }

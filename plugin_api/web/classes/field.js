@@ -14,12 +14,30 @@ export function toggleClass(code, scheme) {
 
 export function classField() {
   const oninput = ({ target }) => setFields({ classes: target.value });
-  return h("div.with-tool", { key: "classes" },
-    h("div.field",
+  return h(
+    "div.with-tool",
+    { key: "classes" },
+    h(
+      "div.field",
       h("label", { for: "classes" }, h("span", "Classes")),
-      h("div.joined",
-        select({ cpc: "CPC", ipc: "IPC" }, field("scheme"), (scheme) => setFields({ scheme }), { "aria-label": "Scheme" }),
-        h("input.code", { id: "classes", value: field("classes"), oninput, autocomplete: "off", placeholder: "G06T, G06F16/00" }))),
+      h(
+        "div.joined",
+        select({ cpc: "CPC", ipc: "IPC" }, field("scheme"), (scheme) => setFields({ scheme }), {
+          "aria-label": "Scheme",
+        }),
+        h("input.code", {
+          id: "classes",
+          value: field("classes"),
+          oninput,
+          autocomplete: "off",
+          placeholder: "G06T, G06F16/00",
+        }),
+      ),
+    ),
     button("Find classes", () => findClasses(toggleClass), "link"),
-    h("p.hint.titled", classCodes().map((code) => classLabel(code, { onlyTitled: true }))));
+    h(
+      "p.hint.titled",
+      classCodes().map((code) => classLabel(code, { onlyTitled: true })),
+    ),
+  );
 }

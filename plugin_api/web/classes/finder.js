@@ -40,11 +40,23 @@ export async function findClasses(toggle) {
 
   function row({ code, title, parents = [] }, kind = "") {
     const used = classCodes().includes(code);
-    return h(`li.class-row${kind}`, { key: code },
-      h("div",
+    return h(
+      `li.class-row${kind}`,
+      { key: code },
+      h(
+        "div",
         h("button.link", { type: "button", onclick: () => load({ codes: [code] }) }, classLabel(code, { title })),
-        parents.length > 0 && h("small", parents.slice(-2).map((parent) => parent.title).join(" › "))),
-      button("Use", () => toggle(code), "toggle.relevant", { "aria-pressed": used, "aria-label": `Use ${code}` }));
+        parents.length > 0 &&
+          h(
+            "small",
+            parents
+              .slice(-2)
+              .map((parent) => parent.title)
+              .join(" › "),
+          ),
+      ),
+      button("Use", () => toggle(code), "toggle.relevant", { "aria-pressed": used, "aria-label": `Use ${code}` }),
+    );
   }
   function list() {
     if (!listing) return h("div.skeleton");
@@ -52,20 +64,41 @@ export async function findClasses(toggle) {
     const { classes, total, partial, around } = listing;
     if (around) {
       const { code, title, parents, children } = around;
-      const tree = [parents.map((parent) => row(parent, ".above")), row({ code, title }, ".current"), children.map((child) => row(child, ".below"))];
-      return [h("ul.rows", { "aria-label": `Around ${code}` }, tree), h("small", "A class also matches all that lies below it. Click one to see what that is.")];
+      const tree = [
+        parents.map((parent) => row(parent, ".above")),
+        row({ code, title }, ".current"),
+        children.map((child) => row(child, ".below")),
+      ];
+      return [
+        h("ul.rows", { "aria-label": `Around ${code}` }, tree),
+        h("small", "A class also matches all that lies below it. Click one to see what that is."),
+      ];
     }
     return [
       partial && classes.length > 0 && h("p.hint", "No class has all these words. These have the most."),
-      h("ul.rows", { "aria-label": "Classes found" }, classes.map((found) => row(found))),
+      h(
+        "ul.rows",
+        { "aria-label": "Classes found" },
+        classes.map((found) => row(found)),
+      ),
       !classes.length && h("p.hint", "No title has these words. Try fewer, or truncate one, as in cool*."),
-      total > classes.length && h("small", `The first ${classes.length} of ${count(total, "class", "classes")}. Add a word to narrow them.`),
+      total > classes.length &&
+        h("small", `The first ${classes.length} of ${count(total, "class", "classes")}. Add a word to narrow them.`),
     ];
   }
 
   lookUp();
-  await ask("Find classes", () => [
-    textField("Words of a title, or a code", words, type, { autofocus: true, placeholder: "battery cooling", onkeydown }),
-    h("div.class-list", { tabindex: -1 }, list()),
-  ], ["Done"], { wide: true });
+  await ask(
+    "Find classes",
+    () => [
+      textField("Words of a title, or a code", words, type, {
+        autofocus: true,
+        placeholder: "battery cooling",
+        onkeydown,
+      }),
+      h("div.class-list", { tabindex: -1 }, list()),
+    ],
+    ["Done"],
+    { wide: true },
+  );
 }

@@ -27,13 +27,32 @@ function choose(code, scheme) {
 
 function group(label, classes = []) {
   const one = ({ code, scheme = "cpc" }) =>
-    h("li", { key: code },
-      h("button.facet", { type: "button", "aria-pressed": classCodes().includes(code), onclick: () => choose(code, scheme) }, classLabel(code)));
-  return classes.length > 0 && h("div", { role: "group", key: label, "aria-label": label }, h("small", label), h("ul", classes.slice(0, SHOWN).map(one)));
+    h(
+      "li",
+      { key: code },
+      h(
+        "button.facet",
+        { type: "button", "aria-pressed": classCodes().includes(code), onclick: () => choose(code, scheme) },
+        classLabel(code),
+      ),
+    );
+  return (
+    classes.length > 0 &&
+    h(
+      "div",
+      { role: "group", key: label, "aria-label": label },
+      h("small", label),
+      h("ul", classes.slice(0, SHOWN).map(one)),
+    )
+  );
 }
 
 export function suggestions({ claim, main_groups }) {
   if (claim && !predicted.has(claim.text)) predict(claim.text);
   const { classes, error } = predicted.get(claim?.text) ?? {};
-  return [group("In top hits", main_groups), group("From the claim", classes), error && failure(error, () => predict(claim.text))];
+  return [
+    group("In top hits", main_groups),
+    group("From the claim", classes),
+    error && failure(error, () => predict(claim.text)),
+  ];
 }

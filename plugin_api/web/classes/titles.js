@@ -17,7 +17,10 @@ let hasScheme = false;
 export let titlesFetched = 0;
 
 export async function loadSections() {
-  hasScheme = await call("classes", {}).then(() => true, () => false);
+  hasScheme = await call("classes", {}).then(
+    () => true,
+    () => false,
+  );
 }
 
 export function learnTitles(known = {}) {

@@ -24,14 +24,17 @@ function combiner() {
     event.preventDefault();
     searchFor({ query: combination });
   }
-  return h("form.combine", { onsubmit },
+  return h(
+    "form.combine",
+    { onsubmit },
     textField("Combine searches", combination, setCombination, {
       tag: "input.code",
       placeholder: "S1 AND S2 NOT S3",
       required: true,
       hint: "A keyword search stands for all its matches, and a ranked one for the hits that it has shown.",
     }),
-    h("button.primary", "Run"));
+    h("button.primary", "Run"),
+  );
 }
 
 function row({ key: [, name], value: search }) {
@@ -39,25 +42,75 @@ function row({ key: [, name], value: search }) {
   const add = (operator) => setCombination(combination.trim() ? `${combination.trim()} ${operator} ${name}` : name);
   const operators = combination.trim() ? ["AND", "OR", "NOT"] : ["Add"];
   const cell = (column, ...content) => h("td", { "data-column": COLUMNS[column] }, content);
-  return h("tr", { key: name },
-    h("th", { scope: "row" }, button(name, () => showSearch(name), "link.search-name", { title: "Show its hits", disabled: !request })),
-    h("td.asked",
+  return h(
+    "tr",
+    { key: name },
+    h(
+      "th",
+      { scope: "row" },
+      button(name, () => showSearch(name), "link.search-name", { title: "Show its hits", disabled: !request }),
+    ),
+    h(
+      "td.asked",
       claim && h("p.clipped.prose", { title: claim }, request?.patent && h("b", `${request.patent}: `), claim),
-      h("p.terms", query && h("code", query), filters.map((filter) => h("span", withTitles(filter))))),
+      h(
+        "p.terms",
+        query && h("code", query),
+        filters.map((filter) => h("span", withTitles(filter))),
+      ),
+    ),
     cell(2, totalInWords(search), !final && h("p.note", "Not finished")),
     cell(3, moment(search.at)),
-    cell(4, checkbox("", get("in_report", name) ?? true, (on) => set(["in_report", name], on), { "aria-label": `${name} in the report` })),
-    cell(5, checkbox("", get("watched", name), (on) => set(["watched", name], on), { "aria-label": `Watch ${name}`, disabled: !request })),
-    h("td.operators", { tabindex: -1 },
-      request && operators.map((operator) => button(operator, () => add(operator), "chip", { "aria-label": `${operator} ${name}` }))));
+    cell(
+      4,
+      checkbox("", get("in_report", name) ?? true, (on) => set(["in_report", name], on), {
+        "aria-label": `${name} in the report`,
+      }),
+    ),
+    cell(
+      5,
+      checkbox("", get("watched", name), (on) => set(["watched", name], on), {
+        "aria-label": `Watch ${name}`,
+        disabled: !request,
+      }),
+    ),
+    h(
+      "td.operators",
+      { tabindex: -1 },
+      request &&
+        operators.map((operator) =>
+          button(operator, () => add(operator), "chip", { "aria-label": `${operator} ${name}` }),
+        ),
+    ),
+  );
 }
 
 export function historyView() {
   const searches = all("search").sort((a, b) => numberOf(b) - numberOf(a));
-  return h("main.sheet.narrow", { key: "history", tabindex: -1 },
-    viewHeading("Search history", "Every search of this matter, the latest first. A number opens its hits.", checkButton()),
+  return h(
+    "main.sheet.narrow",
+    { key: "history", tabindex: -1 },
+    viewHeading(
+      "Search history",
+      "Every search of this matter, the latest first. A number opens its hits.",
+      checkButton(),
+    ),
     newHitList(),
     searches.length
-      ? [combiner(), h("table.listing.history", h("thead", h("tr", COLUMNS.map((name) => h("th", { scope: "col" }, name)))), h("tbody", searches.map(row)))]
-      : blank("No searches yet", h("p", "Each search that you run gets a number here.")));
+      ? [
+          combiner(),
+          h(
+            "table.listing.history",
+            h(
+              "thead",
+              h(
+                "tr",
+                COLUMNS.map((name) => h("th", { scope: "col" }, name)),
+              ),
+            ),
+            h("tbody", searches.map(row)),
+          ),
+        ]
+      : blank("No searches yet", h("p", "Each search that you run gets a number here.")),
+  );
 }

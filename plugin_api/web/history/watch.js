@@ -17,7 +17,10 @@ let reports = null;
 /** Each new document once, with the names of the searches that found it. */
 export function newHits() {
   const byDocument = Map.groupBy(all("new"), ({ value }) => value.id);
-  return [...byDocument.values()].map((entries) => ({ ...entries[0].value, searches: entries.map(({ key }) => key[1]) }));
+  return [...byDocument.values()].map((entries) => ({
+    ...entries[0].value,
+    searches: entries.map(({ key }) => key[1]),
+  }));
 }
 
 export const isNew = (id) => all("new").some(({ value }) => value.id === id);
@@ -38,18 +41,32 @@ async function checkNow() {
 
 export function checkButton() {
   const isWatching = all("watched").some(({ value }) => value);
-  return isWatching && button(checking ? "Checking…" : "Check for new documents", checkNow, "", { key: "check", disabled: checking });
+  return (
+    isWatching &&
+    button(checking ? "Checking…" : "Check for new documents", checkNow, "", { key: "check", disabled: checking })
+  );
 }
 
 function row(hit) {
   const { claim, query } = get("search", hit.searches[0]) ?? {};
-  return h("li", { key: hit.id },
-    h("div",
-      h("h4", button(hit.title || hit.id, () => openReader(hit, { claim, query }), "link")),
+  return h(
+    "li",
+    { key: hit.id },
+    h(
+      "div",
+      h(
+        "h4",
+        button(hit.title || hit.id, () => openReader(hit, { claim, query }), "link"),
+      ),
       h("p.identity", h("b", hit.id), matchLabel(hit.match), artBadge(hit), people(hit)),
-      h("small", `Published ${hit.published ?? "on an unknown date"} · found by ${hit.searches.join(", ")} on ${moment(hit.found)}`)),
+      h(
+        "small",
+        `Published ${hit.published ?? "on an unknown date"} · found by ${hit.searches.join(", ")} on ${moment(hit.found)}`,
+      ),
+    ),
     markButtons(hit),
-    button("Dismiss", () => dismiss(hit), "link"));
+    button("Dismiss", () => dismiss(hit), "link"),
+  );
 }
 
 export function newHitList() {
@@ -57,9 +74,18 @@ export function newHitList() {
   const problems = reports?.filter(({ problem }) => problem) ?? [];
   return [
     problems.map(({ search, problem }) => notice(`${search} was not run: ${problem}`)),
-    reports?.every(({ hits, problem }) => !hits.length && !problem) && remark("The watched searches found nothing new."),
-    hits.length > 0 && h("section.card.new-hits", { "aria-label": "New hits", tabindex: -1 },
-      h("div.heading", h("h3", `${count(hits.length, "new hit")} from watched searches`), button("Dismiss all", () => hits.forEach(dismiss))),
-      h("ul.rows", hits.map(row))),
+    reports?.every(({ hits, problem }) => !hits.length && !problem) &&
+      remark("The watched searches found nothing new."),
+    hits.length > 0 &&
+      h(
+        "section.card.new-hits",
+        { "aria-label": "New hits", tabindex: -1 },
+        h(
+          "div.heading",
+          h("h3", `${count(hits.length, "new hit")} from watched searches`),
+          button("Dismiss all", () => hits.forEach(dismiss)),
+        ),
+        h("ul.rows", hits.map(row)),
+      ),
   ];
 }

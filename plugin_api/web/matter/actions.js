@@ -28,9 +28,12 @@ export async function openFromFile() {
   const file = await chooseFile(".json");
   if (!file) return;
   await attempt("The file was not opened", async () => {
-    const content = await file.text().then(JSON.parse).catch(() => {
-      throw new Problem(`${file.name} is not a matter that claimrank saved, or it is cut short.`);
-    });
+    const content = await file
+      .text()
+      .then(JSON.parse)
+      .catch(() => {
+        throw new Problem(`${file.name} is not a matter that claimrank saved, or it is cut short.`);
+      });
     await openMatter(await createFrom(content));
   });
 }
@@ -43,7 +46,8 @@ export function saveToFile() {
 }
 
 export async function deleteMatter() {
-  const warning = "Its claim, searches, marks, findings and notes are erased from the server, for everyone who has its address. " +
+  const warning =
+    "Its claim, searches, marks, findings and notes are erased from the server, for everyone who has its address. " +
     "This cannot be undone.";
   if (!(await confirmed(`Delete ${get("name") ?? "this matter"}?`, warning, "Delete for good"))) return;
   await attempt("The matter was not deleted", async () => {

@@ -26,7 +26,9 @@ export const get = (...key) => (unsaved.get(idOf(key)) ?? savedEntry(key)).value
 export function all(kind, ...about) {
   const entries = new Map(saved.get(kind));
   for (const [id, change] of unsaved) if (change.key[0] === kind) entries.set(id, change);
-  return [...entries.values()].filter(({ key, value }) => value !== null && about.every((part, i) => key[i + 1] === part));
+  return [...entries.values()].filter(
+    ({ key, value }) => value !== null && about.every((part, i) => key[i + 1] === part),
+  );
 }
 
 /** Null or "" deletes the entry. A draft that took a while gives the `base` revision that it started from. */

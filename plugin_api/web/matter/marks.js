@@ -11,7 +11,10 @@ export const CATEGORIES = {
 };
 
 export const markOf = (id) => get("mark", id)?.mark;
-export const idsMarked = (mark) => all("mark").filter(({ value }) => value.mark === mark).map(({ key }) => key[1]);
+export const idsMarked = (mark) =>
+  all("mark")
+    .filter(({ value }) => value.mark === mark)
+    .map(({ key }) => key[1]);
 
 /** A document that is no longer relevant keeps its category and findings, in case it is marked again. */
 export function setMark({ id, title, family }, mark) {
@@ -27,13 +30,22 @@ export function categoryButtons(document) {
     if (markOf(document.id) !== "relevant") setMark(document, "relevant");
   }
   const one = ([category, meaning]) =>
-    button(category, () => toggle(category), "category", { title: `${category}: ${meaning}`, "aria-pressed": category === given });
-  return h("div.categories", { role: "group", "aria-label": `Category of ${document.id}` }, Object.entries(CATEGORIES).map(one));
+    button(category, () => toggle(category), "category", {
+      title: `${category}: ${meaning}`,
+      "aria-pressed": category === given,
+    });
+  return h(
+    "div.categories",
+    { role: "group", "aria-label": `Category of ${document.id}` },
+    Object.entries(CATEGORIES).map(one),
+  );
 }
 
 export function markButtons(document) {
   const given = markOf(document.id);
   const toggle = (label, mark) =>
-    button(label, () => setMark(document, mark === given ? null : mark), `toggle.${mark}`, { "aria-pressed": mark === given });
+    button(label, () => setMark(document, mark === given ? null : mark), `toggle.${mark}`, {
+      "aria-pressed": mark === given,
+    });
   return h("div.marks", toggle("Relevant", "relevant"), categoryButtons(document), toggle("Seen", "seen"));
 }

@@ -31,8 +31,12 @@ async function moveToFile() {
 }
 
 export function moveOffer() {
-  return Object.hasOwn(localStorage, KEY) && notice(
-    "This browser still holds a matter from an earlier claimrank, unencrypted. Matters now live on the server.",
-    button("Move it to the server", moveToServer, "primary"),
-    button("Move it to a file", moveToFile));
+  return (
+    Object.hasOwn(localStorage, KEY) &&
+    notice(
+      "This browser still holds a matter from an earlier claimrank, unencrypted. Matters now live on the server.",
+      button("Move it to the server", moveToServer, "primary"),
+      button("Move it to a file", moveToFile),
+    )
+  );
 }

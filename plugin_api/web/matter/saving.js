@@ -32,11 +32,15 @@ async function create() {
 }
 
 /** Calls one of the routes under /v1/matters for this tab's matter. */
-export const callMatter = async (route, body, options) => call(`matters/${route}`, { matter: await matterId(), ...body }, options);
+export const callMatter = async (route, body, options) =>
+  call(`matters/${route}`, { matter: await matterId(), ...body }, options);
 
 /** Runs an exchange with the server, and notes whether the server can be reached and still has the matter. */
 async function exchange(work) {
-  const error = await work().then(() => null, (error) => error);
+  const error = await work().then(
+    () => null,
+    (error) => error,
+  );
   if (error?.message !== connection.error?.message) redraw();
   Object.assign(connection, { error, missing: error?.status === 404 });
 }
@@ -46,7 +50,8 @@ const sendable = () => [...unsaved.values()].filter(({ conflict, refused }) => !
 async function sendChanges() {
   const batch = sendable().slice(0, MOST_CHANGES);
   const changes = batch.map(({ key, value, base }) => ({ key, value, base }));
-  for (const change of batch) if (!change.sent.some((value) => same(value, change.value))) change.sent.push(change.value);
+  for (const change of batch)
+    if (!change.sent.some((value) => same(value, change.value))) change.sent.push(change.value);
   changed();
   try {
     const { outcomes } = await callMatter("change", { changes }, { background: true });

@@ -40,17 +40,24 @@ const version = (label, value) => h("div.version", h("small", label), h("p", { t
 function conflict(change) {
   const theirs = savedEntry(change.key).value;
   const joinable = JOINABLE.includes(change.key[0]) && theirs && change.value;
-  return h("div.notice.conflict", { role: "alert", key: change.key.join() },
+  return h(
+    "div.notice.conflict",
+    { role: "alert", key: change.key.join() },
     h("p", `Another tab or person changed ${nameOf(change.key)} at the same time. Which should stay?`),
     h("div.versions", version("Yours", change.value), version("Theirs", theirs)),
     joinable && button("Keep both", () => overrule(change, `${theirs}\n${change.value}`), "primary"),
     button("Keep mine", () => overrule(change, change.value)),
-    button("Keep theirs", () => dropChange(change)));
+    button("Keep theirs", () => dropChange(change)),
+  );
 }
 
 function refusal(change) {
   const message = `${capitalised(nameOf(change.key))} is not saved. ${change.refused}`;
-  return failure({ message }, null, button("Discard this change", () => dropChange(change)));
+  return failure(
+    { message },
+    null,
+    button("Discard this change", () => dropChange(change)),
+  );
 }
 
 async function reconnect() {
@@ -71,12 +78,20 @@ export function savingTroubles() {
 
 export function missingMatter() {
   const typed = [...unsaved.values()].filter(({ value }) => value !== null);
-  return h("main.sheet", { key: "missing", tabindex: -1 },
-    blank("This matter is not on the server",
+  return h(
+    "main.sheet",
+    { key: "missing", tabindex: -1 },
+    blank(
+      "This matter is not on the server",
       h("p", "It has been deleted, or the address is cut short or meant for another server."),
       typed.length > 0 && [
         h("p", "These changes were not saved. Copy what you need."),
-        h("div.versions", typed.map(({ key, value }) => version(capitalised(nameOf(key)), value))),
+        h(
+          "div.versions",
+          typed.map(({ key, value }) => version(capitalised(nameOf(key)), value)),
+        ),
       ],
-      button("Forget it and start a new matter", leaveForGood, "primary")));
+      button("Forget it and start a new matter", leaveForGood, "primary"),
+    ),
+  );
 }

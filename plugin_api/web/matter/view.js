@@ -11,17 +11,27 @@ import { forget, knownMatters } from "./list.js";
 /** A control that saves each keystroke into the entry with this key. */
 export const entryField = (label, key, options) => textField(label, get(...key), (text) => set(key, text), options);
 
-export const particulars = () => h("div.particulars",
-  entryField("Matter name", ["name"]),
-  entryField("Client reference", ["client"]),
-  entryField("Searcher", ["searcher"]));
+export const particulars = () =>
+  h(
+    "div.particulars",
+    entryField("Matter name", ["name"]),
+    entryField("Client reference", ["client"]),
+    entryField("Searcher", ["searcher"]),
+  );
 
 export function matterView() {
-  return h("main.sheet.columns", { key: "matter", tabindex: -1 },
-    h("section.card",
+  return h(
+    "main.sheet.columns",
+    { key: "matter", tabindex: -1 },
+    h(
+      "section.card",
       h("h2", "This matter"),
       particulars(),
-      entryField("Private notes", ["notes"], { tag: "textarea", rows: 8, hint: "They are in no report or chart, but they are in the matter's file." }),
+      entryField("Private notes", ["notes"], {
+        tag: "textarea",
+        rows: 8,
+        hint: "They are in no report or chart, but they are in the matter's file.",
+      }),
       address.matter && [
         textField("Address", linkTo({ matter: address.matter }), () => {}, {
           tag: "input.code",
@@ -30,12 +40,17 @@ export function matterView() {
           hint: "Whoever has this address, and the server's key if it has one, can read and change the matter.",
         }),
         h("div.actions", button("Save to a file", saveToFile), button("Delete this matter", deleteMatter, "danger")),
-      ]),
-    h("section.card", { tabindex: -1 },
+      ],
+    ),
+    h(
+      "section.card",
+      { tabindex: -1 },
       h("h2", "Other matters"),
       matterList() || h("p.hint", "This browser has opened no other matter."),
       h("p.hint", "On the server, ", h("code", "claimrank matters"), " lists every matter with its address."),
-      h("div.actions", button("Open from a file", openFromFile))));
+      h("div.actions", button("Open from a file", openFromFile)),
+    ),
+  );
 }
 
 async function askToForget({ matter, name }) {
@@ -44,12 +59,19 @@ async function askToForget({ matter, name }) {
 }
 
 export function matterList(most = Infinity) {
-  const others = knownMatters().filter(({ matter }) => matter !== address.matter).slice(0, most);
+  const others = knownMatters()
+    .filter(({ matter }) => matter !== address.matter)
+    .slice(0, most);
   const row = (known) =>
-    h("li", { key: known.matter },
-      h("div",
+    h(
+      "li",
+      { key: known.matter },
+      h(
+        "div",
         h("a", { href: linkTo(known) }, known.name ?? "Unnamed matter"),
-        h("small", [known.client, moment(known.opened)].filter(Boolean).join(" · "))),
-      button("Forget", () => askToForget(known), "link"));
+        h("small", [known.client, moment(known.opened)].filter(Boolean).join(" · ")),
+      ),
+      button("Forget", () => askToForget(known), "link"),
+    );
   return others.length > 0 && h("ul.rows", { "aria-label": "Matters" }, others.map(row));
 }

@@ -16,10 +16,12 @@ export function people({ applicants }) {
 export function dates({ published, filed, priority, family = [], inventors = [] }) {
   const item = (name, value, title) => value && h("div", { title }, h("dt", name), h("dd", value));
   const members = family.map(({ id, art }) => (art && art !== "published" ? `${id} (${art})` : id));
-  return h("dl.dates",
+  return h(
+    "dl.dates",
     item("Published", published ?? "unknown"),
     item("Filed", filed),
     item("Priority", priority),
     item("Inventors", names(inventors), inventors.join("; ")),
-    item("Also", names(members), members.join("; ")));
+    item("Also", names(members), members.join("; ")),
+  );
 }

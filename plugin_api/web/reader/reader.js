@@ -36,7 +36,8 @@ export async function openReader(document, options = {}) {
   if (reading !== current || !drawer) return;
   article().focus();
   const opening = options.quote?.slice(0, 60);
-  const quoted = opening && [...article().querySelectorAll("p")].find((paragraph) => paragraph.textContent.includes(opening));
+  const quoted =
+    opening && [...article().querySelectorAll("p")].find((paragraph) => paragraph.textContent.includes(opening));
   (quoted || article().querySelector(".current"))?.scrollIntoView({ block: "start" });
 }
 
@@ -83,7 +84,10 @@ function stepThroughMatches(step) {
   const marks = [...article().querySelectorAll("mark")];
   const { top } = (article().querySelector(".current") ?? article()).getBoundingClientRect();
   const last = marks.findIndex((mark) => mark.classList.contains("reached"));
-  const first = Math.max(0, marks.findIndex((mark) => mark.getBoundingClientRect().top >= top));
+  const first = Math.max(
+    0,
+    marks.findIndex((mark) => mark.getBoundingClientRect().top >= top),
+  );
   const index = (marks.length + (last < 0 ? first + Math.min(step, 0) : last + step)) % marks.length;
   marks[last]?.classList.remove("reached");
   marks[index].classList.add("reached");
@@ -96,40 +100,67 @@ function stepThroughMatches(step) {
 function describe() {
   const { document, text, error, piece, claim, query } = reading;
   const known = { ...text, ...document, title: text?.title ?? document.title };
-  const relevant = (document.strip ?? []).filter(([, p]) => p > 0.5).map(([index]) => index).sort((a, b) => a - b);
-  return h("div.drawer", { tabindex: -1 },
-    h("header",
-      h("div.heading",
-        h("div", h("h2", { title: known.title }, known.title || known.id), h("p.identity", h("b", known.id), artBadge(known), people(known))),
-        button("Close", () => drawer.close())),
+  const relevant = (document.strip ?? [])
+    .filter(([, p]) => p > 0.5)
+    .map(([index]) => index)
+    .sort((a, b) => a - b);
+  return h(
+    "div.drawer",
+    { tabindex: -1 },
+    h(
+      "header",
+      h(
+        "div.heading",
+        h(
+          "div",
+          h("h2", { title: known.title }, known.title || known.id),
+          h("p.identity", h("b", known.id), artBadge(known), people(known)),
+        ),
+        button("Close", () => drawer.close()),
+      ),
       savingTroubles(),
-      h("div.foot", document.strip?.length > 0 && strip(document, goToPiece), finders(relevant))),
-    h("article", { key: document.id, tabindex: 0, "aria-label": "Text" },
+      h("div.foot", document.strip?.length > 0 && strip(document, goToPiece), finders(relevant)),
+    ),
+    h(
+      "article",
+      { key: document.id, tabindex: 0, "aria-label": "Text" },
       text && h("div.front", dates(known), h("div.tools", walks(known, leave), drawingLinks(known))),
-      text ? fullText(text, relevant, piece)
-        : error ? failure(error, () => openReader(document, { piece, claim, query }))
-        : h("p.hint", "Loading the text…")),
-    h("footer", reading.onCite ? citing() : [otherHits(), markButtons(known)]));
+      text
+        ? fullText(text, relevant, piece)
+        : error
+          ? failure(error, () => openReader(document, { piece, claim, query }))
+          : h("p.hint", "Loading the text…"),
+    ),
+    h("footer", reading.onCite ? citing() : [otherHits(), markButtons(known)]),
+  );
 }
 
 function finders(relevant) {
   const nextPiece = () => goToPiece(relevant.find((index) => index > (reading.piece ?? -1)) ?? relevant[0]);
-  return h("div.marks",
+  return h(
+    "div.marks",
     relevant.length > 0 && button("Next relevant piece", nextPiece, "toggle"),
     reading.text?.matches.length > 0 && [
       button("Previous match", () => stepThroughMatches(-1), "toggle"),
       button("Next match", () => stepThroughMatches(1), "toggle"),
       reading.match && h("small", reading.match),
-    ]);
+    ],
+  );
 }
 
 function otherHits() {
   const { document, claim, query, among = [] } = reading;
   function step(label, hit) {
-    return button(label, () => openReader(hit, { claim, query, among, piece: hit.passages[0]?.piece }), "toggle", { disabled: !hit });
+    return button(label, () => openReader(hit, { claim, query, among, piece: hit.passages[0]?.piece }), "toggle", {
+      disabled: !hit,
+    });
   }
   const place = among.indexOf(document);
-  return h("div.marks", { key: "hits" }, among.length > 1 && [step("Previous hit", among[place - 1]), step("Next hit", among[place + 1])]);
+  return h(
+    "div.marks",
+    { key: "hits" },
+    among.length > 1 && [step("Previous hit", among[place - 1]), step("Next hit", among[place + 1])],
+  );
 }
 
 function citing() {

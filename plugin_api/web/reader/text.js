@@ -9,7 +9,15 @@ export function fullText(text, relevant, current) {
   const classes = text.cpc.length ? text.cpc : text.ipc;
   return [
     unlessChanged(text, [current], () => sections(text, relevant, current)),
-    classes.length > 0 && h("section.classes-of", h("h3", "Classes"), h("ul.classes", classes.map((code) => h("li", classLabel(code))))),
+    classes.length > 0 &&
+      h(
+        "section.classes-of",
+        h("h3", "Classes"),
+        h(
+          "ul.classes",
+          classes.map((code) => h("li", classLabel(code))),
+        ),
+      ),
   ];
 }
 
@@ -25,21 +33,41 @@ function sections({ abstract, claims, description, matches }, relevant, current)
   }
   function part(span) {
     const kinds = `${relevant.includes(span.piece) ? ".relevant-piece" : ""}${span.piece === current ? ".current" : ""}`;
-    return [h(`span.piece${kinds}`, { "data-piece": span.piece }, unlessChanged(span, [], () => marked(span.text, words))), " "];
+    return [
+      h(
+        `span.piece${kinds}`,
+        { "data-piece": span.piece },
+        unlessChanged(span, [], () => marked(span.text, words)),
+      ),
+      " ",
+    ];
   }
   function paragraph(spans) {
     const [{ number, location }] = spans;
     // Where no number is printed, the margin has the count or the page that a citation gives.
-    const margin = number ? `[${number}]` : location.match(/(paragraph|page) \d+$/)?.[0].replace("paragraph", "¶").replace("page", "p.");
+    const margin = number
+      ? `[${number}]`
+      : location
+          .match(/(paragraph|page) \d+$/)?.[0]
+          .replace("paragraph", "¶")
+          .replace("page", "p.");
     return isHeading(spans)
       ? h("h4", spans.map(part))
       : h("p", { "data-number": margin, "data-place": location }, spans.map(part));
   }
   const plain = (text, place) => h("p", { "data-place": place }, marked(text, words));
   const claim = (text) => plain(text, `Claim ${text.match(/^\s*(\d+)/)?.[1] ?? ""}`.trim());
-  const parts = { Abstract: abstract ? [plain(abstract, "Abstract")] : [], Description: paragraphs.map(paragraph), Claims: claims.map(claim) };
-  const shown = Object.entries(parts).filter(([, nodes]) => nodes.length).map(([name, nodes]) => h("section", h("h3", name), nodes));
-  return shown.length ? shown : [h("p.hint", "The store has only this document's title. Index its full text to read it here.")];
+  const parts = {
+    Abstract: abstract ? [plain(abstract, "Abstract")] : [],
+    Description: paragraphs.map(paragraph),
+    Claims: claims.map(claim),
+  };
+  const shown = Object.entries(parts)
+    .filter(([, nodes]) => nodes.length)
+    .map(([name, nodes]) => h("section", h("h3", name), nodes));
+  return shown.length
+    ? shown
+    : [h("p.hint", "The store has only this document's title. Index its full text to read it here.")];
 }
 
 /** {location, passage}, or null if nothing of the text is selected. */
@@ -48,9 +76,14 @@ export function selectedPassage(article) {
   if (selection.isCollapsed || !article) return null;
   const range = selection.getRangeAt(0);
   const touched = [...article.querySelectorAll("[data-place]")].filter((paragraph) => range.intersectsNode(paragraph));
-  const parts = touched.map((paragraph) => ({ place: paragraph.dataset.place, text: within(range, paragraph) })).filter(({ text }) => text);
+  const parts = touched
+    .map((paragraph) => ({ place: paragraph.dataset.place, text: within(range, paragraph) }))
+    .filter(({ text }) => text);
   if (!parts.length) return null;
-  return { location: [...new Set([parts[0].place, parts.at(-1).place])].join("–"), passage: parts.map(({ text }) => text).join("\n") };
+  return {
+    location: [...new Set([parts[0].place, parts.at(-1).place])].join("–"),
+    passage: parts.map(({ text }) => text).join("\n"),
+  };
 }
 
 function within(range, paragraph) {

@@ -23,5 +23,8 @@ async function exportAs(format) {
 }
 
 export function exportButton(label, format, kind = "") {
-  return button(underWay === format ? "Preparing…" : label, () => exportAs(format), kind, { key: format, "aria-disabled": Boolean(underWay) });
+  return button(underWay === format ? "Preparing…" : label, () => exportAs(format), kind, {
+    key: format,
+    "aria-disabled": Boolean(underWay),
+  });
 }

@@ -10,46 +10,91 @@ import { button, count, viewHeading } from "../ui/parts.js";
 import { exportButton } from "./exporting.js";
 
 export function reportView() {
-  return h("main.sheet.narrow", { key: "report", tabindex: -1 },
-    viewHeading("Report", "The claim, the documents, their charts, the search history and the store's coverage.",
+  return h(
+    "main.sheet.narrow",
+    { key: "report", tabindex: -1 },
+    viewHeading(
+      "Report",
+      "The claim, the documents, their charts, the search history and the store's coverage.",
       exportButton("Printable page", "html"),
-      exportButton("Word report", "docx", "primary")),
-    h("section.card",
+      exportButton("Word report", "docx", "primary"),
+    ),
+    h(
+      "section.card",
       particulars(),
-      entryField("Summary", ["summary"], { tag: "textarea.prose", rows: 4, placeholder: "What you found, for the first page." })),
+      entryField("Summary", ["summary"], {
+        tag: "textarea.prose",
+        rows: 4,
+        placeholder: "What you found, for the first page.",
+      }),
+    ),
     documents(),
     searches(),
-    h("section.card",
+    h(
+      "section.card",
       h("h3", "Tables"),
-      h("div.actions",
+      h(
+        "div.actions",
         exportButton("Chart as Excel", "xlsx"),
         exportButton("Chart as CSV", "csv"),
         exportButton("Marks as CSV", "marks"),
-        exportButton("Searches as CSV", "searches"))));
+        exportButton("Searches as CSV", "searches"),
+      ),
+    ),
+  );
 }
 
 function documents() {
   const relevant = idsMarked("relevant").map((id) => ({ id, title: get("mark", id).title }));
   const row = (document) =>
-    h("li", { key: document.id },
-      h("div",
-        h("h4", button(document.id, () => openReader(document), "link"), " ", document.title),
-        entryField(`Comment on ${document.id}`, ["comment", document.id], { tag: "textarea", rows: 1, placeholder: "Comment" })),
+    h(
+      "li",
+      { key: document.id },
+      h(
+        "div",
+        h(
+          "h4",
+          button(document.id, () => openReader(document), "link"),
+          " ",
+          document.title,
+        ),
+        entryField(`Comment on ${document.id}`, ["comment", document.id], {
+          tag: "textarea",
+          rows: 1,
+          placeholder: "Comment",
+        }),
+      ),
       categoryButtons(document),
-      button("Take out", () => setMark(document, "seen"), "link", { "aria-label": `Take out ${document.id}` }));
-  return h("section.card.documents", { tabindex: -1 },
+      button("Take out", () => setMark(document, "seen"), "link", { "aria-label": `Take out ${document.id}` }),
+    );
+  return h(
+    "section.card.documents",
+    { tabindex: -1 },
     h("h3", count(relevant.length, "relevant document")),
     relevant.length
-      ? [h("ul.rows", relevant.map(row)), h("p.hint", Object.entries(CATEGORIES).map((entry) => entry.join(": ")).join(" · "))]
-      : h("p.hint", "Mark hits as relevant to list them here."));
+      ? [
+          h("ul.rows", relevant.map(row)),
+          h(
+            "p.hint",
+            Object.entries(CATEGORIES)
+              .map((entry) => entry.join(": "))
+              .join(" · "),
+          ),
+        ]
+      : h("p.hint", "Mark hits as relevant to list them here."),
+  );
 }
 
 function searches() {
   const names = all("search").map(({ key }) => key[1]);
   const left = names.filter((name) => get("in_report", name) === false);
-  return h("section.card",
-    h("div.heading",
+  return h(
+    "section.card",
+    h(
+      "div.heading",
       h("h3", count(names.length - left.length, "search", "searches")),
-      button("Choose them in the history", () => go({ view: "history" }), "link")),
-    left.length > 0 && h("p.hint", `Left out: ${left.join(", ")}.`));
+      button("Choose them in the history", () => go({ view: "history" }), "link"),
+    ),
+    left.length > 0 && h("p.hint", `Left out: ${left.join(", ")}.`),
+  );
 }

@@ -21,7 +21,12 @@ export const noteFirstClaim = () => get(...ACCEPTED) || accept();
 
 function isCorrection(old, current) {
   if (old.source !== current.source) return false;
-  const [before, after] = [old, current].map((fields) => subjectOf(fields).toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []);
+  const [before, after] = [old, current].map(
+    (fields) =>
+      subjectOf(fields)
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu) ?? [],
+  );
   if (current.source === "patent") return before.join("") === after.join("");
   const [had, has] = [new Set(before), new Set(after)];
   return had.symmetricDifference(has).size <= Math.min(WORDS_OF_A_CORRECTION, had.size / 4);
@@ -32,12 +37,19 @@ export async function claimBelongsHere({ thenSearch = false } = {}) {
   const [old, current] = [get(...ACCEPTED), allFields()];
   const [searches, marks] = [all("search").length, all("mark").length];
   if (old && hasClaim() && searches + marks > 0 && !isCorrection(old, current)) {
-    const answer = await ask("Is this a new matter?", [
-      h("p", `This matter has ${count(searches, "search", "searches")} and ${count(marks, "mark")}, made for:`),
-      h("blockquote.clipped", subjectOf(old)),
-      h("p", "A new matter starts clean, and this one goes back to the claim above. If you stay, the marks and findings stay too, " +
-        "and the report lists the earlier searches with their claims."),
-    ], ["Cancel", "Stay in this matter", "Start a new matter"]);
+    const answer = await ask(
+      "Is this a new matter?",
+      [
+        h("p", `This matter has ${count(searches, "search", "searches")} and ${count(marks, "mark")}, made for:`),
+        h("blockquote.clipped", subjectOf(old)),
+        h(
+          "p",
+          "A new matter starts clean, and this one goes back to the claim above. If you stay, the marks and findings stay too, " +
+            "and the report lists the earlier searches with their claims.",
+        ),
+      ],
+      ["Cancel", "Stay in this matter", "Start a new matter"],
+    );
     if (answer === "Start a new matter") await attempt("No new matter was made", () => move(old, current, thenSearch));
     if (answer !== "Stay in this matter") return false;
   }
@@ -48,7 +60,9 @@ export async function claimBelongsHere({ thenSearch = false } = {}) {
 /** The new matter gets what was typed since the old claim was last used, and nothing older. */
 async function move(old, current, thenSearch) {
   const isNew = ([name, value]) => value && (value !== old[name] || name === "source" || name === current.source);
-  const entries = Object.entries(current).filter(isNew).map(([name, value]) => [keyOf(name), value]);
+  const entries = Object.entries(current)
+    .filter(isNew)
+    .map(([name, value]) => [keyOf(name), value]);
   const matter = await createFrom({ format: "claimrank matter", version: 2, entries });
   setFields(old);
   set(["page", "other_source"], null);

@@ -39,7 +39,9 @@ export function coverButton(hit) {
     opened.delete(hit.id);
     redraw();
   }
-  return hasClaim() && button("Elements covered", toggle, "link.opens", { "aria-expanded": Boolean(coverState(hit.id)) });
+  return (
+    hasClaim() && button("Elements covered", toggle, "link.opens", { "aria-expanded": Boolean(coverState(hit.id)) })
+  );
 }
 
 export function coverList(hit) {
@@ -52,14 +54,26 @@ export function coverList(hit) {
     const cell = state.cover.cells[i];
     const { passage } = cell;
     const open = () => openReader(hit, { piece: passage.piece, quote: passage.text, claim: element.text });
-    return h("li",
+    return h(
+      "li",
       statusLabel(cell),
-      h("div",
+      h(
+        "div",
         h("p", h("b.label", element.label), " ", element.text),
-        passage && h("p.quote", button(passage.location, open, "link.location"), " ", marked(passage.text, passage.matches)),
-        cellNotes(cell)));
+        passage &&
+          h("p.quote", button(passage.location, open, "link.location"), " ", marked(passage.text, passage.matches)),
+        cellNotes(cell),
+      ),
+    );
   }
   const byStatus = Map.groupBy(state.cover.cells, ({ status }) => status);
-  const tally = STATUSES.filter((status) => byStatus.has(status)).map((status) => `${byStatus.get(status).length} ${status}`);
-  return h("section.cover", { "aria-label": `Elements in ${hit.id}` }, h("p.hint", tally.join(" · ")), h("ol", state.cover.elements.map(row)));
+  const tally = STATUSES.filter((status) => byStatus.has(status)).map(
+    (status) => `${byStatus.get(status).length} ${status}`,
+  );
+  return h(
+    "section.cover",
+    { "aria-label": `Elements in ${hit.id}` },
+    h("p.hint", tally.join(" · ")),
+    h("ol", state.cover.elements.map(row)),
+  );
 }

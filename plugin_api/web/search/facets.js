@@ -7,7 +7,14 @@ import { redraw } from "../ui/drawing.js";
 import { button, count } from "../ui/parts.js";
 import { refine } from "./running.js";
 
-const FACETS = { applicant: "Applicant", inventor: "Inventor", year: "Year", country: "Office", cpc: "Class", suggested: "Broader classes" };
+const FACETS = {
+  applicant: "Applicant",
+  inventor: "Inventor",
+  year: "Year",
+  country: "Office",
+  cpc: "Class",
+  suggested: "Broader classes",
+};
 
 let opened = null;
 
@@ -17,23 +24,37 @@ function toggle(name) {
 }
 
 export function facets(request, result) {
-  const hasValues = (name) => (name === "suggested" ? result.claim || result.main_groups.length : result.facets?.[name]?.length);
+  const hasValues = (name) =>
+    name === "suggested" ? result.claim || result.main_groups.length : result.facets?.[name]?.length;
   const names = Object.keys(FACETS).filter(hasValues);
   const tab = (name) => button(FACETS[name], () => toggle(name), "chip", { "aria-expanded": opened === name });
-  return names.length > 0 && h("div.facets", { role: "group", "aria-label": "Narrow by", tabindex: -1 },
-    h("div.tabs", h("small", "Narrow by"), names.map(tab)),
-    names.includes(opened) && h("div.card", opened === "suggested" ? suggestions(result) : values(request, result)));
+  return (
+    names.length > 0 &&
+    h(
+      "div.facets",
+      { role: "group", "aria-label": "Narrow by", tabindex: -1 },
+      h("div.tabs", h("small", "Narrow by"), names.map(tab)),
+      names.includes(opened) && h("div.card", opened === "suggested" ? suggestions(result) : values(request, result)),
+    )
+  );
 }
 
 function values(request, result) {
   function one(facet) {
     const onclick = () => refine({ query: request.query ? `(${request.query}) AND ${facet.query}` : facet.query });
     const label = opened === "cpc" ? classLabel(facet.value) : h("span", { title: facet.value }, facet.value);
-    return h("li", { key: facet.value }, h("button.facet", { type: "button", onclick }, label, " ", h("b", facet.count.toLocaleString("en"))));
+    return h(
+      "li",
+      { key: facet.value },
+      h("button.facet", { type: "button", onclick }, label, " ", h("b", facet.count.toLocaleString("en"))),
+    );
   }
   const isRanked = request.claim || request.patent || request.like?.length;
   return [
     h("ul", result.facets[opened].map(one)),
-    h("small", isRanked ? `Counted over the ${count(result.candidates, "best candidate")}.` : "Counted over all matches."),
+    h(
+      "small",
+      isRanked ? `Counted over the ${count(result.candidates, "best candidate")}.` : "Counted over all matches.",
+    ),
   ];
 }

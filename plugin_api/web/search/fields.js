@@ -40,4 +40,8 @@ export function switchSource(source) {
   setFields({ source, before: "", claim_number: "", ...waiting });
 }
 
-export const classCodes = () => field("classes").split(/[,;]/).map((code) => code.trim()).filter(Boolean);
+export const classCodes = () =>
+  field("classes")
+    .split(/[,;]/)
+    .map((code) => code.trim())
+    .filter(Boolean);

@@ -17,7 +17,12 @@ const DEPTHS = {
   exhaustive: "Exhaustive: every candidate, in full",
   no_rerank: "Quick: no model",
 };
-const SCORES = { "": "Combined score", label: "Share of relevant pieces", sigmoid: "Mean piece score", best: "Best piece" };
+const SCORES = {
+  "": "Combined score",
+  label: "Share of relevant pieces",
+  sigmoid: "Mean piece score",
+  best: "Best piece",
+};
 const DATE = { placeholder: "YYYY-MM-DD" };
 
 const setter = (name) => (value) => setFields({ [name]: value });
@@ -28,41 +33,81 @@ const menu = (label, name, options, attributes) =>
 
 export function searchForm() {
   const byPatent = field("source") === "patent";
-  return h("form.panel", { "aria-label": "Search", tabindex: -1, onsubmit, onkeydown },
-    h("div.fields",
+  return h(
+    "form.panel",
+    { "aria-label": "Search", tabindex: -1, onsubmit, onkeydown },
+    h(
+      "div.fields",
       segments("Search for", { claim: "Claim text", patent: "Patent number" }, field("source"), switchSource),
-      h("div.subject-field",
+      h(
+        "div.subject-field",
         byPatent
-          ? text("Patent", "patent", { placeholder: "US 8,420,883 B2", hint: "A patent in the store. Its own family is left out." })
-          : text("Claim", "claim", { tag: "textarea", rows: 7, placeholder: "Paste a claim, a claim set or an invention disclosure." }),
-        h("div.tools",
+          ? text("Patent", "patent", {
+              placeholder: "US 8,420,883 B2",
+              hint: "A patent in the store. Its own family is left out.",
+            })
+          : text("Claim", "claim", {
+              tag: "textarea",
+              rows: 7,
+              placeholder: "Paste a claim, a claim set or an invention disclosure.",
+            }),
+        h(
+          "div.tools",
           !byPatent && button("Read from a file", claimFromFile, "link"),
-          button("Edit elements", editElements, "link", { disabled: !hasClaim() }))),
-      h("div.row",
+          button("Edit elements", editElements, "link", { disabled: !hasClaim() }),
+        ),
+      ),
+      h(
+        "div.row",
         text("Before", "before", byPatent ? { placeholder: "Its filing date" } : DATE),
-        text("Claim number", "claim_number", { placeholder: "First, or all", list: "claim-numbers", disabled: !hasClaim() }),
-        h("datalist", { id: "claim-numbers" }, h("option", { value: "all" }, "Every independent claim"))),
-      h("div.with-tool",
-        text("Keywords", "query", { tag: "textarea.code", rows: 1, placeholder: "(valve OR vent*) NEAR5 coolant", onkeydown: enterSearches }),
+        text("Claim number", "claim_number", {
+          placeholder: "First, or all",
+          list: "claim-numbers",
+          disabled: !hasClaim(),
+        }),
+        h("datalist", { id: "claim-numbers" }, h("option", { value: "all" }, "Every independent claim")),
+      ),
+      h(
+        "div.with-tool",
+        text("Keywords", "query", {
+          tag: "textarea.code",
+          rows: 1,
+          placeholder: "(valve OR vent*) NEAR5 coolant",
+          onkeydown: enterSearches,
+        }),
         button("Syntax", showSyntax, "link"),
-        hasClaim() && tick("Keywords alone, without the claim", "keywords_only")),
+        hasClaim() && tick("Keywords alone, without the claim", "keywords_only"),
+      ),
       classField(),
-      moreOptions()),
-    h("div.submit", h("button.primary", { title: "Ctrl+Enter" }, hasClaim() && !usesClaim() ? "Search by keywords alone" : "Search")));
+      moreOptions(),
+    ),
+    h(
+      "div.submit",
+      h("button.primary", { title: "Ctrl+Enter" }, hasClaim() && !usesClaim() ? "Search by keywords alone" : "Search"),
+    ),
+  );
 }
 
 function moreOptions() {
   const inUse = MORE_OPTIONS.filter(field).length;
-  return h("details.options",
+  return h(
+    "details.options",
     h("summary", "More options ", inUse > 0 && h("span.count", inUse)),
     tick("Published art only", "published_only", { disabled: !hasDate() }),
     tick("Show every member of a family", "all_members"),
     menu("Reading", "depth", DEPTHS, { disabled: !usesClaim() }),
     menu("Relevance by", "score", SCORES, { disabled: !usesModel() }),
     text("Added to the store since", "added_since", DATE),
-    h("div.with-tool",
-      text("Within these numbers", "within", { tag: "textarea.code", rows: 3, placeholder: "One a line, or with commas" }),
-      button("Read from an export", withinFromFile, "link")));
+    h(
+      "div.with-tool",
+      text("Within these numbers", "within", {
+        tag: "textarea.code",
+        rows: 3,
+        placeholder: "One a line, or with commas",
+      }),
+      button("Read from an export", withinFromFile, "link"),
+    ),
+  );
 }
 
 function onsubmit(event) {
@@ -83,9 +128,12 @@ async function fillFromFile(name, accept, read) {
   const file = await chooseFile(accept);
   const content = file && (await attempt(`${file.name} was not read`, () => read(file)));
   if (!content) return;
-  const mayReplace = !field(name).trim() || (await confirmed("Replace the text?", `The box will hold what was read from ${file.name}.`, "Replace"));
+  const mayReplace =
+    !field(name).trim() ||
+    (await confirmed("Replace the text?", `The box will hold what was read from ${file.name}.`, "Replace"));
   if (mayReplace) setFields({ [name]: content });
 }
 
 const claimFromFile = () => fillFromFile("claim", ".pdf,.docx,.txt", claimIn);
-const withinFromFile = () => fillFromFile("within", ".txt,.csv,.tsv,.xls,.xlsx", async (file) => (await numbersIn(file)).join("\n"));
+const withinFromFile = () =>
+  fillFromFile("within", ".txt,.csv,.tsv,.xls,.xlsx", async (file) => (await numbersIn(file)).join("\n"));

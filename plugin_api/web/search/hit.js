@@ -20,30 +20,68 @@ const unfolded = new Set();
 /** Typing in the form draws the page again, so a card is described anew only when something that it shows has changed. */
 export function hitCard(hit, result) {
   const { id } = hit;
-  const inputs = [markOf(id), get("category", id), isNew(id), unfolded.has(id), coverState(id), hasClaim(), titlesFetched];
+  const inputs = [
+    markOf(id),
+    get("category", id),
+    isNew(id),
+    unfolded.has(id),
+    coverState(id),
+    hasClaim(),
+    titlesFetched,
+  ];
   return unlessChanged(hit, inputs, () => card(hit, result));
 }
 
 function card(hit, result) {
   const [passage] = hit.passages;
-  const open = (piece) => openReader(hit, { piece, claim: result.claims.map(({ text }) => text).join("\n") || null, query: result.query, among: result.hits });
-  return h(`li.hit.${markOf(hit.id) ?? "unmarked"}`, { key: hit.id, tabindex: -1 },
+  const open = (piece) =>
+    openReader(hit, {
+      piece,
+      claim: result.claims.map(({ text }) => text).join("\n") || null,
+      query: result.query,
+      among: result.hits,
+    });
+  return h(
+    `li.hit.${markOf(hit.id) ?? "unmarked"}`,
+    { key: hit.id, tabindex: -1 },
     h("div.standing", h("span.rank", hit.rank), match(hit, result)),
-    h("div.body",
+    h(
+      "div.body",
       h("h3", button(hit.title || hit.id, open, "link")),
-      h("p.identity",
-        h("b", hit.id), artBadge(hit), isNew(hit.id) && h("span.badge.new", "new"), citedBadge(hit.cited), people(hit), drawingLinks(hit)),
+      h(
+        "p.identity",
+        h("b", hit.id),
+        artBadge(hit),
+        isNew(hit.id) && h("span.badge.new", "new"),
+        citedBadge(hit.cited),
+        people(hit),
+        drawingLinks(hit),
+      ),
       dates(hit),
-      passage && h("blockquote",
-        button(passage.location, () => open(passage.piece), "link.location"), " ",
-        marked(passage.excerpt, passage.matches)),
-      [(hit.art !== "published" || hit.published_as) && hit.art_note, hit.note].map((note) => note && h("p.note", note)),
-      h("div.evidence",
-        h("ul.reasons", { "aria-label": "Why it is here" }, hit.reasons.map((reason) => h("li", withTitles(capitalised(reason))))),
-        hit.pieces.scored > 0 && strip(hit, open)),
+      passage &&
+        h(
+          "blockquote",
+          button(passage.location, () => open(passage.piece), "link.location"),
+          " ",
+          marked(passage.excerpt, passage.matches),
+        ),
+      [(hit.art !== "published" || hit.published_as) && hit.art_note, hit.note].map(
+        (note) => note && h("p.note", note),
+      ),
+      h(
+        "div.evidence",
+        h(
+          "ul.reasons",
+          { "aria-label": "Why it is here" },
+          hit.reasons.map((reason) => h("li", withTitles(capitalised(reason)))),
+        ),
+        hit.pieces.scored > 0 && strip(hit, open),
+      ),
       h("div.foot", h("div.tools", coverButton(hit), detailsButton(hit), walks(hit)), markButtons(hit)),
       coverList(hit),
-      unfolded.has(hit.id) && details(hit)));
+      unfolded.has(hit.id) && details(hit),
+    ),
+  );
 }
 
 /** An unread hit has no match and no score. A search without the model reads nothing, and says so once, above the hits. */
@@ -64,26 +102,40 @@ function detailsButton({ id }) {
     if (!unfolded.delete(id)) unfolded.add(id);
     redraw();
   }
-  return button("Details", toggle, "link.opens", { "aria-expanded": unfolded.has(id), title: "Abstract, classes and scores" });
+  return button("Details", toggle, "link.opens", {
+    "aria-expanded": unfolded.has(id),
+    title: "Abstract, classes and scores",
+  });
 }
 
 function details(hit) {
   const classes = hit.cpc.length ? hit.cpc : hit.ipc;
-  return h("div.more",
+  return h(
+    "div.more",
     hit.abstract ? h("p.prose", hit.abstract) : h("p.hint", "The record has no abstract."),
-    classes.length > 0 && h("ul.classes", classes.map((code) => h("li", classLabel(code)))),
-    hit.pieces.scored > 0 && scores(hit));
+    classes.length > 0 &&
+      h(
+        "ul.classes",
+        classes.map((code) => h("li", classLabel(code))),
+      ),
+    hit.pieces.scored > 0 && scores(hit),
+  );
 }
 
 function scores({ score, scores, pieces }) {
   const item = (name, value, title) => h("div", { title }, h("dt", name), h("dd", value));
   const estimate = pieces.scored < pieces.total;
-  return h("dl.scores",
+  return h(
+    "dl.scores",
     score !== null && item("Score", score.toFixed(score < 0.1 ? 3 : 2), "Orders the hits"),
-    item("Relevant pieces", `${estimate ? "≈" : ""}${Math.round(scores.label * 100)}%`,
-      "The share of pieces labelled relevant (Freunek and Bodmer 2021, equation 1)"),
+    item(
+      "Relevant pieces",
+      `${estimate ? "≈" : ""}${Math.round(scores.label * 100)}%`,
+      "The share of pieces labelled relevant (Freunek and Bodmer 2021, equation 1)",
+    ),
     item("Best piece", `${estimate ? "≥" : ""}${scores.best.toFixed(2)}`, "The highest score of a single piece"),
-    item("Pieces read", `${pieces.scored} of ${pieces.total}`));
+    item("Pieces read", `${pieces.scored} of ${pieces.total}`),
+  );
 }
 
 /** J and K go to the next and the previous hit, since each has many stops for the Tab key. */

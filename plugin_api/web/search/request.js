@@ -17,7 +17,8 @@ export const hasDate = () => Boolean(field("before").trim()) || (hasClaim() && f
 export function claimFields() {
   const fields = allFields();
   const number = fields.claim_number.trim().toLowerCase();
-  if (!/^(all|[1-9]\d*|)$/.test(number)) throw new Problem("Claim number: give one number, or “all” for every independent claim.");
+  if (!/^(all|[1-9]\d*|)$/.test(number))
+    throw new Problem("Claim number: give one number, or “all” for every independent claim.");
   return given({ [fields.source]: subjectOf(fields), claim_number: Number(number) || number });
 }
 
@@ -33,11 +34,13 @@ export async function datedClaim() {
 }
 
 /** Keywords alone still stop at the date of the matter's patent. */
-const filingDate = async () => field("source") === "patent" && hasClaim() && (await call("text", { id: field("patent").trim() })).filed;
+const filingDate = async () =>
+  field("source") === "patent" && hasClaim() && (await call("text", { id: field("patent").trim() })).filed;
 
 /** An option that cannot apply is disabled in the form, and left out here. */
 export async function formRequest() {
-  const { query, scheme, classes, before, published_only, added_since, within, depth, score, all_members } = allFields();
+  const { query, scheme, classes, before, published_only, added_since, within, depth, score, all_members } =
+    allFields();
   const request = given({
     ...(usesClaim() ? await datedClaim() : { before: before.trim() || (await filingDate()) }),
     query: query.trim(),

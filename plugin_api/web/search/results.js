@@ -14,7 +14,18 @@ import { facets } from "./facets.js";
 import { field, hasClaim, setFields } from "./fields.js";
 import { hitCard, stepThroughHits } from "./hit.js";
 import { asFeatures, datedClaim } from "./request.js";
-import { cancelSearch, fetchResult, goOn, latest, PAGE, refine, searchFor, searchFromMarked, shown, totalInWords } from "./running.js";
+import {
+  cancelSearch,
+  fetchResult,
+  goOn,
+  latest,
+  PAGE,
+  refine,
+  searchFor,
+  searchFromMarked,
+  shown,
+  totalInWords,
+} from "./running.js";
 import { searchedPatent } from "./searched_patent.js";
 
 const SORTS = { relevance: "Most relevant first", newest: "Newest first", oldest: "Oldest first" };
@@ -23,29 +34,60 @@ export function results() {
   const { request, result, error } = shown();
   const busy = Boolean(latest?.running);
   const outdated = busy && !latest.answered;
-  return h("section.results", { id: "results", "aria-label": "Results", "aria-busy": busy, tabindex: -1 },
+  return h(
+    "section.results",
+    { id: "results", "aria-label": "Results", "aria-busy": busy, tabindex: -1 },
     (result || busy) && summary(request, result),
     h("div.notices", { id: "notices" }, latestTry(result), result && !outdated && notices(request, result)),
-    result && h(outdated ? "div.listed.outdated" : "div.listed",
-      facets(request, result),
-      h("ol.hits", { onkeydown: stepThroughHits }, result.hits.map((hit) => hitCard(hit, result))),
-      afterHits(request, result)),
-    !result && (busy || (address.search && !error) ? [1, 2, 3].map(() => h("div.skeleton")) : error ? notKept(error) : welcome()));
+    result &&
+      h(
+        outdated ? "div.listed.outdated" : "div.listed",
+        facets(request, result),
+        h(
+          "ol.hits",
+          { onkeydown: stepThroughHits },
+          result.hits.map((hit) => hitCard(hit, result)),
+        ),
+        afterHits(request, result),
+      ),
+    !result &&
+      (busy || (address.search && !error)
+        ? [1, 2, 3].map(() => h("div.skeleton"))
+        : error
+          ? notKept(error)
+          : welcome()),
+  );
 }
 
 function summary(request, result) {
   if (latest?.running) {
     const reading = latest.answered && result.budget;
-    const progress = h("progress", { "aria-label": "Search", key: Boolean(reading), ...(reading && { max: reading, value: result.pairs }) });
-    return viewHeading(latest.answered ? headline(result) : "Searching…", latest.answered && status(result), button("Cancel", cancelSearch), progress);
+    const progress = h("progress", {
+      "aria-label": "Search",
+      key: Boolean(reading),
+      ...(reading && { max: reading, value: result.pairs }),
+    });
+    return viewHeading(
+      latest.answered ? headline(result) : "Searching…",
+      latest.answered && status(result),
+      button("Cancel", cancelSearch),
+      progress,
+    );
   }
   const relevant = idsMarked("relevant").length;
-  return viewHeading(headline(result), status(result),
-    select(SORTS, request.sort ?? "relevance", (sort) => goOn({ sort, offset: 0, exact: false }), { "aria-label": "Sort" }),
+  return viewHeading(
+    headline(result),
+    status(result),
+    select(SORTS, request.sort ?? "relevance", (sort) => goOn({ sort, offset: 0, exact: false }), {
+      "aria-label": "Sort",
+    }),
     relevant > 0 && [
-      button("Search from marked", searchFromMarked, "", { title: "More like the relevant ones, without any that are marked" }),
+      button("Search from marked", searchFromMarked, "", {
+        title: "More like the relevant ones, without any that are marked",
+      }),
       button(`Chart ${relevant} relevant`, openChart, "primary", { key: "chart" }),
-    ]);
+    ],
+  );
 }
 
 const headline = (result) => [h("span.search-name", result.search), ` ${totalInWords(result)} matched`];
@@ -55,22 +97,38 @@ function status({ model, reranked, pairs, budget, final, hits }) {
   const read = `${count(pairs, "piece")} from ${count(reranked, "document")}`;
   if (final) return `The model read ${read}.`;
   if (!latest?.running) return `Stopped after ${read}.`;
-  return pairs ? `Reordering as the model reads: ${pairs} of about ${Math.max(pairs, budget)} pieces.` : "In a first order, while the model starts to read.";
+  return pairs
+    ? `Reordering as the model reads: ${pairs} of about ${Math.max(pairs, budget)} pieces.`
+    : "In a first order, while the model starts to read.";
 }
 
 function latestTry(result) {
   const older = result && !latest?.answered ? `The hits below are those that ${result.search} gave earlier.` : "";
   if (latest?.error) return [failure(latest.error, latest.retry), older && h("p.hint", older)];
-  return latest?.cancelled && notice(`The search was cancelled before it had any hits. ${older}`, button("Run it again", latest.retry));
+  return (
+    latest?.cancelled &&
+    notice(`The search was cancelled before it had any hits. ${older}`, button("Run it again", latest.retry))
+  );
 }
 
 function notices(request, result) {
   const { claim, final, nothing_close } = result;
   return [
-    !final && !latest?.running && notice("This search did not finish, so its order is provisional.", button("Finish it", () => goOn())),
-    isForAnotherClaim(request) && notice("These hits are for the claim named below, which differs from the one in the form."),
-    final && nothing_close && result.hits.length > 0 &&
-      h("div.notice.nothing-close", h("p", h("b", "Nothing close was found. "), "These are only the nearest documents in this store.")),
+    !final &&
+      !latest?.running &&
+      notice(
+        "This search did not finish, so its order is provisional.",
+        button("Finish it", () => goOn()),
+      ),
+    isForAnotherClaim(request) &&
+      notice("These hits are for the claim named below, which differs from the one in the form."),
+    final &&
+      nothing_close &&
+      result.hits.length > 0 &&
+      h(
+        "div.notice.nothing-close",
+        h("p", h("b", "Nothing close was found. "), "These are only the nearest documents in this store."),
+      ),
     result.warnings.map((warning) => notice(warning)),
     result.patent && searchedPatent(result.patent),
     claim?.limitation && remark([h("b", `Claim ${claim.number} adds: `), claim.limitation]),
@@ -91,21 +149,35 @@ function isForAnotherClaim(request) {
 }
 
 function claimNames(claims) {
-  const numbers = claims.map(({ number }) => number).filter(Boolean).join(", ");
+  const numbers = claims
+    .map(({ number }) => number)
+    .filter(Boolean)
+    .join(", ");
   return `${claims.length > 1 ? "Claims" : "Claim"} ${numbers}`.trim();
 }
 
 /** The search as the server ran it. */
 function asRun(request, { claim, claims, other_claims, query, filters }) {
   const name = isEditedDisclosure(request) ? "Your features" : claimNames(claims);
-  return h("div.as-run", { role: "group", "aria-label": "The search as it was run" },
-    claim && h("details.searched-claim", h("summary", h("b", `${name}: `), claim.text), claims.map(({ text }) => h("p.prose", text))),
-    h("p.terms",
+  return h(
+    "div.as-run",
+    { role: "group", "aria-label": "The search as it was run" },
+    claim &&
+      h(
+        "details.searched-claim",
+        h("summary", h("b", `${name}: `), claim.text),
+        claims.map(({ text }) => h("p.prose", text)),
+      ),
+    h(
+      "p.terms",
       query && h("code", query),
       filters.map((filter) => h("span", withTitles(capitalised(filter)))),
-      other_claims.length > 0 && !isForAnotherClaim(request) &&
+      other_claims.length > 0 &&
+        !isForAnotherClaim(request) &&
         button(`Search all independent claims, also ${other_claims.join(", ")}`, searchAllClaims, "link"),
-      !claim && hasClaim() && button("Rank by the claim, with its date", rankByClaim, "link")));
+      !claim && hasClaim() && button("Rank by the claim, with its date", rankByClaim, "link"),
+    ),
+  );
 }
 
 async function rankByClaim() {
@@ -116,37 +188,67 @@ async function rankByClaim() {
 function afterHits(request, result) {
   const offset = request.offset ?? 0;
   if (!result.hits.length && !offset) {
-    return blank("Nothing matched", h("p", /^(cites|citedby|family)=/.test(request.query)
-      ? "Only documents in this store can be listed, and only the citations that their records carry."
-      : "Remove a keyword or a class, move the date later, or truncate a word, as in cool*."));
+    return blank(
+      "Nothing matched",
+      h(
+        "p",
+        /^(cites|citedby|family)=/.test(request.query)
+          ? "Only documents in this store can be listed, and only the citations that their records carry."
+          : "Remove a keyword or a class, move the date later, or truncate a word, as in cool*.",
+      ),
+    );
   }
   const page = (label, start, possible) =>
-    button(label, () => goOn({ offset: start }, { focus: true }), "", { disabled: !possible || !result.final || latest?.running });
-  return h("div.after-hits",
-    (offset > 0 || result.has_more) && h("nav.pages", { "aria-label": "Pages" },
-      page("Previous page", Math.max(0, offset - PAGE), offset > 0),
-      h("span", result.hits.length ? `Hits ${offset + 1} to ${offset + result.hits.length}` : "No more hits"),
-      page("Next page", offset + result.hits.length, result.has_more)),
-    h("p.hint", result.model && "Close, related and distant are the model's estimates, not findings of anticipation. ", "Drawings are not searched."));
+    button(label, () => goOn({ offset: start }, { focus: true }), "", {
+      disabled: !possible || !result.final || latest?.running,
+    });
+  return h(
+    "div.after-hits",
+    (offset > 0 || result.has_more) &&
+      h(
+        "nav.pages",
+        { "aria-label": "Pages" },
+        page("Previous page", Math.max(0, offset - PAGE), offset > 0),
+        h("span", result.hits.length ? `Hits ${offset + 1} to ${offset + result.hits.length}` : "No more hits"),
+        page("Next page", offset + result.hits.length, result.has_more),
+      ),
+    h(
+      "p.hint",
+      result.model && "Close, related and distant are the model's estimates, not findings of anticipation. ",
+      "Drawings are not searched.",
+    ),
+  );
 }
 
 function notKept(error) {
   const name = address.search;
   if (error.status !== 404) return failure(error, () => fetchResult(name));
   const request = get("search", name)?.request;
-  return blank(`The hits of ${name} are not kept`,
+  return blank(
+    `The hits of ${name} are not kept`,
     h("p", "A matter keeps the hits of its latest searches only."),
-    request && button("Run it again", () => searchFor(request), "primary"));
+    request && button("Run it again", () => searchFor(request), "primary"),
+  );
 }
 
 function welcome() {
   const step = (title, text) => h("li", h("b", title), text);
   const recent = !address.matter && matterList(5);
-  return blank("Find the art that discloses a claim",
-    h("ol.steps",
+  return blank(
+    "Find the art that discloses a claim",
+    h(
+      "ol.steps",
       step("Paste a claim", "Add its priority date, and keywords or classes if you want to narrow the field."),
-      step("Read and mark", "Each hit shows the passage that comes closest. Mark the ones that matter, as X, Y or A if you like."),
-      step("Chart and report", "Check each element against each document, then hand over the report with your search history.")),
+      step(
+        "Read and mark",
+        "Each hit shows the passage that comes closest. Mark the ones that matter, as X, Y or A if you like.",
+      ),
+      step(
+        "Chart and report",
+        "Check each element against each document, then hand over the report with your search history.",
+      ),
+    ),
     h("p.hint", "Your claim goes to this server only, which keeps it in a matter of its own until you delete that."),
-    recent && h("section.card.recent", h("h3", "Recent matters"), recent));
+    recent && h("section.card.recent", h("h3", "Recent matters"), recent),
+  );
 }

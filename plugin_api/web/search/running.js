@@ -58,7 +58,11 @@ export async function search(extras = {}) {
   await run(async () => {
     const request = { ...(await formRequest()), ...extras };
     if (request.claim || request.patent || request.query || request.like) return request;
-    throw new Problem(field("keywords_only") ? "Type keywords, or untick “Keywords alone”." : "Give a claim, a patent or keywords to search for.");
+    throw new Problem(
+      field("keywords_only")
+        ? "Type keywords, or untick “Keywords alone”."
+        : "Give a claim, a patent or keywords to search for.",
+    );
   });
 }
 
@@ -105,7 +109,12 @@ function showResults({ focus }) {
 async function run(makeRequest, { continues = null, focus = false } = {}) {
   cancelSearch();
   const controller = new AbortController();
-  const current = (latest = { controller, running: true, answered: false, retry: () => run(makeRequest, { continues, focus }) });
+  const current = (latest = {
+    controller,
+    running: true,
+    answered: false,
+    retry: () => run(makeRequest, { continues, focus }),
+  });
   go({ view: "search" });
   showResults({ focus });
   announce("Searching");
@@ -122,7 +131,8 @@ async function run(makeRequest, { continues = null, focus = false } = {}) {
         fetchChanges();
       }
       redraw();
-      if (result.final) announce(`${totalInWords(result)} matched${result.nothing_close ? ". Nothing close was found" : ""}`);
+      if (result.final)
+        announce(`${totalInWords(result)} matched${result.nothing_close ? ". Nothing close was found" : ""}`);
     }
   } catch (error) {
     if (controller.signal.aborted) current.cancelled = !current.answered;

@@ -19,5 +19,7 @@ const EXAMPLES = {
 
 export function showSyntax() {
   const row = ([example, meaning]) => h("tr", h("td", h("code", example.replaceAll("  ", "\n"))), h("td", meaning));
-  return ask("Keyword syntax", h("table.listing.syntax", h("tbody", Object.entries(EXAMPLES).map(row))), ["Close"], { wide: true });
+  return ask("Keyword syntax", h("table.listing.syntax", h("tbody", Object.entries(EXAMPLES).map(row))), ["Close"], {
+    wide: true,
+  });
 }

@@ -26,6 +26,10 @@ export function walks({ id }, leave = () => {}) {
 
 export function drawingLinks({ links }) {
   const link = ([site, name]) =>
-    h("a.outside", { href: links[site], target: "_blank", rel: "noreferrer", title: `Drawings at ${name}, in a new tab` }, name);
+    h(
+      "a.outside",
+      { href: links[site], target: "_blank", rel: "noreferrer", title: `Drawings at ${name}, in a new tab` },
+      name,
+    );
   return links && h("span.tools.drawings", Object.entries(SITES).map(link));
 }

@@ -11,7 +11,14 @@ let declined = false;
 async function askForKey() {
   let key = "";
   const hint = "Ask whoever runs it. The key is kept until you close this tab.";
-  const field = () => textField("API key", key, (text) => (key = text), { type: "password", autofocus: true, required: true, pattern: "\\s*[!-~]+\\s*", hint });
+  const field = () =>
+    textField("API key", key, (text) => (key = text), {
+      type: "password",
+      autofocus: true,
+      required: true,
+      pattern: "\\s*[!-~]+\\s*",
+      hint,
+    });
   declined = (await ask("This server needs a key", field, ["Cancel", "Continue"])) !== "Continue";
   if (!declined) sessionStorage.setItem(KEY, key.trim());
   asking = null;
@@ -26,7 +33,8 @@ export async function send(route, body, { signal, background = false } = {}) {
   const reply = await fetch(`v1/${route}`, { method: "POST", headers, body: content, signal }).catch(lost);
   if (reply.ok) return reply;
   if (reply.status === 401) {
-    const hasNewKey = key !== sessionStorage.getItem(KEY) || (!(background && declined) && (await (asking ??= askForKey())));
+    const hasNewKey =
+      key !== sessionStorage.getItem(KEY) || (!(background && declined) && (await (asking ??= askForKey())));
     if (hasNewKey) return send(route, body, { signal, background });
   }
   throw refusal(reply.status, (await reply.json().catch(() => ({}))).detail);

@@ -19,7 +19,10 @@ const LABELS = {
 };
 
 // "request.before: ", "elements.7: " or "claim_number.constrained-int: "
-const PLACE = new RegExp(`(^|; )(?:request\\.|split: )?(${Object.keys(LABELS).join("|")})(?:\\.(\\d+))?(?:\\.\\S+)?: `, "g");
+const PLACE = new RegExp(
+  `(^|; )(?:request\\.|split: )?(${Object.keys(LABELS).join("|")})(?:\\.(\\d+))?(?:\\.\\S+)?: `,
+  "g",
+);
 
 export class Problem extends Error {
   /** `mayPass`: the same request could work later. */
@@ -36,5 +39,8 @@ export function inPageWords(detail) {
 
 export function refusal(status, detail) {
   const message = status === 401 ? "This server needs its API key." : typeof detail === "string" && inPageWords(detail);
-  return new Problem(message || `The server answered ${status}.`, { status, mayPass: status >= 500 || [401, 409, 429].includes(status) });
+  return new Problem(message || `The server answered ${status}.`, {
+    status,
+    mayPass: status >= 500 || [401, 409, 429].includes(status),
+  });
 }

@@ -21,7 +21,8 @@ export function showDialog(kind, label, describe) {
     dialog.onclose = () => {
       open.delete(dialog);
       dialog.remove();
-      if (document.activeElement === document.body) focusFirst([opener, ...homes].filter((node) => node !== document.body));
+      if (document.activeElement === document.body)
+        focusFirst([opener, ...homes].filter((node) => node !== document.body));
       resolve(dialog.returnValue);
     };
   });
@@ -47,12 +48,18 @@ function ignoreRestOfDoubleClick(dialog) {
 export async function ask(title, body, answers, { wide = false, hasTyped = () => false } = {}) {
   const main = answers.at(-1);
   const { dialog, closed } = showDialog(wide ? "wide" : "", title, () =>
-    h("form", { method: "dialog", tabindex: -1 },
+    h(
+      "form",
+      { method: "dialog", tabindex: -1 },
       h("h2", title),
       typeof body === "function" ? body() : body,
-      h("footer",
+      h(
+        "footer",
         answers.slice(0, -1).map((answer) => button(answer, () => dialog.close(answer))),
-        h("button.primary", { value: main }, main))));
+        h("button.primary", { value: main }, main),
+      ),
+    ),
+  );
   dialog.onkeydown = async (event) => {
     if (event.key !== "Escape" || !hasTyped()) return;
     event.preventDefault();

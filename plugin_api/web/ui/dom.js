@@ -70,7 +70,8 @@ const remembered = new WeakMap();
 /** The last description made for `owner`, for as long as `inputs` stay the same. It keeps long lists quick. */
 export function unlessChanged(owner, inputs, describe) {
   const last = remembered.get(owner);
-  if (last?.inputs.length === inputs.length && last.inputs.every((input, i) => input === inputs[i])) return last.description;
+  if (last?.inputs.length === inputs.length && last.inputs.every((input, i) => input === inputs[i]))
+    return last.description;
   remembered.set(owner, { inputs, description: describe() });
   return remembered.get(owner).description;
 }

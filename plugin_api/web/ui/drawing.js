@@ -18,7 +18,8 @@ export function drawNow() {
   const homes = homesOf(focused);
   painters.forEach((painter) => painter());
   if (focused === document.body || (focused === document.activeElement && canHoldFocus(focused))) return;
-  if (document.activeElement === document.body || !canHoldFocus(document.activeElement)) focusFirst([focused, ...homes]);
+  if (document.activeElement === document.body || !canHoldFocus(document.activeElement))
+    focusFirst([focused, ...homes]);
 }
 
 /** Where the focus may go in place of `element`: the regions around it, nearest first, and then the view. */

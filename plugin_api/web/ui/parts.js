@@ -12,7 +12,11 @@ export function announce(text) {
 }
 
 export function button(label, onclick, kind = "", attributes = {}) {
-  return h(`button${kind && "."}${kind}`, { type: "button", key: label, onclick: () => onclick(), ...attributes }, label);
+  return h(
+    `button${kind && "."}${kind}`,
+    { type: "button", key: label, onclick: () => onclick(), ...attributes },
+    label,
+  );
 }
 
 /** A labelled control for text. `tag` may carry classes, as in "textarea.prose". */
@@ -36,7 +40,11 @@ export function select(options, value, onChange, attributes = {}) {
 
 export function segments(label, options, chosen, onChange) {
   const segment = ([value, caption]) =>
-    h("label", h("input", { type: "radio", name: label, checked: value === chosen, onchange: () => onChange(value) }), h("span", caption));
+    h(
+      "label",
+      h("input", { type: "radio", name: label, checked: value === chosen, onchange: () => onChange(value) }),
+      h("span", caption),
+    );
   return h("fieldset.segmented", h("legend.offscreen", label), Object.entries(options).map(segment));
 }
 
@@ -45,8 +53,13 @@ export const remark = (text, ...actions) => h("div.notice.plain", h("p", text), 
 
 /** `retry` is offered only where the same request could work the next time. */
 export function failure(error, retry, ...actions) {
-  return h("div.notice.error", { role: "alert", key: "failure" },
-    h("p", error.message), retry && error.mayPass && button("Try again", retry), actions);
+  return h(
+    "div.notice.error",
+    { role: "alert", key: "failure" },
+    h("p", error.message),
+    retry && error.mayPass && button("Try again", retry),
+    actions,
+  );
 }
 
 export const blank = (title, ...advice) => h("div.blank", h("h2", title), advice);
@@ -70,7 +83,8 @@ export function marked(text, words) {
   for (const part of text.split(/([\p{L}\p{N}]+)/u)) {
     if (!wanted.has(part)) stretches[stretches.length - 1] += part;
     // Marked words with only a space between them read better as one phrase.
-    else if (stretches.length > 1 && stretches.at(-1) === " ") stretches.splice(-2, 2, `${stretches.at(-2)} ${part}`, "");
+    else if (stretches.length > 1 && stretches.at(-1) === " ")
+      stretches.splice(-2, 2, `${stretches.at(-2)} ${part}`, "");
     else stretches.push(part, "");
   }
   return stretches.map((stretch, i) => (i % 2 ? h("mark", stretch) : stretch));
