@@ -41,10 +41,10 @@ def sheets(content):
     }
 
 
-def test_each_cell_is_found_not_found_or_not_assessed_with_a_reason(chart):
+def test_each_cell_has_a_status_or_the_reason_why_it_was_not_assessed(chart):
     assert [[cell.reason or cell.status for cell in column.cells] for column in chart.documents] == [
         ["found", "not found", "not found"],
-        ["not found", "found", "not found"],
+        ["possible", "found", "not found"],
         ["another language"] * 3,
         ["no text"] * 3,
     ]
