@@ -56,11 +56,11 @@ def main() -> None:
 
     old, new = (np.array(per_topic("nDCG@10", task.qrels, run)) for run in (before, after))
     print(f"nDCG@10 on {len(task.topics)} dev topics, top {options.depth}, with 95% intervals")
-    print(f"stock BM25  {with_interval(old)}")
-    print(f"reranked    {with_interval(new)}")
-    print(
-        f"difference  {with_interval(new - old, '+')}; {sum(new > old)} topics better, {sum(new < old)} worse"
-    )
+    print("\n| ranking | nDCG@10 |\n| --- | --- |")
+    print(f"| stock BM25 (Tantivy, k1 1.2, b 0.75) | {with_interval(old)} |")
+    print(f"| reranked | {with_interval(new)} |")
+    print(f"| difference | {with_interval(new - old, '+')} |\n")
+    print(f"{sum(new > old)} topics better, {sum(new < old)} worse")
     print(f"median {median(seconds):.1f} s a request")
 
 
