@@ -93,4 +93,4 @@ def _grid(sheet: _Sheet, chart: Chart) -> None:
     sheet.page.repeat_columns(0, 1)
     # Each printed page has one document, with both of its columns.
     sheet.page.set_v_pagebreaks(list(range(4, 2 + 2 * len(chart.documents), 2)))
-    sheet.page.set_print_scale(75)
+    sheet.page.set_print_scale(64)
