@@ -30,6 +30,7 @@ _FACET_VALUES = ("applicant_name", "inventor_name", "year")
 _WORDS = (*SECTIONS, "applicant", "inventor")
 _NUMBERS = (*DERIVED_DAYS, "filed", "added", "pieces", *ID_PARTS)
 _PART_BYTES = 8
+_REMEMBERED_WORDS = 1 << 17
 # Dividing the counts of the whole text makes the fixed k1 saturate about as late as that zone's own.
 _COUNTS_AS_ONE = 4
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -141,11 +142,19 @@ def _words(record: dict[str, Any], field: str) -> str:
     return fold(" ".join(part if isinstance(part, str) else part["text"] for part in parts))
 
 
+class _Stems(dict[str, str]):
+    """Each word's stem with a space after it, or nothing. An import looks up every word of every record."""
+
+    def __missing__(self, word: str) -> str:
+        if len(self) > _REMEMBERED_WORDS:
+            self.clear()
+        self[word] = made = "" if word in STOP_WORDS else f"{stem(word)} "
+        return made
+
+
+_STEMS = _Stems()
+
+
 def _stems(folded: str, counts_as_one: int = 1) -> str:
-    counts: dict[str, int] = {}
-    for word, count in Counter(folded.split()).items():
-        if word not in STOP_WORDS:
-            word = stem(word)
-            counts[word] = counts.get(word, 0) + count
-    half = counts_as_one // 2
-    return "".join([f"{word} " * ((count + half) // counts_as_one or 1) for word, count in counts.items()])
+    counts, half = Counter(map(_STEMS.__getitem__, folded.split())), counts_as_one // 2
+    return "".join([one * ((count + half) // counts_as_one or 1) for one, count in counts.items()])
