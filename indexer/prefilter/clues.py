@@ -22,6 +22,10 @@ BEST_MATCHES = 50
 FALLOFF = 0.2
 # Each citation in a longer list than this counts for less.
 USUAL_CITATIONS = 10
+# More citing matches than this signal stands for add nothing, and one dominant match cannot give more.
+MOST_CITED = 0.2
+# A candidate's keyword score over the tenth best's: from where it starts to stand out, to a clear lead.
+LEAD = (1.4, 1.9)
 CITATIONS_FOLLOWED = 200
 CLASSES_FOLLOWED = 8
 # Below this cosine, a shared class is too slight a reason to name.
@@ -91,11 +95,10 @@ class Clues:
         highest = {
             name: max(one.signals[name] for one in found) for name in (found[0].signals if found else ())
         }
+        tenth = min(sorted(lexical, reverse=True)[:10], default=0)
         for family, share, one in zip(families, lexical, found, strict=True):
-            # A paper has no class and no number to be cited by. If its words lead, it must lose nothing.
-            if not any(code for record in family for code in _codes(record)):
-                for name, value in highest.items():
-                    one.signals[name] = max(one.signals[name], value * _weight(share) ** 2)
+            allowance = _allowance(family, share, tenth)
+            one.signals.update({name: max(one.signals[name], allowance * highest[name]) for name in highest})
         return found
 
     def _findings(self, family: Sequence[Patent]) -> Findings:
@@ -106,7 +109,7 @@ class Clues:
         shared = sum(m.weight / math.sqrt(len(m.cited)) for m in self._others_citing(references, ids))
         classes = self._vector(family)
         signals = {
-            "cited": math.sqrt(sum(map(_citation_weight, citing))),
+            "cited": min(math.sqrt(sum(map(_citation_weight, citing))), MOST_CITED),
             "same_citations": math.sqrt(shared / math.sqrt(len(references) or 1)),
             "classes": _dot(classes, self._usual_classes),
             "own_classes": _dot(classes, self._own_classes),
@@ -132,6 +135,17 @@ class Clues:
 
     def _vector(self, records: Iterable[Patent]) -> Vector:
         return _with_length({code: self._rarity[code] for record in records for code in _codes(record)}, 1)
+
+
+def _allowance(family: Sequence[Patent], share: float, tenth: float) -> float:
+    """The share of the highest signals that a candidate gets for its words alone.
+
+    A match that clearly leads must not fall behind what it cites itself. A paper has no class and no
+    number to be cited by, so it must lose nothing even where it only just leads.
+    """
+    lead = (share / tenth - LEAD[0]) / (LEAD[1] - LEAD[0]) if tenth else float(share == 1)
+    unclassified = not any(code for record in family for code in _codes(record))
+    return min(max(lead, _weight(share) ** 2 * unclassified), 1)
 
 
 def _one_of_each_family(best: Sequence[Candidate]) -> list[Candidate]:

@@ -25,8 +25,10 @@ class Searched:
     """The prefilter's own order."""
 
     def judged(self, *, read: bool) -> Judged:
-        """Every candidate, or those that the model read."""
-        kept = [evidence for evidence in self.evidence if evidence.probabilities or not read]
+        """Every candidate, or those that the model read. A claim that is not English has neither."""
+        kept = [
+            evidence for evidence in self.evidence if (evidence.probabilities if read else evidence.signals)
+        ]
         return Judged(self.task, [e.signals for e in kept], [self.grades.get(e.key, 0) > 0 for e in kept])
 
 

@@ -85,3 +85,16 @@ def test_more_like_this_needs_no_claim(brakes):
     assert next(iter(hits)) in LATER[1:]
     assert {CITED, SAME_CLASS} <= hits.keys()
     assert LATER[0] not in hits
+
+
+def test_a_patent_that_discloses_the_claim_stays_ahead_of_all_that_it_cites(searcher_for, tmp_path):
+    cited = [
+        Patent(id=f"US{5_000_000 + n}A", abstract=f"A vehicle brake with {n} pads.", cpc=["B60K6/105"])
+        for n in range(120)
+    ]
+    discloser = Patent(id=SEARCHED, abstract=CLAIM, cpc=["F03G3/08"], citations=[old.id for old in cited])
+    searcher = searcher_for(tmp_path / "store")
+    searcher.open_store(create=True).write([discloser, *cited])
+    first, second = searcher.search(claim=CLAIM, budget=8, top=2).hits
+    assert first.id == SEARCHED
+    assert "cited by 1 of the best matches" in second.reasons
