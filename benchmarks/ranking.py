@@ -89,7 +89,12 @@ def refitted(topics: Topics, names: Sequence[str], priors: dict[str, float]) -> 
 
 
 def alone(name: str) -> Order:
-    return lambda topic: [e.key for e in sorted(topic.evidence, key=lambda e: -(e.score(name) or 0))]
+    """As `--score` orders: equation 2 breaks the ties."""
+
+    def place(evidence: Evidence) -> tuple[float, float]:
+        return -(evidence.score(name) or 0), -(evidence.sigmoid or 0)
+
+    return lambda topic: [evidence.key for evidence in sorted(topic.evidence, key=place)]
 
 
 def print_orders(topics: Topics, fusion: Fusion) -> None:
@@ -133,8 +138,11 @@ def print_labels(topics: Topics) -> None:
     groups = {
         "the paper on the same invention": those("papers", True),
         "the best other paper": those("papers", False, 1),
+        "the ten best other papers": those("papers", False, 10),
         "patents that the topic cites": those("citations", True),
+        "the ten best that it does not cite": those("citations", False, 10),
         "patents that an examiner cited": those("examiner, by claim", True),
+        "the ten best that no examiner cited": those("examiner, by claim", False, 10),
         "the best hit in a store of another field": those("papers' claims in the examiner records", False, 1),
     }
     print("\n| documents that were read | number | close | related | distant |")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
+from indexer.claims.disclosures import is_disclosure
 from indexer.claims.sets import (
     Claim,
     FullClaim,
@@ -138,6 +139,9 @@ def _nearest(id: str, store: StoreReader) -> str:
 def _from_text(text: str, number: ClaimNumber | None) -> Target:
     texts = pasted_claims(text)
     target = _chosen(texts, number)
+    if is_disclosure(text) and texts[0].split() != text.split():
+        note = "The text was read as an invention disclosure: only its features were used."
+        return replace(target, warnings=[note])
     if (count := len(live_claims(texts))) > 1 and not number:
         used = target.claims[0].number
         choice = f"The text has {count} claims. Claim {used} was used; a claim number picks another."

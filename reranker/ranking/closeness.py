@@ -7,7 +7,7 @@ from reranker.ranking.scores import Signals, weighted
 
 Match = Literal["close", "related", "distant"]
 
-CLOSENESS = ("embedding", "best", "sigmoid", "coverage")
+CLOSENESS = ("embedding", "best", "coverage")
 """Each depends on the claim and the document alone."""
 
 

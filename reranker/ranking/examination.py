@@ -74,6 +74,7 @@ class Examination:
         first_stage = {key: fusion.before_reading(e.signals) for key, e in self._evidence.items()}
         self._documents = {d.key: d for d in sorted(documents, key=lambda d: -first_stage[d.key])}
         self._probabilities: dict[str, dict[int, float]] = {}
+        self._most_of_records = max((fusion.of_records(d.signals) for d in documents), default=0)
         self._settled: dict[str, int] = {}
 
     @property
@@ -138,7 +139,7 @@ class Examination:
             self._evidence[key],
             signals=signals,
             match=self._fusion.closeness.match(signals),
-            fused=self._fusion.after_reading(signals),
+            fused=self._fusion.after_reading(signals, self._most_of_records),
             label=scores.label(reading),
             sigmoid=scores.sigmoid(reading),
             best=scores.best(reading),

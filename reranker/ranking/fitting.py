@@ -1,5 +1,6 @@
 """Fitting the fusion's weights to judged rankings."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from scipy.special import expit, log_softmax
 
 from reranker.errors import TrainingError
 from reranker.ranking.closeness import CLOSENESS, Closeness
+from reranker.ranking.fusion import RECORDS
 from reranker.ranking.scores import Signals, weighted
 
 # Of the squared weights, in units of each signal's spread. It keeps signals that say the same from
@@ -38,7 +40,8 @@ class Judged:
 def fit_weights(topics: Sequence[Judged], names: Sequence[str]) -> dict[str, float]:
     """Weights, none negative, that make the relevant candidates likeliest under a softmax.
 
-    Each task has a temperature of its own, so that an easy task and a hard one can agree on the weights.
+    Each task counts the same. It has a temperature of its own, so that an easy task and a hard one can
+    agree on the weights.
     """
     topics = [topic for topic in topics if any(topic.relevant) and not all(topic.relevant)]
     if not topics:
@@ -48,6 +51,7 @@ def fit_weights(topics: Sequence[Judged], names: Sequence[str]) -> dict[str, flo
     ]
     matrices = [matrix - matrix.mean(axis=0) for matrix in matrices]
     spread = np.maximum(np.concatenate(matrices).std(axis=0), 1e-6)
+    sizes = Counter(topic.task for topic in topics)
     tasks = {task: column for column, task in enumerate(sorted({topic.task for topic in topics}))}
 
     def loss(values: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
@@ -57,12 +61,13 @@ def fit_weights(topics: Sequence[Judged], names: Sequence[str]) -> dict[str, flo
         for topic, matrix in zip(topics, matrices, strict=True):
             scaled = matrix / spread * scales[tasks[topic.task]]
             target, logs = np.array(topic.relevant) / sum(topic.relevant), log_softmax(scaled @ weights)
-            total -= target @ logs
-            slope = (np.exp(logs) - target) @ scaled
+            share = 1 / (sizes[topic.task] * len(tasks))
+            total -= share * target @ logs
+            slope = share * (np.exp(logs) - target) @ scaled
             by_weight += slope
             by_heat[tasks[topic.task]] += slope @ weights
-        slopes = [by_weight / len(topics) + 2 * PENALTY * weights, (by_heat - by_heat.mean()) / len(topics)]
-        return float(total / len(topics) + PENALTY * weights @ weights), np.concatenate(slopes)
+        slopes = [by_weight + 2 * PENALTY * weights, by_heat - by_heat.mean()]
+        return float(total + PENALTY * weights @ weights), np.concatenate(slopes)
 
     start = np.array([0.5] * len(names) + [0.0] * len(tasks))
     fitted = minimize(loss, start, jac=True, bounds=[(0, None)] * len(names) + [(-2, 2)] * len(tasks)).x
@@ -73,7 +78,8 @@ def fit_weights(topics: Sequence[Judged], names: Sequence[str]) -> dict[str, flo
 
 
 def fit_offset(topics: Sequence[Judged], weights: dict[str, float]) -> float:
-    """Puts the relevant candidates' mean fused score at 0.5. It changes no order."""
+    """Puts the relevant candidates' mean fused score at 0.5, by their texts alone. It changes no order."""
+    weights = {name: weight for name, weight in weights.items() if name not in RECORDS}
     sums = [weighted(weights, signals) for topic in topics for signals in topic.those(relevant=True)]
     offset = brentq(lambda shift: expit(np.add(sums, shift)).mean() - 0.5, -max(sums) - 1, 1 - min(sums))
     return round(float(offset), 4)

@@ -14,7 +14,8 @@ from reranker.ranking.scores import Signals, weighted
 FUSION = "fusion.json"
 RECORDS = ("cited", "same_citations", "classes", "own_classes")
 FIRST_STAGE = ("lexical", "embedding", *RECORDS)
-MODEL = ("label", "sigmoid", "best", "picked", "summary")
+MODEL = ("label", "best", "summary")
+"""The signals that are fitted. A model folder of format 1 may also weigh `sigmoid` and `picked`."""
 PICKS = 2
 
 
@@ -64,5 +65,10 @@ class Fusion:
     def before_reading(self, signals: Signals) -> float:
         return weighted(self.first_stage | self.priors, signals)
 
-    def after_reading(self, signals: Signals) -> float:
-        return scores.logistic(self.offset + weighted(self.weights | self.priors, signals))
+    def of_records(self, signals: Signals) -> float:
+        """What a document's classes and citations add to its sum."""
+        return weighted({name: self.weights[name] for name in RECORDS}, signals)
+
+    def after_reading(self, signals: Signals, most_of_records: float = 0) -> float:
+        """Taking off the most that any candidate's record adds keeps one scale with and without records."""
+        return scores.logistic(self.offset + weighted(self.weights | self.priors, signals) - most_of_records)
