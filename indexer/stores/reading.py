@@ -2,7 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from cachetools import TTLCache
@@ -44,7 +44,7 @@ class EngineReader(ABC):
     def heads(self, ids: Sequence[str]) -> dict[str, Candidate]: ...
 
     @abstractmethod
-    def class_codes(self, system: System, prefixes: Sequence[str]) -> Iterable[str]:
+    def class_codes(self, system: System, prefixes: Sequence[str]) -> list[str]:
         """The distinct codes with any of these prefixes that records have."""
 
     @abstractmethod

@@ -39,7 +39,7 @@ def create_store(connection: Connection) -> None:
     try:
         template = connection.to("").request("POST", f"/_index_template/_simulate_index/{name}")
         settings = template.get("template", {}).get("settings", {}).get("index", {})
-        body = index_body({"index": _DEFAULTS | settings}) | {"aliases": {name: {}}}
+        body: dict[str, Any] = index_body({"index": _DEFAULTS | settings}) | {"aliases": {name: {}}}
         connection.to(concrete_name(name)).request("PUT", "", body)
     except RefusedError:
         try:
