@@ -1,6 +1,6 @@
 """`claimrank serve`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -42,7 +42,8 @@ def serve(
     from plugin_api.http.settings import ServerSettings
     from plugin_api.search.searcher import Searcher
 
-    address = {name: value for name, value in {"host": host, "port": port}.items() if value is not None}
+    given_address = {"host": host, "port": port}
+    address: dict[str, Any] = {name: value for name, value in given_address.items() if value is not None}
     settings = ServerSettings(**address)
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
