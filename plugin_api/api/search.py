@@ -275,7 +275,7 @@ class Filing(Model):
     role: str
 
 
-class Subject(Model):
+class SearchedPatent(Model):
     """The patent whose claim is searched."""
 
     id: str
@@ -330,7 +330,7 @@ class SearchResult(Model):
     nothing_close: bool
     """The model has finished, and judged none of the documents that it read to be close."""
     before: datetime.date | None
-    patent: Subject | None
+    patent: SearchedPatent | None
     unclassified: int
     """Records that a class filter passed over because they have no class."""
     not_in_store: list[str]

@@ -34,7 +34,7 @@ from plugin_api.chart.rule import Rule, fitted_rule
 from plugin_api.search.cost import Admit, of_cells, of_texts
 from plugin_api.search.hits import reference
 from plugin_api.search.searcher import Searcher
-from plugin_api.search.subject import Target, look_up
+from plugin_api.search.subject import Subject, look_up
 
 _UNREADABLE = {"title only": "no text", "another language": "another language"}
 OTHER_MODEL = (
@@ -49,12 +49,12 @@ def build_chart(
     cancel: threading.Event | None = None,
     admit: Admit | None = None,
 ) -> Chart:
-    target = chart_target(request, searcher.store)
-    split = split_of(request, target)
-    columns, left_out = _columns(request, target, split, searcher, cancel, admit)
-    split.warnings += chart_warnings(target, searcher)
+    subject = chart_target(request, searcher.store)
+    split = split_of(request, subject)
+    columns, left_out = _columns(request, subject, split, searcher, cancel, admit)
+    split.warnings += chart_warnings(subject, searcher)
     split.warnings += [f"{id} is left out: it was not published in time." for id in left_out]
-    record = search_record(target, searcher)
+    record = search_record(subject, searcher)
     record.searches = request.searches
     chart = Chart(**dict(split), heading=request.heading, documents=columns, pairs=[], record=record)
     chart.pairs = best_pairs(chart)
@@ -68,8 +68,8 @@ def chart_columns(
     admit: Admit | None = None,
 ) -> list[Column]:
     """The documents' columns alone, to add to a chart of the same claims."""
-    target = chart_target(request, searcher.store)
-    return _columns(request, target, split_of(request, target), searcher, cancel, admit)[0]
+    subject = chart_target(request, searcher.store)
+    return _columns(request, subject, split_of(request, subject), searcher, cancel, admit)[0]
 
 
 def cover(
@@ -81,24 +81,24 @@ def cover(
     """Which elements one document covers, whatever its date."""
     fields = {name: getattr(request, name) for name in SplitRequest.model_fields} | {"published_only": False}
     one = ChartRequest(**fields, ids=[request.id])
-    target = chart_target(one, searcher.store)
-    split = split_of(one, target)
-    (column,), _ = _columns(one, target, split, searcher, cancel, admit)
+    subject = chart_target(one, searcher.store)
+    split = split_of(one, subject)
+    (column,), _ = _columns(one, subject, split, searcher, cancel, admit)
     return Cover(id=column.id, elements=split.elements, cells=column.cells)
 
 
-def chart_warnings(target: Target, searcher: Searcher) -> list[str]:
-    warnings = [] if target.cutoff else ["No date was given, so the documents' dates were not checked."]
+def chart_warnings(subject: Subject, searcher: Searcher) -> list[str]:
+    warnings = [] if subject.cutoff else ["No date was given, so the documents' dates were not checked."]
     return [*warnings, OTHER_MODEL] if searcher.settings.model else warnings
 
 
-def search_record(target: Target, searcher: Searcher, *, coverage: bool = True) -> Record:
+def search_record(subject: Subject, searcher: Searcher, *, coverage: bool = True) -> Record:
     """With no search in it yet. The coverage is the slow part, since it counts the whole store."""
     groups, rule = searcher.store.status().coverage if coverage else [], _rule(searcher)
     return Record(
         date=date.today(),
-        patent=target.patent.id if target.patent else None,
-        before=target.cutoff.before if target.cutoff else None,
+        patent=subject.patent.id if subject.patent else None,
+        before=subject.cutoff.before if subject.cutoff else None,
         model=searcher.reranker.name,
         threshold=rule.found,
         possible_threshold=rule.possible,
@@ -113,7 +113,7 @@ def search_record(target: Target, searcher: Searcher, *, coverage: bool = True) 
 
 def _columns(
     request: ChartRequest,
-    target: Target,
+    subject: Subject,
     split: Split,
     searcher: Searcher,
     cancel: threading.Event | None,
@@ -125,12 +125,12 @@ def _columns(
         admit(of_cells(cell_count, PIECES_READ) + of_texts([given.text for given in request.texts]))
     wanted = wanted_elements(split.elements)
     columns, left_out = [], []
-    for stored in _documents(request, target, searcher.store):
-        column = bare_column(stored, target)
+    for stored in _documents(request, subject, searcher.store):
+        column = bare_column(stored, subject)
         if request.published_only and column.art not in ("published", "intervening"):
             left_out.append(column.id)
             continue
-        if reason := _UNREADABLE.get(column.read) or (not target.english and "the claim is not in English"):
+        if reason := _UNREADABLE.get(column.read) or (not subject.english and "the claim is not in English"):
             column.cells = [Cell(status="not assessed", reason=reason) for _ in wanted]
         else:
             column.cells = cells(stored, wanted, searcher.reranker, _rule(searcher), cancel)
@@ -142,15 +142,15 @@ def _rule(searcher: Searcher) -> Rule:
     return fitted_rule(shipped_model=not searcher.settings.model)
 
 
-def _documents(request: ChartRequest, target: Target, store: StoreReader) -> list[Stored]:
+def _documents(request: ChartRequest, subject: Subject, store: StoreReader) -> list[Stored]:
     documents = {stored.patent.id: stored for stored in (look_up(id, store) for id in request.ids)}
     for number, given in enumerate(request.texts, 1):
         stored = _from_text(given, number)
         if documents.setdefault(stored.patent.id, stored) is not stored:
             raise InputError(f"Two documents are called {stored.patent.id}; give each text an id of its own.")
-    if target.patent and target.patent.id in documents:
+    if subject.patent and subject.patent.id in documents:
         raise InputError(
-            f"{target.patent.id} is the patent whose claim is charted, so it is not art against it."
+            f"{subject.patent.id} is the patent whose claim is charted, so it is not art against it."
         )
     return list(documents.values())
 
@@ -163,17 +163,17 @@ def _from_text(given: GivenText, number: int) -> Stored:
     return Stored(patent, slice_patent(patent))
 
 
-def bare_column(stored: Stored, target: Target) -> Column:
+def bare_column(stored: Stored, subject: Subject) -> Column:
     """The document with its dates judged, and no cells yet."""
     patent = stored.patent
     read: Read = (
         "description" if patent.description else "abstract and claims" if stored.pieces else "title only"
     )
-    found = art(patent, target.cutoff) if target.cutoff else None
+    found = art(patent, subject.cutoff) if subject.cutoff else None
     column = Column(**dict(reference(patent, read, found)), undated=not patent.publication_days, cells=[])
-    if target.cutoff and not found:
+    if subject.cutoff and not found:
         column.too_late = True
-        column.art_note = f"Not prior art: no date of it precedes {target.cutoff.before}."
+        column.art_note = f"Not prior art: no date of it precedes {subject.cutoff.before}."
         column.warning = f"{column.id} is too late to be prior art."
     return column
 

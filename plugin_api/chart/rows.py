@@ -13,28 +13,28 @@ from indexer.stores.protocol import StoreReader
 from plugin_api.api.chart import MAX_ELEMENTS, Element, Split, SplitRequest
 from plugin_api.chart.antecedents import antecedents
 from plugin_api.chart.wanted import Wanted
-from plugin_api.search.subject import Target, resolve_target
+from plugin_api.search.subject import Subject, resolve_subject
 
 
 def split_claims(request: SplitRequest, store: StoreReader) -> Split:
     return split_of(request, chart_target(request, store))
 
 
-def chart_target(request: SplitRequest, store: StoreReader) -> Target:
+def chart_target(request: SplitRequest, store: StoreReader) -> Subject:
     number = request.claim_numbers[0] if request.claim_numbers else request.claim_number
-    target = resolve_target(request.model_copy(update={"claim_number": number}), store)
-    if not target.claim:
+    subject = resolve_subject(request.model_copy(update={"claim_number": number}), store)
+    if not subject.claim:
         raise InputError("Give a claim or a patent to chart.")
-    return target
+    return subject
 
 
-def split_of(request: SplitRequest, target: Target) -> Split:
-    texts = target.patent.claims if target.patent else pasted_claims(request.claim or "")
-    asked = chosen_claims(texts, request.claim_numbers) if request.claim_numbers else target.claims
-    disclosure = (not target.numbered or (not target.patent and len(texts) == 1)) and is_disclosure(
+def split_of(request: SplitRequest, subject: Subject) -> Split:
+    texts = subject.patent.claims if subject.patent else pasted_claims(request.claim or "")
+    asked = chosen_claims(texts, request.claim_numbers) if request.claim_numbers else subject.claims
+    disclosure = (not subject.numbered or (not subject.patent and len(texts) == 1)) and is_disclosure(
         asked[0].text
     )
-    warnings = list(target.warnings)
+    warnings = list(subject.warnings)
     own = {link.number: link for claim in asked for link in claim.chain}
     wants_dependents = request.claim_number == "all" if request.dependents is None else request.dependents
     added = _dependents(texts, asked) if wants_dependents else {}
@@ -59,7 +59,7 @@ def split_of(request: SplitRequest, target: Target) -> Split:
         for number, split in rows.items()
         for row, label in zip(split, _labels(number, split, disclosure=disclosure), strict=True)
     ]
-    claims = [shown for claim in asked if (shown := target.searched_claim(claim))]
+    claims = [shown for claim in asked if (shown := subject.searched_claim(claim))]
     return Split(claim=claims[0], claims=claims, disclosure=disclosure, elements=elements, warnings=warnings)
 
 

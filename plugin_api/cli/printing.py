@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 
-from plugin_api.api.search import Hit, SearchResult, Subject
+from plugin_api.api.search import Hit, SearchedPatent, SearchResult
 from plugin_api.sheets import csv_bytes
 
 FACETS_SHOWN = 10
@@ -117,7 +117,7 @@ def _some(names: list[str], most: int = 3) -> str:
     return ", ".join(names[:most]) + " and others" * (len(names) > most)
 
 
-def _subject_lines(patent: Subject, claims: list[int]) -> Iterator[str]:
+def _subject_lines(patent: SearchedPatent, claims: list[int]) -> Iterator[str]:
     searched = f"claim{'s' * (len(claims) > 1)} {', '.join(map(str, claims))}" if claims else "abstract"
     yield f"{patent.id}, {searched}: {patent.title}"
     yield f"Filed: {patent.filed or 'unknown'}. Earliest priority: {patent.priority or 'none claimed'}."

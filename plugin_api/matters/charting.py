@@ -21,7 +21,7 @@ from plugin_api.matters import database
 from plugin_api.matters.work import Work, read_work
 from plugin_api.search.cost import Admit, admit_all
 from plugin_api.search.searcher import Searcher
-from plugin_api.search.subject import look_up, resolve_target
+from plugin_api.search.subject import look_up, resolve_subject
 
 _RELEASE = version("claimrank")
 
@@ -78,7 +78,7 @@ def chart(
 
 def without_claim(work: Work, searcher: Searcher) -> MatterChart:
     """A chart with no rows, for the report on a search by keywords alone."""
-    target = resolve_target(work.request(), searcher.store)
+    target = resolve_subject(work.request(), searcher.store)
     columns, refused = [], {}
     for document in work.relevant:
         try:

@@ -10,7 +10,7 @@ from indexer.stores.protocol import StoreReader
 from plugin_api.matters import database
 from plugin_api.matters.history import number_of, runnable
 from plugin_api.search.filters import search_filters
-from plugin_api.search.subject import resolve_target
+from plugin_api.search.subject import resolve_subject
 
 MAX_DEPTH = 30
 
@@ -46,5 +46,5 @@ class Names:
         def earlier(other: str) -> Node | None:
             return self(other, depth + 1) if number_of(other) < number_of(name) else None
 
-        target = resolve_target(request, self._store)
+        target = resolve_subject(request, self._store)
         return passing(search_filters(request, target, self._store, earlier))

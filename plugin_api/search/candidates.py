@@ -33,8 +33,8 @@ class Candidates:
 
 
 def find_candidates(prefilter: Prefilter, found: Found, fusion: Fusion) -> Candidates:
-    limit, target = prefilter.request.candidate_limit, prefilter.target
-    own = [target.patent] if target.patent else target.liked
+    limit, subject = prefilter.request.candidate_limit, prefilter.subject
+    own = [subject.patent] if subject.patent else subject.liked
     clues = Clues(prefilter.best, own, prefilter.store.class_frequencies)
 
     entries = found.entries[:limit]

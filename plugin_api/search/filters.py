@@ -7,7 +7,7 @@ from datetime import date
 from indexer.query.tree import And, Node
 from indexer.stores.protocol import Filters, StoreReader
 from plugin_api.api.search import SearchRequest
-from plugin_api.search.subject import Target
+from plugin_api.search.subject import Subject
 
 Searches = Callable[[str], Node | None]
 """Gives the condition of a matter's earlier search by its name, such as S1."""
@@ -33,15 +33,15 @@ def requested_filters(request: SearchRequest, searches: Searches | None = None) 
 
 
 def search_filters(
-    request: SearchRequest, target: Target, store: StoreReader, searches: Searches | None
+    request: SearchRequest, subject: Subject, store: StoreReader, searches: Searches | None
 ) -> Filters:
     """With the searched patent's date, and without the records that the search starts from."""
-    own = [target.patent, *target.family] if target.patent else []
+    own = [subject.patent, *subject.family] if subject.patent else []
     return replace(
         requested_filters(request, searches),
-        before=target.cutoff.before if target.cutoff else None,
+        before=subject.cutoff.before if subject.cutoff else None,
         within=None if request.within is None else _with_stored(request.within, store),
-        exclude=(*_with_stored(request.exclude, store), *(record.id for record in (*own, *target.liked))),
+        exclude=(*_with_stored(request.exclude, store), *(record.id for record in (*own, *subject.liked))),
     )
 
 
@@ -55,8 +55,8 @@ def narrowed(filters: Filters, *conditions: Node) -> Filters:
     return replace(filters, keywords=And((*filter(None, [filters.keywords]), *conditions)))
 
 
-def in_words(request: SearchRequest, target: Target) -> list[str]:
-    before: date | None = target.cutoff.before if target.cutoff else None
+def in_words(request: SearchRequest, subject: Subject) -> list[str]:
+    before: date | None = subject.cutoff.before if subject.cutoff else None
     named = {
         "IPC": " or ".join(request.ipc),
         "CPC": " or ".join(request.cpc),
@@ -65,7 +65,7 @@ def in_words(request: SearchRequest, target: Target) -> list[str]:
         "within": request.within is not None and f"a list of {len(request.within):,}",
         "like": ", ".join(request.like),
         "without": listed(request.exclude),
-        "without the family of": target.patent and target.patent.id,
+        "without the family of": subject.patent and subject.patent.id,
     }
     return [f"{name} {value}" for name, value in named.items() if value]
 

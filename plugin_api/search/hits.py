@@ -66,7 +66,7 @@ class HitWriter:
     """Writes the hits of one search, however often it is refined."""
 
     def __init__(self, search: Search) -> None:
-        self._request, self._target, self._texts = search.request, search.target, search.texts
+        self._request, self._subject, self._texts = search.request, search.subject, search.texts
         self._marker = cache(partial(Marker, keywords=search.filters.keywords))
         self._by_words: dict[tuple[str, str | None], list[int]] = {}
 
@@ -87,7 +87,7 @@ class HitWriter:
             rank=rank,
             match=evidence.match,
             reasons=[*self._found_by(entry), *place.reasons],
-            claim_number=place.claim.number if place.claim and self._target.numbered else None,
+            claim_number=place.claim.number if place.claim and self._subject.numbered else None,
             inventors=record.inventors,
             links=links(record.id),
             abstract=record.abstract,
@@ -110,13 +110,13 @@ class HitWriter:
     def _found_by(self, entry: Entry) -> Iterator[str]:
         if self._request.query:
             yield "matches the keywords"
-        if self._target.claims and entry.lexical:
-            yield "shares words with the " + ("claim" if self._target.numbered else "abstract")
+        if self._subject.claims and entry.lexical:
+            yield "shares words with the " + ("claim" if self._subject.numbered else "abstract")
         elif self._request.within is not None:
             yield "on your list"
 
     def _passages(self, place: Place, stored: Stored) -> list[Passage]:
-        claim = place.claim or self._target.claim
+        claim = place.claim or self._subject.claim
         marker, probabilities, pieces = (
             self._marker(claim.text if claim else None),
             place.evidence.probabilities,
@@ -141,7 +141,7 @@ class HitWriter:
 
     @cached_property
     def _citations(self) -> dict[str, Citation]:
-        patent = self._target.patent
+        patent = self._subject.patent
         return {without_kind(citation.id): citation for citation in (patent.citations if patent else ())}
 
     def _citation(self, entry: Entry) -> Citation | None:

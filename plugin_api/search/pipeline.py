@@ -15,7 +15,7 @@ from plugin_api.search.filters import Searches, search_filters
 from plugin_api.search.ordering import Place, Ranked, merged, whole_order
 from plugin_api.search.prefilter import Found, Prefilter
 from plugin_api.search.reranking import Reading, rerank
-from plugin_api.search.subject import Target, resolve_search_target
+from plugin_api.search.subject import Subject, resolve_search_subject
 from plugin_api.search.texts import StoredTexts
 
 if TYPE_CHECKING:
@@ -31,20 +31,20 @@ def run(
     searches: Searches | None = None,
 ) -> Iterator["Search"]:
     """The keyword order first, and then each refinement by the model. The last is final."""
-    target = resolve_search_target(request, store)
-    filters = search_filters(request, target, store, searches)
+    subject = resolve_search_subject(request, store)
+    filters = search_filters(request, subject, store, searches)
     admit(cost.of_keywords(filters.keywords, store))
-    prefilter = Prefilter(store, request, target, filters, target.words())
+    prefilter = Prefilter(store, request, subject, filters, subject.words())
     found = prefilter.first(request.matches_needed, admit)
     claims = _each_claim(prefilter, found, admit)
     by_words = [Ranked.by_words(claim, own.entries[: request.candidate_limit]) for claim, _, own in claims]
-    search = Search(request, target, filters, found, StoredTexts(store), by_words)
-    if not (request.reranks and target.english and found.entries):
+    search = Search(request, subject, filters, found, StoredTexts(store), by_words)
+    if not (request.reranks and subject.english and found.entries):
         yield search
         return
 
     reranker = load_reranker()
-    readings = [Reading.asked_for(request, claim, reranker) for claim in target.claims]
+    readings = [Reading.asked_for(request, claim, reranker) for claim in subject.claims]
     pieces = [
         r.pieces_to_read([*w.candidates.piece_counts().values()])
         for r, w in zip(readings, by_words, strict=True)
@@ -65,12 +65,12 @@ def _each_claim(
     prefilter: Prefilter, found: Found, admit: cost.Admit
 ) -> list[tuple[FullClaim | None, Prefilter, Found]]:
     """Where several claims are searched, each has matches of its own."""
-    store, request, target = prefilter.store, prefilter.request, prefilter.target
-    if len(target.claims) < 2:
-        return [(target.claim, prefilter, found)]
-    admit(cost.of_candidates(len(target.claims) * len(found.entries)))
-    own = [Prefilter(store, request, target, prefilter.filters, target.words(c)) for c in target.claims]
-    return [(c, p, p.first(request.candidate_limit, admit)) for c, p in zip(target.claims, own, strict=True)]
+    store, request, subject = prefilter.store, prefilter.request, prefilter.subject
+    if len(subject.claims) < 2:
+        return [(subject.claim, prefilter, found)]
+    admit(cost.of_candidates(len(subject.claims) * len(found.entries)))
+    own = [Prefilter(store, request, subject, prefilter.filters, subject.words(c)) for c in subject.claims]
+    return [(c, p, p.first(request.candidate_limit, admit)) for c, p in zip(subject.claims, own, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Search:
     """A search as it stands after one of its stages."""
 
     request: SearchRequest
-    target: Target
+    subject: Subject
     filters: Filters
     found: Found
     texts: StoredTexts

@@ -14,7 +14,7 @@ from plugin_api.api.search import SearchRequest
 from plugin_api.search import cost
 from plugin_api.search.entries import Entry, collapsed, labelled
 from plugin_api.search.filters import narrowed
-from plugin_api.search.subject import Target
+from plugin_api.search.subject import Subject
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,10 @@ class Found:
 
 class Prefilter:
     def __init__(
-        self, store: StoreReader, request: SearchRequest, target: Target, filters: Filters, text: str | None
+        self, store: StoreReader, request: SearchRequest, subject: Subject, filters: Filters, text: str | None
     ) -> None:
         """With no text, this is a plain keyword search."""
-        self.store, self.request, self.target, self.filters = store, request, target, filters
+        self.store, self.request, self.subject, self.filters = store, request, subject, filters
         self._sort = "relevance" if text else request.sort
         self._facets = request.facets and not text
         self.best: list[Candidate] = []
@@ -87,4 +87,4 @@ class Prefilter:
         return self._labelled(self.store.matches(self._terms, among, len(ids), self._sort).candidates)
 
     def _labelled(self, candidates: Sequence[Candidate]) -> list[Entry]:
-        return labelled(candidates, self.target.cutoff, self.request.published_only)
+        return labelled(candidates, self.subject.cutoff, self.request.published_only)

@@ -11,21 +11,21 @@ from plugin_api.search.facets import facets, main_groups
 from plugin_api.search.filters import in_words, listed
 from plugin_api.search.hits import HitWriter
 from plugin_api.search.pipeline import Search
-from plugin_api.search.subject import describe_subject
+from plugin_api.search.subject import describe_patent
 
 
 class Results:
     """Builds each result of one search. What its refinements share is looked up once."""
 
     def __init__(self, search: Search, store: StoreReader) -> None:
-        self._store, self._request, self._target = store, search.request, search.target
+        self._store, self._request, self._subject = store, search.request, search.subject
         self._hits = HitWriter(search)
-        self._subject = describe_subject(search.target, store)
+        self._patent = describe_patent(search.subject, store)
         self._unclassified = store.unclassified(search.filters)
         self._facets_of = lru_cache(1)(self._count_facets)
 
     def build(self, search: Search) -> SearchResult:
-        request, target, matches = self._request, self._target, search.found.matches
+        request, subject, matches = self._request, self._subject, search.found.matches
         hits = self._hits.page(search)
         read = [place.evidence for place in search.candidates if place.evidence.probabilities]
         groups = main_groups([place.entry.record for place in search.order[:HITS_FOR_GROUPS]])
@@ -43,19 +43,19 @@ class Results:
             budget=search.budget,
             model=search.model,
             query=str(search.filters.keywords) if search.filters.keywords else None,
-            filters=in_words(request, target),
-            claim=target.searched_claim(),
-            claims=[shown for claim in target.claims if (shown := target.searched_claim(claim))],
-            other_claims=list(target.other_claims),
+            filters=in_words(request, subject),
+            claim=subject.searched_claim(),
+            claims=[shown for claim in subject.claims if (shown := subject.searched_claim(claim))],
+            other_claims=list(subject.other_claims),
             nothing_close=bool(read) and not search.unfinished and all(e.match != "close" for e in read),
             before=search.filters.before,
-            patent=self._subject,
+            patent=self._patent,
             unclassified=self._unclassified,
             not_in_store=self._absent,
             main_groups=groups,
             facets=counted,
             class_titles=titles(list(dict.fromkeys(codes))),
-            warnings=[*target.warnings, *matches.notes, *self._warnings(search)],
+            warnings=[*subject.warnings, *matches.notes, *self._warnings(search)],
             final=not search.unfinished,
             hits=hits,
         )

@@ -26,8 +26,8 @@ from plugin_api.api.search import (
     Filing,
     Member,
     SearchedClaim,
+    SearchedPatent,
     SearchRequest,
-    Subject,
 )
 
 MAX_CLAIMS = 30
@@ -43,7 +43,7 @@ _ROLES = {
 
 
 @dataclass(frozen=True)
-class Target:
+class Subject:
     claims: Sequence[FullClaim]
     cutoff: Cutoff | None
     patent: Patent | None = None
@@ -83,37 +83,39 @@ class Target:
         )
 
 
-def resolve_target(request: ClaimRequest, store: StoreReader) -> Target:
+def resolve_subject(request: ClaimRequest, store: StoreReader) -> Subject:
     cutoff = Cutoff(request.before) if request.before else None
     if request.patent:
-        target = _from_patent(request, _with_current_claims(request.patent, store), store)
+        subject = _from_patent(request, _with_current_claims(request.patent, store), store)
     elif request.claim:
-        target = replace(_from_text(request.claim, request.claim_number), cutoff=cutoff)
+        subject = replace(_from_text(request.claim, request.claim_number), cutoff=cutoff)
     else:
-        return Target([], cutoff)
-    if len(target.claims) > MAX_CLAIMS:
+        return Subject([], cutoff)
+    if len(subject.claims) > MAX_CLAIMS:
         raise InputError(
-            f"There are {len(target.claims)} independent claims; the limit is {MAX_CLAIMS} at once."
+            f"There are {len(subject.claims)} independent claims; the limit is {MAX_CLAIMS} at once."
         )
-    if (target.patent and not target.patent.english) or not is_english(target.claims[0].text):
+    if (subject.patent and not subject.patent.english) or not is_english(subject.claims[0].text):
         warning = "The claim is not in English, so the model cannot read it. Use a translation."
-        return replace(target, english=False, warnings=[*target.warnings, warning])
-    return target
+        return replace(subject, english=False, warnings=[*subject.warnings, warning])
+    return subject
 
 
-def resolve_search_target(request: SearchRequest, store: StoreReader) -> Target:
+def resolve_search_subject(request: SearchRequest, store: StoreReader) -> Subject:
     """With no claim, the documents in `like` are what is searched for."""
-    target = replace(resolve_target(request, store), liked=[look_up(id, store).patent for id in request.like])
-    if target.claims or not target.liked:
-        return target
-    text = "\n".join(_opening(record) for record in target.liked)
-    return replace(target, claims=[_as_claim(text)], numbered=False, english=is_english(text))
+    subject = replace(
+        resolve_subject(request, store), liked=[look_up(id, store).patent for id in request.like]
+    )
+    if subject.claims or not subject.liked:
+        return subject
+    text = "\n".join(_opening(record) for record in subject.liked)
+    return replace(subject, claims=[_as_claim(text)], numbered=False, english=is_english(text))
 
 
 def read_claim(text: str, number: int | None) -> tuple[FullClaim, list[str]]:
     """The claim that a pasted text asks for, and what the user should know about that choice."""
-    target = _from_text(text, number)
-    return target.claims[0], list(target.warnings)
+    subject = _from_text(text, number)
+    return subject.claims[0], list(subject.warnings)
 
 
 def publications(id: str, store: StoreReader) -> list[Stored]:
@@ -136,20 +138,20 @@ def _nearest(id: str, store: StoreReader) -> str:
     return f"Did you mean {' or '.join(others)}?" if others else "Index it first."
 
 
-def _from_text(text: str, number: ClaimNumber | None) -> Target:
+def _from_text(text: str, number: ClaimNumber | None) -> Subject:
     texts = pasted_claims(text)
-    target = _chosen(texts, number)
+    subject = _chosen(texts, number)
     if is_disclosure(text) and texts[0].split() != text.split():
         note = "The text was read as an invention disclosure: only its features were used."
-        return replace(target, warnings=[note])
+        return replace(subject, warnings=[note])
     if (count := len(live_claims(texts))) > 1 and not number:
-        used = target.claims[0].number
+        used = subject.claims[0].number
         choice = f"The text has {count} claims. Claim {used} was used; a claim number picks another."
-        return replace(target, warnings=[*target.warnings, choice])
-    return target
+        return replace(subject, warnings=[*subject.warnings, choice])
+    return subject
 
 
-def _chosen(texts: Sequence[str], number: ClaimNumber | None) -> Target:
+def _chosen(texts: Sequence[str], number: ClaimNumber | None) -> Subject:
     claims = chosen_claims(texts, number)
     searched = {number for claim in claims for number in (claim.number, claim.chain[0].number)}
     others = [claim.number for claim in independent_claims(texts) if claim.number not in searched]
@@ -158,7 +160,7 @@ def _chosen(texts: Sequence[str], number: ClaimNumber | None) -> Target:
         for claim in claims
         if claim.missing is not None
     ]
-    return Target(claims, None, warnings=gaps, other_claims=others)
+    return Subject(claims, None, warnings=gaps, other_claims=others)
 
 
 def _as_claim(text: str) -> FullClaim:
@@ -179,20 +181,20 @@ def _with_current_claims(id: str, store: StoreReader) -> Patent:
     return max(claimed, key=lambda patent: (patent.published or date.min, patent.id), default=patents[0])
 
 
-def describe_subject(target: Target, store: StoreReader) -> Subject | None:
-    if not (patent := target.patent):
+def describe_patent(subject: Subject, store: StoreReader) -> SearchedPatent | None:
+    if not (patent := subject.patent):
         return None
     cited = list(dict.fromkeys(citation.id for citation in patent.citations))
     stored = store.resolve(cited)
     chain = sorted(patent.related, key=lambda link: link.date or date.max)
-    return Subject(
+    return SearchedPatent(
         id=patent.id,
         title=patent.title,
         filed=patent.filed,
         priority=patent.priority,
         priority_chain=chain,
         filings=[_filing(link) for link in chain],
-        relatives=_early_relatives(patent, target.family, target.cutoff) if target.cutoff else [],
+        relatives=_early_relatives(patent, subject.family, subject.cutoff) if subject.cutoff else [],
         cited_not_in_store=[id for id in cited if id not in stored],
     )
 
@@ -202,9 +204,9 @@ def _filing(link: Related) -> Filing:
     return Filing(date=link.date, number=printed_application(link.number), role=role)
 
 
-def _from_patent(request: ClaimRequest, patent: Patent, store: StoreReader) -> Target:
-    target = _claims_of(patent, request.claim_number)
-    warnings = list(target.warnings)
+def _from_patent(request: ClaimRequest, patent: Patent, store: StoreReader) -> Subject:
+    subject = _claims_of(patent, request.claim_number)
+    warnings = list(subject.warnings)
     before = request.before or patent.filed
     if not before and request.published_only:
         raise InputError(f"{patent.id} has no filing date, so published-only needs a date.")
@@ -215,25 +217,25 @@ def _from_patent(request: ClaimRequest, patent: Patent, store: StoreReader) -> T
             f"{patent.id} was filed on {patent.filed}: what came out since is not art against it."
         )
     cutoff = Cutoff(before, patent.priority, patent.filed) if before else None
-    return replace(target, cutoff=cutoff, patent=patent, family=store.family(patent), warnings=warnings)
+    return replace(subject, cutoff=cutoff, patent=patent, family=store.family(patent), warnings=warnings)
 
 
-def _claims_of(patent: Patent, number: ClaimNumber | None) -> Target:
+def _claims_of(patent: Patent, number: ClaimNumber | None) -> Subject:
     if not patent.claims and patent.abstract and number in (None, "all"):
         warning = f"{patent.id} has no claims in the store, so its abstract was used."
-        return Target([_as_claim(patent.abstract)], None, warnings=[warning], numbered=False)
+        return Subject([_as_claim(patent.abstract)], None, warnings=[warning], numbered=False)
     try:
-        target = _chosen(patent.claims, number)
+        subject = _chosen(patent.claims, number)
     except InputError as error:
         raise InputError(f"{patent.id}: {error}.") from None
-    if number or not target.other_claims:
-        return target
-    others = ", ".join(map(str, target.other_claims))
+    if number or not subject.other_claims:
+        return subject
+    others = ", ".join(map(str, subject.other_claims))
     warning = (
-        f"Claim {target.claims[0].number} was used. Other independent claims: {others}. "
+        f"Claim {subject.claims[0].number} was used. Other independent claims: {others}. "
         "The claim number “all” takes every one."
     )
-    return replace(target, warnings=[*target.warnings, warning])
+    return replace(subject, warnings=[*subject.warnings, warning])
 
 
 def _early_relatives(patent: Patent, family: Sequence[Patent], cutoff: Cutoff) -> list[Member]:

@@ -41,7 +41,7 @@ def test_classes_and_citations_reach_more_of_what_examiners_cite(data, searcher)
     task, by_words, with_clues = judged(data / "examiner", 60), 0, 0
     for topic in task.topics:
         search = searcher.ranked(request_for(topic, {"no_rerank": True}))
-        prefilter = Prefilter(searcher.store, search.request, search.target, search.filters, topic.claim)
+        prefilter = Prefilter(searcher.store, search.request, search.subject, search.filters, topic.claim)
         candidates = find_candidates(prefilter, search.found, searcher.reranker.fusion)
         by_words += sum(entry.record.id in task.qrels[topic.id] for entry in search.found.entries)
         with_clues += sum(id in task.qrels[topic.id] for id in candidates.entries)
