@@ -21,7 +21,7 @@ Document = dict[str, Any] | None
 _Work = Future[tuple[Entry | None, Document]]
 
 # An import of less text is over before a process has started.
-FIRST_CHARACTERS = 5_000_000
+FIRST_CHARACTERS = 15_000_000
 # A shorter record costs more to send than to prepare. A longer one would be held by both processes.
 SENT_CHARACTERS = range(3_000, 10_000_000)
 AHEAD_CHARACTERS = 20_000_000

@@ -160,7 +160,8 @@ class SearchRequest(ClaimRequest):
         """The candidates, or else enough to fill the page and to tell whether another follows."""
         if self.candidates or (self.has_text and self.sort != "relevance"):
             return self.candidate_limit
-        return max(self.page_end + 1, DEFAULT_CANDIDATES if self.has_text else HITS_FOR_GROUPS)
+        uses_candidates = self.reranks or (self.has_text and self.facets)
+        return max(self.page_end + 1, DEFAULT_CANDIDATES if uses_candidates else HITS_FOR_GROUPS)
 
 
 class Scores(Model):

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from indexer.errors import InputError, describe_invalid
-from plugin_api.api.search import SearchRequest
+from plugin_api.api.search import DEFAULT_CANDIDATES, SearchRequest
 from plugin_api.experiments.examples import Track
 from plugin_api.experiments.topics import Qrels, Task, Topic
 from plugin_api.search.searcher import Searcher
@@ -48,7 +48,7 @@ class Evaluation:
 def request_for(topic: Topic, options: Mapping[str, Any]) -> SearchRequest:
     try:
         # Judgments name publications, so a relative must not stand in for one.
-        return SearchRequest(**topic.fields(), **options, collapse=False)
+        return SearchRequest(**topic.fields(), **options, collapse=False, top=DEFAULT_CANDIDATES)
     except ValidationError as error:
         raise InputError(f"topic {topic.id}: {describe_invalid(error.errors())}") from None
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from indexer.errors import EmptyStoreError
+from indexer.prefilter import feedback
 from indexer.prefilter.clues import BEST_MATCHES
-from indexer.prefilter.feedback import with_feedback
 from indexer.prefilter.terms import Terms, claim_terms, keyword_terms
 from indexer.query.tree import Has, Node, Not
 from indexer.stores.conditions import READABLE
@@ -38,8 +38,9 @@ class Prefilter:
         self._terms: Terms | None
         if text:
             terms = claim_terms(text)
-            self.best = store.matches(terms, Filters(exclude=filters.exclude), BEST_MATCHES).candidates
-            self._terms = with_feedback(terms, self.best)
+            count = BEST_MATCHES if request.reranks else feedback.RECORDS
+            self.best = store.matches(terms, Filters(exclude=filters.exclude), count).candidates
+            self._terms = feedback.with_feedback(terms, self.best)
         else:
             self._terms = keyword_terms(filters.keywords) if filters.keywords else None
 

@@ -37,7 +37,7 @@ class Results:
             matched=max(matches.total, len(search.order)),
             matched_more=matches.more,
             has_more=len(search.order) > request.page_end,
-            candidates=len(search.candidates),
+            candidates=_ranked(search),
             reranked=len(read),
             pairs=search.pairs,
             budget=search.budget,
@@ -88,3 +88,11 @@ class Results:
         ranked = len(search.candidates)
         if (request.exact or request.exhaustive) and ranked < min(request.page_end, len(search.order)):
             yield f"Only the {ranked:,} candidates are read. To read the later hits, ask for more candidates."
+
+
+def _ranked(search: Search) -> int:
+    """Without the model the engine ranks the candidates, and only those up to the page are fetched."""
+    request, fetched = search.request, len(search.candidates)
+    if search.model or fetched != request.matches_needed:
+        return fetched
+    return min(search.found.matches.total, request.candidate_limit or fetched)

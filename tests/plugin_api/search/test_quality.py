@@ -30,7 +30,9 @@ def test_a_claim_finds_the_paper_on_its_invention_and_calls_it_close(data, searc
     options = {"candidates": 20, "budget": 30}
     assert evaluate(searcher, task, options)[0].measures["ndcg@10"].search > 0.9
     hits = [
-        (topic, hit) for topic in task.topics for hit in searcher.search(request_for(topic, options)).hits[:3]
+        (topic, hit)
+        for topic in task.topics
+        for hit in searcher.search(request_for(topic, options), top=3).hits
     ]
     assert fmean(hit.match == "close" for topic, hit in hits if hit.id in task.qrels[topic.id]) > 0.6
     assert fmean(hit.match == "close" for topic, hit in hits if hit.id not in task.qrels[topic.id]) < 0.15
@@ -41,8 +43,9 @@ def test_classes_and_citations_reach_more_of_what_examiners_cite(data, searcher)
     task, by_words, with_clues = judged(data / "examiner", 60), 0, 0
     for topic in task.topics:
         search = searcher.ranked(request_for(topic, {"no_rerank": True}))
-        prefilter = Prefilter(searcher.store, search.request, search.subject, search.filters, topic.claim)
+        request = request_for(topic, {})
+        prefilter = Prefilter(searcher.store, request, search.subject, search.filters, topic.claim)
         candidates = find_candidates(prefilter, search.found, searcher.reranker.fusion)
-        by_words += sum(entry.record.id in task.qrels[topic.id] for entry in search.found.entries)
+        by_words += sum(entry.record.id in task.qrels[topic.id] for entry in search.found.entries[:100])
         with_clues += sum(id in task.qrels[topic.id] for id in candidates.entries)
     assert with_clues > 1.1 * by_words > 25
