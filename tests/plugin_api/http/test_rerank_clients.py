@@ -1,11 +1,22 @@
 """Other people's clients against a running server, set up as docs/integrations.md says."""
 
+import gc
+
 import httpx
 import pytest
 
 from tests.fixtures.server import CLAIM, TEXTS, running
 
 KEY = "client-key"
+
+pytestmark = pytest.mark.filterwarnings("ignore:unclosed <socket:ResourceWarning")
+
+
+@pytest.fixture(autouse=True)
+def _collect_the_clients_sockets():
+    """Some of these clients cannot be closed. Left alone, their sockets would fail a later test."""
+    yield
+    gc.collect()
 
 
 @pytest.fixture(scope="module")
