@@ -24,7 +24,7 @@ def index_stream(
 
 
 def get_record(store: StoreReader, id: str) -> Patent:
-    from plugin_api.search.subject import look_up
+    from plugin_api.search.lookup import look_up
 
     return look_up(id, store).patent
 

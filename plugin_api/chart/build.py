@@ -33,8 +33,9 @@ from plugin_api.chart.rows import chart_target, split_of, wanted_elements
 from plugin_api.chart.rule import Rule, fitted_rule
 from plugin_api.search.cost import Admit, of_cells, of_texts
 from plugin_api.search.hits import reference
+from plugin_api.search.lookup import look_up
 from plugin_api.search.searcher import Searcher
-from plugin_api.search.subject import Subject, look_up
+from plugin_api.search.subject import Subject
 
 _UNREADABLE = {"title only": "no text", "another language": "another language"}
 OTHER_MODEL = (

@@ -16,8 +16,8 @@ from plugin_api.api.search import Claim, Id, Links, Model
 from plugin_api.api.search import Request as JsonRequest
 from plugin_api.http.work import api_router
 from plugin_api.search.links import links
+from plugin_api.search.lookup import look_up
 from plugin_api.search.passages import Marker, spans
-from plugin_api.search.subject import look_up
 from plugin_api.typed_files import numbers_in
 
 router = api_router()

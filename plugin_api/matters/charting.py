@@ -20,8 +20,9 @@ from plugin_api.chart.rows import chart_target, split_claims, split_of
 from plugin_api.matters import database
 from plugin_api.matters.work import Work, read_work
 from plugin_api.search.cost import Admit, admit_all
+from plugin_api.search.lookup import look_up
 from plugin_api.search.searcher import Searcher
-from plugin_api.search.subject import look_up, resolve_subject
+from plugin_api.search.subject import resolve_subject
 
 _RELEASE = version("claimrank")
 

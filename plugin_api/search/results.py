@@ -11,7 +11,7 @@ from plugin_api.search.facets import facets, main_groups
 from plugin_api.search.filters import in_words, listed
 from plugin_api.search.hits import HitWriter
 from plugin_api.search.pipeline import Search
-from plugin_api.search.subject import describe_patent
+from plugin_api.search.searched_patent import describe_patent
 
 
 class Results:

@@ -13,33 +13,21 @@ from indexer.claims.sets import (
     live_claims,
     pasted_claims,
 )
-from indexer.errors import InputError, NotFoundError
-from indexer.query.tree import Has
-from indexer.records.art import Cutoff, art
+from indexer.errors import InputError
+from indexer.records.art import Cutoff
 from indexer.records.language import is_english
-from indexer.records.numbers import printed_application, without_kind
-from indexer.records.patent import Patent, Related
-from indexer.stores.protocol import Filters, Stored, StoreReader
+from indexer.records.patent import Patent
+from indexer.stores.protocol import StoreReader
 from plugin_api.api.search import (
     ClaimNumber,
     ClaimRequest,
-    Filing,
-    Member,
     SearchedClaim,
-    SearchedPatent,
     SearchRequest,
 )
+from plugin_api.search.lookup import look_up, publications
 
 MAX_CLAIMS = 30
 """Each independent claim is a search of its own."""
-# A link's kind says how the later application relates to the one that it names.
-_ROLES = {
-    "continuation": "parent of a continuation",
-    "continuation-in-part": "parent of a continuation-in-part",
-    "division": "parent of a divisional",
-    "reissue": "original of a reissue",
-    "pct": "PCT application",
-}
 
 
 @dataclass(frozen=True)
@@ -118,26 +106,6 @@ def read_claim(text: str, number: int | None) -> tuple[FullClaim, list[str]]:
     return subject.claims[0], list(subject.warnings)
 
 
-def publications(id: str, store: StoreReader) -> list[Stored]:
-    """What a number stands for. The earliest publication with text comes first: it is the best prior art."""
-    found = store.get(store.resolve([id]).get(id, [])).values()
-    if not found:
-        raise NotFoundError(f"{id} is not in the store. {_nearest(id, store)}")
-    return sorted(found, key=lambda s: (not s.pieces, s.patent.published or date.max, s.patent.id))
-
-
-def look_up(id: str, store: StoreReader) -> Stored:
-    """The publication that a number means, with or without its kind code."""
-    return publications(id, store)[0]
-
-
-def _nearest(id: str, store: StoreReader) -> str:
-    """Another kind of the same number, or a later publication of the same application."""
-    same_number = Filters(keywords=Has("number", (without_kind(id),)))
-    others = [candidate.record.id for candidate in store.matches(None, same_number, 5).candidates]
-    return f"Did you mean {' or '.join(others)}?" if others else "Index it first."
-
-
 def _from_text(text: str, number: ClaimNumber | None) -> Subject:
     texts = pasted_claims(text)
     subject = _chosen(texts, number)
@@ -181,29 +149,6 @@ def _with_current_claims(id: str, store: StoreReader) -> Patent:
     return max(claimed, key=lambda patent: (patent.published or date.min, patent.id), default=patents[0])
 
 
-def describe_patent(subject: Subject, store: StoreReader) -> SearchedPatent | None:
-    if not (patent := subject.patent):
-        return None
-    cited = list(dict.fromkeys(citation.id for citation in patent.citations))
-    stored = store.resolve(cited)
-    chain = sorted(patent.related, key=lambda link: link.date or date.max)
-    return SearchedPatent(
-        id=patent.id,
-        title=patent.title,
-        filed=patent.filed,
-        priority=patent.priority,
-        priority_chain=chain,
-        filings=[_filing(link) for link in chain],
-        relatives=_early_relatives(patent, subject.family, subject.cutoff) if subject.cutoff else [],
-        cited_not_in_store=[id for id in cited if id not in stored],
-    )
-
-
-def _filing(link: Related) -> Filing:
-    role = _ROLES.get(link.kind or "", link.kind or "related")
-    return Filing(date=link.date, number=printed_application(link.number), role=role)
-
-
 def _from_patent(request: ClaimRequest, patent: Patent, store: StoreReader) -> Subject:
     subject = _claims_of(patent, request.claim_number)
     warnings = list(subject.warnings)
@@ -236,25 +181,3 @@ def _claims_of(patent: Patent, number: ClaimNumber | None) -> Subject:
         "The claim number “all” takes every one."
     )
     return replace(subject, warnings=[*subject.warnings, warning])
-
-
-def _early_relatives(patent: Patent, family: Sequence[Patent], cutoff: Cutoff) -> list[Member]:
-    """Stored members first; then the publications that the patent itself names, which the store lacks."""
-    members = [member for member in family if member.id != patent.id]
-    stored = {without_kind(member.id) for member in members}
-    named = [
-        *(Patent(id=other.id, published=other.date, filed=patent.filed) for other in patent.also_published),
-        *(Patent(id=link.publication, filed=link.date) for link in patent.related if link.publication),
-    ]
-    absent = {record.id: record for record in named if without_kind(record.id) not in stored}
-    return [
-        Member(
-            id=record.id,
-            published=found.day,
-            art=found.label,
-            art_note=found.note,
-            in_store=record.id not in absent,
-        )
-        for record in (*members, *absent.values())
-        if (found := art(record, cutoff)) and found.label != "earlier-filed"
-    ]
