@@ -3,6 +3,9 @@
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from threading import Lock
+
+from cachetools import LRUCache, cached
 
 from reranker.ranking.bm25 import Terms, best_first, bm25
 
@@ -16,6 +19,7 @@ OPENING = 4
 BREADTH = 0.75
 # The share of a document's pieces that is picked for its words. At least one is picked, and one sampled.
 PICKED = 0.5
+REMEMBERED_DOCUMENTS = 2000
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ def share_out(budget: int, sizes: Iterable[int]) -> list[int]:
 
 def choose(claim: str, key: str, pieces: Sequence[str], count: int, terms: Terms) -> Choice:
     """`count` pieces: about half picked, the others a sample of the rest, seeded by claim and document."""
-    by_words = best_first(bm25(claim, pieces, terms))
+    by_words = _by_words(claim, pieces, terms)
     picks = 1 if count < 3 else min(int(count * PICKED) + 1, count - 1)
     picked = by_words[:picks]
     shuffled = random.Random(f"{claim}\0{key}".encode(errors="replace")).sample(
@@ -72,3 +76,9 @@ def choose(claim: str, key: str, pieces: Sequence[str], count: int, terms: Terms
     )
     taken = set(picked)
     return Choice(picked, [index for index in shuffled if index not in taken][: count - picks])
+
+
+@cached(LRUCache(REMEMBERED_DOCUMENTS), lambda claim, pieces, terms: hash((claim, *pieces, terms)), Lock())
+def _by_words(claim: str, pieces: Sequence[str], terms: Terms) -> list[int]:
+    """Remembered, since each further page of a search asks again."""
+    return best_first(bm25(claim, pieces, terms))
