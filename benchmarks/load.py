@@ -42,6 +42,10 @@ def alone(url: str, texts: Corpus) -> None:
                 routine(Caller(http, texts, -seed, calls, math.inf))
             except GivenUpError:
                 raise SystemExit(f"{calls[-1].route}: {calls[-1].reply.decode()}") from None
+        # Few claims need the language detector, which takes 95 MB.
+        http.post(
+            "/v1/search", json={"claim": "Ventil mit einer Feder, die einen Sitz schließt."}
+        ).raise_for_status()
         paths = http.get("/openapi.json").json()["paths"]
     routes = {f"{method.upper()} {path}" for path in paths for method in paths[path]}
     if missed := routes - {call.route for call in calls}:
