@@ -8,7 +8,7 @@ from tests.fixtures.loading import entries, grant, jsonl
 from tests.fixtures.server import until
 from tests.indexer.ingest.test_lose_nothing import start
 
-LONG = [{"id": f"paper {n:03}", "description": "The kettle boils. " * 3000} for n in range(120)]
+LONG = [{"id": f"paper {n:03}", "description": "The kettle boils. " * 9000} for n in range(120)]
 
 
 def workers(parent=None):
@@ -41,7 +41,7 @@ def test_the_workers_end_with_a_killed_import(tmp_path):
 
 
 def test_documents_that_workers_parse_arrive_as_those_parsed_here(command, load):
-    week = "".join(grant(n, text="The kettle boils. " * 3000) for n in range(1, 121)) + grant(
+    week = "".join(grant(n, text="The kettle boils. " * 9000) for n in range(1, 121)) + grant(
         121, text="</b>"
     )
     done = command("index", "-", "--format", "json", stdin=week.encode())
