@@ -136,7 +136,11 @@ def _score_lines(hit: Hit, result: SearchResult) -> Iterator[str]:
     if not result.model:
         yield f"{hit.score:.1f}" if hit.score else "–"
     elif hit.match:
-        yield from (hit.match, f"score {hit.score:.2f}", f"label {hit.scores.label:.2f}")
+        yield hit.match
+        # The fused score only orders the hits of one search, and would read as a verdict.
+        if hit.score != hit.scores.fused:
+            yield f"score {hit.score:.2f}"
+        yield f"label {hit.scores.label:.2f}"
         yield from (f"best  {hit.scores.best:.2f}", f"read {hit.pieces.scored}/{hit.pieces.total}")
     else:
         yield "not read"
