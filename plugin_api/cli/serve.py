@@ -37,11 +37,13 @@ def serve(
     import logging
     import signal
 
+    from indexer.memory import share_one_heap
     from plugin_api.http.problems import log
     from plugin_api.http.server import Server
     from plugin_api.http.settings import ServerSettings
     from plugin_api.search.searcher import Searcher
 
+    share_one_heap()
     given_address = {"host": host, "port": port}
     address: dict[str, Any] = {name: value for name, value in given_address.items() if value is not None}
     settings = ServerSettings(**address)
