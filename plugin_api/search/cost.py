@@ -34,9 +34,11 @@ def of_candidates(count: int) -> float:
 
 def of_keywords(keywords: Node | None, store: StoreReader) -> float:
     """Running the keywords over the whole store."""
+    if not keywords:
+        return 0
     from indexer.query.cost import seconds
 
-    return seconds(keywords, store.count(Filters())) / SECONDS_PER_PAIR if keywords else 0
+    return seconds(keywords, store.count(Filters())) / SECONDS_PER_PAIR
 
 
 def of_texts(texts: Sequence[str]) -> float:

@@ -55,7 +55,7 @@ def piece_location(patent: Patent, piece: Piece) -> str:
     return location(piece.section, piece.numbers, piece.text)
 
 
-def excerpt(text: str, matches: Sequence[str], phrases: Callable[[str], int] | None = None) -> str:
+def _excerpt(text: str, matches: Sequence[str], phrases: Callable[[str], int]) -> str:
     """The stretch with the most phrases and different matching words, from a sentence's start if it can."""
     words, wanted = text.split(), set(matches)
     found = [wanted.intersection(_WORD.findall(word)) for word in words]
@@ -65,7 +65,7 @@ def excerpt(text: str, matches: Sequence[str], phrases: Callable[[str], int] | N
         stretch = slice(start, start + EXCERPT_WORDS)
         different = len(set().union(*found[stretch]))
         return (
-            phrases(" ".join(words[stretch])) if phrases else 0,
+            phrases(" ".join(words[stretch])),
             different > 0,
             start in sentences,
             different,
@@ -93,7 +93,7 @@ class Marker:
         return [word for word in dict.fromkeys(_WORD.findall(text)) if self._wants(word)]
 
     def excerpt(self, text: str) -> str:
-        return excerpt(text, self.matches(text), self._phrases)
+        return _excerpt(text, self.matches(text), self._phrases)
 
     def best(self, texts: Sequence[str]) -> list[int]:
         """The index of the text that matches best, if any matches."""

@@ -15,6 +15,7 @@ from indexer.stores.protocol import Filters, StoreReader
 from plugin_api.api.score import Scored, ScoredPassage, ScoreRequest, ScoreResult
 from plugin_api.api.search import PieceCount, Score
 from plugin_api.search import cost
+from plugin_api.search.filters import listed
 from plugin_api.search.hits import best_pieces, scores_of
 from plugin_api.search.reranking import Reading, rerank
 from plugin_api.search.texts import SentTexts, StoredTexts, Texts
@@ -93,8 +94,7 @@ def _sent(claim: str, texts: Sequence[str]) -> tuple[list[_Given], Texts]:
 def _stored(claim: str, ids: Sequence[str], store: StoreReader) -> tuple[list[_Given], Texts]:
     resolved = store.resolve(ids)
     if absent := [id for id in ids if id not in resolved]:
-        more = f" and {len(absent) - 10:,} more" if absent[10:] else ""
-        raise NotFoundError(f"Not in the store: {', '.join(absent[:10])}{more}.")
+        raise NotFoundError(f"Not in the store: {listed(absent, 10)}.")
     indexes: dict[str, list[int]] = {}
     for index, id in enumerate(ids):
         for stored_id in resolved[id]:

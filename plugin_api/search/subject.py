@@ -100,12 +100,6 @@ def resolve_search_subject(request: SearchRequest, store: StoreReader) -> Subjec
     return replace(subject, claims=[_as_claim(text)], numbered=False, english=is_english(text))
 
 
-def read_claim(text: str, number: int | None) -> tuple[FullClaim, list[str]]:
-    """The claim that a pasted text asks for, and what the user should know about that choice."""
-    subject = _from_text(text, number)
-    return subject.claims[0], list(subject.warnings)
-
-
 def _from_text(text: str, number: ClaimNumber | None) -> Subject:
     texts = pasted_claims(text)
     subject = _chosen(texts, number)
