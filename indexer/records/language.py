@@ -3,7 +3,10 @@
 from functools import cache
 from typing import Any
 
-_ONLY_ENGLISH = frozenset(("the", "of", "and", "with", "which", "that", "wherein", "comprising", "said"))
+_ONLY_ENGLISH = frozenset(
+    {"the", "of", "and", "with", "which", "that", "this", "these", "from", "such", "each", "may"}
+    | {"wherein", "comprising", "includes", "said", "embodiment"}
+)
 
 
 def is_english(text: str) -> bool:

@@ -25,7 +25,9 @@ STRANGER_CHANCES_PICKED, STRANGER_CHANCES_DRAWN = (0.0, 0.4), (0.3, 1.0)
 """For each of a group's two negatives, the chance that it comes from a stranger and not a neighbour."""
 PICKS = 4
 # A patent is drawn in proportion to its number of pieces, up to this many.
-MOST_PIECES = 100
+MOST_PIECES = 200
+UNCLAIMED_WEIGHT = 0.5
+"""Users search with claims, so a record that has none is drawn less often."""
 
 
 @dataclass
@@ -97,7 +99,7 @@ class HardGroups:
         self._sources = sources
         self._terms = terms
         self._patents = [patent for patent in patents if patent.neighbours]
-        self._weights = list(accumulate(min(len(patent.pieces), MOST_PIECES) for patent in self._patents))
+        self._weights = list(accumulate(map(_weight, self._patents)))
         self._citing = [patent for patent in patents if patent.cited and patent.cited_neighbours]
         self._cited = [sources[key] for patent in self._citing for key in patent.cited]
 
@@ -160,6 +162,11 @@ class HardGroups:
         wanted, words = set(self._terms(claim)), text.split()
         runs = [" ".join(words[start : start + size]) for start in range(0, len(words), size)]
         return max(runs, key=lambda run: len(wanted.intersection(self._terms(run))), default=text)
+
+
+def _weight(patent: Source) -> float:
+    claimed = patent.claims[0] not in patent.summary
+    return min(len(patent.pieces), MOST_PIECES) * (1 if claimed else UNCLAIMED_WEIGHT)
 
 
 def _phrases(words: Sequence[str]) -> Iterator[tuple[str, ...]]:
