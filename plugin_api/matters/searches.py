@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from indexer.errors import InputError, NotFoundError
 from plugin_api.api.matters import NumberedResult, SavedSearch
 from plugin_api.api.search import SearchRequest, SearchResult
-from plugin_api.matters import database
+from plugin_api.matters import database, progress
 from plugin_api.matters.database import Entries
 from plugin_api.matters.history import number_of
 from plugin_api.matters.names import Names
@@ -33,7 +33,7 @@ def search(
     admit: Admit = admit_all,
     continues: str | None = None,
 ) -> NumberedResult:
-    record = _Record(matter, request, continues)
+    record = _Record(matter, request, searcher, continues)
     return record.keep(searcher.search(request, cancel, admit, searches=Names(matter, searcher.store)))
 
 
@@ -46,7 +46,7 @@ def stream(
     continues: str | None = None,
 ) -> Iterator[NumberedResult]:
     """Like `search`, with each refinement. A search that is stopped stays in the record as unfinished."""
-    record = _Record(matter, request, continues)
+    record = _Record(matter, request, searcher, continues)
     yield from map(
         record.keep, searcher.stream(request, cancel, admit, searches=Names(matter, searcher.store))
     )
@@ -64,10 +64,14 @@ def last_result(matter: str, name: str) -> NumberedResult:
 class _Record:
     """Writes one search into its matter: its first result, to get a number, and its last."""
 
-    def __init__(self, matter: str, request: SearchRequest, continues: str | None) -> None:
+    def __init__(
+        self, matter: str, request: SearchRequest, searcher: Searcher, continues: str | None
+    ) -> None:
         self._matter, self._request = matter, request
-        # Taken before the store is read, since a watch looks at all that was added after it.
-        self._started = datetime.now(UTC)
+        self._store = progress.store_name(searcher.settings.store)
+        # An index of the user's own does not say when a record was added.
+        self._seen = None if searcher.settings.store_fields else progress.as_of_now(searcher.store)
+        self._started = self._seen.started if self._seen else datetime.now(UTC)
         with database.reading(matter) as entries:
             earlier = entries.get("search", continues) if continues else None
         asked = earlier and SavedSearch.model_validate(earlier).request
@@ -77,7 +81,10 @@ class _Record:
     def keep(self, result: SearchResult) -> NumberedResult:
         if result.final or not self._name:
             with database.writing(self._matter) as entries:
-                self._name = self._name or _next_name(entries)
+                if not self._name:
+                    self._name = _next_name(entries)
+                    seen = self._seen and self._seen.model_dump(mode="json")
+                    entries.put(("last_watch", self._name, self._store), seen)
                 saved = self._saved(result, entries.get("search", self._name))
                 entries.put(("search", self._name), saved.model_dump(mode="json"))
                 _keep_result(entries, self._name, result)

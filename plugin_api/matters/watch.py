@@ -2,24 +2,19 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from functools import cache, partial
-from hashlib import sha256
-from pathlib import Path
 
 from indexer.errors import InputError, NotFoundError
-from indexer.stores.protocol import Filters
 from plugin_api.api.matters import LastWatch, NewHit, WatchReport
 from plugin_api.api.search import Hit, SearchRequest, SearchResult
-from plugin_api.matters import database
+from plugin_api.matters import database, progress
 from plugin_api.matters.history import number_of, runnable
 from plugin_api.matters.names import Names
 from plugin_api.search.cost import Admit, admit_all
 from plugin_api.search.searcher import Searcher
 
 MAX_NEW_HITS = 5_000
-LOOK_BACK = timedelta(days=1)
-"""An import dates a record before it can be found, and perhaps by another machine's clock."""
 
 Search = Callable[[SearchRequest], SearchResult]
 
@@ -53,14 +48,13 @@ def note_reported(matter: str, search: str, hits: Sequence[NewHit]) -> None:
 class _Watch:
     def __init__(self, matter: str, searcher: Searcher, cancel: threading.Event | None, admit: Admit) -> None:
         self._matter, self._searcher, self._cancel, self._admit = matter, searcher, cancel, admit
-        self._store = _name_of(searcher.settings.store)
+        self._store = progress.store_name(searcher.settings.store)
         self._hits = cache(self._search)
 
     def run(self, name: str) -> str | None:
         """Saves the search's new hits with how far it has looked, in one step. Gives what stopped it."""
-        now = datetime.now(UTC)
         try:
-            progress = LastWatch(started=now, recent=self._added_since(now - LOOK_BACK))
+            seen = progress.as_of_now(self._searcher.store)
             hits = self._hits(name, self._since(name))
         except (InputError, NotFoundError) as error:
             return str(error)
@@ -68,10 +62,10 @@ class _Watch:
             known = {*runnable(entries, name)[0].hits, *(id for _, id in entries.keys_of("mark"))}
             for hit in hits:
                 if hit.id not in known and not entries.get("reported", name, hit.id):
-                    new = NewHit.model_validate(dict(hit) | {"found": now})
+                    new = NewHit.model_validate(dict(hit) | {"found": seen.started})
                     entries.put(("new", name, hit.id), new.model_dump(mode="json"))
                     entries.put(("reported", name, hit.id), "due")
-            entries.put(("last_watch", name, self._store), progress.model_dump(mode="json"))
+            entries.put(("last_watch", name, self._store), seen.model_dump(mode="json"))
         return None
 
     def _since(self, name: str) -> datetime:
@@ -79,17 +73,10 @@ class _Watch:
             first_run, stored = runnable(entries, name)[0].at, entries.get("last_watch", name, self._store)
         if not stored:
             return first_run
-        last = LastWatch.model_validate(stored)
-        earlier = last.started - LOOK_BACK
-        # If the day before the last run holds other records now than it did then, an import was under way.
-        missed_some = self._added_since(earlier) - self._added_since(last.started) != last.recent
-        return max(first_run, earlier) if missed_some else last.started
-
-    def _added_since(self, moment: datetime) -> int:
-        return self._searcher.store.count(Filters(added_since=moment))
+        return progress.unseen_from(LastWatch.model_validate(stored), first_run, self._searcher.store)
 
     def _search(self, name: str, since: datetime) -> list[Hit]:
-        if not self._added_since(since):
+        if not progress.added_since(self._searcher.store, since):
             return []
         with database.reading(self._matter) as entries:
             _, request = runnable(entries, name)
@@ -119,12 +106,6 @@ def _on_new(request: SearchRequest, since: datetime) -> SearchRequest:
     else:
         top, fields["candidates"] = MAX_NEW_HITS, None
     return SearchRequest(**fields | {"added_since": since, "collapse": False, "top": min(top, MAX_NEW_HITS)})
-
-
-def _name_of(location: str) -> str:
-    """A digest, since a cluster's URL may hold a password."""
-    whole = location if "://" in location else Path(location).resolve().as_uri()
-    return sha256(whole.encode()).hexdigest()[:16]
 
 
 def _worth_reading(hits: list[Hit], request: SearchRequest, search: Search) -> list[Hit]:

@@ -1,11 +1,12 @@
 """A watch reports each new hit once."""
 
 import json
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from indexer.records.patent import Patent
+from indexer.stores import Prepared
 from plugin_api import SearchRequest
 from plugin_api.matters import database, entries, searches, watch
 from plugin_api.settings import Settings
@@ -114,6 +115,13 @@ def test_a_record_that_was_still_being_written_during_a_run_is_not_missed(embedd
         started = watch.LastWatch(**last).started + timedelta(minutes=5)
         stored.put(("last_watch", *key), last | {"started": started.isoformat()})
     embedded.add(record(2, WAX))
+    assert embedded.run() == ["XX2B2"]
+
+
+def test_a_record_that_was_still_being_written_during_the_first_search_is_not_missed(embedded):
+    dated = datetime.now(UTC)
+    embedded.search(query="wax")
+    embedded.add(Prepared(record(2, WAX), None, dated))
     assert embedded.run() == ["XX2B2"]
 
 
