@@ -28,6 +28,7 @@ from tests.fixtures.stores import drop
 from tests.servers.opensearch import OpenSearch
 
 WARM_UP = 15
+WARM_UP_PATENTS = 1500
 
 
 class Trial:
@@ -60,6 +61,12 @@ def load(trial: Trial, file: Path, shards: int) -> None:
     httpx.delete(f"{address}/_index_template/{name}")
     # So that no merge competes with what is timed next.
     httpx.post(f"{trial.url}/_forcemerge?max_num_segments=5&flush=true", timeout=None).raise_for_status()
+
+
+def write_patents(file: Path, copies: int, most: int | None) -> None:
+    with file.open("w") as lines:
+        for patent in islice(corpus("citations", copies), most):
+            print(patent.to_json(), file=lines)
 
 
 def searcher(trial: Trial, stack: ExitStack) -> Callable[[str], None]:
@@ -100,9 +107,12 @@ def run(options: argparse.Namespace, stack: ExitStack) -> None:
         for name, one in versions.items()
     }
     file = Path(stack.enter_context(TemporaryDirectory()), "patents.jsonl")
-    with file.open("w") as lines:
-        for patent in islice(corpus("citations", options.copies), options.patents):
-            print(patent.to_json(), file=lines)
+    # A new server is still compiling its own code, which would count against the version that goes first.
+    write_patents(file, 1, WARM_UP_PATENTS)
+    for trial in trials.values():
+        trial.version.run("index", file, "--store", warm_up := f"{trial.url}-warm-up")
+        drop(warm_up)
+    write_patents(file, options.copies, options.patents)
     for trial in trials.values():
         stack.callback(drop, trial.url)
         load(trial, file, options.shards)

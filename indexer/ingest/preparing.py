@@ -5,17 +5,15 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
 from typing import Any
 
 from indexer.readers import Entry
 from indexer.records.language import foreign_language
-from indexer.records.patent import Patent
-from indexer.stores.protocol import Prepared
+from indexer.stores.protocol import Prepare
 
-Prepare = Callable[[Patent], Prepared]
 Document = dict[str, Any] | None
 """What the store's `prepare` made of a record. With None, the store prepares it when it is written."""
 _Work = Future[tuple[Entry | None, Document]]
@@ -32,7 +30,7 @@ PATIENCE_SECONDS = 60
 class Preparer:
     """The workers only save time. If one dies, the import goes on without them."""
 
-    def __init__(self, prepare: Prepare, *, workers: bool = True) -> None:
+    def __init__(self, prepare: Prepare | None, *, workers: bool = True) -> None:
         self.only_parse = False
         self._prepare, self._sendable = prepare, 0
         self._pool: Executor | None = None
@@ -57,7 +55,8 @@ class Preparer:
             self._pool.shutdown(cancel_futures=True)
 
     def _send(self, entry: Entry, size: int) -> _Work | None:
-        if self._alone or size not in SENT_CHARACTERS or (self.only_parse and not entry.unparsed):
+        prepare = None if self.only_parse else self._prepare
+        if self._alone or size not in SENT_CHARACTERS or not (prepare or entry.unparsed):
             return None
         self._sendable += size
         if self._sendable <= FIRST_CHARACTERS:
@@ -65,7 +64,7 @@ class Preparer:
         try:
             with _safe_path():
                 self._pool = self._pool or _worker_pool()
-                return self._pool.submit(_work, entry, None if self.only_parse else self._prepare)
+                return self._pool.submit(_work, entry, prepare)
         except BrokenExecutor:
             self._alone = True
             return None
@@ -85,9 +84,8 @@ def _work(entry: Entry, prepare: Prepare | None) -> tuple[Entry | None, Document
     """The entry goes back only if it had to be parsed."""
     if was_unparsed := bool(entry.unparsed):
         _set_language(entry.parse())
-    return entry if was_unparsed else None, prepare(
-        entry.patent
-    ).document if prepare and entry.patent else None
+    document = prepare(entry.patent).document if prepare and entry.patent else None
+    return entry if was_unparsed else None, document
 
 
 def _set_language(entry: Entry) -> None:

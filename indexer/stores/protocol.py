@@ -74,12 +74,15 @@ class Stored:
 
 @dataclass(frozen=True)
 class Prepared:
-    """A record with the document that a store makes of it, or with None if it can make none."""
+    """A record with the document that a store makes of it. With None, that is made when it is written."""
 
     patent: Patent
     document: dict[str, Any] | None
     added: datetime | None = None
     """When it counts as added; by default, when it is written."""
+
+
+Prepare = Callable[[Patent], Prepared]
 
 
 @dataclass(frozen=True)
@@ -173,9 +176,9 @@ class StoreReader(Protocol):
 
 
 class StoreWriter(Protocol):
-    @staticmethod
-    def prepare(patent: Patent) -> Prepared:
-        """The slow half of writing a record. It needs no open store, so another process can run it."""
+    @property
+    def prepare(self) -> Prepare | None:
+        """The slow half of writing a record, for another process to run. None if a server does it."""
 
     def write(self, records: Sequence[Patent | Prepared], merge: Merge | None = None) -> list[Written]:
         """Store each record whole, in place of the one with its id. Durable and searchable on return.

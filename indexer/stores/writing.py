@@ -13,13 +13,6 @@ ToDocument = Callable[[Patent], Document]
 _PROVENANCE = ("sources", "origin")
 
 
-def prepared(patent: Patent, to_document: ToDocument) -> Prepared:
-    try:
-        return Prepared(patent, to_document(patent))
-    except ValueError:  # writing it will say why
-        return Prepared(patent, None)
-
-
 class Batch:
     """The records of one write, and what becomes of each."""
 

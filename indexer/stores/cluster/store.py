@@ -18,7 +18,7 @@ from indexer.stores.cluster.layout import Json, OwnLayout
 from indexer.stores.cluster.reader import ClusterReader
 from indexer.stores.format import FORMAT_VERSION, check_format, read_coverage
 from indexer.stores.protocol import Merge, Prepared, Status, Written
-from indexer.stores.writing import Batch, prepared
+from indexer.stores.writing import Batch
 
 BULK_BYTES = 4_000_000
 # A server gives one thread to each request for a shard, and analysing the text is most of an import's work.
@@ -28,6 +28,8 @@ _MOST_UNREFRESHED = 100_000
 
 
 class ClusterStore(ClusterReader):
+    prepare = None
+
     def __init__(self, connection: Connection, *, create: bool = False) -> None:
         super().__init__(connection, OwnLayout())
         self._imports = 0
@@ -46,10 +48,6 @@ class ClusterStore(ClusterReader):
         for index in indices.values():
             check_format(index["mappings"].get("_meta", {}).get("claimrank_format"), str(connection))
         self._indices = sorted(indices)
-
-    @staticmethod
-    def prepare(patent: Patent) -> Prepared:
-        return prepared(patent, to_document)
 
     def write(self, records: Sequence[Patent | Prepared], merge: Merge | None = None) -> list[Written]:
         batch = Batch(records, merge, to_document)

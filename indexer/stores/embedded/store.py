@@ -10,7 +10,7 @@ from indexer.stores.embedded.documents import for_tantivy, to_document
 from indexer.stores.embedded.folder import Folder
 from indexer.stores.embedded.reader import EmbeddedReader
 from indexer.stores.protocol import Merge, Prepared, Written
-from indexer.stores.writing import Batch, prepared
+from indexer.stores.writing import Batch
 
 
 class EmbeddedStore(EmbeddedReader):
@@ -19,7 +19,10 @@ class EmbeddedStore(EmbeddedReader):
 
     @staticmethod
     def prepare(patent: Patent) -> Prepared:
-        return prepared(patent, to_document)
+        try:
+            return Prepared(patent, to_document(patent))
+        except ValueError:  # writing it will say why
+            return Prepared(patent, None)
 
     def write(self, records: Sequence[Patent | Prepared], merge: Merge | None = None) -> list[Written]:
         batch = Batch(records, merge, to_document)

@@ -13,7 +13,6 @@ from indexer.prefilter.terms import Terms
 from indexer.query.tree import EVERYTHING, And, Has, Node, Not, Starts, System
 from indexer.records.classes import class_levels
 from indexer.records.numbers import OFFICES
-from indexer.records.patent import Patent
 from indexer.stores.cluster.connection import Connection
 from indexer.stores.cluster.layout import NOTHING, Json, alternations
 from indexer.stores.cluster.reader import IDS_A_PAGE, ClusterReader, bucket_counts, hit_score
@@ -21,7 +20,7 @@ from indexer.stores.fields import FieldMap
 from indexer.stores.foreign import abilities, spellings
 from indexer.stores.foreign.layout import ForeignLayout, SpelledDay, readable_classes
 from indexer.stores.foreign.survey import survey
-from indexer.stores.protocol import Coverage, Filters, Matches, Prepared, Read, Sort, Status
+from indexer.stores.protocol import Coverage, Filters, Matches, Read, Sort, Status
 from indexer.stores.reading import Search
 
 _FIRST_YEAR = 1790
@@ -43,10 +42,7 @@ class ForeignStore(ClusterReader):
         )
 
     write = delete = writing = importing = _refuse
-
-    @staticmethod
-    def prepare(patent: Patent) -> Prepared:
-        return Prepared(patent, None)
+    prepare = None
 
     def class_codes(self, system: System, prefixes: Sequence[str]) -> list[str]:
         if not self._layout.takes_patterns(system):

@@ -4,7 +4,6 @@ import json
 import lzma
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice, product
 
@@ -17,7 +16,7 @@ from indexer.records.art import Cutoff, art
 from indexer.records.patent import Patent
 from indexer.records.pieces import slice_patent
 from indexer.stores import Filters, open_store
-from indexer.stores.protocol import Coverage
+from indexer.stores.protocol import Coverage, Prepared
 from tests.indexer.stores.contract import CUTOFF, ids, record
 
 
@@ -165,7 +164,7 @@ def test_the_date_filter_admits_exactly_the_records_that_get_an_art_label(store)
 
 def test_added_moves_only_when_a_record_really_changes(store):
     then = datetime(2020, 1, 2, 3, 4, 5, 6000, UTC)
-    store.write([replace(store.prepare(record(f"US{n}A")), added=then) for n in (1, 2, 3)])
+    store.write([Prepared(record(f"US{n}A"), None, then) for n in (1, 2, 3)])
     assert store.heads(["US1A"])["US1A"].added == then
     assert len(ids(store, added_since=then)) == len(ids(store, added_since=then.date())) == 3
     store.write([record("US1A"), record("US2A", description="In full."), record("US4A")])
