@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,9 +28,11 @@ def classify(
 ) -> ClassifyResult:
     claim = full_claim(pasted_claims(request.claim)).text
     classifier = load_classifier(settings)
-    model = dict(zip(classifier.labels, classifier.probabilities([claim])[0].tolist(), strict=True))
-    matches, warnings = ([], []) if request.model_only else _best_matches(claim, open_store)
-    votes = Votes(claim, matches, classifier.scheme)
+    with ThreadPoolExecutor(1, "classify") as meanwhile:
+        probabilities = meanwhile.submit(classifier.probabilities, [claim])
+        matches, warnings = ([], []) if request.model_only else _best_matches(claim, open_store)
+        votes = Votes(claim, matches, classifier.scheme)
+    model = dict(zip(classifier.labels, probabilities.result()[0].tolist(), strict=True))
     subclasses = votes.subclasses(model)
     return ClassifyResult(
         scheme=classifier.scheme,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
+from indexer.records.classes import main_group
 from indexer.records.patent import Patent
 from plugin_api.api.search import Facet, Group
 
@@ -33,5 +34,5 @@ def main_groups(records: Sequence[Patent], most: int = 5) -> list[Group]:
     counts: Counter[str] = Counter()
     for record in records:
         codes = (record.cpc if scheme == "cpc" else None) or record.ipc
-        counts.update(list(dict.fromkeys(f"{code.partition('/')[0]}/00" for code in codes if "/" in code)))
+        counts.update(list(dict.fromkeys(main_group(code) for code in codes if "/" in code)))
     return [Group(scheme=scheme, code=code, hits=hits) for code, hits in counts.most_common(most)]

@@ -9,7 +9,7 @@ from typing import Any
 import tantivy
 from pydantic_core import to_json
 
-from indexer.prefilter.terms import STOP_WORDS, stem
+from indexer.prefilter.terms import STOP_WORDS, remembered, stem
 from indexer.prefilter.zones import OPENING, SUMMARY, WHOLE_TEXT, ZONES
 from indexer.query.tree import SECTIONS
 from indexer.records.patent import Patent
@@ -30,7 +30,6 @@ _FACET_VALUES = ("applicant_name", "inventor_name", "year")
 _WORDS = (*SECTIONS, "applicant", "inventor")
 _NUMBERS = (*DERIVED_DAYS, "filed", "added", "pieces", *ID_PARTS)
 _PART_BYTES = 8
-_REMEMBERED_WORDS = 1 << 17
 # Dividing the counts of the whole text makes the fixed k1 saturate about as late as that zone's own.
 _COUNTS_AS_ONE = 4
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -142,19 +141,11 @@ def _words(record: dict[str, Any], field: str) -> str:
     return fold(" ".join(part if isinstance(part, str) else part["text"] for part in parts))
 
 
-class _Stems(dict[str, str]):
-    """Each word's stem with a space after it, or nothing. An import looks up every word of every record."""
-
-    def __missing__(self, word: str) -> str:
-        if len(self) > _REMEMBERED_WORDS:
-            self.clear()
-        self[word] = made = "" if word in STOP_WORDS else f"{stem(word)} "
-        return made
-
-
-_STEMS = _Stems()
+@remembered
+def _spaced_stem(word: str) -> str:
+    return "" if word in STOP_WORDS else f"{stem(word)} "
 
 
 def _stems(folded: str, counts_as_one: int = 1) -> str:
-    counts, half = Counter(map(_STEMS.__getitem__, folded.split())), counts_as_one // 2
+    counts, half = Counter(map(_spaced_stem, folded.split())), counts_as_one // 2
     return "".join([one * ((count + half) // counts_as_one or 1) for one, count in counts.items()])
