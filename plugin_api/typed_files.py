@@ -34,7 +34,10 @@ def claim_text(data: bytes, name: str) -> str:
     _check_size(data, name)
     try:
         if is_pdf(data[:1024]):
-            return "\n".join(read_pdf(data).pages)
+            pages, scanned = read_pdf(data)
+            if scanned:  # Part of the claim may stand there.
+                raise ReadError(f"page {scanned[0]} is only a picture. Add its text by OCR, or leave it out.")
+            return "\n".join(pages)
         if data.startswith(_ZIP) and is_zipfile(file := BytesIO(data)) and is_word(ZipFile(file)):
             return "\n".join(read_word(file))
         if data.startswith(_COMPOUND):

@@ -9,18 +9,18 @@ from indexer.records.classes import main_group
 from indexer.records.patent import Patent
 
 MATCHES = 20
-# Chosen on the examiner topics, against a store of their own field and against one of random patents.
+# Chosen on the examiner records, against a store of their own field and against one of random patents.
 LIKENESS_POWER = 4
-MODEL_VOTE = 0.03
-"""The classifier counts as much as one match with a likeness of 0.42, so strangers hardly move it."""
-_DOUBT = MODEL_VOTE / 4
+MODEL_VOTE = 0.06
+"""The classifier counts as much as one match with a likeness of 0.5, so strangers hardly move it."""
+_DOUBT = MODEL_VOTE / 8
 
 
 class Votes:
     """Each match votes for its classes, with a weight that grows steeply with its likeness to the claim."""
 
     def __init__(self, claim: str, matches: Iterable[Patent], scheme: str) -> None:
-        self.voters, self._total = 0, MODEL_VOTE
+        self.voters, self._total = 0, 0.0
         self._subclasses: dict[str, float] = defaultdict(float)
         self._groups: dict[str, float] = defaultdict(float)
         stems = set(terms(claim))
@@ -36,9 +36,10 @@ class Votes:
                     self._groups[group] += weight
 
     def subclasses(self, model: Mapping[str, float]) -> dict[str, float]:
-        """The weighted mean of the votes and the classifier's probabilities."""
+        """The weighted mean of the classifier and the votes. Votes count as far as the matches agree."""
+        agreed = {code: weight * weight / self._total for code, weight in self._subclasses.items()}
         return {
-            code: (MODEL_VOTE * model.get(code, 0) + self._subclasses.get(code, 0)) / self._total
+            code: (MODEL_VOTE * model.get(code, 0) + agreed.get(code, 0)) / (MODEL_VOTE + self._total)
             for code in {*model, *self._subclasses}
         }
 

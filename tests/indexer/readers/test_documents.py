@@ -74,6 +74,11 @@ def test_claim_file_as_pdf_keeps_its_lines():
     assert claim_text(pdf(["1. A pot."], ["2. A lid."]), "a.pdf") == "1. A pot.\n2. A lid."
 
 
+def test_claim_file_with_a_scanned_page_is_refused_and_not_read_in_part():
+    with pytest.raises(InputError, match="page 2 is only a picture"):
+        claim_text(pdf(["1. A pot, comprising"], ["picture"]), "a.pdf")
+
+
 COMPOUND = b"\xd0\xcf\x11\xe0" + bytes(600)
 REFUSED = {
     "a scan": pdf(["picture", "Downloaded on 1 May"], ["picture"]),
