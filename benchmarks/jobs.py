@@ -17,7 +17,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import fmean, median
 from tempfile import TemporaryDirectory
@@ -131,6 +131,18 @@ def index(runner: Runner, case: Case) -> None:
         runner.command("index", file, "--store", Path(folder, "store"))
 
 
+def index_xml(runner: Runner, case: Case) -> None:
+    """Part of a week's grants, as the USPTO publishes them. The samples are repeated under new numbers."""
+    samples = "".join(path.read_text() for path in sorted(DATA.glob("formats/uspto-grant-v4/*.small.xml")))
+    documents = (one for one in re.split(r"(?=<\?xml )", samples) if "<us-patent-grant" in one)
+    grants = islice(cycle(documents), len(case.patents) // 8)
+    with TemporaryDirectory() as folder:
+        with (file := Path(folder, "grants.xml")).open("w") as week:
+            for number, grant in enumerate(grants, start=9_000_000):
+                week.write(re.sub(r"<doc-number>\w+", f"<doc-number>{number}", grant, count=1))
+        runner.command("index", file, "--store", Path(folder, "store"))
+
+
 @dataclass(frozen=True)
 class Job:
     title: str
@@ -146,7 +158,8 @@ JOBS = (
     Job("keywords with facets", facets, share=0.2, in_baseline=False),
     Job("classify", classify, share=0.2),
     Job("`claimrank search --no-rerank`", command_without_model, share=0.5),
-    Job("`claimrank index`", index, lambda stored, _: f"{stored // 8:,} patents"),
+    Job("`claimrank index`, JSON Lines", index, lambda stored, _: f"{stored // 8:,} patents"),
+    Job("`claimrank index`, USPTO XML", index_xml, lambda stored, _: f"{stored // 8:,} patents", share=1.5),
     Job("chart", chart, lambda _, scale: f"{scale} document{'s' * (scale > 1)}"),
     Job("rerank", rerank, lambda _, scale: f"{10 * scale} patents", share=1.2),
     Job("search", search, share=1.5),
