@@ -61,7 +61,7 @@ def reranker(
     condensed: Annotated[
         bool,
         typer.Option(
-            help="Teach a pretrained base to read pairs without filler words, and with shared words marked."
+            help="Teach a pretrained base to read pairs without filler and repeats, with shared words marked."
         ),
     ] = False,
     qrels: Annotated[

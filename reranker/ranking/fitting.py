@@ -17,8 +17,8 @@ from reranker.ranking.scores import Signals, weighted
 # Of the squared weights, in units of each signal's spread. It keeps signals that say the same from
 # trading large weights on a few topics.
 PENALTY = 0.01
-# The share of the topics whose best wrong document may be called close.
-WRONGLY_CLOSE = 0.12
+# The share of the fitted topics whose best wrong document may be called close. Other topics have a few more.
+WRONGLY_CLOSE = 0.08
 # The share of all relevant documents that may be called distant.
 WRONGLY_DISTANT = 0.1
 

@@ -1,7 +1,7 @@
-"""Condensed input: a pair without its filler words, and with the words that its two texts share marked.
+"""Condensed input: a pair without filler and repeats, and with the words that its two texts share marked.
 
-Filler is two fifths of a patent's tokens. The marks spare the network the layers that would find the
-shared words. A model must be trained on this input, so a change here needs a new model format.
+Filler and repeats are nearly two thirds of a patent's tokens. The marks spare the network the layers that
+would find the shared words. A model must be trained on this input, so a change needs a new model format.
 """
 
 import re
@@ -16,8 +16,10 @@ from tokenizers import Tokenizer
 
 Ints = NDArray[np.int64]
 
-MARKS = 3
+MARKS = 6
 """0: the other text lacks the word. 1: it has the word. 2: it has the word with the same neighbour."""
+_REPEATED = 3
+"""Added to the mark of a word that its own text has more than once."""
 _FILLER, _NUMBER, _WORD = range(3)
 _FILLER_WORDS = frozenset(
     re.findall(
@@ -31,25 +33,29 @@ _ENDING = re.compile(r"^##|(?:ing|ed|e?s|e)$")
 
 @dataclass(frozen=True)
 class Words:
-    """What is left of a text."""
+    """What is left of a text: each word that is no filler, where it first stands."""
 
     kept: NDArray[np.bool_]
     """For each token of the whole text."""
     stems: Ints
-    """For each word that is kept, a hash of its stem."""
-    lengths: Ints
-    """For each word that is kept, its number of tokens."""
+    """A hash of each different stem."""
+    sequence: Ints
+    """The text with its repeats, as indexes of `stems`."""
+    tokens: Ints
+    """For each token that is kept, the index of its word's stem."""
 
     @cached_property
     def phrases(self) -> Ints:
-        return self.stems[:-1] * 1_000_003 + self.stems[1:]
+        stems = self.stems[self.sequence]
+        return stems[:-1] * 1_000_003 + stems[1:]
 
     def marks(self, other: "Words") -> Ints:
         """For each token that is kept."""
         marks = _among(self.stems, other.stems).astype(np.int64)
         phrases = _among(self.phrases, other.phrases)
-        marks[:-1][phrases] = marks[1:][phrases] = 2
-        return marks.repeat(self.lengths)
+        marks[self.sequence[:-1][phrases]] = marks[self.sequence[1:][phrases]] = 2
+        marks[np.bincount(self.sequence) > 1] += _REPEATED
+        return marks[self.tokens]
 
 
 @dataclass(frozen=True)
@@ -67,16 +73,27 @@ class Condenser:
         opens_word = [not token.startswith("##") for token in tokens]
         return cls(np.array([opens_word, list(map(_kind, tokens)), [crc32(s.encode()) for s in stems]]))
 
+    def without_filler(self, ids: Ints) -> Ints:
+        kinds, _, lengths = self._split(ids)
+        return ids.compress((kinds != _FILLER).repeat(lengths))
+
     def words(self, ids: Ints, claim: Words | None = None) -> Words:
         """A piece keeps only the numbers that its claim has, since most others point into a drawing."""
+        kinds, stems, lengths = self._split(ids)
+        telling = kinds != _FILLER
+        if claim:
+            telling &= (kinds == _WORD) | _among(stems, claim.stems)
+        different, first, sequence = np.unique(stems[telling], return_index=True, return_inverse=True)
+        kept = np.zeros_like(telling)
+        kept[np.flatnonzero(telling)[first]] = True
+        return Words(kept.repeat(lengths), different, sequence, sequence[kept[telling]].repeat(lengths[kept]))
+
+    def _split(self, ids: Ints) -> tuple[Ints, Ints, Ints]:
+        """For each word: its kind, a hash of its stem, and its number of tokens."""
         opens_word, kinds, stems = self.vocabulary.take(ids, axis=1)
         starts = np.flatnonzero(opens_word)
-        kinds, stems = np.maximum.reduceat(kinds, starts), np.add.reduceat(stems, starts)
         lengths = np.append(starts[1:], len(ids))[: len(starts)] - starts
-        kept = kinds != _FILLER
-        if claim:
-            kept &= (kinds == _WORD) | _among(stems, claim.stems)
-        return Words(kept.repeat(lengths), stems[kept], lengths[kept])
+        return np.maximum.reduceat(kinds, starts), np.add.reduceat(stems, starts), lengths
 
 
 def _kind(token: str) -> int:

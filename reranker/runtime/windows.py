@@ -17,7 +17,7 @@ from reranker.runtime.condensing import Condenser, Ints, Words
 PIECE_SHARE = 0.6
 USUAL_PIECE_TOKENS = 180
 USUAL_PAIR_TOKENS = 350
-CONDENSED_SHARE = 0.6
+CONDENSED_SHARE = 0.37
 """Of a usual text's tokens, those that condensing keeps."""
 TOKENIZER = "tokenizer.json"
 VOCABULARY = "vocabulary.npy"
@@ -110,7 +110,7 @@ class Windows:
         room = min(tokens, self._size) - len(self._open) - len(self._close)
         encoded = self._encode([text[: tokens * 40] for text in texts])
         if self._condenser:
-            encoded = [ids[self._condenser.words(ids).kept] for ids in encoded]
+            encoded = list(map(self._condenser.without_filler, encoded))
         rows = [np.concatenate([self._open, ids[:room], self._close]) for ids in encoded]
         return [Row(ids, np.zeros_like(ids)) for ids in rows]
 

@@ -16,8 +16,8 @@ _PURPOSE = {
     ),
 }
 _CONDENSED = (
-    " It needs claimrank's condensed input, in which filler words are dropped and shared words are marked "
-    "by their token types."
+    " It needs claimrank's condensed input, in which filler and repeats are dropped, and token types mark "
+    "the shared and the repeated words."
 )
 
 

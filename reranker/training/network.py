@@ -142,7 +142,7 @@ def load_network(
     if trained:
         try:
             network = PeftModel.from_pretrained(network, model, is_trainable=training, torch_device="cpu")
-        except (SafetensorError, ValueError) as error:
+        except (SafetensorError, ValueError, RuntimeError) as error:
             raise ModelError(
                 f"{model} is damaged ({first_line(error)}). Copy or train the model again."
             ) from error

@@ -126,6 +126,11 @@ class HardGroups:
             texts[1::2] = [s.summary or text for s, text in zip(sources[1::2], texts[1::2], strict=True)]
         return Group(claim, texts, list(targets))
 
+    def as_searched(self, patent: Source, rng: random.Random) -> Group:
+        """A piece of its own and one of a neighbour, each picked by its words as a search picks them."""
+        claim, neighbour = patent.claims[0], self._sources[rng.choice(patent.neighbours)]
+        return Group(claim, [self._pick(claim, source, rng) for source in (patent, neighbour)], [1, 0])
+
     def _any_patent(self, rng: random.Random) -> Source:
         return rng.choices(self._patents, cum_weights=self._weights)[0]
 
@@ -165,7 +170,7 @@ class HardGroups:
 
 
 def _weight(patent: Source) -> float:
-    claimed = patent.claims[0] not in patent.summary
+    claimed = patent.claims[0] not in patent.summary  # Without claims, the abstract stands first.
     return min(len(patent.pieces), MOST_PIECES) * (1 if claimed else UNCLAIMED_WEIGHT)
 
 

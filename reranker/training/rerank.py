@@ -19,7 +19,7 @@ from reranker.training.pairs import Group, HardGroups, Source, against_neighbour
 from reranker.training.run_options import Run
 
 PAIRS_A_STEP = 32
-VALIDATION_PAIRS = 1200
+VALIDATION_PAIRS = 2400
 # The marks start from nothing, so they learn faster than the adapter.
 MARK_RATE = 2
 
@@ -32,7 +32,7 @@ class Report:
     """With those of the runs that it continues from."""
     validation_pairs: int
     f1: float
-    """On the validation patents, own pieces against permuted ones."""
+    """On the validation patents, own pieces against those of others."""
     device: str
 
 
@@ -48,7 +48,7 @@ def train_reranker(
 
     With `terms`, which gives a text's stems, negatives are hard. Without, they are the paper's random ones.
     """
-    hard = terms is not None
+    hard = HardGroups(patents, sources, terms) if terms else None
     torch.manual_seed(run.seed)
     network = load_network(run.base, "reranker", training=True, layers=run.layers, condensed=run.condensed)
     network.prepare_training(run.device)
@@ -61,19 +61,15 @@ def train_reranker(
     seed = run.seed + network.manifest.pairs
     done = fit(
         [(list(trained.values()), 1), (marks, MARK_RATE)],
-        _hard_batches(HardGroups(patents, sources, terms), seed)
-        if terms
-        else _permuted_batches(patents, seed),
-        lambda groups: _loss(network, windows, groups, ranked=hard),
+        _hard_batches(hard, seed) if hard else _permuted_batches(patents, seed),
+        lambda groups: _loss(network, windows, groups, ranked=bool(hard)),
         steps,
         run,
-        f"{texts} {hard}",
+        f"{texts} {bool(hard)}",
     )
     pairs = done.steps * PAIRS_A_STEP
-    rng = random.Random(run.seed)
-    groups = against_neighbours(validation, sources, rng) or permuted(validation, rng)
-    rng.shuffle(groups)
-    groups = groups[: min(VALIDATION_PAIRS, max(64, pairs // 4)) // 2]
+    count = min(VALIDATION_PAIRS, max(64, pairs // 4)) // 2
+    groups = _validation_groups(validation, sources, hard, count, random.Random(run.seed))
     logits = predict(lambda some: _logits(network, windows, some), groups, network.model.device)
     labels = torch.tensor([1.0, 0.0]).repeat(len(groups))
     scale, shift = _platt(logits, labels)
@@ -86,6 +82,21 @@ def train_reranker(
     found = (logits * scale + shift > 0).float()
     f1 = 2 * (found * labels).sum() / (found.sum() + labels.sum())
     return Report(done, pairs, in_all, len(labels), f1.item(), network.model.device.type)
+
+
+def _validation_groups(
+    patents: Sequence[Source],
+    sources: Mapping[str, Source],
+    hard: HardGroups | None,
+    count: int,
+    rng: random.Random,
+) -> list[Group]:
+    """Own pieces beside others'. Half are picked by their words, as half of what a search reads is."""
+    groups = against_neighbours(patents, sources, rng) or permuted(patents, rng)
+    groups = rng.sample(groups, min(count, len(groups)))
+    if hard and (near := [patent for patent in patents if patent.neighbours]):
+        groups[::2] = [hard.as_searched(rng.choice(near), rng) for _ in groups[::2]]
+    return groups
 
 
 def _hard_batches(groups: HardGroups, seed: int) -> Callable[[int], list[Group]]:
