@@ -177,6 +177,7 @@ def compare(job: Job, runners: list[Runner], cases: Iterator[Case], seconds: flo
     started = time.monotonic()
     for turn, case in enumerate(islice(cases, MOST_TURNS), start=1):
         for runner in runners[:: 1 if turn % 2 else -1]:
+            time.sleep(0.2)  # The other version's threads may still be spinning.
             job.run(runner, case)
         if (time.monotonic() - started) * (turn + 1) / turn > seconds:
             break

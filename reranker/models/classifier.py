@@ -1,6 +1,7 @@
 """Subclasses for a claim (Lee and Hsiang, PatentBERT)."""
 
 from collections.abc import Mapping, Sequence, Set
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -36,8 +37,10 @@ class Classifier:
 
 
 def head_probabilities(head: Mapping[str, Outputs], vectors: Outputs) -> Outputs:
-    hidden = (vectors @ head["hidden_weight"].T + head["hidden_bias"]).clip(min=0)
-    probabilities: Outputs = np.exp(-np.logaddexp(0, -(hidden @ head["weight"].T + head["bias"])))
+    # Not `@`, whose threads go on spinning and would take a core from the next request.
+    product = partial(np.einsum, "ni,oi->no")
+    hidden = (product(vectors, head["hidden_weight"]) + head["hidden_bias"]).clip(min=0)
+    probabilities: Outputs = np.exp(-np.logaddexp(0, -(product(hidden, head["weight"]) + head["bias"])))
     return probabilities
 
 
