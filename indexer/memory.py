@@ -1,6 +1,7 @@
-"""glibc keeps what each thread has freed for that thread, so a long job would grow and grow."""
+"""Keeping a long job from growing. By default, glibc keeps what each thread has freed for that thread."""
 
 import ctypes
+import gc
 import sys
 
 _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
@@ -10,6 +11,12 @@ _M_ARENA_MAX = -8
 def hand_back() -> None:
     if trim := getattr(_LIBC, "malloc_trim", None):
         trim(0)
+
+
+def collect_cycles_often() -> None:
+    """For a server, once it has loaded. A refused request lingers in a cycle, with its whole body."""
+    gc.freeze()
+    gc.set_threshold(1000, 5, 5)
 
 
 def share_one_heap() -> None:

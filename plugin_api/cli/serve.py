@@ -37,7 +37,7 @@ def serve(
     import logging
     import signal
 
-    from indexer.memory import share_one_heap
+    from indexer.memory import collect_cycles_often, share_one_heap
     from plugin_api.http.problems import log
     from plugin_api.http.server import Server
     from plugin_api.http.settings import ServerSettings
@@ -57,6 +57,7 @@ def serve(
     given = settings_from(store=store, store_ca=store_ca, store_fields=fields, model=model, device=device)
     with Searcher(given) as searcher:
         server = Server(searcher, settings)
+        collect_cycles_often()
         # uvicorn repeats the signal after its orderly shutdown, which would then end as a failure.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: server.stop())

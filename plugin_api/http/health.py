@@ -69,8 +69,10 @@ class Readiness:
 
     def _time_model(self, salt: float) -> None:
         """Admission needs this machine's speed, on pairs of usual length that are not in the cache."""
-        pieces = [f"{salt} {i} " + "The valve opens against its spring. " * 40 for i in range(TIMED_PAIRS)]
-        self._searcher.reranker.probabilities("A valve comprising a spring.", pieces)
+        # Different words, since the model may read a repeated one only once.
+        claim = " ".join(first + second for first in "bcdfghlmnprst" for second in "aeiou")
+        pieces = [f"{salt} {i} {claim} {claim} {claim}" for i in range(TIMED_PAIRS)]
+        self._searcher.reranker.probabilities(claim, pieces)
         self.idle_pair_seconds = self._searcher.reranker.pair_seconds
 
     def _store_state(self) -> StoreState:

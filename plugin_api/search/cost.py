@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 Admit = Callable[[float], None]
 """Told the cost of the next step before it starts; it refuses by raising."""
 
-PAIRS_PER_EMBEDDING = 0.6
+PAIRS_PER_EMBEDDING = 1.2
 CHARACTERS_PER_PAIR = 100_000
 CANDIDATES_PER_PAIR = 100
-SECONDS_PER_PAIR = 0.01
+SECONDS_PER_PAIR = 0.004
 FREE_CANDIDATES = 1000
 """Up to so many, the matches are fetched without being counted first."""
 
