@@ -14,7 +14,7 @@ def hand_back() -> None:
 
 
 def collect_cycles_often() -> None:
-    """For a server, once it has loaded. A refused request lingers in a cycle, with its whole body."""
+    """For a server, after its imports. Otherwise its requests leave cycles that hold hundreds of MB."""
     gc.freeze()
     gc.set_threshold(1000, 5, 5)
 
