@@ -68,15 +68,16 @@ class _Record:
         self, matter: str, request: SearchRequest, searcher: Searcher, continues: str | None
     ) -> None:
         self._matter, self._request = matter, request
-        self._store = progress.store_name(searcher.settings.store)
-        # An index of the user's own does not say when a record was added.
-        self._seen = None if searcher.settings.store_fields else progress.as_of_now(searcher.store)
-        self._started = self._seen.started if self._seen else datetime.now(UTC)
         with database.reading(matter) as entries:
             earlier = entries.get("search", continues) if continues else None
         asked = earlier and SavedSearch.model_validate(earlier).request
         same = asked and asked.model_dump(exclude=PRESENTATION) == request.model_dump(exclude=PRESENTATION)
         self._name = continues if same else None
+        self._store = progress.store_name(searcher.settings.store)
+        # A further page has its mark already. An index of the user's own does not date its records.
+        needs_mark = not (self._name or searcher.settings.store_fields)
+        self._seen = progress.as_of_now(searcher.store) if needs_mark else None
+        self._started = self._seen.started if self._seen else datetime.now(UTC)
 
     def keep(self, result: SearchResult) -> NumberedResult:
         if result.final or not self._name:
