@@ -16,7 +16,6 @@ from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.svm import LinearSVC
 
 from benchmarks.data import DATA
-from indexer.readers import read_path
 from indexer.records.classes import main_group
 from indexer.stores import open_store
 from plugin_api.api.classify import ClassifyRequest, Suggestion
@@ -28,6 +27,7 @@ from reranker.models.manifest import SHIPPED
 from reranker.runtime.session import Outputs
 from reranker.training.loop import predict
 from reranker.training.network import load_network
+from tests.fixtures.loading import read_path
 
 
 def with_a_store() -> None:

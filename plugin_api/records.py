@@ -15,7 +15,8 @@ def index_stream(
 ) -> IndexReport:
     """Workers are off unless asked for, since each would run a user's script again."""
     from indexer.ingest.pipeline import ingest
-    from indexer.readers import ReadOptions, read_stream
+    from indexer.readers.files import read_stream
+    from indexer.readers.options import ReadOptions
 
     results = ingest(
         store, read_stream(stream, "body", ReadOptions(unparsed=True)), replace=replace, workers=workers

@@ -60,7 +60,8 @@ def split_numbers(text: str) -> list[str]:
 
 def numbers_in(data: bytes, name: str) -> list[str]:
     """The ids in a typed list, or in the number column of another tool's export."""
-    from indexer.readers import ReadOptions, read_stream
+    from indexer.readers.files import read_stream
+    from indexer.readers.options import ReadOptions
 
     _check_size(data, name)
     ids = [] if data.startswith(_WORKBOOKS) else split_numbers(decode(data, name))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from indexer.claims.outline import FINITE_VERB, Block, Topic, outline, topic
+from indexer.claims.outline import FINITE_VERB, Block, HeadingTopic, outline, topic
 from indexer.claims.references import find_reference
 from indexer.claims.sentences import sentences
 from indexer.claims.splitting import is_cancelled, read_label, split_claims
@@ -112,7 +112,7 @@ def _is_sentence(point: str) -> bool:
 
 
 def _features(blocks: list[Block]) -> Iterator[str]:
-    section: Topic | None = None
+    section: HeadingTopic | None = None
     for block in blocks:
         own = topic(block.label)
         if block.kind == "heading" or own == "features":

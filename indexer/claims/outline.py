@@ -6,7 +6,7 @@ from typing import Literal
 
 from indexer.words import words
 
-Topic = Literal["features", "other"]
+HeadingTopic = Literal["features", "other"]
 
 _FEATURE_WORDS = frozenset(
     words(
@@ -65,7 +65,7 @@ class Block:
         return _LABEL.sub("", self.text, count=1) if topic(self.label) else self.text
 
 
-def topic(heading: str) -> Topic | None:
+def topic(heading: str) -> HeadingTopic | None:
     """None for a heading of the author's own, such as the name of a part."""
     found = [word for word in words(heading) if not word.isdigit()]
     telling = [word for word in found if word not in _PLAIN_WORDS]

@@ -51,14 +51,14 @@ _PART = re.compile(rf"(?P<to>(?<![a-z])(?:{_TO})(?![a-z]))|\d+|\b(?:{_ORDINAL}|(
 
 
 @dataclass(frozen=True)
-class Reference:
+class ClaimReference:
     start: int
     end: int
     claims: tuple[int, ...]
     """Rising."""
 
 
-def find_reference(text: str, number: int, root: int) -> Reference | None:
+def find_reference(text: str, number: int, root: int) -> ClaimReference | None:
     """The first reference in claim `number`. "Any preceding claim" goes back to `root`."""
     found = _REFERENCE.search(text)
     if not found:
@@ -67,7 +67,7 @@ def find_reference(text: str, number: int, root: int) -> Reference | None:
         claims = _numbers(named.lower(), number)
     else:
         claims = [number - 1] if found["previous"] else [root]
-    return Reference(found.start(), found.end(), tuple(sorted(set(claims))))
+    return ClaimReference(found.start(), found.end(), tuple(sorted(set(claims))))
 
 
 def _numbers(named: str, own: int) -> list[int]:

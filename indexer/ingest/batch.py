@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from indexer.ingest.identity import are_twins, has_local_id, is_stranger, may_be_twins
 from indexer.ingest.merging import TEXTS, Merged, merge
-from indexer.ingest.preparing import Document
-from indexer.ingest.report import Outcome, Result
-from indexer.readers import Entry
+from indexer.ingest.preparing import PreparedDocument
+from indexer.ingest.report import ImportOutcome, ImportResult
+from indexer.readers.entry import FileEntry
 from indexer.records.numbers import without_kind
 from indexer.records.patent import Patent
 from indexer.stores.protocol import Prepared, Store, Written
@@ -22,8 +22,10 @@ def _needs_a_look(patent: Patent, stored_id: str) -> bool:
     return may_be_twins(stored_id, patent.id) or (stored_id == patent.id and has_local_id(patent))
 
 
-class Batch:
-    def __init__(self, store: Store, entries: list[tuple[Entry, Document]], *, replace: bool) -> None:
+class ImportBatch:
+    def __init__(
+        self, store: Store, entries: list[tuple[FileEntry, PreparedDocument]], *, replace: bool
+    ) -> None:
         """Empties `entries`, so that the documents are freed once they are written."""
         self._store, self._replace = store, replace
         self._entries = [entry for entry, _ in entries]
@@ -36,7 +38,7 @@ class Batch:
         self._conflicts: dict[int, list[str]] = {}
         self._overruled: set[int] = set()
 
-    def commit(self) -> list[Result]:
+    def commit(self) -> list[ImportResult]:
         with self._store.writing():
             self._match_stored()
             # The store hands back the record that it was given, so identity leads to its entry.
@@ -55,12 +57,12 @@ class Batch:
         outcomes = iter(written)
         return [self._result(entry, outcomes) for entry in self._entries]
 
-    def _record(self, entry: Entry, patent: Patent) -> Patent | Prepared:
+    def _record(self, entry: FileEntry, patent: Patent) -> Patent | Prepared:
         """A document is of no use once its record has been given another id."""
         prepared = self._prepared.pop(id(entry))
         return prepared if prepared.patent is patent else patent
 
-    def _merge(self, stored: Patent, new: Patent, entry: Entry) -> Patent:
+    def _merge(self, stored: Patent, new: Patent, entry: FileEntry) -> Patent:
         patent, conflicts = Merged(new, []) if self._replace else merge(stored, new, cut=entry.cut)
         self._conflicts[id(entry)] = conflicts
         if conflicts and patent == stored:
@@ -80,7 +82,7 @@ class Batch:
             for entry, patent, ids in some:
                 self._match(entry, patent, ids, {id: found[id].patent for id in ids if id in found})
 
-    def _match(self, entry: Entry, patent: Patent, ids: list[str], stored: dict[str, Patent]) -> None:
+    def _match(self, entry: FileEntry, patent: Patent, ids: list[str], stored: dict[str, Patent]) -> None:
         """Point the entry at the stored record that it is, or refuse it. `ids` are those of its number."""
         twins = [other for other in stored.values() if are_twins(other, patent)]
         twins = [twin for twin in twins if twin.published and twin.published == patent.published] or twins
@@ -106,18 +108,18 @@ class Batch:
                 "Rename the file or give the row an id of its own; --replace overwrites the other."
             )
 
-    def _result(self, entry: Entry, outcomes: Iterator[Written]) -> Result:
+    def _result(self, entry: FileEntry, outcomes: Iterator[Written]) -> ImportResult:
         warnings = tuple(entry.warnings)
         if not entry.patent:
-            return Result(
+            return ImportResult(
                 entry.place, entry.id, "skipped" if entry.skipped else "failed", entry.reason, warnings
             )
         write = next(outcomes)
-        outcome: Outcome = write.outcome
+        outcome: ImportOutcome = write.outcome
         reason = write.reason
         if id(entry) in self._overruled:
             outcome, reason = "skipped", "the stored record was kept as it is; --replace forces the new one"
         elif write.id in self._renamed and outcome == "indexed":
             outcome = "replaced"
         conflicts = tuple(self._conflicts.get(id(entry), ()))
-        return Result(entry.place, write.id, outcome, reason, warnings, entry.encoding, conflicts)
+        return ImportResult(entry.place, write.id, outcome, reason, warnings, entry.encoding, conflicts)

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 
-from indexer.ingest.batch import Batch, has_text
+from indexer.ingest.batch import ImportBatch, has_text
 from indexer.ingest.identity import has_local_id, may_be_twins
-from indexer.ingest.preparing import Document, Preparer
-from indexer.ingest.report import Result
-from indexer.readers import Entry
+from indexer.ingest.preparing import PreparedDocument, Preparer
+from indexer.ingest.report import ImportResult
+from indexer.readers.entry import FileEntry
 from indexer.records.numbers import without_kind
 from indexer.stores.protocol import Store
 
@@ -18,8 +18,8 @@ BATCH_CHARACTERS = 40_000_000
 
 
 def ingest(
-    store: Store, entries: Iterable[Entry], *, replace: bool = False, workers: bool = True
-) -> Iterator[Result]:
+    store: Store, entries: Iterable[FileEntry], *, replace: bool = False, workers: bool = True
+) -> Iterator[ImportResult]:
     """A result for each entry, in order, once its record is durable. Only the store's errors are raised.
 
     With `replace`, a record takes the place of the stored one whole, where otherwise the two are merged.
@@ -31,18 +31,20 @@ def ingest(
         closing(Preparer(store.prepare, workers=workers)) as preparer,
         ThreadPoolExecutor(1, "ingest") as writer,
     ):
-        writing: Future[list[Result]] | None = None
+        writing: Future[list[ImportResult]] | None = None
         for batch in _batches(preparer.run(entries)):
             if writing:
                 yield from (results := writing.result())
                 # A rerun writes little, so preparing its records would be wasted.
                 preparer.only_parse = results[-1].outcome == "replaced" and not replace
-            writing = writer.submit(Batch(store, batch, replace=replace).commit)
+            writing = writer.submit(ImportBatch(store, batch, replace=replace).commit)
         yield from writing.result() if writing else ()
 
 
-def _batches(entries: Iterable[tuple[Entry, Document]]) -> Iterator[list[tuple[Entry, Document]]]:
-    batch: list[tuple[Entry, Document]] = []
+def _batches(
+    entries: Iterable[tuple[FileEntry, PreparedDocument]],
+) -> Iterator[list[tuple[FileEntry, PreparedDocument]]]:
+    batch: list[tuple[FileEntry, PreparedDocument]] = []
     ids: dict[str, set[str]] = {}
     size = 0
     for entry, document in entries:

@@ -10,13 +10,13 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
 from typing import Any
 
-from indexer.readers import Entry
+from indexer.readers.entry import FileEntry
 from indexer.records.language import foreign_language
 from indexer.stores.protocol import Prepare
 
-Document = dict[str, Any] | None
+PreparedDocument = dict[str, Any] | None
 """What the store's `prepare` made of a record. With None, the store prepares it when it is written."""
-_Work = Future[tuple[Entry | None, Document]]
+_Pending = Future[tuple[FileEntry | None, PreparedDocument]]
 
 # An import of less text is over before a process has started.
 FIRST_CHARACTERS = 15_000_000
@@ -36,9 +36,9 @@ class Preparer:
         self._pool: Executor | None = None
         self._alone = not workers
 
-    def run(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Document]]:
+    def run(self, entries: Iterable[FileEntry]) -> Iterator[tuple[FileEntry, PreparedDocument]]:
         """Each entry in turn, parsed and with its language."""
-        ahead = deque[tuple[Entry, _Work | None, int]]()
+        ahead = deque[tuple[FileEntry, _Pending | None, int]]()
         held = 0
         for entry in entries:
             _set_language(entry)
@@ -54,7 +54,7 @@ class Preparer:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
-    def _send(self, entry: Entry, size: int) -> _Work | None:
+    def _send(self, entry: FileEntry, size: int) -> _Pending | None:
         prepare = None if self.only_parse else self._prepare
         if self._alone or size not in SENT_CHARACTERS or not (prepare or entry.unparsed):
             return None
@@ -69,7 +69,7 @@ class Preparer:
             self._alone = True
             return None
 
-    def _receive(self, entry: Entry, work: _Work | None) -> tuple[Entry, Document]:
+    def _receive(self, entry: FileEntry, work: _Pending | None) -> tuple[FileEntry, PreparedDocument]:
         if work and not self._alone:
             try:
                 parsed, document = work.result(PATIENCE_SECONDS)
@@ -80,7 +80,7 @@ class Preparer:
         return _work(entry, None)[0] or entry, None
 
 
-def _work(entry: Entry, prepare: Prepare | None) -> tuple[Entry | None, Document]:
+def _work(entry: FileEntry, prepare: Prepare | None) -> tuple[FileEntry | None, PreparedDocument]:
     """The entry goes back only if it had to be parsed."""
     if was_unparsed := bool(entry.unparsed):
         _set_language(entry.parse())
@@ -88,7 +88,7 @@ def _work(entry: Entry, prepare: Prepare | None) -> tuple[Entry | None, Document
     return entry if was_unparsed else None, document
 
 
-def _set_language(entry: Entry) -> None:
+def _set_language(entry: FileEntry) -> None:
     """Where the file names none, stretches from all over the text that the model would read decide."""
     if (patent := entry.patent) and not patent.language:
         texts = [paragraph.text for paragraph in patent.description] or [patent.abstract, *patent.claims]

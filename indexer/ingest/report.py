@@ -4,15 +4,15 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Outcome = Literal["indexed", "replaced", "skipped", "failed"]
-OUTCOMES: tuple[Outcome, ...] = ("indexed", "replaced", "skipped", "failed")
+ImportOutcome = Literal["indexed", "replaced", "skipped", "failed"]
+OUTCOMES: tuple[ImportOutcome, ...] = ("indexed", "replaced", "skipped", "failed")
 
 
 @dataclass(frozen=True)
-class Result:
+class ImportResult:
     place: str
     id: str | None
-    outcome: Outcome
+    outcome: ImportOutcome
     reason: str = ""
     warnings: tuple[str, ...] = ()
     encoding: str | None = None
@@ -26,14 +26,14 @@ class Result:
 
 @dataclass
 class Summary:
-    counts: Counter[Outcome] = field(default_factory=Counter)
-    failures: list[Result] = field(default_factory=list)
+    counts: Counter[ImportOutcome] = field(default_factory=Counter)
+    failures: list[ImportResult] = field(default_factory=list)
     skips: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)
     encodings: Counter[str] = field(default_factory=Counter)
 
-    def add(self, result: Result) -> None:
+    def add(self, result: ImportResult) -> None:
         self.counts[result.outcome] += 1
         self.warnings += [f"{result.where}: {warning}." for warning in result.warnings]
         if result.conflicts:

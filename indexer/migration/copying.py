@@ -10,9 +10,9 @@ from typing import NamedTuple, Protocol
 from indexer.errors import StoreError
 from indexer.ingest.identity import are_twins
 from indexer.ingest.merging import merge
-from indexer.ingest.preparing import Document, Preparer
+from indexer.ingest.preparing import PreparedDocument, Preparer
 from indexer.migration.format_1 import OldRecord, OldStore
-from indexer.readers import Entry
+from indexer.readers.entry import FileEntry
 from indexer.records.numbers import canonical_id, without_kind
 from indexer.records.patent import Patent
 from indexer.stores.protocol import Filters, Prepared, Store
@@ -75,7 +75,9 @@ def copy(old: OldStore, destination: Destination, watcher: Watcher) -> Progress:
         with new.importing(), closing(Preparer(new.prepare)) as preparer:
             groups, ahead = tee(_read(old, islice(_groups(old), progress.groups, None)))
             # Other processes prepare the next records while a batch is written.
-            entries = (Entry(patent.id, patent=patent) for group in ahead for patent, _ in group.publications)
+            entries = (
+                FileEntry(patent.id, patent=patent) for group in ahead for patent, _ in group.publications
+            )
             documents = (document for _, document in preparer.run(entries))
             while batch := list(islice(groups, BATCH)):
                 progress = _write(new, batch, documents, progress, watcher)
@@ -136,7 +138,11 @@ def _converted(group: list[OldRecord]) -> _Converted:
 
 
 def _write(
-    new: Store, groups: list[_Converted], documents: Iterator[Document], done: Progress, watcher: Watcher
+    new: Store,
+    groups: list[_Converted],
+    documents: Iterator[PreparedDocument],
+    done: Progress,
+    watcher: Watcher,
 ) -> Progress:
     records = [
         Prepared(patent, next(documents), added) for group in groups for patent, added in group.publications

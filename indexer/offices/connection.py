@@ -26,11 +26,11 @@ class AbsentError(MissingError):
     """HTTP 404."""
 
 
-class RefusedError(FetchError):
+class BlockedError(FetchError):
     """The office refuses this client for now, so asking for another file would be pointless and rude."""
 
 
-class LimitedError(RefusedError):
+class LimitedError(BlockedError):
     """HTTP 429, again and again or with a long wait."""
 
 
@@ -60,7 +60,7 @@ def _is_hopeless(state: RetryCallState) -> bool:
 
 def _give_up(state: RetryCallState) -> NoReturn:
     error: Any = state.outcome and state.outcome.exception()
-    kind = RefusedError if _wait(state) > LONGEST_WAIT else FetchError
+    kind = BlockedError if _wait(state) > LONGEST_WAIT else FetchError
     kind = LimitedError if getattr(error, "limited", False) else kind
     cause = str(error) or type(error).__name__
     raise kind(f"{error.request.url.host} failed ({cause}). Rerun later; what is done is kept.")
@@ -74,7 +74,7 @@ _retried = retry(
 )
 
 
-class Connection:
+class OfficeConnection:
     def __init__(self, base: str, *, key: dict[str, str] | None = None, pause: float = 0) -> None:
         self.base, self._key, self._pause, self._last = base.rstrip("/"), key or {}, pause, 0.0
         self._client = httpx.Client(timeout=60, headers={"User-Agent": "claimrank"})
@@ -122,7 +122,7 @@ class Connection:
                     raise _BusyError(response)
                 elif status in (401, 403) and own:
                     advice = "Check the API key." if self._key else "Its fair-use limit may be reached."
-                    raise RefusedError(f"{url.host} refused the request (HTTP {status}). {advice}")
+                    raise BlockedError(f"{url.host} refused the request (HTTP {status}). {advice}")
                 elif status not in (200, 206) and not (status == 416 and "Range" in headers):
                     kind = AbsentError if status == 404 else MissingError
                     raise kind(f"{url.host} answered HTTP {status} for {url.path}.")

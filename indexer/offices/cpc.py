@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urljoin
 
 from indexer.errors import FetchError, ReadError
-from indexer.offices.connection import AbsentError, Connection
+from indexer.offices.connection import AbsentError, OfficeConnection
 from indexer.records.scheme_loading import install_scheme
 
 URL = "https://www.cooperativepatentclassification.org"
@@ -16,7 +16,7 @@ LARGEST_LIST = 200_000_000  # it has about 5 MB
 _LINK = re.compile(r"""href\s*=\s*["']?([^"'\s>]*CPCTitleList(\d{6})[^"'\s>/]*\.zip)""", re.IGNORECASE)
 
 
-def newest_title_list(site: Connection) -> str:
+def newest_title_list(site: OfficeConnection) -> str:
     """Its address. A mirror may be given as a whole site, or as the page with the links."""
     for path in (BULK_PAGE, ""):
         with suppress(AbsentError):
@@ -28,7 +28,7 @@ def newest_title_list(site: Connection) -> str:
     )
 
 
-def fetch_scheme(site: Connection, address: str) -> int:
+def fetch_scheme(site: OfficeConnection, address: str) -> int:
     """Counts the classes. A failure leaves the scheme that was loaded before."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "titles.zip")

@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 
 from indexer.errors import FetchError
-from indexer.offices.connection import Connection, RefusedError
+from indexer.offices.connection import BlockedError, OfficeConnection
 from indexer.offices.office import Download
 from indexer.readers import limits
 
@@ -21,7 +21,7 @@ class Epo:
     weekly_bytes: int | None = 5_000_000_000  # the EPO's pages say 5 GB in one place and 10 in another
 
     def __init__(self, url: str | None = None) -> None:
-        self.connection = Connection(url or URL, pause=PAUSE)
+        self.connection = OfficeConnection(url or URL, pause=PAUSE)
 
     def downloads(self, since: date, until: date) -> list[Download]:
         found = []
@@ -53,6 +53,6 @@ class Epo:
 def _stop_if_blocked(page: str) -> None:
     """The block arrives as an ordinary page, with status 200."""
     if re.search(r"level\s+of\s+data\s+flow", page, re.IGNORECASE):
-        raise RefusedError(
+        raise BlockedError(
             "The EPO has blocked this address for heavy use. Rerun in a few days; what is done is kept."
         )

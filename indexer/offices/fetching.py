@@ -7,12 +7,14 @@ from pathlib import Path
 
 from indexer.errors import FetchError
 from indexer.ingest.pipeline import ingest
-from indexer.ingest.report import Result
-from indexer.offices.connection import MissingError, RefusedError
+from indexer.ingest.report import ImportResult
+from indexer.offices.connection import BlockedError, MissingError
 from indexer.offices.ledger import Ledger, Usage
 from indexer.offices.office import Download, Office
 from indexer.offices.selection import EVERYTHING, Selection
-from indexer.readers import Entry, ReadOptions, read_stream
+from indexer.readers.entry import FileEntry
+from indexer.readers.files import read_stream
+from indexer.readers.options import ReadOptions
 from indexer.stores.protocol import Store
 
 DOCUMENTS_PER_COMMIT = 200
@@ -27,7 +29,7 @@ class Fetch:
         self._office, self._store, self._selection, self._ledger = office, store, selection, ledger
         self._folder, self._usage, self._failures = folder, Usage(folder / "usage.jsonl"), 0
 
-    def run(self, downloads: Sequence[Download], progress: Callable[[int], None]) -> Iterator[Result]:
+    def run(self, downloads: Sequence[Download], progress: Callable[[int], None]) -> Iterator[ImportResult]:
         step = 1 if self._office.weekly_files else DOCUMENTS_PER_COMMIT
         done = 0
         for start in range(0, len(downloads), step):
@@ -39,10 +41,10 @@ class Fetch:
                     self._failures = 0
                 except FetchError as error:
                     self._failures += not isinstance(error, MissingError)
-                    if isinstance(error, RefusedError) or self._failures == FAILURES_IN_A_ROW:
+                    if isinstance(error, BlockedError) or self._failures == FAILURES_IN_A_ROW:
                         stop = error
                         break
-                    yield Result(download.name, None, "failed", str(error))
+                    yield ImportResult(download.name, None, "failed", str(error))
                 progress(done := done + download.size)
             if arrived:
                 yield from self._index(arrived)
@@ -59,7 +61,7 @@ class Fetch:
         if path.exists():
             return
         if office.weekly_bytes and self._usage.bytes >= office.weekly_bytes:
-            raise RefusedError(
+            raise BlockedError(
                 f"Stopped at the office's fair-use limit of {office.weekly_bytes / 1e9:g} GB in seven days. "
                 "Rerun in a few days; what is done is kept."
             )
@@ -67,7 +69,7 @@ class Fetch:
         office.save(download, path)
         self._usage.add(path.stat().st_size)
 
-    def _index(self, downloads: list[Download]) -> Iterator[Result]:
+    def _index(self, downloads: list[Download]) -> Iterator[ImportResult]:
         failed: set[str] = set()
         ids: list[str] = []
         weekly = self._office.weekly_files
@@ -88,7 +90,7 @@ class Fetch:
             if not (weekly and download.name in failed):
                 self._path(download).unlink()
 
-    def _entries(self, download: Download) -> Iterator[Entry]:
+    def _entries(self, download: Download) -> Iterator[FileEntry]:
         options = ReadOptions(unparsed=self._selection.labels == [EVERYTHING])
         with self._path(download).open("rb") as file:
             for entry in read_stream(file, download.name, options):

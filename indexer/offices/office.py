@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 from typing import Protocol
 
-from indexer.offices.connection import Connection
+from indexer.offices.connection import OfficeConnection
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Download:
 
 class Office(Protocol):
     name: str
-    connection: Connection
+    connection: OfficeConnection
     weekly_files: bool
     """A download is a whole week, of listed size; otherwise it is one document, of estimated size."""
     weekly_bytes: int | None

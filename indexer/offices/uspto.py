@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from indexer.errors import FetchError
-from indexer.offices.connection import AbsentError, Connection, LimitedError, MissingError
+from indexer.offices.connection import AbsentError, LimitedError, MissingError, OfficeConnection
 from indexer.offices.office import Download
 from indexer.readers import limits
 
@@ -27,7 +27,7 @@ class Uspto:
     weekly_bytes: int | None = None
 
     def __init__(self, api_key: str, url: str | None = None) -> None:
-        self.connection = Connection(url or URL, key={"X-API-KEY": api_key})
+        self.connection = OfficeConnection(url or URL, key={"X-API-KEY": api_key})
 
     def downloads(self, since: date, until: date) -> list[Download]:
         # A correction, ipg260414_r1.zip, is listed beside the file that it replaces.

@@ -13,12 +13,12 @@ from indexer.errors import InputError, describe_invalid
 from indexer.records.classes import office_class
 from indexer.records.dates import parse_date, partial_date
 from indexer.records.numbers import canonical_id
-from indexer.records.patent import Paragraph, Patent, Source
+from indexer.records.patent import LesserSource, Paragraph, Patent
 from indexer.records.placeholders import is_no_text
 
 
 @dataclass
-class Entry:
+class FileEntry:
     place: str
     id: str | None = None
     patent: Patent | None = None
@@ -43,17 +43,17 @@ class Entry:
             len(patent.abstract) + sum(map(len, patent.claims)) + sum(len(p.text) for p in patent.description)
         )
 
-    def parse(self) -> "Entry":
+    def parse(self) -> "FileEntry":
         if unparsed := self.unparsed:
             self.unparsed = None
             unparsed.read(self, unparsed.markup)
         return self
 
-    def refuse(self, reason: str) -> "Entry":
+    def refuse(self, reason: str) -> "FileEntry":
         self.patent, self.reason = None, reason
         return self
 
-    def fill(self, fields: dict[str, Any], source: Source | None = None) -> "Entry":
+    def fill(self, fields: dict[str, Any], source: LesserSource | None = None) -> "FileEntry":
         """Validate the record, or keep the reason why it is none."""
         fields = fields | {
             name: None for name in ("abstract", "claims", "description") if _is_placeholder(fields.get(name))
@@ -105,7 +105,7 @@ class Unparsed(NamedTuple):
     """A document's markup and the function that fills an entry from it, which another process can run."""
 
     markup: str
-    read: Callable[[Entry, str], None]
+    read: Callable[[FileEntry, str], None]
 
 
 def origin_of(name: str) -> str:

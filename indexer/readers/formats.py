@@ -17,7 +17,7 @@ from indexer.readers.documents.literature import read_pdf_file, read_plain_text
 from indexer.readers.documents.native import is_json, read_json
 from indexer.readers.documents.other_tools import refusal_of_text
 from indexer.readers.documents.pdf import is_pdf
-from indexer.readers.entry import Entry
+from indexer.readers.entry import FileEntry
 from indexer.readers.office.aps import is_aps, read_aps
 from indexer.readers.office.ep_text import is_ep_text, read_ep_text
 from indexer.readers.office.xml_stream import is_xml, read_xml
@@ -31,7 +31,7 @@ _ENCODING_SAMPLE = 32 * limits.MB
 
 def read_content(
     head: bytes, stream: IO[bytes], name: str, options: ReadOptions, *, named: bool
-) -> Iterator[Entry]:
+) -> Iterator[FileEntry]:
     """`named` is whether `name` is that of a file."""
     encoding = options.encoding or json.detect_encoding(head)
     opening, text = as_text(BytesIO(head), encoding).read(), as_text(stream, encoding)
@@ -66,7 +66,7 @@ def read_content(
 
 def _table_or_prose(
     lines: Callable[[], Iterator[str]], opening: str, name: str, options: ReadOptions, named: bool
-) -> Iterator[Entry]:
+) -> Iterator[FileEntry]:
     if delimiter := find_delimiter(lines, options):
         yield from read_table(lambda: delimited_rows(lines(), delimiter), name, options)
     else:

@@ -70,15 +70,15 @@ def _id(text: str) -> str:
     return canonical_id(text)
 
 
-Source = Literal["table", "document"]
+LesserSource = Literal["table", "document"]
 """A source that ranks below an office's file and a native record: an export, or a text, PDF or Word file."""
 
-Day = Annotated[datetime.date | None, _date(parse_date)]
+_ExactDay = Annotated[datetime.date | None, _date(parse_date)]
 # Rounding a filing date down can only bring a document into a search, never keep it out.
-EarliestDay = Annotated[datetime.date | None, _date(earliest_day)]
-Id = Annotated[str, AfterValidator(_id)]
-Classes = Annotated[list[str], _list(split_classes), AfterValidator(_classes)]
-Names = Annotated[list[str], _list(lambda text: text.split(";")), AfterValidator(_names)]
+_EarliestDay = Annotated[datetime.date | None, _date(earliest_day)]
+_CanonicalId = Annotated[str, AfterValidator(_id)]
+_ClassList = Annotated[list[str], _list(split_classes), AfterValidator(_classes)]
+_NameList = Annotated[list[str], _list(lambda text: text.split(";")), AfterValidator(_names)]
 
 
 class _Part(BaseModel):
@@ -113,16 +113,16 @@ class Related(_Part):
     number: str
     kind: str | None = None
     """priority, provisional, pct, continuation, continuation-in-part, division, reissue or parent."""
-    date: EarliestDay = None
-    publication: Id | None = None
+    date: _EarliestDay = None
+    publication: _CanonicalId | None = None
     """The number under which it was granted or published, where the record says."""
 
 
 class Publication(_Part):
     """An earlier publication of the same application."""
 
-    id: Id
-    date: Day = None
+    id: _CanonicalId
+    date: _ExactDay = None
 
 
 class Citation(_Part):
@@ -139,7 +139,7 @@ class Citation(_Part):
 
 
 class Patent(_Part):
-    id: Id
+    id: _CanonicalId
     title: str = ""
     abstract: str = ""
     claims: Annotated[list[str], _list(split_claims), AfterValidator(without_cancelled)] = []
@@ -148,25 +148,25 @@ class Patent(_Part):
         _list(split_paragraphs),
         AfterValidator(lambda paragraphs: [p for p in paragraphs if p.text]),
     ] = []
-    published: Day = None
+    published: _ExactDay = None
     published_in: Annotated[str | None, Field(pattern=r"^(1[6-9]|20)[0-9]{2}(-(0[1-9]|1[0-2]))?$")] = None
     """The year or month, where the day of publication is unknown."""
-    filed: EarliestDay = None
-    priority: EarliestDay = None
+    filed: _EarliestDay = None
+    priority: _EarliestDay = None
     application: str | None = None
     related: list[Annotated[Related, _from_text("number")]] = []
     also_published: list[Annotated[Publication, _from_text("id")]] = []
-    ipc: Classes = []
-    cpc: Classes = []
+    ipc: _ClassList = []
+    cpc: _ClassList = []
     family: str | None = None
     language: Annotated[str, AfterValidator(_language)] | None = None
     """Of the text that the model would read."""
-    applicants: Names = []
-    inventors: Names = []
+    applicants: _NameList = []
+    inventors: _NameList = []
     citations: list[Annotated[Citation, _from_text("id")]] = []
     extra: dict[Annotated[str, StringConstraints(strip_whitespace=False)], Any] = {}
     """The user's own data, stored and returned untouched."""
-    sources: dict[str, Source] = {}
+    sources: dict[str, LesserSource] = {}
     """The fields that came neither from an office's file nor from a native record."""
     origin: str | None = None
     """A digest of its file's path, for a record whose id means something only in that file."""
@@ -222,7 +222,7 @@ class Patent(_Part):
         """False where the default model cannot assess the text."""
         return self.language in (None, "en")
 
-    def mark_source(self, source: Source) -> None:
+    def mark_source(self, source: LesserSource) -> None:
         """Note that every field it has came from this kind of source."""
         self.sources = {name: source for name in CONTENT if getattr(self, name)}
 

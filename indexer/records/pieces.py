@@ -98,7 +98,7 @@ def _offsets(lengths: Iterable[int]) -> list[int]:
     return [0, *accumulate(length + 1 for length in lengths)]
 
 
-class _Words:
+class _WordPlaces:
     """Where the words of a text lie. Making a string of each would take a third of an import's time."""
 
     def __init__(self, text: str) -> None:
@@ -128,7 +128,7 @@ class _Words:
 
 
 def _cuts(paragraphs: Sequence[str]) -> list[Cut]:
-    words = _Words("\n".join(paragraphs))
+    words = _WordPlaces("\n".join(paragraphs))
     offsets = _offsets(map(len, paragraphs))
     starts = [bisect_left(words.starts, offset) for offset in offsets]
     cuts: list[Cut] = []
@@ -141,7 +141,7 @@ def _cuts(paragraphs: Sequence[str]) -> list[Cut]:
     return cuts
 
 
-def _piece_end(words: _Words, paragraph_starts: Sequence[int], start: int) -> int:
+def _piece_end(words: _WordPlaces, paragraph_starts: Sequence[int], start: int) -> int:
     if len(words) - start <= MAX_WORDS:
         return len(words)
     earliest = start + MIN_WORDS

@@ -18,7 +18,7 @@ FORMAT_VERSION = 1
 HOW_TO_LOAD = "`claimrank fetch cpc` or `claimrank index CPCTitleList….zip`"
 
 
-class Heading(NamedTuple):
+class ClassHeading(NamedTuple):
     """One line of the scheme. Those below it have the places after its own, up to `last`."""
 
     place: int
@@ -32,7 +32,7 @@ class Scheme:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
-    def heading(self, code: str) -> Heading | None:
+    def heading(self, code: str) -> ClassHeading | None:
         """An IPC indexing code such as B29K23/00 is found under its CPC name, B29K2023/00."""
         found = self._headings("code = ?", code)
         if not found and self.is_indexing_group(main_group(code)):
@@ -43,23 +43,23 @@ class Scheme:
         """Whether the CPC has this whole IPC main group in its 2000 series."""
         return twin(group) != group and bool(self._headings("code = ?", twin(group)))
 
-    def parents(self, heading: Heading) -> list[Heading]:
+    def parents(self, heading: ClassHeading) -> list[ClassHeading]:
         """From the section down."""
         if heading.parent is None:
             return []
         parent = self.at(heading.parent)
         return [*self.parents(parent), parent]
 
-    def children(self, heading: Heading | None) -> list[Heading]:
+    def children(self, heading: ClassHeading | None) -> list[ClassHeading]:
         """The sections, for no heading."""
         return self._headings("parent IS ? ORDER BY place", heading and heading.place)
 
-    def codes_from(self, heading: Heading) -> list[str]:
+    def codes_from(self, heading: ClassHeading) -> list[str]:
         """Its own code and all those below it."""
         query = "SELECT code FROM headings WHERE place BETWEEN ? AND ?"
         return [code for (code,) in self._database.execute(query, (heading.place, heading.last))]
 
-    def at(self, place: int) -> Heading:
+    def at(self, place: int) -> ClassHeading:
         return self._headings("place = ?", place)[0]
 
     def with_word(self, word: str) -> list[tuple[int, int]]:
@@ -68,9 +68,9 @@ class Scheme:
         term = f'"{word.rstrip("*")}"' + "*" * word.endswith("*")
         return sorted(self._database.execute(query, (term,)))
 
-    def _headings(self, condition: str, value: object) -> list[Heading]:
+    def _headings(self, condition: str, value: object) -> list[ClassHeading]:
         query = "SELECT place, last, parent, code, title FROM headings JOIN titles ON titles.rowid = place"
-        return list(map(Heading._make, self._database.execute(f"{query} WHERE {condition}", (value,))))
+        return list(map(ClassHeading._make, self._database.execute(f"{query} WHERE {condition}", (value,))))
 
 
 def scheme_path() -> Path:

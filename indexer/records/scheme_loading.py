@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from indexer.errors import ReadError
-from indexer.records.scheme import FORMAT_VERSION, Heading, connect, format_version, scheme_path
+from indexer.records.scheme import FORMAT_VERSION, ClassHeading, connect, format_version, scheme_path
 
 MAX_SECTION_BYTES = 30_000_000  # the largest has 4 MB
 _PLACES_IN_A_SECTION = 10**8
@@ -70,7 +70,7 @@ def _files(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
                 yield name, member
 
 
-def _headings(name: str, file: IO[bytes]) -> list[Heading]:
+def _headings(name: str, file: IO[bytes]) -> list[ClassHeading]:
     """A heading's parent is the nearest earlier line with a lower level."""
     content = file.read(MAX_SECTION_BYTES + 1)
     if len(content) > MAX_SECTION_BYTES:
@@ -95,7 +95,7 @@ def _headings(name: str, file: IO[bytes]) -> list[Heading]:
         above.append((level, place))
     if not rows:
         raise ReadError(f"{name} is empty. Download the title list again.")
-    return [Heading(place, last.get(place, rows[-1][0]), *rest) for place, *rest in rows]  # type: ignore[arg-type]
+    return [ClassHeading(place, last.get(place, rows[-1][0]), *rest) for place, *rest in rows]  # type: ignore[arg-type]
 
 
 def _plain(title: str) -> str:
@@ -104,7 +104,7 @@ def _plain(title: str) -> str:
     return " ".join(re.sub(r"[{}\x00-\x1f]", "", title).split())
 
 
-def _replace_section(database: sqlite3.Connection, headings: list[Heading]) -> int:
+def _replace_section(database: sqlite3.Connection, headings: list[ClassHeading]) -> int:
     section = (headings[0].place, headings[0].place + _PLACES_IN_A_SECTION - 1)
     database.execute("DELETE FROM headings WHERE place BETWEEN ? AND ?", section)
     database.execute("DELETE FROM titles WHERE rowid BETWEEN ? AND ?", section)

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Literal, Self
 
-from indexer.ingest.report import OUTCOMES, Outcome, Result
+from indexer.ingest.report import OUTCOMES, ImportOutcome, ImportResult
 from plugin_api.api.search import Model
 
 StoreState = Literal["available", "none", "unavailable"]
@@ -27,7 +27,7 @@ class RecordReport(Model):
     place: str
     """Where it stood in the body."""
     id: str | None
-    outcome: Outcome
+    outcome: ImportOutcome
     reason: str
     """Why it failed or was skipped."""
     warnings: list[str]
@@ -37,7 +37,7 @@ class RecordReport(Model):
     """Where it disagrees with the stored record, and what was done."""
 
     @classmethod
-    def of(cls, result: Result) -> Self:
+    def of(cls, result: ImportResult) -> Self:
         return cls.model_validate(result, from_attributes=True)
 
 

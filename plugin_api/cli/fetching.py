@@ -102,10 +102,10 @@ def fetch(
 
 
 def _fetch_scheme(url: str | None, dry_run: bool, format: str) -> None:
-    from indexer.offices.connection import Connection
+    from indexer.offices.connection import OfficeConnection
     from indexer.offices.cpc import URL, fetch_scheme, newest_title_list
 
-    with closing(Connection(url or URL)) as site:
+    with closing(OfficeConnection(url or URL)) as site:
         address = newest_title_list(site)
         loaded = {} if dry_run else {"classes": fetch_scheme(site, address)}
     print_facts({"title_list": address, **loaded}, format)

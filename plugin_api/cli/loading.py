@@ -14,7 +14,7 @@ from indexer.errors import ReadError
 from plugin_api.cli.options import FormatOption, StoreCaOption, StoreOption, settings_from
 
 if TYPE_CHECKING:
-    from indexer.ingest.report import Result
+    from indexer.ingest.report import ImportResult
     from indexer.records.patent import Patent
 
 SHOWN_WARNINGS = 20
@@ -53,7 +53,8 @@ def index(
     """Load patents and other literature. A new record is merged with the stored one of its number."""
     from indexer.ingest.pipeline import ingest
     from indexer.memory import share_one_heap
-    from indexer.readers import Files, ReadOptions
+    from indexer.readers.files import InputFiles
+    from indexer.readers.options import ReadOptions
     from indexer.readers.tables.columns import parse_columns
     from indexer.records.scheme_loading import install_scheme, is_title_list
 
@@ -63,7 +64,7 @@ def index(
     options = ReadOptions(parse_columns(column or ()), date_order, encoding, from_json, unparsed=True)
     # The map describes the files here. The store is opened as one of ours, so another's index is refused.
     settings = settings.model_copy(update={"store_fields": None})
-    files = Files(paths, outside=Path(settings.store).expanduser())
+    files = InputFiles(paths, outside=Path(settings.store).expanduser())
     # A pipe cannot be looked into and then read again.
     for path in files.take_out(lambda path: path.is_file() and is_title_list(path)):
         try:
@@ -97,14 +98,14 @@ def _field_map(
 @contextmanager
 def reporting(
     size: int | None, format: str
-) -> Iterator[tuple[Callable[[int], None], Callable[["Result"], None]]]:
+) -> Iterator[tuple[Callable[[int], None], Callable[["ImportResult"], None]]]:
     """Takes bytes done and results. Prints the summary even if the store fails; exits 1 on a failure."""
     from indexer.ingest.report import Summary
 
     summary = Summary()
     notes = {"warning": summary.warnings, "conflict": summary.conflicts}
 
-    def record(result: "Result") -> None:
+    def record(result: "ImportResult") -> None:
         shown = {kind: len(lines) for kind, lines in notes.items()}
         summary.add(result)
         for kind, lines in notes.items():

@@ -5,7 +5,7 @@ from contextlib import suppress
 from indexer.errors import InputError, NotFoundError
 from indexer.query.classes import classified
 from indexer.records.classes import is_subgroup, main_group
-from indexer.records.scheme import HOW_TO_LOAD, Heading, Scheme, open_scheme
+from indexer.records.scheme import HOW_TO_LOAD, ClassHeading, Scheme, open_scheme
 from indexer.records.scheme_search import find_places
 from plugin_api.api.classes import ClassesRequest, ClassesResult, PlacedClass, TitledClass
 
@@ -32,7 +32,7 @@ def _code(text: str) -> str:
     return classified("cpc", text).code
 
 
-def _as_class(scheme: Scheme, query: str) -> Heading | None:
+def _as_class(scheme: Scheme, query: str) -> ClassHeading | None:
     """None if the query is words. B12 is, since the scheme has no such class."""
     code = ""
     with suppress(InputError):
@@ -44,7 +44,7 @@ def _as_class(scheme: Scheme, query: str) -> Heading | None:
     return heading
 
 
-def _placed(scheme: Scheme, heading: Heading) -> PlacedClass:
+def _placed(scheme: Scheme, heading: ClassHeading) -> PlacedClass:
     parents, children = (
         [TitledClass(code=other.code, title=other.title) for other in others]
         for others in (scheme.parents(heading), scheme.children(heading))

@@ -19,7 +19,7 @@ from indexer.readers import limits
 from indexer.readers.containers.streams import Relay, look_ahead
 from indexer.readers.documents.literature import read_word_file
 from indexer.readers.documents.word import is_word
-from indexer.readers.entry import Entry
+from indexer.readers.entry import FileEntry
 from indexer.readers.formats import read_content
 from indexer.readers.options import ReadOptions
 
@@ -68,10 +68,12 @@ def _damaged(error: Exception) -> str:
     return f"the file is damaged or cut off here ({error}). Download it again and rerun."
 
 
-def attachment(name: str) -> Entry | None:
+def attachment(name: str) -> FileEntry | None:
     """What lies beside the documents in an archive or folder: drawings, DTDs, a system's own files."""
     return (
-        Entry(name, reason="a drawing or other side file", skipped=True) if _ATTACHMENT.search(name) else None
+        FileEntry(name, reason="a drawing or other side file", skipped=True)
+        if _ATTACHMENT.search(name)
+        else None
     )
 
 
@@ -82,14 +84,14 @@ class Unpacker:
         self._options, self._packed, self._unpacked = options, size, 0
         self._size_known = bool(size)
 
-    def read(self, stream: IO[bytes], name: str) -> Iterator[Entry]:
+    def read(self, stream: IO[bytes], name: str) -> Iterator[FileEntry]:
         try:
             source = (
                 stream if self._size_known else io.BufferedReader(Relay(stream, count=self._count_packed))
             )
             yield from self._read(source, name, 0)
         except _TooLargeError:
-            yield Entry(name, reason=limits.unpacks_too_far())
+            yield FileEntry(name, reason=limits.unpacks_too_far())
 
     def _count_packed(self, size: int) -> None:
         self._packed += size
@@ -99,7 +101,7 @@ class Unpacker:
         if self._unpacked > limits.unpacked(self._packed):
             raise _TooLargeError
 
-    def _inner(self, stream: object, name: str, depth: int) -> Iterator[Entry]:
+    def _inner(self, stream: object, name: str, depth: int) -> Iterator[FileEntry]:
         """Everything before a damaged spot is read. The last document may be cut short, so it fails."""
         salvage, last = _Salvage(cast(IO[bytes], stream), count=self._count_unpacked), None
         try:
@@ -111,21 +113,21 @@ class Unpacker:
             yield from [last] if last else []
             raise
         if salvage.error:
-            yield Entry(
+            yield FileEntry(
                 last.place if last else name, last.id if last else None, reason=_damaged(salvage.error)
             )
         elif last:
             yield last
 
-    def _read(self, source: IO[bytes], name: str, depth: int) -> Iterator[Entry]:
+    def _read(self, source: IO[bytes], name: str, depth: int) -> Iterator[FileEntry]:
         try:
             yield from self._entries(source, name, depth)
         except ReadError as error:
-            yield Entry(name, reason=str(error))
+            yield FileEntry(name, reason=str(error))
         except _DAMAGE as error:
-            yield Entry(name, reason=_damaged(error))
+            yield FileEntry(name, reason=_damaged(error))
 
-    def _entries(self, source: IO[bytes], name: str, depth: int) -> Iterator[Entry]:
+    def _entries(self, source: IO[bytes], name: str, depth: int) -> Iterator[FileEntry]:
         if depth > limits.NESTING:
             raise ReadError(f"it is packed more than {limits.NESTING} layers deep, which is the limit.")
         head, stream = look_ahead(source)
@@ -150,7 +152,7 @@ class Unpacker:
         """Standard input and a request's body have no name, but the members of their archives do."""
         return self._size_known or "/" in name
 
-    def _tar(self, stream: IO[bytes], name: str, depth: int) -> Iterator[Entry]:
+    def _tar(self, stream: IO[bytes], name: str, depth: int) -> Iterator[FileEntry]:
         with tarfile.open(fileobj=stream, mode="r|", tarinfo=_CheckedMember) as archive:
             while member := archive.next():
                 archive.members.clear()  # type: ignore[attr-defined]  # or it would keep one for each file
@@ -158,13 +160,13 @@ class Unpacker:
                 if member.isdir():
                     continue
                 if not member.isfile():
-                    yield Entry(place, reason="a link", skipped=True)
+                    yield FileEntry(place, reason="a link", skipped=True)
                 elif skipped := attachment(place):
                     yield skipped
                 else:
                     yield from self._inner(archive.extractfile(member), place, depth)
 
-    def _zip(self, file: IO[bytes], name: str, depth: int) -> Iterator[Entry]:
+    def _zip(self, file: IO[bytes], name: str, depth: int) -> Iterator[FileEntry]:
         with zipfile.ZipFile(file) as archive:
             names = set(archive.namelist())
             if names & {"xl/workbook.xml", "xl/workbook.bin"}:
@@ -193,12 +195,14 @@ class Unpacker:
                     opened = archive.open(member)
                 except (RuntimeError, zipfile.BadZipFile) as error:
                     cause = "it needs a password" if member.flag_bits & 1 else error
-                    yield Entry(place, reason=f"it cannot be unpacked ({cause}). Unpack the archive first.")
+                    yield FileEntry(
+                        place, reason=f"it cannot be unpacked ({cause}). Unpack the archive first."
+                    )
                     continue
                 with opened:
                     yield from self._inner(opened, place, depth)
 
-    def _workbook(self, file: IO[bytes], name: str) -> Iterator[Entry]:
+    def _workbook(self, file: IO[bytes], name: str) -> Iterator[FileEntry]:
         from indexer.readers.tables.workbooks import read_workbook
 
         return read_workbook(file, name, self._options)

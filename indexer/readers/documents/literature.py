@@ -9,7 +9,7 @@ from indexer.claims.splitting import split_paragraphs
 from indexer.readers import limits
 from indexer.readers.documents.pdf import read_pdf, with_paragraphs
 from indexer.readers.documents.word import read_word
-from indexer.readers.entry import Entry, origin_of
+from indexer.readers.entry import FileEntry, origin_of
 from indexer.records.numbers import parse_id
 
 _FIELDS = {
@@ -23,22 +23,22 @@ _HEADER = re.compile(rf"\s*({'|'.join(_FIELDS)}) ?:[ \t]*(\S.*)(?:\n|\Z)", re.IG
 _SUFFIXES = re.compile(r"(?:\.(?:txt|text|md|pdf|doc[xm]))?(?:\.(?:gz|xz|bz2|zst))?$", re.IGNORECASE)
 
 
-def read_plain_text(lines: Iterable[str], name: str, *, named: bool) -> Entry:
+def read_plain_text(lines: Iterable[str], name: str, *, named: bool) -> FileEntry:
     kept, size = [], 0
     for line in lines:
         if (size := size + len(line)) > limits.DOCUMENT:
-            return Entry(name, reason=limits.too_large())
+            return FileEntry(name, reason=limits.too_large())
         kept.append(line.rstrip())
     fields, text = _front("\n".join(kept))
     return _entry(fields | {"description": text}, name, named)
 
 
-def read_word_file(file: IO[bytes], name: str, *, named: bool) -> Entry:
+def read_word_file(file: IO[bytes], name: str, *, named: bool) -> FileEntry:
     fields, text = _front("\n\n".join(read_word(file)))
     return _entry(fields | {"description": text}, name, named)
 
 
-def read_pdf_file(data: bytes, name: str, *, named: bool) -> Entry:
+def read_pdf_file(data: bytes, name: str, *, named: bool) -> FileEntry:
     """No paragraph runs over the end of a page, so that each has one page to be cited by."""
     pages, scanned = read_pdf(data)
     first = next(number for number, page in enumerate(pages) if page)
@@ -65,15 +65,15 @@ def _front(text: str) -> tuple[dict[str, object], str]:
     return {"title": " ".join(text[:200].partition("\n")[0].split()).lstrip("# ")} | fields, text
 
 
-def _entry(fields: dict[str, object], name: str, named: bool) -> Entry:
+def _entry(fields: dict[str, object], name: str, named: bool) -> FileEntry:
     """Without a line `Id:`, the file's name is the id."""
     if "id" in fields:
-        return Entry(name).fill(fields, "document")
+        return FileEntry(name).fill(fields, "document")
     if not named:
-        return Entry(
+        return FileEntry(
             name, reason="it is in no known format. A text needs a file name, or a first line 'Id: ...'."
         )
     stem = _SUFFIXES.sub("", PurePosixPath(name).name)
-    return Entry(name).fill(
+    return FileEntry(name).fill(
         fields | {"id": stem, "origin": None if parse_id(stem) else origin_of(name)}, "document"
     )

@@ -11,7 +11,7 @@ from indexer.errors import ReadError, describe_invalid
 from indexer.readers import limits
 from indexer.readers.containers.streams import lines
 from indexer.readers.documents.other_tools import refusal_of_json
-from indexer.readers.entry import Entry
+from indexer.readers.entry import FileEntry
 from indexer.readers.options import ReadOptions
 from indexer.records.classes import split_classes
 from indexer.records.patent import Patent
@@ -27,20 +27,20 @@ def is_json(head: str) -> bool:
     )
 
 
-def read_json(text: TextIO, name: str, head: str, options: ReadOptions) -> Iterator[Entry]:
+def read_json(text: TextIO, name: str, head: str, options: ReadOptions) -> Iterator[FileEntry]:
     unknown: set[str] = set()
     indented = re.match(r'\s*(?:\[\s*\{|\{[ \t]*\n\s*")', head)
     for position, (place, value) in enumerate(_values(text, name) if indented else _line_values(text, name)):
         if isinstance(value, Exception):
-            yield Entry(place, reason=str(value))
+            yield FileEntry(place, reason=str(value))
         elif not isinstance(value, dict):
-            yield Entry(place, reason="it is no JSON object.")
+            yield FileEntry(place, reason="it is no JSON object.")
         elif options.from_json:
             yield _mapped(place, value, options.from_json)
         elif (others := value.keys() - Patent.model_fields.keys()) and (refusal := _refusal(value)):
             if not position:  # one line for the file, and not one for each of its records
                 raise ReadError(refusal)
-            yield Entry(place, reason=refusal)
+            yield FileEntry(place, reason=refusal)
         else:
             entry = _native(place, value)
             if entry.patent and (new := others - unknown - {"filled"}):
@@ -58,8 +58,8 @@ def _refusal(value: dict[str, Any]) -> str | None:
     return None if is_native else refusal_of_json(value.keys())
 
 
-def _native(place: str, value: dict[str, Any]) -> Entry:
-    entry = Entry(place)
+def _native(place: str, value: dict[str, Any]) -> FileEntry:
+    entry = FileEntry(place)
     if "id" not in value:
         return entry.refuse("it has no 'id'. For JSON in a shape of your own, map its fields with --fields.")
     for scheme in ("ipc", "cpc"):
@@ -69,13 +69,13 @@ def _native(place: str, value: dict[str, Any]) -> Entry:
     return entry.fill(value)
 
 
-def _mapped(place: str, value: dict[str, Any], from_json: Callable[[dict[str, Any]], Patent]) -> Entry:
+def _mapped(place: str, value: dict[str, Any], from_json: Callable[[dict[str, Any]], Patent]) -> FileEntry:
     try:
-        return Entry(place).fill(dict(from_json(value)))
+        return FileEntry(place).fill(dict(from_json(value)))
     except ValidationError as error:
-        return Entry(place, reason=describe_invalid(error.errors()))
+        return FileEntry(place, reason=describe_invalid(error.errors()))
     except ValueError as error:
-        return Entry(place, reason=str(error))
+        return FileEntry(place, reason=str(error))
 
 
 def _line_values(text: TextIO, name: str) -> Iterator[tuple[str, Any]]:

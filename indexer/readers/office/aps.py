@@ -9,7 +9,7 @@ from typing import Any, TextIO
 from indexer.claims.splitting import numbered
 from indexer.readers import limits
 from indexer.readers.containers.streams import lines
-from indexer.readers.entry import Entry
+from indexer.readers.entry import FileEntry
 from indexer.records.numbers import application_key, publication_id, us_application
 
 _SECTIONS = frozenset(
@@ -37,7 +37,7 @@ _SYMBOLS = {
 
 
 @dataclass
-class _Section:
+class _FieldGroup:
     name: str
     fields: list[tuple[str, list[str]]] = field(default_factory=list)
 
@@ -70,8 +70,8 @@ def is_aps(head: str) -> bool:
     return bool(re.search(r"^PATN *\n+WKU ", head, re.MULTILINE))
 
 
-def read_aps(text: TextIO, name: str) -> Iterator[Entry]:
-    sections: list[_Section] = []
+def read_aps(text: TextIO, name: str) -> Iterator[FileEntry]:
+    sections: list[_FieldGroup] = []
     start = size = 0
     for number, line in lines(text):
         size += limits.DOCUMENT + 1 if line is None else len(line)
@@ -85,7 +85,7 @@ def read_aps(text: TextIO, name: str) -> Iterator[Entry]:
         if size > limits.DOCUMENT:
             continue
         if tag in _SECTIONS:
-            sections.append(_Section(tag))
+            sections.append(_FieldGroup(tag))
         elif sections and (tag or not sections[-1].fields):
             sections[-1].fields.append((tag, [value]))
         elif sections:
@@ -93,10 +93,10 @@ def read_aps(text: TextIO, name: str) -> Iterator[Entry]:
     yield _entry(sections, f"{name}, line {start}", size)
 
 
-def _entry(sections: list[_Section], place: str, size: int) -> Entry:
+def _entry(sections: list[_FieldGroup], place: str, size: int) -> FileEntry:
     # WKU and APN end in a check digit.
     id = publication_id("US", sections[0]["WKU"][:8]) if sections and sections[0].name == "PATN" else ""
-    entry = Entry(place, id or None)
+    entry = FileEntry(place, id or None)
     if size > limits.DOCUMENT:
         entry.reason = limits.too_large()
     elif not id:
@@ -108,8 +108,8 @@ def _entry(sections: list[_Section], place: str, size: int) -> Entry:
     return entry
 
 
-def _fields(sections: list[_Section], entry: Entry) -> dict[str, Any]:
-    def named(*names: str) -> list[_Section]:
+def _fields(sections: list[_FieldGroup], entry: FileEntry) -> dict[str, Any]:
+    def named(*names: str) -> list[_FieldGroup]:
         return [section for section in sections if section.name in names]
 
     def texts(*names: str) -> list[str]:
@@ -141,7 +141,7 @@ def _fields(sections: list[_Section], entry: Entry) -> dict[str, Any]:
     }
 
 
-def _link(section: _Section, entry: Entry) -> dict[str, str | None]:
+def _link(section: _FieldGroup, entry: FileEntry) -> dict[str, str | None]:
     if section.name == "PCTA":
         return {"number": section["PCN"], "kind": "pct", "date": entry.day(section["PD3"])}
     date = entry.day(section["APD"])
@@ -155,7 +155,7 @@ def _link(section: _Section, entry: Entry) -> dict[str, str | None]:
     }
 
 
-def _claims(sections: list[_Section]) -> list[str]:
+def _claims(sections: list[_FieldGroup]) -> list[str]:
     claims: list[list[str]] = [[]]
     marked = any(section["NUM"] for section in sections)
     for tag, text in (pair for section in sections for pair in section.texts()):

@@ -8,7 +8,7 @@ from typing import TextIO
 from indexer.errors import ReadError
 from indexer.readers import limits
 from indexer.readers.containers.streams import lines
-from indexer.readers.entry import Entry
+from indexer.readers.entry import FileEntry
 from indexer.readers.office.markup import abstract_of, claims_of, paragraphs, parse, text_of
 from indexer.readers.office.st36 import citations
 from indexer.records.numbers import publication_id
@@ -23,9 +23,9 @@ def is_ep_text(head: str) -> bool:
     return bool(_LINE.search(head))
 
 
-def read_ep_text(text: TextIO, name: str) -> Iterator[Entry]:
+def read_ep_text(text: TextIO, name: str) -> Iterator[FileEntry]:
     rows = ((number, line, _LINE.match(line or "")) for number, line in lines(text))
-    strays: list[Entry] = []
+    strays: list[FileEntry] = []
 
     def known() -> Iterator[tuple[tuple[str, ...], int, str, str, str]]:
         for number, line, found in rows:
@@ -40,12 +40,12 @@ def read_ep_text(text: TextIO, name: str) -> Iterator[Entry]:
                 yield found.group(2, 3, 4), number, found[6], found[5], content
             else:
                 reason = "it does not have the format's seven columns." if line else limits.too_large()
-                strays.append(Entry(f"{name}, line {number}", reason=reason))
+                strays.append(FileEntry(f"{name}, line {number}", reason=reason))
 
     for key, group in groupby(known(), key=lambda row: row[0]):
         fields = list(group)
         number, kind, date = key
-        entry = Entry(f"{name}, line {fields[0][1]}", publication_id("EP", number, kind))
+        entry = FileEntry(f"{name}, line {fields[0][1]}", publication_id("EP", number, kind))
         # English where there is a choice, and else the first.
         chosen = {row[2]: row[3:] for row in sorted(fields, key=lambda row: (row[3] == "en", -row[1]))}
         try:
@@ -58,7 +58,7 @@ def read_ep_text(text: TextIO, name: str) -> Iterator[Entry]:
     yield from strays
 
 
-def _fill(entry: Entry, chosen: dict[str, tuple[str, str]], date: str) -> None:
+def _fill(entry: FileEntry, chosen: dict[str, tuple[str, str]], date: str) -> None:
     title, abstract, description, claims, report = (
         parse(f"<field>{chosen.get(tag, ('', ''))[1]}</field>")
         for tag in ("TITLE", "ABSTR", "DESCR", "CLAIM", "SRPRT")

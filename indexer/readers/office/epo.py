@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from indexer.errors import ReadError
-from indexer.readers.entry import Entry
+from indexer.readers.entry import FileEntry
 from indexer.readers.office.markup import (
-    Element,
+    XmlElement,
     abstract_of,
     claims_of,
     in_language,
@@ -19,7 +19,7 @@ from indexer.readers.office.st36 import citations
 from indexer.records.numbers import application_key, canonical_id, publication_id, without_kind
 
 
-def read(root: Element, entry: Entry) -> dict[str, Any]:
+def read(root: XmlElement, entry: FileEntry) -> dict[str, Any]:
     # The root's `id` holds the application number, not the publication's.
     front = root.find("SDOBI")
     number = root.get("doc-number") or text_of(front, "B100/B110")
@@ -50,7 +50,7 @@ def read(root: Element, entry: Entry) -> dict[str, Any]:
     }
 
 
-def _related(front: Element, entry: Entry) -> Iterator[dict[str, str | None]]:
+def _related(front: XmlElement, entry: FileEntry) -> Iterator[dict[str, str | None]]:
     # One B300 holds every priority, as a run of number, date and country.
     for number in front.iterfind("B300/B310"):
         date, office = (next(number.itersiblings(tag), None) for tag in ("B320", "B330"))
@@ -68,7 +68,9 @@ def _related(front: Element, entry: Entry) -> Iterator[dict[str, str | None]]:
         yield {"number": key, "kind": "pct", "date": entry.day(text_of(filing, "date"))}
 
 
-def _earlier(front: Element, entry: Entry, number: str, published: str) -> Iterator[dict[str, str | None]]:
+def _earlier(
+    front: XmlElement, entry: FileEntry, number: str, published: str
+) -> Iterator[dict[str, str | None]]:
     # A grant gives the day on which its application was published, but not whether as A1 or A2.
     for path, kind in (("B400/B430/date", "A"), ("B400/B450/date", "B1")):
         if "" < (date := text_of(front, path)) < published:
@@ -78,7 +80,7 @@ def _earlier(front: Element, entry: Entry, number: str, published: str) -> Itera
             yield entry.publication(id, text_of(item, "date"))
 
 
-def _citations(root: Element) -> list[dict[str, str | None]]:
+def _citations(root: XmlElement) -> list[dict[str, str | None]]:
     """One for each document and citer; the search report comes first, since it has the categories."""
     found = [c for report in root.iter("search-report-data") for c in citations(report, "examiner")]
     found += [{"id": text_of(item), "by": "examiner"} for item in root.iter("B561", "B562") if text_of(item)]

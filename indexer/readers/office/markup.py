@@ -9,7 +9,7 @@ from lxml import etree
 from indexer.claims.splitting import numbered
 from indexer.errors import ReadError
 
-Element = etree._Element
+XmlElement = etree._Element
 
 _PARAGRAPHS = frozenset({"p", "heading", "paragraph", "PARA", "H"})
 _CLAIM_LINES = frozenset({"claim-text", "CLMSTEP", "PARA", "li", "p"})
@@ -38,7 +38,7 @@ _BRACKET = re.compile(
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 
 
-def parse(markup: str, encoding: str = "utf-8") -> Element:
+def parse(markup: str, encoding: str = "utf-8") -> XmlElement:
     """One element, given without its DOCTYPE: no entity can be declared, so none is fetched or expanded."""
     data = markup.encode("utf-8", "surrogateescape").translate(bytes.maketrans(_CONTROLS, b" " * 29))
     try:
@@ -78,7 +78,7 @@ def _character(found: re.Match[bytes]) -> bytes:
     return "".join(f"&#{ord(character)};" for character in text).encode()
 
 
-def text_of(element: Element | None, path: str = ".") -> str:
+def text_of(element: XmlElement | None, path: str = ".") -> str:
     """The words of the first element at `path`, on one line."""
     found = None if element is None else element.find(path)
     if found is None or not len(found):
@@ -92,12 +92,12 @@ def _one_line(text: str) -> str:
     return text if "  " not in text and text.isprintable() else " ".join(text.split())
 
 
-def raw_text(element: Element) -> str:
+def raw_text(element: XmlElement) -> str:
     """With its spaces, which carry meaning in a fixed-width field."""
     return "".join(map(str, element.itertext())).strip("\r\n\t")
 
 
-def paragraphs(element: Element | None, *, printed: bool = True) -> list[dict[str, str | None]]:
+def paragraphs(element: XmlElement | None, *, printed: bool = True) -> list[dict[str, str | None]]:
     """Every word under the element. `printed` is whether the publication shows paragraph numbers."""
     blocks: list[tuple[str | None, list[str]]] = [(None, [])]
     outer = None
@@ -118,12 +118,12 @@ def paragraphs(element: Element | None, *, printed: bool = True) -> list[dict[st
     return [{"number": number, "text": text} for number, text in joined if text]
 
 
-def abstract_of(element: Element | None) -> str:
+def abstract_of(element: XmlElement | None) -> str:
     texts = [str(paragraph["text"]) for paragraph in paragraphs(element)]
     return "\n".join(text for text in texts if not re.fullmatch("abstract( of the disclosure)?", text, re.I))
 
 
-def claims_of(claims: Iterable[Element]) -> list[str]:
+def claims_of(claims: Iterable[XmlElement]) -> list[str]:
     """Each claim whole, with its number, and with a line for each nested element."""
     texts = []
     for position, claim in enumerate(claims, 1):
@@ -139,17 +139,17 @@ def claims_of(claims: Iterable[Element]) -> list[str]:
     return texts
 
 
-def in_language(elements: Iterable[Element], language: str = "en") -> Element | None:
+def in_language(elements: Iterable[XmlElement], language: str = "en") -> XmlElement | None:
     """The first in that language, or else the first."""
     found = [element for element in elements if any(map(str.strip, map(str, element.itertext())))]
     return next((e for e in found if e.get("lang", "").lower() == language), found[0] if found else None)
 
 
-def language_of(*elements: Element | None) -> str | None:
+def language_of(*elements: XmlElement | None) -> str | None:
     return next((e.get("lang") for e in elements if e is not None and e.get("lang")), None)
 
 
-def _walk(root: Element) -> Iterator[str | Element]:
+def _walk(root: XmlElement) -> Iterator[str | XmlElement]:
     """Text in reading order, with each element that parts words at its start and again at its end."""
     last = ""
     for event, element in etree.iterwalk(root, events=("start", "end")):

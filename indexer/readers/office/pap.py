@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from indexer.errors import ReadError
-from indexer.readers.entry import Entry
-from indexer.readers.office.markup import Element, abstract_of, claims_of, paragraphs, raw_text, text_of
+from indexer.readers.entry import FileEntry
+from indexer.readers.office.markup import XmlElement, abstract_of, claims_of, paragraphs, raw_text, text_of
 from indexer.records.numbers import application_key, publication_id, us_application
 
 _PARENTS = {
@@ -17,7 +17,7 @@ _PARENTS = {
 }
 
 
-def read(root: Element, entry: Entry) -> dict[str, Any]:
+def read(root: XmlElement, entry: FileEntry) -> dict[str, Any]:
     front = root.find("subdoc-bibliographic-information")
     id = publication_id(
         "US", text_of(front, "document-id/doc-number"), text_of(front, "document-id/kind-code")
@@ -54,8 +54,8 @@ def read(root: Element, entry: Entry) -> dict[str, Any]:
     }
 
 
-def _related(front: Element, entry: Entry) -> Iterator[dict[str, str | None]]:
-    def link(element: Element, kind: str, publication: str = "") -> dict[str, str | None]:
+def _related(front: XmlElement, entry: FileEntry) -> Iterator[dict[str, str | None]]:
+    def link(element: XmlElement, kind: str, publication: str = "") -> dict[str, str | None]:
         date = entry.day(text_of(element, ".//document-date"))
         number = us_application(text_of(element, ".//doc-number"), date)
         return {"number": number, "kind": kind, "date": date, "publication": publication or None}
@@ -73,6 +73,6 @@ def _related(front: Element, entry: Entry) -> Iterator[dict[str, str | None]]:
     yield from (link(item, "pct") for item in front.iter("pct-application"))
 
 
-def _name(party: Element) -> str:
+def _name(party: XmlElement) -> str:
     parts = (text_of(party, f".//{tag}") for tag in ("given-name", "middle-name", "family-name"))
     return " ".join(filter(None, parts))

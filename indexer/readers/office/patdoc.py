@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from indexer.errors import ReadError
-from indexer.readers.entry import Entry
-from indexer.readers.office.markup import Element, abstract_of, claims_of, paragraphs, raw_text, text_of
+from indexer.readers.entry import FileEntry
+from indexer.readers.office.markup import XmlElement, abstract_of, claims_of, paragraphs, raw_text, text_of
 from indexer.records.numbers import application_key, publication_id, us_application
 
 _PARENTS = {
@@ -25,7 +25,7 @@ def close_empty_tags(markup: str) -> str:
     )
 
 
-def read(root: Element, entry: Entry) -> dict[str, Any]:
+def read(root: XmlElement, entry: FileEntry) -> dict[str, Any]:
     front = root.find("SDOBI")
     id = publication_id("US", text_of(front, "B100/B110"), text_of(front, "B100/B130"))
     if front is None or not id:
@@ -55,15 +55,15 @@ def read(root: Element, entry: Entry) -> dict[str, Any]:
     }
 
 
-def _id(doc: Element | None) -> str:
+def _id(doc: XmlElement | None) -> str:
     kind = text_of(doc, "KIND")
     return publication_id(
         text_of(doc, "CTRY") or "US", text_of(doc, "DNUM"), kind if kind[:1].isalpha() else ""
     )
 
 
-def _related(front: Element, entry: Entry) -> Iterator[dict[str, str | None]]:
-    def link(doc: Element, kind: str, publication: str = "") -> dict[str, str | None]:
+def _related(front: XmlElement, entry: FileEntry) -> Iterator[dict[str, str | None]]:
+    def link(doc: XmlElement, kind: str, publication: str = "") -> dict[str, str | None]:
         date = entry.day(text_of(doc, "DATE"))
         number = us_application(text_of(doc, "DNUM"), date)
         return {"number": number, "kind": kind, "date": date, "publication": publication or None}
@@ -79,5 +79,5 @@ def _related(front: Element, entry: Entry) -> Iterator[dict[str, str | None]]:
     yield from (link(doc, "pct") for doc in front.iterfind(".//B861/DOC"))
 
 
-def _name(name: Element) -> str:
+def _name(name: XmlElement) -> str:
     return " ".join(map(text_of, name))

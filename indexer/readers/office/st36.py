@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from indexer.errors import ReadError
-from indexer.readers.entry import Entry
+from indexer.readers.entry import FileEntry
 from indexer.readers.office.markup import (
-    Element,
+    XmlElement,
     abstract_of,
     claims_of,
     in_language,
@@ -25,7 +25,7 @@ _CITED_BY = {
 }  # fmt: skip
 
 
-def read(root: Element, entry: Entry) -> dict[str, Any]:
+def read(root: XmlElement, entry: FileEntry) -> dict[str, Any]:
     front = next((child for child in root if "bibliographic-data" in child.tag), None)
     reference = None if front is None else front.find("publication-reference")
     id = "" if reference is None else _publication(reference) or root.get("ucid", "")
@@ -67,7 +67,7 @@ def read(root: Element, entry: Entry) -> dict[str, Any]:
     }
 
 
-def citations(parent: Element, by: str | None = None) -> Iterator[dict[str, str | None]]:
+def citations(parent: XmlElement, by: str | None = None) -> Iterator[dict[str, str | None]]:
     for cited in parent.iter("patcit", "nplcit"):
         if cited.tag == "patcit":
             id = _publication(cited) or cited.get("ucid") or cited.get("dnum") or text_of(cited)
@@ -84,30 +84,30 @@ def citations(parent: Element, by: str | None = None) -> Iterator[dict[str, str 
             yield {"id": id, "by": who, "category": ",".join(dict.fromkeys(letters)) or None}
 
 
-def _alone(cited: Element) -> bool:
+def _alone(cited: XmlElement) -> bool:
     parent = cited.getparent()
     return parent is not None and parent.tag in ("citation", "us-citation")
 
 
-def _is_grant(root: Element, id: str) -> bool:
+def _is_grant(root: XmlElement, id: str) -> bool:
     return root.tag == "us-patent-grant" or (root.tag == "patent-document" and len(id) < 13)
 
 
-def _publication(element: Element | None) -> str:
+def _publication(element: XmlElement | None) -> str:
     return publication_id(
         *(text_of(element, f"document-id/{tag}") for tag in ("country", "doc-number", "kind"))
     )
 
 
-def _application(element: Element | None) -> str:
+def _application(element: XmlElement | None) -> str:
     number, office = text_of(element, ".//doc-number"), text_of(element, ".//country")
     if text_of(element, ".//kind") == "W" and number.isdigit():
         return application_key(f"{office}{number}W")
     return application_key(number, office)
 
 
-def _related(front: Element, entry: Entry) -> Iterator[dict[str, str | None]]:
-    def link(element: Element, kind: str, publication: str = "") -> dict[str, str | None]:
+def _related(front: XmlElement, entry: FileEntry) -> Iterator[dict[str, str | None]]:
+    def link(element: XmlElement, kind: str, publication: str = "") -> dict[str, str | None]:
         date = entry.day(text_of(element, ".//date"))
         return {
             "number": _application(element),
@@ -130,7 +130,7 @@ def _related(front: Element, entry: Entry) -> Iterator[dict[str, str | None]]:
         yield link(filing, "pct")
 
 
-def _symbol(element: Element) -> str:
+def _symbol(element: XmlElement) -> str:
     if element.find("section") is None:
         return raw_text(element)
     section, number, subclass, group, subgroup = (
@@ -139,7 +139,7 @@ def _symbol(element: Element) -> str:
     return f"{section}{number.zfill(2)}{subclass}" + (f"{group}/{subgroup}" if group else "")
 
 
-def _old_ipc(front: Element) -> Iterator[str]:
+def _old_ipc(front: XmlElement) -> Iterator[str]:
     for block in (
         *front.iterfind("classification-ipc"),
         *front.iterfind("technical-data/classification-ipc"),
@@ -147,7 +147,7 @@ def _old_ipc(front: Element) -> Iterator[str]:
         yield from (raw_text(item) for item in block if item.tag.endswith(("-classification", "-info")))
 
 
-def _names(parties: list[Element]) -> list[str]:
+def _names(parties: list[XmlElement]) -> list[str]:
     """ST.36 repeats each party in up to three spellings, of which one set is enough."""
     given = {party.get("format") for party in parties}
     best = next((form for form in ("original", "intermediate", "epo") if form in given), None)

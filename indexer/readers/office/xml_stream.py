@@ -8,13 +8,13 @@ from typing import Any, TextIO
 
 from indexer.errors import ReadError
 from indexer.readers import limits
-from indexer.readers.entry import Entry, Unparsed
+from indexer.readers.entry import FileEntry, Unparsed
 from indexer.readers.office import epo, pap, patdoc, st36
-from indexer.readers.office.markup import Element, parse
+from indexer.readers.office.markup import XmlElement, parse
 from indexer.readers.options import ReadOptions
 from indexer.records.numbers import canonical_id
 
-_READERS: dict[str, Callable[[Element, Entry], dict[str, Any]]] = {
+_READERS: dict[str, Callable[[XmlElement, FileEntry], dict[str, Any]]] = {
     "us-patent-grant": st36.read,
     "us-patent-application": st36.read,
     "patent-document": st36.read,
@@ -33,7 +33,7 @@ _KIND = re.compile(r'<kind>(\w+)|kind="(\w+)"')
 
 
 @dataclass
-class _Span:
+class _Stretch:
     """A document, or with no root the text between two."""
 
     root: str | None = None
@@ -55,7 +55,7 @@ def is_xml(head: str) -> bool:
     )
 
 
-def read_xml(text: TextIO, name: str, options: ReadOptions) -> Iterator[Entry]:
+def read_xml(text: TextIO, name: str, options: ReadOptions) -> Iterator[FileEntry]:
     number = 0
     for span in _spans(text):
         markup = "".join(span.parts)
@@ -63,7 +63,7 @@ def read_xml(text: TextIO, name: str, options: ReadOptions) -> Iterator[Entry]:
         if span.root is None and span.size <= limits.DOCUMENT and not _NO_TEXT.sub("", markup):
             continue
         number += 1
-        entry = Entry(f"{name}, document {number}", _id_in(markup[:3000]))
+        entry = FileEntry(f"{name}, document {number}", _id_in(markup[:3000]))
         if span.root in _LISTINGS:
             entry.reason, entry.skipped = "a sequence listing", True
         elif span.size > limits.DOCUMENT:
@@ -79,10 +79,10 @@ def read_xml(text: TextIO, name: str, options: ReadOptions) -> Iterator[Entry]:
             entry.unparsed = Unparsed(markup, partial(_read, span.root, span.encoding))
         yield entry if options.unparsed else entry.parse()
     if not number:
-        yield Entry(name, reason="it is XML, but holds no patent document.")
+        yield FileEntry(name, reason="it is XML, but holds no patent document.")
 
 
-def _read(tag: str, declared: str, entry: Entry, markup: str) -> None:
+def _read(tag: str, declared: str, entry: FileEntry, markup: str) -> None:
     # A declaration is stale where an editor has saved the file as Unicode.
     encoding = declared if not markup.isascii() and re.search("[\udc80-\udcff]", markup) else "utf-8"
     entry.encoding = None if encoding.lower().startswith("utf") else encoding
@@ -93,8 +93,8 @@ def _read(tag: str, declared: str, entry: Entry, markup: str) -> None:
         entry.reason = str(error)
 
 
-def _spans(text: TextIO) -> Iterator[_Span]:
-    span, encoding, commented = _Span(), "utf-8", False
+def _spans(text: TextIO) -> Iterator[_Stretch]:
+    span, encoding, commented = _Stretch(), "utf-8", False
     for chunk in _whole_tags(text):
         done = position = 0
         while True:
@@ -112,14 +112,14 @@ def _spans(text: TextIO) -> Iterator[_Span]:
                 span.add(chunk[done:position])
                 span.closed = True
                 yield span
-                span, done = _Span(), position
+                span, done = _Stretch(), position
             elif not mark["end"] and not (span.root and root in _LISTINGS):
                 span.add(chunk[done : mark.start()])
                 yield span
                 if not root:
                     declared = re.search(r"""encoding\s*=\s*["']([\w.-]+)""", mark["declaration"])
                     encoding = declared[1] if declared else "utf-8"
-                span, done = _Span(root, encoding), mark.start()
+                span, done = _Stretch(root, encoding), mark.start()
         span.add(chunk[done:])
     yield span
 

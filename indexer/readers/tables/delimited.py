@@ -8,11 +8,11 @@ from itertools import islice
 
 from indexer.readers import limits
 from indexer.readers.options import ReadOptions
-from indexer.readers.tables.table import TITLE_ROWS, Row, find_header
+from indexer.readers.tables.table import TITLE_ROWS, TableRow, find_header
 from indexer.records.numbers import parse_id
 
 
-def delimited_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+def delimited_rows(lines: Iterable[str], delimiter: str) -> Iterator[TableRow]:
     """A quotation mark that breaks the rules of CSV is text, if its line then has as many cells as others."""
     csv.field_size_limit(limits.DOCUMENT)
     source, again, taken = iter(lines), deque[str](), list[str]()

@@ -6,7 +6,7 @@ from typing import Any
 
 from indexer.claims.splitting import numbered, read_label, split_claims
 from indexer.errors import InputError
-from indexer.readers.entry import Entry, origin_of
+from indexer.readers.entry import FileEntry, origin_of
 from indexer.readers.tables import cells
 from indexer.readers.tables.columns import Site
 from indexer.records.classes import split_classes
@@ -24,13 +24,13 @@ class RowReader:
         self._first_members: dict[str, str] = {}
         self._told_of_country = False
 
-    def read(self, place: str, rows: list[Values]) -> Iterator[Entry]:
+    def read(self, place: str, rows: list[Values]) -> Iterator[FileEntry]:
         """A record for each publication that the rows name."""
         row = {field: text for values in reversed(rows) for field, text in values.items()}
         if re.fullmatch(r"(?:grand )?total:?|sum|summe|`{3,}|[:-]+", row.get("id", ""), re.IGNORECASE):
-            yield Entry(place, reason="a row of totals", skipped=True)
+            yield FileEntry(place, reason="a row of totals", skipped=True)
             return
-        entry = Entry(place)
+        entry = FileEntry(place)
         try:
             ids = self._ids(row, entry)
             entry.id = ids[0][:100]
@@ -53,9 +53,9 @@ class RowReader:
             own = {"id": id, "published": published.get(id), "also_published": earlier}
             own["origin"] = self._origin if is_row_number(id) else None
             warnings = entry.warnings if id == ids[0] else []
-            yield Entry(place, cut="cut" in row, warnings=warnings).fill(shared | filing | own, "table")
+            yield FileEntry(place, cut="cut" in row, warnings=warnings).fill(shared | filing | own, "table")
 
-    def _ids(self, row: Values, entry: Entry) -> list[str]:
+    def _ids(self, row: Values, entry: FileEntry) -> list[str]:
         if "id" not in row and (own := row.get("application_id")):
             if not own.startswith("WO"):
                 raise InputError(
@@ -95,7 +95,7 @@ class RowReader:
         except InputError as error:
             raise InputError(f"{field}: {error}") from None
 
-    def _publication_dates(self, row: Values, ids: list[str], entry: Entry) -> dict[str, str]:
+    def _publication_dates(self, row: Values, ids: list[str], entry: FileEntry) -> dict[str, str]:
         days = self._days(row, "published")
         named = {canonical_id(numbers): day for (_, numbers), day in reversed(days.items())}
         if named.keys() & ids:
@@ -125,7 +125,7 @@ class RowReader:
             return family
         return f"{family} of {self._first_members.setdefault(family, id)}"
 
-    def _texts(self, row: Values, rows: list[Values], entry: Entry) -> dict[str, Any]:
+    def _texts(self, row: Values, rows: list[Values], entry: FileEntry) -> dict[str, Any]:
         if cut := row.get("cut"):
             entry.warnings.append(
                 f"the {cut} cell was cut at Excel's limit of 32,767 characters; "
@@ -141,7 +141,7 @@ class RowReader:
             "language": None if "language" in row and is_surely_english(read) else row.get("language"),
         }
 
-    def _lists(self, rows: list[Values], entry: Entry) -> dict[str, Any]:
+    def _lists(self, rows: list[Values], entry: FileEntry) -> dict[str, Any]:
         def texts(field: str) -> list[str]:
             return list(dict.fromkeys(values[field] for values in rows if field in values))
 

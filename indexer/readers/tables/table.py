@@ -7,7 +7,7 @@ from contextlib import closing
 from itertools import islice
 
 from indexer.errors import ReadError
-from indexer.readers.entry import Entry
+from indexer.readers.entry import FileEntry
 from indexer.readers.options import ReadOptions
 from indexer.readers.tables.cells import cell_dates, joined
 from indexer.readers.tables.columns import (
@@ -22,7 +22,7 @@ from indexer.readers.tables.rows import RowReader, Values
 from indexer.records.dates import DateOrder, readings
 from indexer.records.placeholders import is_blank, is_no_text
 
-Row = tuple[str, list[str] | str]
+TableRow = tuple[str, list[str] | str]
 """A row's place, and its cells or what is wrong with it."""
 
 TITLE_ROWS = 50
@@ -34,7 +34,7 @@ EXCEL_CELL = 32_767
 _KEYS = ("id", "application_id", "office", "kind")
 
 
-def find_header(rows: Iterable[Row], options: ReadOptions) -> tuple[int, Header] | None:
+def find_header(rows: Iterable[TableRow], options: ReadOptions) -> tuple[int, Header] | None:
     """The position of the row near the top that names the most fields, an id among them, and its meaning."""
     headers = [
         (position, header)
@@ -44,7 +44,9 @@ def find_header(rows: Iterable[Row], options: ReadOptions) -> tuple[int, Header]
     return max(headers, key=lambda found: len(found[1].columns), default=None)
 
 
-def read_table(rows: Callable[[], Iterator[Row]], name: str, options: ReadOptions) -> Iterator[Entry]:
+def read_table(
+    rows: Callable[[], Iterator[TableRow]], name: str, options: ReadOptions
+) -> Iterator[FileEntry]:
     if not (found := find_header(rows(), options)):
         raise ReadError(NO_HEADER)
     position, header = found
@@ -63,7 +65,7 @@ def read_table(rows: Callable[[], Iterator[Row]], name: str, options: ReadOption
             dates = _put_aside(islice(rows(), position + 1, None), header, waiting)
             orders = {field: _date_order(seen, header.name(field), options) for field, seen in dates.items()}
             entries = _entries(_publications(waiting), name, RowReader(name, header.site, orders))
-            first = next(entries, Entry(name, reason="a table with no rows", skipped=True))
+            first = next(entries, FileEntry(name, reason="a table with no rows", skipped=True))
             first.warnings = [unread] * bool(header.unread) + first.warnings
             yield first
             yield from entries
@@ -71,7 +73,9 @@ def read_table(rows: Callable[[], Iterator[Row]], name: str, options: ReadOption
             raise ReadError(f"the temporary folder (TMPDIR) cannot take its rows: {error}.") from None
 
 
-def _put_aside(rows: Iterable[Row], header: Header, waiting: sqlite3.Connection) -> dict[str, dict[str, str]]:
+def _put_aside(
+    rows: Iterable[TableRow], header: Header, waiting: sqlite3.Connection
+) -> dict[str, dict[str, str]]:
     """Returns each date column's values, each with the place where it first stands."""
     dates: dict[str, dict[str, str]] = {field: {} for field in DATE_FIELDS if field in header.columns}
     waiting.execute("CREATE TABLE rows (key TEXT, row BLOB)")
@@ -89,10 +93,10 @@ def _put_aside(rows: Iterable[Row], header: Header, waiting: sqlite3.Connection)
 
 def _entries(
     publications: Iterable[tuple[str, list[Values] | str]], name: str, reader: RowReader
-) -> Iterator[Entry]:
+) -> Iterator[FileEntry]:
     for where, rows in publications:
         place = f"{name}, {where}"
-        yield from [Entry(place, reason=rows)] if isinstance(rows, str) else reader.read(place, rows)
+        yield from [FileEntry(place, reason=rows)] if isinstance(rows, str) else reader.read(place, rows)
 
 
 def _values(cells: list[str], header: Header) -> Values | str:

@@ -12,9 +12,9 @@ from indexer.errors import ReadError
 from indexer.readers import limits
 from indexer.readers.containers.streams import CHUNK
 from indexer.readers.documents.word import refuse_old_or_encrypted
-from indexer.readers.entry import Entry
+from indexer.readers.entry import FileEntry
 from indexer.readers.options import ReadOptions
-from indexer.readers.tables.table import NO_HEADER, Row, find_header, read_table
+from indexer.readers.tables.table import NO_HEADER, TableRow, find_header, read_table
 
 
 def check_size(archive: zipfile.ZipFile) -> None:
@@ -43,7 +43,7 @@ def _column(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def read_workbook(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Entry]:
+def read_workbook(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[FileEntry]:
     if file.seek(0, 2) > limits.IN_MEMORY:
         raise ReadError(f"the workbook is larger than the limit of {limits.IN_MEMORY // limits.MB} MB.")
     file.seek(0)
@@ -64,15 +64,15 @@ def read_workbook(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[
     for sheet in sheets:
         place = f"{name}, sheet {sheet.name!r}"
         if sheet not in tables:
-            yield Entry(place, reason="a sheet with no column of publication numbers", skipped=True)
+            yield FileEntry(place, reason="a sheet with no column of publication numbers", skipped=True)
             continue
         try:
             yield from read_table(lambda sheet=sheet: _rows(sheet), place, options)  # type: ignore[misc]
         except ReadError as error:
-            yield Entry(place, reason=str(error))
+            yield FileEntry(place, reason=str(error))
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet) -> Iterator[TableRow]:
     for number, row in enumerate(sheet.iter_rows(), 1):
         cells = [_cell(value) for value in row]
         if any(map(str.strip, cells)):

@@ -5,9 +5,8 @@ import time
 import httpx
 import pytest
 
-from indexer.readers import read_path
 from indexer.records.language import is_english
-from tests.fixtures.loading import european, grant, jsonl, zipped
+from tests.fixtures.loading import european, grant, jsonl, read_path, zipped
 
 
 def test_summary_counts_every_document_names_each_failure_and_exits_1(command, tmp_path):

@@ -1,7 +1,7 @@
 import psutil
 
 from indexer.ingest.pipeline import ingest
-from indexer.readers import Entry
+from indexer.readers.entry import FileEntry
 from indexer.records.patent import Patent
 from indexer.stores import open_store
 from tests.fixtures.loading import entries, grant, jsonl
@@ -23,7 +23,7 @@ def test_an_import_is_whole_even_if_a_worker_dies(tmp_path):
             if number == 110:
                 until(workers)
                 workers()[0].kill()
-            yield Entry(str(number), patent.id, patent)
+            yield FileEntry(str(number), patent.id, patent)
 
     store = open_store(tmp_path / "store", create=True)
     assert {result.outcome for result in ingest(store, killing())} == {"indexed"}

@@ -6,10 +6,11 @@ from itertools import islice
 import pytest
 
 from indexer.errors import InputError
-from indexer.readers import Files, limits, read_path
+from indexer.readers import limits
+from indexer.readers.files import InputFiles
 from indexer.records.locations import locate_all
 from plugin_api.typed_files import claim_text
-from tests.fixtures.loading import entries, jsonl, pdf, word, zipped
+from tests.fixtures.loading import entries, jsonl, pdf, read_path, word, zipped
 
 LINE = "The kettle has a copper body and a spout through which the"
 PAPER = pdf(["On kettles", LINE, "steam leaves.", LINE, "water is poured."], [], ["A lid shuts it."])
@@ -17,7 +18,7 @@ PAPER = pdf(["On kettles", LINE, "steam leaves.", LINE, "water is poured."], [],
 
 def read(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
-    [entry] = Files([tmp_path / name]).read()
+    [entry] = InputFiles([tmp_path / name]).read()
     return entry
 
 

@@ -10,7 +10,8 @@ import tarfile
 
 import pytest
 
-from indexer.readers import Files, limits
+from indexer.readers import limits
+from indexer.readers.files import InputFiles
 from tests.fixtures.loading import entries, grant, jsonl, records, zipped
 from tests.indexer.readers.test_tables import RESAVED
 
@@ -147,7 +148,7 @@ def test_misspelt_field_is_reported_once():
 def test_plain_text_is_a_record_named_by_its_file(tmp_path):
     (tmp_path / "Roe 2012.txt").write_text("On kettles\n\nKettles, as is known,\nwhistle.\n")
     (tmp_path / "b.txt").write_text("Id: 10.1000/1\nTitle: On lids\nDate: 16 April 2013\n\nLids shut.")
-    named, headed = (entry.patent for entry in Files([tmp_path]).read())
+    named, headed = (entry.patent for entry in InputFiles([tmp_path]).read())
     assert (named.id, named.title, len(named.description)) == ("Roe 2012", "On kettles", 2)
     assert (headed.id, headed.title, str(headed.published)) == ("10.1000/1", "On lids", "2013-04-16")
 
@@ -169,10 +170,10 @@ def test_plain_text_is_a_record_named_by_its_file(tmp_path):
 )
 def test_file_in_no_known_format_fails_and_is_not_taken_for_prose(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
-    assert [(entry.patent, entry.skipped) for entry in Files([tmp_path]).read()] == [(None, False)]
+    assert [(entry.patent, entry.skipped) for entry in InputFiles([tmp_path]).read()] == [(None, False)]
 
 
 def test_folder_with_a_link_to_itself_is_read_once(tmp_path):
     (tmp_path / "week.xml").write_bytes(WEEK)
     (tmp_path / "again").symlink_to(tmp_path)
-    assert [entry.id for entry in Files([tmp_path]).read()] == ["US1B2", "US2B2"]
+    assert [entry.id for entry in InputFiles([tmp_path]).read()] == ["US1B2", "US2B2"]

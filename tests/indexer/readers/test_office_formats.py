@@ -5,9 +5,9 @@ import json
 import pytest
 
 from indexer.claims.sets import independent_claims
-from indexer.readers import limits, read_path
+from indexer.readers import limits
 from indexer.records.patent import Patent
-from tests.fixtures.loading import document_id, entries, european, grant, records
+from tests.fixtures.loading import document_id, entries, european, grant, read_path, records
 
 
 def test_every_sample_gives_its_expected_facts(data):

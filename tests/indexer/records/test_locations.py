@@ -1,6 +1,6 @@
-from indexer.readers import read_path
 from indexer.records.locations import locate
 from indexer.records.patent import Patent
+from tests.fixtures.loading import read_path
 
 
 def test_paragraph_is_cited_by_number_page_or_count_from_its_heading():

@@ -3,9 +3,9 @@ from itertools import islice
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.readers import read_path
 from indexer.records.patent import Patent
 from indexer.records.pieces import MAX_CHARACTERS, patent_cuts, rejoin, slice_patent, slice_text, split_at
+from tests.fixtures.loading import read_path
 
 WORDS = ["valve", "Seat", "ends.", "FIG.", "3.5", "e.g.", "(shown).", "Why?", "µm", "a", "aa"]
 GAPS = [" ", " ", " ", "  ", "\n", "\t", "\xa0", "\u2003"]

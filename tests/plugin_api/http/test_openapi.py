@@ -1,8 +1,8 @@
 import subprocess
 import sys
 
-from indexer.readers import read_path
 from plugin_api.api.score import ScoreRequest
+from tests.fixtures.loading import read_path
 from tests.fixtures.server import EXAMPLES
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"

@@ -5,9 +5,9 @@ import socket
 import httpx
 import pytest
 
-from indexer.readers import read_path
 from plugin_api import Client
 from plugin_api.client import ClientError
+from tests.fixtures.loading import read_path
 from tests.fixtures.server import CLAIM, EXAMPLES, TEXTS, metric, until
 
 NDJSON = {"Content-Type": "application/x-ndjson"}

@@ -4,11 +4,11 @@ from statistics import fmean
 
 import pytest
 
-from indexer.readers import read_path
 from plugin_api.experiments.evaluation import evaluate, request_for
 from plugin_api.experiments.topics import Task, read_qrels, read_topics
 from plugin_api.search.candidates import find_candidates
 from plugin_api.search.prefilter import Prefilter
+from tests.fixtures.loading import read_path
 
 
 def judged(folder, sample):

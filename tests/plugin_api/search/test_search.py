@@ -7,10 +7,10 @@ import sys
 import pytest
 
 from indexer.errors import NotFoundError
-from indexer.readers import read_path
 from indexer.records.patent import Patent
 from plugin_api import SearchRequest
 from plugin_api.typed_files import numbers_in, split_numbers
+from tests.fixtures.loading import read_path
 
 VALVED, ROUTE, WAX = "XX2016000101A1", "XX2018000102A1", "XX8000104B1"
 ABSTRACT_ONLY, GERMAN, TITLE_ONLY = "XX2013000112A1", "XX2017000113A1", "XX2012000114U"

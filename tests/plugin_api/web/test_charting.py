@@ -5,8 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from indexer.claims.sets import first_independent
-from indexer.readers import read_path
 from indexer.records.patent import Patent
+from tests.fixtures.loading import read_path
 
 VALVED, ROUTED, SEARCHED = "XX2016000101A1", "XX2018000102A1", "XX9000115B2"
 ADDS_1F = re.compile(r"adds [^.]*1f")

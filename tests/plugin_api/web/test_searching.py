@@ -5,8 +5,8 @@ import threading
 import docx
 from playwright.sync_api import expect
 
-from indexer.readers import read_path
 from indexer.records.patent import Patent
+from tests.fixtures.loading import read_path
 from tests.fixtures.page import PATIENCE
 from tests.fixtures.workbench import EXAMPLES
 
