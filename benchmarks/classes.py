@@ -19,8 +19,8 @@ from benchmarks.data import DATA
 from indexer.records.classes import main_group
 from indexer.stores import open_store
 from plugin_api.api.classify import ClassifyRequest, Suggestion
+from plugin_api.classes.suggesting import classify, load_classifier
 from plugin_api.experiments.class_examples import example
-from plugin_api.search.classify import classify, load_classifier
 from plugin_api.settings import Settings
 from reranker.models.classifier import TOKENS, measures
 from reranker.models.manifest import SHIPPED

@@ -99,7 +99,7 @@ def prefilter(folder, documents):
     assert store.status().documents == documents
     for line in (DATA / "citations" / "topics.jsonl").read_text().splitlines()[:101]:
         started = time.perf_counter()
-        assert store.matches(claim_terms(json.loads(line)["claim"]), Filters(), 100).candidates
+        assert store.matches(claim_terms(json.loads(line)["claim"]), Filters(), 100).heads
         took.append((time.perf_counter() - started) * 1000)
     first, *rest = took
     return {

@@ -33,7 +33,7 @@ Ranker = Callable[[str, tuple[str, ...]], dict[str, float]]
 def prefilter(store: Store) -> Ranker:
     def rank(claim: str, exclude: tuple[str, ...]) -> dict[str, float]:
         terms, filters = claim_terms(claim), Filters(exclude=exclude)
-        best = store.matches(terms, filters, feedback.RECORDS).candidates
+        best = store.matches(terms, filters, feedback.RECORDS).heads
         return dict(store.ranked(feedback.with_feedback(terms, best), filters, 100))
 
     return rank

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.data import DATA, corpus, loaded
 from plugin_api.experiments.topics import Task, read_qrels, read_topics
-from plugin_api.search.searcher import Searcher
+from plugin_api.searcher import Searcher
 
 FOLDERS = {"papers": "pap2pat", "citations": "citations", "examiner": "examiner"}
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from plugin_api.api.search import SearchRequest, SearchResult
     from plugin_api.client import Client
-    from plugin_api.search.searcher import Searcher
+    from plugin_api.searcher import Searcher
 
 __all__ = ["Client", "SearchRequest", "SearchResult", "Searcher"]
 
@@ -14,7 +14,7 @@ _HOMES = {
     "Client": "client",
     "SearchRequest": "api.search",
     "SearchResult": "api.search",
-    "Searcher": "search.searcher",
+    "Searcher": "searcher",
 }
 
 

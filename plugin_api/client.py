@@ -2,9 +2,10 @@
 
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
 import httpx
@@ -12,13 +13,12 @@ from pydantic import BaseModel
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
 from indexer.records.patent import Patent
-from plugin_api.api.calls import Calls
 from plugin_api.api.chart import Chart, ChartRequest
 from plugin_api.api.classes import ClassesRequest, ClassesResult
 from plugin_api.api.classify import ClassifyRequest, ClassifyResult
-from plugin_api.api.reports import Deleted, Health, IndexReport
-from plugin_api.api.score import ScoreRequest, ScoreResult
+from plugin_api.api.score import Scored, ScoreRequest, ScoreResult
 from plugin_api.api.search import SearchRequest, SearchResult
+from plugin_api.api.store import Deleted, Health, IndexReport, index_in_batches
 from plugin_api.settings import FromEnvironment
 
 Reply = TypeVar("Reply", bound=BaseModel)
@@ -41,7 +41,7 @@ class _Defaults(FromEnvironment):
     api_key: str = ""
 
 
-class Client(Calls):
+class Client:
     """Threads may share one. A busy, starting or unreachable server is tried `retries` more times.
 
     The key defaults to CLAIMRANK_API_KEY; to index or delete, pass the write key. `timeout` is the longest
@@ -88,33 +88,50 @@ class Client(Calls):
                         raise ClientError(line["detail"])
                     yield SearchResult.model_validate(line)
 
+    def score(self, claim: str, texts: Sequence[str] | None = None, **fields: Any) -> ScoreResult:
+        """Ranks `texts`, or stored `ids`, with all scores and passages."""
+        return self._post("/v1/score", ScoreRequest(claim=claim, texts=texts, **fields), ScoreResult)
+
+    def rerank(self, claim: str, texts: Sequence[str], top: int | None = None) -> list[Scored]:
+        """The best texts first, each with its `index` in `texts` and its `score`."""
+        return self.score(claim, texts, passages=0).results[:top]
+
+    def chart(self, request: ChartRequest | None = None, **fields: Any) -> Chart:
+        """Takes a request or its fields: `chart(claim="A valve…", ids=["US5643588A"])`."""
+        return self._post("/v1/chart", ChartRequest(**dict(request or ()) | fields), Chart)
+
+    def classify(self, claim: str, top: int = 5, **fields: Any) -> ClassifyResult:
+        return self._post("/v1/classify", ClassifyRequest(claim=claim, top=top, **fields), ClassifyResult)
+
+    def classes(self, query: str | None = None, **fields: Any) -> ClassesResult:
+        """Classes by the words of their titles, or by `codes`, with their parents and children."""
+        return self._post("/v1/classes", ClassesRequest(query=query, **fields), ClassesResult)
+
+    def index(self, records: Iterable[Patent | Mapping[str, Any]], *, replace: bool = False) -> IndexReport:
+        """A bad record stops no other: look at `failed`. With `replace`, nothing is merged."""
+        sending = {"headers": {"Content-Type": "application/x-ndjson"}, "params": {"replace": replace}}
+        send = partial(self._call, "POST", "/v1/patents", IndexReport, timeout=_PATIENT, **sending)
+        return index_in_batches(records, lambda lines: send(content=lines))
+
     def get(self, id: str) -> Patent:
         return self._call("GET", _patent_path(id), Patent)
 
     def delete(self, id: str) -> str:
+        """Returns the id under which it was stored."""
         return self._call("DELETE", _patent_path(id), Deleted).deleted
 
     def health(self) -> Health:
+        """Raises unless the model is loaded and the store, if there is one, answers."""
         return self._call("GET", "/health", Health)
 
     def close(self) -> None:
         self._http.close()
 
-    def _score(self, request: ScoreRequest) -> ScoreResult:
-        return self._post("/v1/score", request, ScoreResult)
+    def __enter__(self) -> Self:
+        return self
 
-    def _chart(self, request: ChartRequest) -> Chart:
-        return self._post("/v1/chart", request, Chart)
-
-    def _classify(self, request: ClassifyRequest) -> ClassifyResult:
-        return self._post("/v1/classify", request, ClassifyResult)
-
-    def _classes(self, request: ClassesRequest) -> ClassesResult:
-        return self._post("/v1/classes", request, ClassesResult)
-
-    def _index(self, lines: bytes, replace: bool) -> IndexReport:
-        sending = {"headers": {"Content-Type": "application/x-ndjson"}, "params": {"replace": replace}}
-        return self._call("POST", "/v1/patents", IndexReport, content=lines, timeout=_PATIENT, **sending)
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def _post(self, path: str, body: BaseModel, reply: type[Reply]) -> Reply:
         return self._call("POST", path, reply, **_sending(body))

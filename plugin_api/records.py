@@ -1,13 +1,14 @@
 """Indexing, looking up and deleting publications, as the command, the routes and `Searcher` all do it."""
 
 from collections.abc import Sequence
+from datetime import date
 from typing import IO
 
 from indexer.errors import InputError, NotFoundError
-from indexer.records.numbers import canonical_id, parse_id
-from indexer.records.patent import Patent
-from indexer.stores.protocol import Store, StoreReader
-from plugin_api.api.reports import IndexReport, RecordReport
+from indexer.query.tree import Has
+from indexer.records.numbers import canonical_id, parse_id, without_kind
+from indexer.stores.protocol import Filters, Store, Stored, StoreReader
+from plugin_api.api.store import IndexReport, RecordReport
 
 
 def index_stream(
@@ -24,10 +25,24 @@ def index_stream(
     return IndexReport.of([RecordReport.of(result) for result in results])
 
 
-def get_record(store: StoreReader, id: str) -> Patent:
-    from plugin_api.search.lookup import look_up
+def publications(id: str, store: StoreReader) -> list[Stored]:
+    """What a number stands for. The earliest publication with text comes first: it is the best prior art."""
+    found = store.get(store.resolve([id]).get(id, [])).values()
+    if not found:
+        raise NotFoundError(f"{id} is not in the store. {_nearest(id, store)}")
+    return sorted(found, key=lambda s: (not s.pieces, s.patent.published or date.max, s.patent.id))
 
-    return look_up(id, store).patent
+
+def look_up(id: str, store: StoreReader) -> Stored:
+    """The publication that a number means, with or without its kind code."""
+    return publications(id, store)[0]
+
+
+def _nearest(id: str, store: StoreReader) -> str:
+    """Another kind of the same number, or a later publication of the same application."""
+    same_number = Filters(keywords=Has("number", (without_kind(id),)))
+    others = [head.record.id for head in store.matches(None, same_number, 5).heads]
+    return f"Did you mean {' or '.join(others)}?" if others else "Index it first."
 
 
 def delete_record(store: Store, id: str) -> str:

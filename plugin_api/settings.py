@@ -7,6 +7,8 @@ from platformdirs import user_cache_path, user_data_path
 from pydantic import AfterValidator, Field, SecretStr, ValidationInfo, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from plugin_api.context import check
+
 if TYPE_CHECKING:
     from indexer.stores.protocol import Store
     from reranker.ranking.reranker import Reranker
@@ -61,7 +63,9 @@ class Settings(FromEnvironment):
     def open_store(self, create: bool = False) -> "Store":
         from indexer.stores import open_store
 
-        return open_store(self.store, create=create, fields=self.store_fields, **self.cluster_access())
+        return open_store(
+            self.store, create=create, fields=self.store_fields, check=check, **self.cluster_access()
+        )
 
     def cluster_access(self) -> dict[str, Any]:
         """How to sign in to a cluster, as `open_store` takes it."""
@@ -76,4 +80,4 @@ class Settings(FromEnvironment):
     def load_reranker(self) -> "Reranker":
         from reranker.ranking.reranker import Reranker
 
-        return Reranker.load(self.model, self.device, self.cache)
+        return Reranker.load(self.model, self.device, self.cache, check)

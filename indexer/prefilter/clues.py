@@ -15,7 +15,7 @@ from indexer.records.classes import class_levels
 from indexer.records.families import links
 from indexer.records.numbers import without_kind
 from indexer.records.patent import Patent
-from indexer.stores.protocol import Candidate
+from indexer.stores.protocol import Head
 
 BEST_MATCHES = 50
 # A match that scores this share less than the best counts 1/e as much.
@@ -53,7 +53,7 @@ class _Match:
 
 
 class Clues:
-    def __init__(self, best: Sequence[Candidate], own: Sequence[Patent], frequencies: Frequencies) -> None:
+    def __init__(self, best: Sequence[Head], own: Sequence[Patent], frequencies: Frequencies) -> None:
         """`own` are the records that the search starts from. Only their classes are used."""
         self._matches = _weighted(_one_of_each_family(best))
         self._frequencies = frequencies
@@ -148,20 +148,20 @@ def _allowance(family: Sequence[Patent], share: float, tenth: float) -> float:
     return min(max(lead, _weight(share) ** 2 * unclassified), 1)
 
 
-def _one_of_each_family(best: Sequence[Candidate]) -> list[Candidate]:
+def _one_of_each_family(best: Sequence[Head]) -> list[Head]:
     """Relatives repeat each other's classes and citations."""
     seen: set[str] = set()
     kept = []
-    for candidate in best:
-        ties = links(candidate.record)
+    for head in best:
+        ties = links(head.record)
         if seen.isdisjoint(ties):
-            kept.append(candidate)
+            kept.append(head)
         seen.update(ties)
     return kept
 
 
-def _weighted(best: Sequence[Candidate]) -> list[_Match]:
-    weights = [_weight(candidate.score / (best[0].score or 1)) for candidate in best]
+def _weighted(best: Sequence[Head]) -> list[_Match]:
+    weights = [_weight(head.score / (best[0].score or 1)) for head in best]
     return [_Match(c.record, w / sum(weights), _cited(c.record)) for c, w in zip(best, weights, strict=True)]
 
 

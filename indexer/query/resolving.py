@@ -11,7 +11,7 @@ from indexer.records.numbers import parse_id, without_kind
 from indexer.records.patent import Patent
 
 if TYPE_CHECKING:
-    from indexer.stores.protocol import Candidate
+    from indexer.stores.protocol import Head
 
 
 class LookUps(Protocol):
@@ -23,7 +23,7 @@ class LookUps(Protocol):
 
     def resolve(self, ids: Sequence[str]) -> Mapping[str, list[str]]: ...
 
-    def heads(self, ids: Sequence[str]) -> Mapping[str, "Candidate"]: ...
+    def heads(self, ids: Sequence[str]) -> Mapping[str, "Head"]: ...
 
     def families(self, patents: Sequence[Patent]) -> list[list[Patent]]: ...
 

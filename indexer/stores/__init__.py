@@ -1,13 +1,13 @@
 """Where patents are kept and candidates are found: in a folder, or on a cluster."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from indexer.errors import InputError
 from indexer.stores.format import OldFormatError
-from indexer.stores.interruption import interruptible
 from indexer.stores.protocol import (
-    Candidate,
     Filters,
+    Head,
     Matches,
     Prepared,
     Status,
@@ -18,8 +18,8 @@ from indexer.stores.protocol import (
 )
 
 __all__ = [
-    "Candidate",
     "Filters",
+    "Head",
     "Matches",
     "OldFormatError",
     "Prepared",
@@ -28,7 +28,6 @@ __all__ = [
     "StoreReader",
     "StoreWriter",
     "Stored",
-    "interruptible",
     "open_store",
 ]
 
@@ -43,22 +42,24 @@ def open_store(
     password: str | None = None,
     ca: Path | None = None,
     aws_region: str | None = None,
+    check: Callable[[], None] = lambda: None,
 ) -> Store:
     """The store in a folder or at a URL. Without `create`, one that does not exist is an EmptyStoreError.
 
     With `fields`, the file of a field map, it is the user's own index, and refuses to be written.
+    The store calls `check` before each call of its engine, so that a caller can stop a search by raising.
     """
     if "://" not in str(location):
         from indexer.stores.embedded.store import EmbeddedStore
 
         if fields:
             raise InputError("A field map describes an index on a cluster; give its URL with --store.")
-        return EmbeddedStore(Path(location).expanduser(), create=create)
+        return EmbeddedStore(Path(location).expanduser(), create, check)
 
     from indexer.stores.cluster.connection import Connection
     from indexer.stores.cluster.store import ClusterStore
 
-    connection = Connection(str(location), api_key, user, password, ca, aws_region)
+    connection = Connection(str(location), api_key, user, password, ca, aws_region, check)
     try:
         if fields:
             from indexer.stores.foreign.store import ForeignStore

@@ -41,9 +41,10 @@ class Filters:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Head:
+    """A record without its claims and description, as a query finds it."""
+
     record: Patent
-    """Without its claims and description."""
     score: float
     pieces: int
     """An estimate on an index that claimrank did not write."""
@@ -56,7 +57,7 @@ class Candidate:
 @dataclass(frozen=True)
 class Matches:
     total: int
-    candidates: list[Candidate]
+    heads: list[Head]
     more: bool = False
     """Whether `total` is only a lower bound. It never is for keywords."""
     facets: dict[str, list[tuple[str, int]]] = field(default_factory=dict)
@@ -123,7 +124,7 @@ class StoreReader(Protocol):
     def get(self, ids: Sequence[str]) -> dict[str, Stored]:
         """The records with exactly these stored ids; an absent one is left out."""
 
-    def heads(self, ids: Sequence[str]) -> dict[str, Candidate]:
+    def heads(self, ids: Sequence[str]) -> dict[str, Head]:
         """Like `get`, but without claims and descriptions, and so quicker. Every score is 0."""
 
     def matches(

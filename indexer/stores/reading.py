@@ -14,7 +14,7 @@ from indexer.records import families
 from indexer.records.numbers import lookup_numbers, matching_ids, without_kind
 from indexer.records.patent import Patent
 from indexer.stores import conditions
-from indexer.stores.protocol import Candidate, Filters, Matches, Sort, Stored
+from indexer.stores.protocol import Filters, Head, Matches, Sort, Stored
 
 _FREQUENCY_SECONDS = 600
 
@@ -41,7 +41,7 @@ class EngineReader(ABC):
     def get(self, ids: Sequence[str]) -> dict[str, Stored]: ...
 
     @abstractmethod
-    def heads(self, ids: Sequence[str]) -> dict[str, Candidate]: ...
+    def heads(self, ids: Sequence[str]) -> dict[str, Head]: ...
 
     @abstractmethod
     def class_codes(self, system: System, prefixes: Sequence[str]) -> list[str]:

@@ -148,6 +148,10 @@ class SearchRequest(ClaimRequest):
         return self.has_text and not self.no_rerank
 
     @property
+    def reads_in_full(self) -> bool:
+        return self.exhaustive or self.exact
+
+    @property
     def page_end(self) -> int:
         return self.offset + self.top
 

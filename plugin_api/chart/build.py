@@ -1,6 +1,5 @@
 """Building a chart."""
 
-import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
@@ -29,13 +28,14 @@ from plugin_api.api.search import Read
 from plugin_api.chart.cells import cells
 from plugin_api.chart.matching import PIECES_READ
 from plugin_api.chart.pairs import best_pairs
-from plugin_api.chart.rows import chart_target, split_of, wanted_elements
+from plugin_api.chart.rows import chart_subject, split_of, wanted_elements
 from plugin_api.chart.rule import Rule, fitted_rule
-from plugin_api.search.cost import Admit, of_cells, of_texts
+from plugin_api.context import admit
+from plugin_api.records import look_up
+from plugin_api.search.cost import of_cells, of_texts
 from plugin_api.search.hits import reference
-from plugin_api.search.lookup import look_up
-from plugin_api.search.searcher import Searcher
 from plugin_api.search.subject import Subject
+from plugin_api.searcher import Searcher
 
 _UNREADABLE = {"title only": "no text", "another language": "another language"}
 OTHER_MODEL = (
@@ -44,15 +44,10 @@ OTHER_MODEL = (
 )
 
 
-def build_chart(
-    request: ChartRequest,
-    searcher: Searcher,
-    cancel: threading.Event | None = None,
-    admit: Admit | None = None,
-) -> Chart:
-    subject = chart_target(request, searcher.store)
+def build_chart(request: ChartRequest, searcher: Searcher) -> Chart:
+    subject = chart_subject(request, searcher.store)
     split = split_of(request, subject)
-    columns, left_out = _columns(request, subject, split, searcher, cancel, admit)
+    columns, left_out = _columns(request, subject, split, searcher)
     split.warnings += chart_warnings(subject, searcher)
     split.warnings += [f"{id} is left out: it was not published in time." for id in left_out]
     record = search_record(subject, searcher)
@@ -62,29 +57,19 @@ def build_chart(
     return chart
 
 
-def chart_columns(
-    request: ChartRequest,
-    searcher: Searcher,
-    cancel: threading.Event | None = None,
-    admit: Admit | None = None,
-) -> list[Column]:
+def chart_columns(request: ChartRequest, searcher: Searcher) -> list[Column]:
     """The documents' columns alone, to add to a chart of the same claims."""
-    subject = chart_target(request, searcher.store)
-    return _columns(request, subject, split_of(request, subject), searcher, cancel, admit)[0]
+    subject = chart_subject(request, searcher.store)
+    return _columns(request, subject, split_of(request, subject), searcher)[0]
 
 
-def cover(
-    request: CoverRequest,
-    searcher: Searcher,
-    cancel: threading.Event | None = None,
-    admit: Admit | None = None,
-) -> Cover:
+def cover(request: CoverRequest, searcher: Searcher) -> Cover:
     """Which elements one document covers, whatever its date."""
     fields = {name: getattr(request, name) for name in SplitRequest.model_fields} | {"published_only": False}
     one = ChartRequest(**fields, ids=[request.id])
-    subject = chart_target(one, searcher.store)
+    subject = chart_subject(one, searcher.store)
     split = split_of(one, subject)
-    (column,), _ = _columns(one, subject, split, searcher, cancel, admit)
+    (column,), _ = _columns(one, subject, split, searcher)
     return Cover(id=column.id, elements=split.elements, cells=column.cells)
 
 
@@ -113,17 +98,11 @@ def search_record(subject: Subject, searcher: Searcher, *, coverage: bool = True
 
 
 def _columns(
-    request: ChartRequest,
-    subject: Subject,
-    split: Split,
-    searcher: Searcher,
-    cancel: threading.Event | None,
-    admit: Admit | None,
+    request: ChartRequest, subject: Subject, split: Split, searcher: Searcher
 ) -> tuple[list[Column], list[str]]:
     """Also the ids of the documents that published-only left out."""
-    if admit:
-        cell_count = len(split.elements) * (len(request.ids) + len(request.texts))
-        admit(of_cells(cell_count, PIECES_READ) + of_texts([given.text for given in request.texts]))
+    cell_count = len(split.elements) * (len(request.ids) + len(request.texts))
+    admit(of_cells(cell_count, PIECES_READ) + of_texts([given.text for given in request.texts]))
     wanted = wanted_elements(split.elements)
     columns, left_out = [], []
     for stored in _documents(request, subject, searcher.store):
@@ -134,7 +113,7 @@ def _columns(
         if reason := _UNREADABLE.get(column.read) or (not subject.english and "the claim is not in English"):
             column.cells = [Cell(status="not assessed", reason=reason) for _ in wanted]
         else:
-            column.cells = cells(stored, wanted, searcher.reranker, _rule(searcher), cancel)
+            column.cells = cells(stored, wanted, searcher.reranker, _rule(searcher))
         columns.append(column)
     return columns, left_out
 

@@ -1,6 +1,5 @@
 """One document's cell for each element."""
 
-import threading
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
@@ -22,20 +21,14 @@ if TYPE_CHECKING:
 BACKGROUND = "Background: the passage describes earlier work, and is not the document's own teaching."
 
 
-def cells(
-    stored: Stored,
-    elements: Sequence[Wanted],
-    reranker: "Reranker",
-    rule: Rule,
-    cancel: threading.Event | None = None,
-) -> list[Cell]:
+def cells(stored: Stored, elements: Sequence[Wanted], reranker: "Reranker", rule: Rule) -> list[Cell]:
     body, front = texts_of(stored)
 
     def cell(wanted: Wanted) -> Cell:
         if wanted.is_boilerplate:
             return Cell(status="not assessed", reason=BOILERPLATE)
-        matches = body.matches(wanted, reranker, cancel)
-        best, in_body = best_match(rule, matches, lambda: front().matches(wanted, reranker, cancel))
+        matches = body.matches(wanted, reranker)
+        best, in_body = best_match(rule, matches, lambda: front().matches(wanted, reranker))
         return _cell(best, _quote(stored.patent, best, wanted, in_body=in_body), rule)
 
     return [cell(wanted) for wanted in elements]

@@ -1,6 +1,5 @@
 """Finding the passages that come closest to one element, and the evidence that they disclose it."""
 
-import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -76,17 +75,15 @@ class Text:
         self._pieces = [_Piece(list(group)) for _, group in groupby(placed, lambda one: one[0].piece)]
         self._holders = Counter(stem for piece in self._pieces for stem in piece.stems)
 
-    def matches(
-        self, wanted: Wanted, reranker: "Reranker", cancel: threading.Event | None = None
-    ) -> list[Match]:
+    def matches(self, wanted: Wanted, reranker: "Reranker") -> list[Match]:
         """The few passages with most of the element's words and values, as the models judge them."""
         found = []
         for reading, group in groupby(self._closest(wanted), lambda one: wanted.reading(one[1].stems)):
             pieces, passages = zip(*group, strict=True)
             question = f"{reading} ({wanted.antecedents})" if wanted.antecedents else reading
             texts = [passage.text for passage in passages]
-            probabilities = reranker.probabilities(question, texts, cancel)
-            similarities = reranker.similarities(question, texts, cancel)
+            probabilities = reranker.probabilities(question, texts)
+            similarities = reranker.similarities(question, texts)
             for piece, passage, p, cosine in zip(pieces, passages, probabilities, similarities, strict=True):
                 found.append(self._match(wanted, piece, passage, {"model": log_odds(p), "embedding": cosine}))
         return found

@@ -17,10 +17,10 @@ from plugin_api.search.subject import Subject, resolve_subject
 
 
 def split_claims(request: SplitRequest, store: StoreReader) -> Split:
-    return split_of(request, chart_target(request, store))
+    return split_of(request, chart_subject(request, store))
 
 
-def chart_target(request: SplitRequest, store: StoreReader) -> Subject:
+def chart_subject(request: SplitRequest, store: StoreReader) -> Subject:
     number = request.claim_numbers[0] if request.claim_numbers else request.claim_number
     subject = resolve_subject(request.model_copy(update={"claim_number": number}), store)
     if not subject.claim:

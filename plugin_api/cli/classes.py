@@ -30,7 +30,7 @@ def classes(
 ) -> None:
     """Find classes by the words of their titles, or show a class with its parents and children."""
     from plugin_api.api.classes import ClassesRequest
-    from plugin_api.search.classes import find_classes
+    from plugin_api.classes.finding import find_classes
 
     result = find_classes(ClassesRequest(query=" ".join(query or ()), top=top))
     if result.partial:

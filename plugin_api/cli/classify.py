@@ -44,8 +44,8 @@ def classify(
 ) -> None:
     """Suggest CPC or IPC subclasses for a claim, and main groups if the store has classified records."""
     from plugin_api.api.classify import ClassifyRequest
+    from plugin_api.classes import suggesting as classes
     from plugin_api.experiments.class_examples import examples
-    from plugin_api.search import classify as classes
 
     settings = settings_from(
         store=store, store_ca=store_ca, store_fields=fields, classifier=model, device=device

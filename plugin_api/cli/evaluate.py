@@ -64,7 +64,7 @@ def evaluate(
     """
     from plugin_api.experiments import evaluation
     from plugin_api.experiments.topics import Task, read_qrels, read_topics, task_from_store
-    from plugin_api.search.searcher import Searcher
+    from plugin_api.searcher import Searcher
 
     if bool(topics) != bool(qrels):
         raise InputError("Give both --topics and --qrels, or neither to use the store's own citations.")

@@ -54,7 +54,7 @@ def fusion(
     from plugin_api.experiments.fitting import fit_fusion
     from plugin_api.experiments.score_cache import scores_on_disk
     from plugin_api.experiments.topics import Task, read_qrels, read_topics, task_from_store
-    from plugin_api.search.searcher import Searcher
+    from plugin_api.searcher import Searcher
     from reranker.models.manifest import SHIPPED, read_manifest
 
     topics, qrels = topics or [], qrels or []

@@ -103,7 +103,7 @@ def mark(
     """Mark documents as relevant or seen. They then no longer count as new."""
     from plugin_api import Searcher
     from plugin_api.matters import database, entries
-    from plugin_api.search.lookup import look_up
+    from plugin_api.records import look_up
 
     id = database.find(matter)
     with database.reading(id) as stored:

@@ -39,7 +39,7 @@ def show(
     format: FormatOption = "table",
 ) -> None:
     """Print one stored publication."""
-    from plugin_api.search.lookup import publications
+    from plugin_api.records import publications
 
     with closing(settings_from(store=store, store_ca=store_ca, store_fields=fields).open_store()) as opened:
         stored, *others = publications(id, opened)

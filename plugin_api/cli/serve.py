@@ -41,7 +41,7 @@ def serve(
     from plugin_api.http.problems import log
     from plugin_api.http.server import Server
     from plugin_api.http.settings import ServerSettings
-    from plugin_api.search.searcher import Searcher
+    from plugin_api.searcher import Searcher
 
     share_one_heap()
     given_address = {"host": host, "port": port}

@@ -12,7 +12,7 @@ from indexer.errors import InputError, describe_invalid
 from plugin_api.api.search import DEFAULT_CANDIDATES, SearchRequest
 from plugin_api.experiments.examples import Track
 from plugin_api.experiments.topics import Qrels, Task, Topic
-from plugin_api.search.searcher import Searcher
+from plugin_api.searcher import Searcher
 
 MEASURES = {"ndcg@10": "nDCG@10", "mrr": "RR", "recall@10": "R@10", "recall@100": "R@100"}
 RUN_DEPTH = 1000

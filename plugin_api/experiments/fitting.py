@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from plugin_api.experiments.evaluation import request_for, stored_qrels
 from plugin_api.experiments.examples import Track
 from plugin_api.experiments.topics import Task
-from plugin_api.search.searcher import Searcher
+from plugin_api.searcher import Searcher
 from reranker.ranking.examination import Evidence
 from reranker.ranking.fitting import Judged, fit_closeness, fit_offset, fit_weights
 from reranker.ranking.fusion import FIRST_STAGE, MODEL, Fusion

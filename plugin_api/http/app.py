@@ -27,7 +27,7 @@ from plugin_api.http import (
 from plugin_api.http.admission import Admission
 from plugin_api.http.guard import Guard
 from plugin_api.http.settings import ServerSettings
-from plugin_api.search.searcher import Searcher
+from plugin_api.searcher import Searcher
 
 THREADS = 256
 """Most of them only wait for the model. A request that waited for a thread would get its 429 late."""

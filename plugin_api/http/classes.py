@@ -7,17 +7,20 @@ from fastapi import Path
 from indexer.errors import NotFoundError
 from plugin_api.api.classes import ClassesRequest, ClassesResult, PlacedClass
 from plugin_api.api.classify import ClassifyRequest, ClassifyResult
-from plugin_api.http.work import CLAIM, Job, api_router, example
-from plugin_api.search.classes import find_classes
-from plugin_api.search.classify import classify
+from plugin_api.classes.finding import find_classes
+from plugin_api.classes.suggesting import classify
+from plugin_api.http.routes import CLAIM, Routes, example
+from plugin_api.searcher import Searcher
 
-router = api_router()
+router = Routes()
 
 
-@router.post("/v1/classify")
-async def suggest_classes(body: Annotated[ClassifyRequest, example(claim=CLAIM)], job: Job) -> ClassifyResult:
+@router.job("/v1/classify")
+def suggest_classes(
+    body: Annotated[ClassifyRequest, example(claim=CLAIM)], searcher: Searcher
+) -> ClassifyResult:
     """The subclasses and main groups that a claim most likely belongs to."""
-    return await job.run(lambda: classify(body, job.searcher.settings, job.searcher.open_store))
+    return classify(body, searcher.settings, searcher.open_store)
 
 
 @router.post("/v1/classes")

@@ -8,10 +8,10 @@ from concurrent.futures import Future
 from fastapi import APIRouter, Request, Response
 
 from indexer.errors import IndexerError
-from plugin_api.api.reports import Health, StoreState
+from plugin_api.api.store import Health, StoreState
+from plugin_api.health import health_of, store_state
 from plugin_api.http.problems import RESPONSES, RETRY_SOON, log
-from plugin_api.search.health import health_of, store_state
-from plugin_api.search.searcher import Searcher
+from plugin_api.searcher import Searcher
 
 STORE_PATIENCE = 3
 """Seconds. A cluster that hangs must not hang the health check."""
@@ -54,7 +54,7 @@ class Readiness:
             self._probe = asyncio.create_task(asyncio.to_thread(self._store_state))
         answered, _ = await asyncio.wait([self._probe], timeout=STORE_PATIENCE)
         state = answered.pop().result() if answered else "unavailable"
-        return health_of(self._searcher, state, starting=not self.warm)
+        return health_of(self._searcher.settings.store, state, self._searcher.reranker if self.warm else None)
 
     def _warm(self) -> None:
         try:
@@ -77,7 +77,7 @@ class Readiness:
 
     def _store_state(self) -> StoreState:
         try:
-            state = store_state(self._searcher)
+            state = store_state(self._searcher.open_store)
             finding = _FINDINGS[state]
         except IndexerError as error:
             state, finding = "unavailable", str(error)

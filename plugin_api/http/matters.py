@@ -1,10 +1,10 @@
 """The routes of matters. None lists them, and each takes the id in its body, so that it reaches no log."""
 
+from collections.abc import Generator
 from typing import Annotated, Any
 from urllib.parse import quote
 
 from fastapi import Body, Response
-from fastapi.responses import StreamingResponse
 
 from plugin_api.api.matters import (
     Changed,
@@ -22,14 +22,13 @@ from plugin_api.api.matters import (
     ResultRequest,
     WatchReport,
 )
-from plugin_api.http.streaming import JsonLines, json_lines
-from plugin_api.http.work import Job, api_router
+from plugin_api.http.routes import Routes
 from plugin_api.matters import charting, database, entries, exports, files, searches, watch
+from plugin_api.searcher import Searcher
+from plugin_api.streaming import streamed
 
-router = api_router()
-router.tags = ["matters"]
+router = Routes(tags=["matters"])
 
-_LINES = {JsonLines.media_type: {"itemSchema": {"$ref": "#/components/schemas/NumberedResult"}}}
 _FILES: dict[str, Any] = {kind.partition(";")[0]: {} for kind in exports.MEDIA_TYPES.values()}
 
 
@@ -51,27 +50,16 @@ def change_matter(body: ChangeRequest) -> Changed:
     return Changed(outcomes=entries.change(body.matter, body.changes))
 
 
-@router.post("/v1/matters/search")
-async def search_in_matter(body: MatterSearchRequest, job: Job) -> NumberedResult:
+@router.job("/v1/matters/search", waits=lambda body: body.request.reads_in_full)
+def search_in_matter(body: MatterSearchRequest, searcher: Searcher) -> NumberedResult:
     """A search that the matter numbers and keeps."""
-    job.exhaustive = body.request.exhaustive or body.request.exact
-    return await job.run(
-        lambda: searches.search(
-            body.matter, body.request, job.searcher, job.cancel, job.admit, body.continues
-        )
-    )
+    return searches.search(body.matter, body.request, searcher, body.continues)
 
 
-@router.post(
-    "/v1/matters/search/stream",
-    response_class=StreamingResponse,
-    responses={200: {"description": "A NumberedResult on each line.", "content": _LINES}},
-)
-async def stream_in_matter(body: MatterSearchRequest, job: Job) -> JsonLines:
+@router.job("/v1/matters/search/stream", waits=lambda body: body.request.reads_in_full)
+def stream_in_matter(body: MatterSearchRequest, searcher: Searcher) -> Generator[NumberedResult]:
     """A search that the matter numbers and keeps: the keyword order at once, then each refinement."""
-    job.exhaustive = body.request.exhaustive or body.request.exact
-    results = searches.stream(body.matter, body.request, job.searcher, job.cancel, job.admit, body.continues)
-    return await json_lines(results, job)
+    return streamed(lambda show: searches.search(body.matter, body.request, searcher, body.continues, show))
 
 
 @router.post("/v1/matters/result")
@@ -80,34 +68,28 @@ def kept_result(body: ResultRequest) -> NumberedResult:
     return searches.last_result(body.matter, body.search)
 
 
-@router.post("/v1/matters/chart")
-async def chart_matter(body: MatterChartRequest, job: Job) -> MatterChart:
+# Whoever asks for a whole chart at once expects to wait.
+@router.job("/v1/matters/chart", waits=lambda body: body.build > 1)
+def chart_matter(body: MatterChartRequest, searcher: Searcher) -> MatterChart:
     """The matter's claim against the documents marked relevant, with the user's findings."""
-    job.exhaustive = body.build > 1  # whoever asks for a whole chart at once expects to wait
-    return await job.run(lambda: charting.chart(body.matter, job.searcher, body.build, job.cancel, job.admit))
+    return charting.chart(body.matter, searcher, body.build)
 
 
-@router.post("/v1/matters/export", response_class=Response, responses={200: {"content": _FILES}})
-async def export_matter(body: MatterExportRequest, job: Job) -> Response:
+@router.job(
+    "/v1/matters/export", waits=lambda _: True, response_class=Response, responses={200: {"content": _FILES}}
+)
+def export_matter(body: MatterExportRequest, searcher: Searcher) -> Response:
     """The report, the chart, the marks or the searches as a file. Pending documents are charted first."""
-    job.exhaustive = True
-    return _download(
-        await job.run(lambda: exports.export(body.matter, body.format, job.searcher, job.cancel, job.admit))
-    )
+    return _download(exports.export(body.matter, body.format, searcher))
 
 
-@router.post("/v1/matters/watch")
-async def watch_matter(body: MatterRequest, job: Job) -> list[WatchReport]:
+@router.job("/v1/matters/watch", waits=lambda _: True)
+def watch_matter(body: MatterRequest, searcher: Searcher) -> list[WatchReport]:
     """Runs the matter's watched searches on what is new in the store, as `claimrank watch` does."""
-    job.exhaustive = True
-
-    def run() -> list[WatchReport]:
-        reports = watch.unreported(body.matter, job.searcher, job.cancel, job.admit)
-        for report in reports:
-            watch.note_reported(body.matter, report.search, report.hits)
-        return reports
-
-    return await job.run(run)
+    reports = watch.unreported(body.matter, searcher)
+    for report in reports:
+        watch.note_reported(body.matter, report.search, report.hits)
+    return reports
 
 
 @router.post("/v1/matters/save", response_model=MatterFile)

@@ -8,12 +8,11 @@ from anyio import from_thread, to_thread
 from fastapi import Request, Response
 
 from indexer.records.patent import Paragraph, Patent
-from plugin_api.api.reports import Deleted, IndexReport
-from plugin_api.http.work import api_router
-from plugin_api.records import delete_record, get_record, index_stream
-from plugin_api.search.searcher import Searcher
+from plugin_api.api.store import Deleted, IndexReport
+from plugin_api.http.routes import Routes, Served
+from plugin_api.records import index_stream
 
-router = api_router()
+router = Routes()
 
 _UPLOAD = {
     "required": True,
@@ -53,13 +52,12 @@ class _Body(io.RawIOBase):
 
 
 @router.post("/v1/patents", openapi_extra={"requestBody": _UPLOAD})
-async def index_patents(request: Request, replace: bool = False) -> IndexReport:
+async def index_patents(request: Request, searcher: Served, replace: bool = False) -> IndexReport:
     """Index a streamed body. A bad record never stops the others, so look at `failed`.
 
     What the reply reports is durable and searchable. After an error, send the same body again.
     A record is merged with the stored one of its number, unless `replace` is set.
     """
-    searcher: Searcher = request.app.state.searcher
 
     def index() -> IndexReport:
         body = io.BufferedReader(_Body(request.stream()))
@@ -69,14 +67,12 @@ async def index_patents(request: Request, replace: bool = False) -> IndexReport:
 
 
 @router.get("/v1/patents/{id:path}", response_model=NativeRecord)
-def get_patent(id: str, request: Request) -> Response:
+def get_patent(id: str, searcher: Served) -> Response:
     """The record, as `claimrank show` gives it: without a kind code, the earliest publication with text."""
-    searcher: Searcher = request.app.state.searcher
-    return Response(get_record(searcher.store, id).to_json(), media_type="application/json")
+    return Response(searcher.get(id).to_json(), media_type="application/json")
 
 
 @router.delete("/v1/patents/{id:path}")
-def delete_patent(id: str, request: Request) -> Deleted:
+def delete_patent(id: str, searcher: Served) -> Deleted:
     """Remove one publication. A number that several stored publications share needs its kind code."""
-    searcher: Searcher = request.app.state.searcher
-    return Deleted(deleted=delete_record(searcher.store, id))
+    return Deleted(deleted=searcher.delete(id))

@@ -4,7 +4,6 @@ import datetime
 from collections.abc import Iterator
 from typing import Annotated
 
-from fastapi import Request
 from pydantic import Base64Bytes, Field
 
 from indexer.query import parse
@@ -12,18 +11,17 @@ from indexer.query.tree import EVERYTHING
 from indexer.records.locations import locate_all
 from indexer.records.pieces import Section
 from indexer.stores.protocol import Stored
-from plugin_api.api.search import Claim, Id, Links, Model
-from plugin_api.api.search import Request as JsonRequest
-from plugin_api.http.work import api_router
+from plugin_api.api.search import Claim, Id, Links, Model, Request
+from plugin_api.http.routes import Routes, Served
+from plugin_api.records import look_up
 from plugin_api.search.links import links
-from plugin_api.search.lookup import look_up
 from plugin_api.search.passages import Marker, spans
 from plugin_api.typed_files import numbers_in
 
-router = api_router()
+router = Routes()
 
 
-class TextRequest(JsonRequest):
+class TextRequest(Request):
     id: Id
     claim: Claim | None = None
     query: str | None = None
@@ -58,9 +56,9 @@ class FullText(Model):
 
 
 @router.post("/v1/text", tags=["search"])
-def text(body: TextRequest, request: Request) -> FullText:
+def text(body: TextRequest, searcher: Served) -> FullText:
     """A document's front page and text, with the piece that each part of the description belongs to."""
-    stored = look_up(body.id, request.app.state.searcher.store)
+    stored = look_up(body.id, searcher.store)
     patent = stored.patent
     description = list(_description(stored)) if patent.description else []
     # The keywords may name a matter's earlier searches, which bring no words to mark.
@@ -78,7 +76,7 @@ def _description(stored: Stored) -> Iterator[TextSpan]:
         yield TextSpan(**vars(span), location=locations[paragraph])
 
 
-class NumbersRequest(JsonRequest):
+class NumbersRequest(Request):
     file: Annotated[Base64Bytes, Field(description="A list of numbers, or another tool's export, in Base64.")]
 
 

@@ -4,24 +4,24 @@ That includes every token limit (`max_tokens_per_doc`, `max_chunks_per_doc`, `tr
 by default, and obeying it would score only a patent's opening.
 """
 
-import math
 from typing import Annotated, Any, Self, cast
 
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
-from plugin_api.api.score import MAX_DOCUMENTS, ScoreRequest, ScoreResult
-from plugin_api.api.search import Claim, Score
-from plugin_api.http.work import CLAIM, TEXTS, Job, Work, api_router, example
-from plugin_api.search import scoring
+from plugin_api.api.score import MAX_DOCUMENTS, Scored, ScoreRequest, ScoreResult
+from plugin_api.api.search import Claim
+from plugin_api.http.routes import CLAIM, TEXTS, Routes, example
+from plugin_api.searcher import Searcher
+from reranker.ranking.scores import Score, log_odds
 
-router = api_router()
+router = Routes()
 
-Texts = Annotated[list[str], Field(max_length=MAX_DOCUMENTS)]
+_Documents = Annotated[list[str], Field(max_length=MAX_DOCUMENTS)]
 # OpenSearch's connector throws on a number of more than 18 characters. Tiny scores keep their order.
 Rounded = Annotated[float, AfterValidator(lambda score: float(f"{score:.9g}"))]
 
 
-class _Request(BaseModel):
+class _RerankRequest(BaseModel):
     query: Claim
     model: str | None = Field(None, description="`label`, `sigmoid` or `best`; any other name is `fused`.")
 
@@ -31,7 +31,7 @@ class _Request(BaseModel):
         return cast(Score, name) if name in ("label", "sigmoid", "best") else "fused"
 
 
-class CohereV1Request(_Request):
+class CohereV1Request(_RerankRequest):
     documents: list[str | dict[str, Any]] = Field(max_length=MAX_DOCUMENTS)
     top_n: int | None = Field(None, ge=1)
     rank_fields: list[str] | None = Field(
@@ -58,13 +58,13 @@ class CohereV1Request(_Request):
         return list(dict.fromkeys(self.rank_fields or (["text"] if "text" in document else document)))
 
 
-class CohereV2Request(_Request):
-    documents: Texts
+class CohereV2Request(_RerankRequest):
+    documents: _Documents
     top_n: int | None = Field(None, ge=1)
 
 
-class TeiRequest(_Request):
-    texts: Texts
+class TeiRequest(_RerankRequest):
+    texts: _Documents
     raw_scores: bool | None = Field(None, description="Give the logit of each score.")
     return_text: bool | None = None
 
@@ -107,67 +107,63 @@ class TeiRank(BaseModel):
 
 
 # Elasticsearch's parsers throw on a null inside a result, hence `exclude_none` on the three formats.
-@router.post("/v1/rerank", response_model_exclude_none=True)
-async def rerank_v1(
-    body: Annotated[CohereV1Request, example(query=CLAIM, documents=TEXTS)], job: Job
+@router.job("/v1/rerank", response_model_exclude_none=True)
+def rerank_v1(
+    body: Annotated[CohereV1Request, example(query=CLAIM, documents=TEXTS)], searcher: Searcher
 ) -> CohereV1Reply:
     """Cohere's v1 format, which is also Jina's. The query is the claim; a document may be a whole patent."""
-
-    def answer() -> CohereV1Reply:
-        texts = body.texts()
-        results = [
-            CohereResult(
-                index=index,
-                relevance_score=score,
-                document=CohereDocument(text=texts[index]) if body.return_documents else None,
-            )
-            for index, score in _ranked(body, texts, job)[: body.top_n]
-        ]
-        return CohereV1Reply(
-            results=results,
-            meta=CohereMeta(api_version={"version": "1"}),
-            model=body.score,
-            usage=JinaUsage(total_tokens=sum(len(text.split()) for text in (body.query, *texts))),
+    texts = body.texts()
+    results = [
+        CohereResult(
+            index=one.index,
+            relevance_score=one.score,
+            document=CohereDocument(text=texts[one.index]) if body.return_documents else None,
         )
+        for one in _ranked(body, texts, searcher)[: body.top_n]
+    ]
+    return CohereV1Reply(
+        results=results,
+        meta=CohereMeta(api_version={"version": "1"}),
+        model=body.score,
+        usage=JinaUsage(total_tokens=sum(len(text.split()) for text in (body.query, *texts))),
+    )
 
-    return await job.run(answer)
 
-
-@router.post("/v2/rerank", response_model_exclude_none=True)
-async def rerank_v2(
-    body: Annotated[CohereV2Request, example(query=CLAIM, documents=TEXTS)], job: Job
+@router.job("/v2/rerank", response_model_exclude_none=True)
+def rerank_v2(
+    body: Annotated[CohereV2Request, example(query=CLAIM, documents=TEXTS)], searcher: Searcher
 ) -> CohereV2Reply:
     """Cohere's v2 format."""
-    ranked = await job.run(lambda: _ranked(body, body.documents, job))
-    results = [CohereResult(index=index, relevance_score=score) for index, score in ranked[: body.top_n]]
+    ranked = _ranked(body, body.documents, searcher)[: body.top_n]
+    results = [CohereResult(index=one.index, relevance_score=one.score) for one in ranked]
     return CohereV2Reply(results=results, meta=CohereMeta(api_version={"version": "2"}))
 
 
-@router.post("/rerank", response_model_exclude_none=True)
-async def rerank_tei(
-    body: Annotated[TeiRequest, example(query=CLAIM, texts=TEXTS)], job: Job
+@router.job("/rerank", response_model_exclude_none=True)
+def rerank_tei(
+    body: Annotated[TeiRequest, example(query=CLAIM, texts=TEXTS)], searcher: Searcher
 ) -> list[TeiRank]:
     """The format of Hugging Face's Text Embeddings Inference."""
     return [
         TeiRank(
-            index=index,
-            score=_logit(score) if body.raw_scores else score,
-            text=body.texts[index] if body.return_text else None,
+            index=one.index,
+            score=log_odds(one.score) if body.raw_scores else one.score,
+            text=body.texts[one.index] if body.return_text else None,
         )
-        for index, score in await job.run(lambda: _ranked(body, body.texts, job))
+        for one in _ranked(body, body.texts, searcher)
     ]
 
 
-@router.post("/v1/score")
-async def score(body: Annotated[ScoreRequest, example(claim=CLAIM, texts=TEXTS)], job: Job) -> ScoreResult:
+@router.job("/v1/score", waits=lambda body: body.exhaustive)
+def score(
+    body: Annotated[ScoreRequest, example(claim=CLAIM, texts=TEXTS)], searcher: Searcher
+) -> ScoreResult:
     """Rerank texts or stored publications, with all scores and the passages behind them."""
-    job.exhaustive = body.exhaustive
-    return await job.run(lambda: scoring.score(body, job.searcher, job.cancel, job.admit))
+    return searcher.score(**dict(body))
 
 
-def _ranked(body: _Request, texts: list[str], job: Work) -> list[tuple[int, float]]:
-    request = ScoreRequest(claim=body.query, texts=texts, score=body.score, passages=0)
-    return [(r.index, r.score) for r in scoring.score(request, job.searcher, job.cancel, job.admit).results]
+def _ranked(body: _RerankRequest, texts: list[str], searcher: Searcher) -> list[Scored]:
+    return searcher.score(body.query, texts, score=body.score, passages=0).results
 
 
 def _at(value: object, path: str) -> list[object]:
@@ -187,8 +183,3 @@ def _text(value: object) -> str:
     if isinstance(value, dict | list):
         return "\n\n".join(filter(None, map(_text, value.values() if isinstance(value, dict) else value)))
     return value if isinstance(value, str) else ""
-
-
-def _logit(score: float) -> float:
-    bounded = min(max(score, 1e-9), 1 - 1e-9)
-    return math.log(bounded / (1 - bounded))

@@ -1,36 +1,24 @@
 """The search routes: whole, or streamed."""
 
+from collections.abc import Generator
 from typing import Annotated
 
-from fastapi.responses import StreamingResponse
-
 from plugin_api.api.search import SearchRequest, SearchResult
-from plugin_api.http.streaming import JsonLines, json_lines
-from plugin_api.http.work import CLAIM, Job, api_router, example
+from plugin_api.http.routes import CLAIM, Routes, example
+from plugin_api.searcher import Searcher
 
-router = api_router()
+router = Routes()
 
-Search = Annotated[SearchRequest, example(claim=CLAIM, before="2020-01-31", top=5)]
+SearchBody = Annotated[SearchRequest, example(claim=CLAIM, before="2020-01-31", top=5)]
 
 
-@router.post("/v1/search")
-async def search(body: Search, job: Job) -> SearchResult:
+@router.job("/v1/search", waits=lambda body: body.reads_in_full)
+def search(body: SearchBody, searcher: Searcher) -> SearchResult:
     """The stored documents most likely to disclose a claim, as `claimrank search` finds them."""
-    job.exhaustive = body.exhaustive or body.exact
-    return await job.run(lambda: job.searcher.search(body, job.cancel, job.admit))
+    return searcher.search(body)
 
 
-@router.post(
-    "/v1/search/stream",
-    response_class=StreamingResponse,
-    responses={
-        200: {
-            "description": "A SearchResult on each line. After a late failure, the last line is a Problem.",
-            "content": {JsonLines.media_type: {"itemSchema": {"$ref": "#/components/schemas/SearchResult"}}},
-        }
-    },
-)
-async def stream_search(body: Search, job: Job) -> JsonLines:
+@router.job("/v1/search/stream", waits=lambda body: body.reads_in_full)
+def stream_search(body: SearchBody, searcher: Searcher) -> Generator[SearchResult]:
     """The keyword order at once, then each refinement. Closing the connection stops the work."""
-    job.exhaustive = body.exhaustive or body.exact
-    return await json_lines(job.searcher.stream(body, job.cancel, job.admit), job)
+    return searcher.stream(body)

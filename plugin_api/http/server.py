@@ -9,7 +9,7 @@ import uvicorn
 from plugin_api.http.app import create_app
 from plugin_api.http.problems import log
 from plugin_api.http.settings import ServerSettings
-from plugin_api.search.searcher import Searcher
+from plugin_api.searcher import Searcher
 
 SHUTDOWN_SECONDS = 120
 """How long the requests in flight get to finish. Only an exhaustive search or a large upload needs more."""

@@ -5,10 +5,10 @@ from typing import Annotated
 from pydantic import Base64Bytes, Field
 
 from plugin_api.api.search import Model, Request
-from plugin_api.http.work import api_router
+from plugin_api.http.routes import Routes
 from plugin_api.typed_files import claim_text
 
-router = api_router()
+router = Routes()
 
 
 class ClaimFile(Request):

@@ -1,6 +1,5 @@
 """A matter's chart: its claim against the documents marked relevant, with the user's findings."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
@@ -16,30 +15,21 @@ from plugin_api.api.matters import MatterChart
 from plugin_api.api.search import SearchedClaim
 from plugin_api.chart.build import bare_column, chart_columns, chart_warnings, search_record
 from plugin_api.chart.pairs import best_pairs
-from plugin_api.chart.rows import chart_target, split_claims, split_of
+from plugin_api.chart.rows import chart_subject, split_claims, split_of
 from plugin_api.matters import database
 from plugin_api.matters.work import Work, read_work
-from plugin_api.search.cost import Admit, admit_all
-from plugin_api.search.lookup import look_up
-from plugin_api.search.searcher import Searcher
+from plugin_api.records import look_up
 from plugin_api.search.subject import resolve_subject
+from plugin_api.searcher import Searcher
 
 _RELEASE = version("claimrank")
 
 
-def chart(
-    matter: str,
-    searcher: Searcher,
-    build: int = 0,
-    cancel: threading.Event | None = None,
-    admit: Admit = admit_all,
-    *,
-    coverage: bool = False,
-) -> MatterChart:
+def chart(matter: str, searcher: Searcher, build: int = 0, *, coverage: bool = False) -> MatterChart:
     """Charts up to `build` of the pending documents first. The store's coverage is slow to count."""
     work, store = read_work(matter), searcher.store
     request = _with_splits(work, store)
-    target = chart_target(request, store)
+    target = chart_subject(request, store)
     record = search_record(target, searcher, coverage=coverage)
     blank = Chart(**dict(split_of(request, target)), documents=[], pairs=[], record=record)
     blank.warnings += chart_warnings(target, searcher)
@@ -57,7 +47,7 @@ def chart(
         try:
             if not (column := kept.get(document)) and build:
                 one = ChartRequest(**request.model_dump(exclude_defaults=True), ids=[document])
-                column, build = kept.put(document, *chart_columns(one, searcher, cancel, admit)), build - 1
+                column, build = kept.put(document, *chart_columns(one, searcher)), build - 1
         except (InputError, NotFoundError) as error:
             refused[document] = str(error)
             continue

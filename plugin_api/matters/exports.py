@@ -1,7 +1,6 @@
 """A matter's report, chart, marks or searches as a file. Nothing but that matter is read."""
 
 import codecs
-import threading
 from collections.abc import Iterator
 
 from plugin_api.api.chart import MAX_DOCUMENTS, SearchRun
@@ -12,8 +11,7 @@ from plugin_api.matters import charting, database, report
 from plugin_api.matters.files import File, file_name
 from plugin_api.matters.history import for_report
 from plugin_api.matters.work import Work, read_work
-from plugin_api.search.cost import Admit, admit_all
-from plugin_api.search.searcher import Searcher
+from plugin_api.searcher import Searcher
 from plugin_api.sheets import csv_bytes
 
 MEDIA_TYPES: dict[str, str] = {
@@ -27,13 +25,7 @@ def extension(format: ExportFormat) -> str:
     return "csv" if format in ("marks", "searches") else format
 
 
-def export(
-    matter: str,
-    format: ExportFormat,
-    searcher: Searcher,
-    cancel: threading.Event | None = None,
-    admit: Admit = admit_all,
-) -> File:
+def export(matter: str, format: ExportFormat, searcher: Searcher) -> File:
     what = {"docx": "report", "html": "report", "xlsx": "chart", "csv": "chart"}.get(format, format)
     with database.reading(matter) as entries:
         name, searches = file_name(entries, what, extension(format)), for_report(entries)
@@ -46,7 +38,7 @@ def export(
     if what == "report" and not work.subject:
         whole = charting.without_claim(work, searcher)
     else:
-        whole = charting.chart(matter, searcher, MAX_DOCUMENTS, cancel, admit, coverage=True)
+        whole = charting.chart(matter, searcher, MAX_DOCUMENTS, coverage=True)
     chart = whole.chart
     chart.record.searches = searches
     chart.documents.sort(key=lambda column: "XYA?".index(column.category or "?"))

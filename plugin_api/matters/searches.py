@@ -1,7 +1,6 @@
 """Searching inside a matter, which gives each search a number and keeps it."""
 
-import threading
-from collections.abc import Iterator
+from collections.abc import Callable
 from datetime import UTC, datetime
 
 from pydantic import ValidationError
@@ -13,8 +12,7 @@ from plugin_api.matters import database, progress
 from plugin_api.matters.database import Entries
 from plugin_api.matters.history import number_of
 from plugin_api.matters.names import Names
-from plugin_api.search.cost import Admit, admit_all
-from plugin_api.search.searcher import Searcher
+from plugin_api.searcher import Searcher
 
 MAX_SEARCHES = 5_000
 RESULTS_KEPT = 20
@@ -29,27 +27,13 @@ def search(
     matter: str,
     request: SearchRequest,
     searcher: Searcher,
-    cancel: threading.Event | None = None,
-    admit: Admit = admit_all,
     continues: str | None = None,
+    show: Callable[[NumberedResult], None] | None = None,
 ) -> NumberedResult:
+    """`show` gets each result before the last. A search that is stopped stays in the record as unfinished."""
     record = _Record(matter, request, searcher, continues)
-    return record.keep(searcher.search(request, cancel, admit, searches=Names(matter, searcher.store)))
-
-
-def stream(
-    matter: str,
-    request: SearchRequest,
-    searcher: Searcher,
-    cancel: threading.Event | None = None,
-    admit: Admit = admit_all,
-    continues: str | None = None,
-) -> Iterator[NumberedResult]:
-    """Like `search`, with each refinement. A search that is stopped stays in the record as unfinished."""
-    record = _Record(matter, request, searcher, continues)
-    yield from map(
-        record.keep, searcher.stream(request, cancel, admit, searches=Names(matter, searcher.store))
-    )
+    keep_and_show = (lambda result: show(record.keep(result))) if show else None
+    return record.keep(searcher.search(request, searches=Names(matter, searcher.store), show=keep_and_show))
 
 
 def last_result(matter: str, name: str) -> NumberedResult:

@@ -1,6 +1,5 @@
 """Running a matter's watched searches on what the store has gained or changed."""
 
-import threading
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cache, partial
@@ -11,8 +10,7 @@ from plugin_api.api.search import Hit, SearchRequest, SearchResult
 from plugin_api.matters import database, progress
 from plugin_api.matters.history import number_of, runnable
 from plugin_api.matters.names import Names
-from plugin_api.search.cost import Admit, admit_all
-from plugin_api.search.searcher import Searcher
+from plugin_api.searcher import Searcher
 
 MAX_NEW_HITS = 5_000
 
@@ -24,11 +22,9 @@ def watched(matter: str) -> list[str]:
         return sorted((name for (name,), on in entries.of_kind("watched").items() if on), key=number_of)
 
 
-def unreported(
-    matter: str, searcher: Searcher, cancel: threading.Event | None = None, admit: Admit = admit_all
-) -> list[WatchReport]:
+def unreported(matter: str, searcher: Searcher) -> list[WatchReport]:
     """Runs the watched searches. A hit comes again with each run until `note_reported` is called for it."""
-    watch = _Watch(matter, searcher, cancel, admit)
+    watch = _Watch(matter, searcher)
     problems = {name: watch.run(name) for name in watched(matter)}
     with database.reading(matter) as entries:
         states = entries.of_kind("reported")
@@ -46,8 +42,8 @@ def note_reported(matter: str, search: str, hits: Sequence[NewHit]) -> None:
 
 
 class _Watch:
-    def __init__(self, matter: str, searcher: Searcher, cancel: threading.Event | None, admit: Admit) -> None:
-        self._matter, self._searcher, self._cancel, self._admit = matter, searcher, cancel, admit
+    def __init__(self, matter: str, searcher: Searcher) -> None:
+        self._matter, self._searcher = matter, searcher
         self._store = progress.store_name(searcher.settings.store)
         self._hits = cache(self._search)
 
@@ -86,7 +82,7 @@ class _Watch:
             return [hit.id for hit in self._hits(other, since)] if is_earlier else []
 
         names = Names(self._matter, self._searcher.store, new_hits_of)
-        search = partial(self._searcher.search, cancel=self._cancel, admit=self._admit, searches=names)
+        search = partial(self._searcher.search, searches=names)
         result = search(_on_new(request, since))
         if request.has_text:
             return _worth_reading(result.hits, request, search)

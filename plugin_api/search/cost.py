@@ -1,6 +1,6 @@
 """What a request will cost, in pairs of usual length. Each route asks here before its large reads."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from indexer.query.tree import Node
@@ -12,19 +12,12 @@ if TYPE_CHECKING:
     from plugin_api.search.reranking import Reading
     from reranker.ranking.reranker import Reranker
 
-Admit = Callable[[float], None]
-"""Told the cost of the next step before it starts; it refuses by raising."""
-
 PAIRS_PER_EMBEDDING = 1.2
 CHARACTERS_PER_PAIR = 100_000
 CANDIDATES_PER_PAIR = 100
 SECONDS_PER_PAIR = 0.004
 FREE_CANDIDATES = 1000
 """Up to so many, the matches are fetched without being counted first."""
-
-
-def admit_all(_cost: float) -> None:
-    """For callers that may take as long as they like."""
 
 
 def of_candidates(count: int) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from indexer.records.art import STRONGEST_FIRST, Art, Cutoff, art
 from indexer.records.patent import Patent
-from indexer.stores.protocol import Candidate
+from indexer.stores.protocol import Head
 
 # Members that score this share of their family's best are taken to say the same.
 NEARLY_AS_GOOD = 0.85
@@ -15,7 +15,7 @@ NEARLY_AS_GOOD = 0.85
 class Entry:
     """The publication shown, and the relatives for which it stands."""
 
-    candidate: Candidate
+    candidate: Head
     art: Art | None
     relatives: Sequence["Entry"] = ()
     family: Sequence[Patent] = ()
@@ -43,7 +43,7 @@ class Entry:
         return self.record.english and self.candidate.pieces > 0
 
 
-def labelled(candidates: Sequence[Candidate], cutoff: Cutoff | None, published_only: bool) -> list[Entry]:
+def labelled(candidates: Sequence[Head], cutoff: Cutoff | None, published_only: bool) -> list[Entry]:
     """Those that are prior art, each with its label. With no date, all are."""
     if not cutoff:
         return [Entry(candidate, None) for candidate in candidates]

@@ -1,6 +1,5 @@
 """The search, from request to ranking. Searches, streams, evaluations and fits all run it."""
 
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 from indexer.claims.sets import FullClaim
 from indexer.stores.protocol import Filters, StoreReader
 from plugin_api.api.search import SearchRequest
+from plugin_api.context import admit
 from plugin_api.search import cost
 from plugin_api.search.candidates import find_candidates
 from plugin_api.search.filters import Searches, search_filters
@@ -26,8 +26,6 @@ def run(
     request: SearchRequest,
     store: StoreReader,
     load_reranker: Callable[[], "Reranker"],
-    cancel: threading.Event | None = None,
-    admit: cost.Admit = cost.admit_all,
     searches: Searches | None = None,
 ) -> Iterator["Search"]:
     """The keyword order first, and then each refinement by the model. The last is final."""
@@ -35,8 +33,8 @@ def run(
     filters = search_filters(request, subject, store, searches)
     admit(cost.of_keywords(filters.keywords, store))
     prefilter = Prefilter(store, request, subject, filters, subject.words())
-    found = prefilter.first(request.matches_needed, admit)
-    claims = _each_claim(prefilter, found, admit)
+    found = prefilter.first(request.matches_needed)
+    claims = _each_claim(prefilter, found)
     by_words = [Ranked.by_words(claim, own.entries[: request.candidate_limit]) for claim, _, own in claims]
     search = Search(request, subject, filters, found, StoredTexts(store), by_words)
     if not (request.reranks and subject.english and found.entries):
@@ -56,21 +54,19 @@ def run(
     for number, (claim, own_prefilter, own) in enumerate(claims):
         candidates = find_candidates(own_prefilter, own, reranker.fusion)
         search.texts.expect(candidates.piece_counts())
-        for ranking in rerank(readings[number], candidates.documents, search.texts, cancel):
+        for ranking in rerank(readings[number], candidates.documents, search.texts):
             search = search.with_ranking(number, Ranked(claim, candidates, ranking))
             yield search
 
 
-def _each_claim(
-    prefilter: Prefilter, found: Found, admit: cost.Admit
-) -> list[tuple[FullClaim | None, Prefilter, Found]]:
+def _each_claim(prefilter: Prefilter, found: Found) -> list[tuple[FullClaim | None, Prefilter, Found]]:
     """Where several claims are searched, each has matches of its own."""
     store, request, subject = prefilter.store, prefilter.request, prefilter.subject
     if len(subject.claims) < 2:
         return [(subject.claim, prefilter, found)]
     admit(cost.of_candidates(len(subject.claims) * len(found.entries)))
     own = [Prefilter(store, request, subject, prefilter.filters, subject.words(c)) for c in subject.claims]
-    return [(c, p, p.first(request.candidate_limit, admit)) for c, p in zip(subject.claims, own, strict=True)]
+    return [(c, p, p.first(request.candidate_limit)) for c, p in zip(subject.claims, own, strict=True)]
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ from indexer.prefilter.clues import BEST_MATCHES
 from indexer.prefilter.terms import Terms, claim_terms, keyword_terms
 from indexer.query.tree import Has, Node, Not
 from indexer.stores.conditions import READABLE
-from indexer.stores.protocol import Candidate, Filters, Matches, StoreReader
+from indexer.stores.protocol import Filters, Head, Matches, StoreReader
 from plugin_api.api.search import SearchRequest
+from plugin_api.context import admit
 from plugin_api.search import cost
 from plugin_api.search.entries import Entry, collapsed, labelled
 from plugin_api.search.filters import narrowed
@@ -33,18 +34,18 @@ class Prefilter:
         self.store, self.request, self.subject, self.filters = store, request, subject, filters
         self._sort = "relevance" if text else request.sort
         self._facets = request.facets and not text
-        self.best: list[Candidate] = []
+        self.best: list[Head] = []
         """The best matches of any date and class. An excluded record is never among them."""
         self._terms: Terms | None
         if text:
             terms = claim_terms(text)
             count = BEST_MATCHES if request.reranks else feedback.RECORDS
-            self.best = store.matches(terms, Filters(exclude=filters.exclude), count).candidates
+            self.best = store.matches(terms, Filters(exclude=filters.exclude), count).heads
             self._terms = feedback.with_feedback(terms, self.best)
         else:
             self._terms = keyword_terms(filters.keywords) if filters.keywords else None
 
-    def first(self, wanted: int | None, admit: cost.Admit) -> Found:
+    def first(self, wanted: int | None) -> Found:
         """So many entries, if there are as many. None means all."""
         # Families shrink the list, so fetch a margin, and more if that was too little.
         limit = wanted and wanted + wanted // 4 * self.request.collapse
@@ -53,8 +54,8 @@ class Prefilter:
                 total = self.store.count(self.filters, self._terms)
                 admit(cost.of_candidates(min(total, limit or total)))
             matches = self.store.matches(self._terms, self.filters, limit, self._sort, self._facets)
-            entries = self._entries(matches.candidates)
-            if not (wanted and limit) or len(matches.candidates) < limit or len(entries) >= wanted:
+            entries = self._entries(matches.heads)
+            if not (wanted and limit) or len(matches.heads) < limit or len(entries) >= wanted:
                 break
             limit *= 2
         if not matches.total and not self.store.count(Filters()):
@@ -64,10 +65,10 @@ class Prefilter:
     def others(self, conditions: Sequence[Node], known: Sequence[Entry], each: int) -> list[Entry]:
         """The best matches under each condition, beyond the known ones. They need not share a word."""
         seen = [record.id for entry in known for record in entry.records]
-        found: list[Candidate] = []
+        found: list[Head] = []
         for condition in conditions:
             new = Not(Has("id", (*seen, *(candidate.record.id for candidate in found))))
-            found += self.store.matches(self._terms, narrowed(self.filters, condition, new), each).candidates
+            found += self.store.matches(self._terms, narrowed(self.filters, condition, new), each).heads
         return self._entries(found)
 
     def readable(self, most: int) -> Node:
@@ -76,7 +77,7 @@ class Prefilter:
         ranked = self.store.ranked(own_words, narrowed(self.filters, READABLE), most)
         return Has("id", tuple(id for id, score in ranked if score))
 
-    def _entries(self, candidates: Sequence[Candidate]) -> list[Entry]:
+    def _entries(self, candidates: Sequence[Head]) -> list[Entry]:
         entries = self._labelled(candidates)
         if not (self.request.collapse and entries):
             return entries
@@ -85,7 +86,7 @@ class Prefilter:
 
     def _qualifying(self, ids: list[str]) -> list[Entry]:
         among = narrowed(self.filters, Has("id", tuple(ids)))
-        return self._labelled(self.store.matches(self._terms, among, len(ids), self._sort).candidates)
+        return self._labelled(self.store.matches(self._terms, among, len(ids), self._sort).heads)
 
-    def _labelled(self, candidates: Sequence[Candidate]) -> list[Entry]:
+    def _labelled(self, candidates: Sequence[Head]) -> list[Entry]:
         return labelled(candidates, self.subject.cutoff, self.request.published_only)

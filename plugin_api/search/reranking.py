@@ -1,6 +1,5 @@
 """The model's stage of the pipeline. A search and a rerank call both run it."""
 
-import threading
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -61,17 +60,10 @@ class Reading:
         return min(sum(counts), self.affordable + sum(counts[: max(self.pages_in_full, default=0)]))
 
 
-def rerank(
-    reading: Reading, documents: Sequence[Document], texts: Texts, cancel: threading.Event | None = None
-) -> Iterator[Ranking]:
+def rerank(reading: Reading, documents: Sequence[Document], texts: Texts) -> Iterator[Ranking]:
     """Rankings as the scores arrive. The last is final."""
     examination = reading.reranker.examine(
-        reading.claim,
-        documents,
-        limitation=reading.limitation,
-        by=reading.by,
-        cancel=cancel,
-        stored=texts.stored,
+        reading.claim, documents, limitation=reading.limitation, by=reading.by, stored=texts.stored
     )
     shares = examination.share_out(reading.affordable, texts.count)
     yield from _refinements(examination, shares, texts)

@@ -1,8 +1,7 @@
 """Ranking documents that the caller has already found: texts that they send, or stored publications."""
 
-import threading
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import TYPE_CHECKING
@@ -14,6 +13,7 @@ from indexer.records.pieces import MAX_WORDS
 from indexer.stores.protocol import Filters, StoreReader
 from plugin_api.api.score import Scored, ScoredPassage, ScoreRequest, ScoreResult
 from plugin_api.api.search import PieceCount, Score
+from plugin_api.context import admit
 from plugin_api.search import cost
 from plugin_api.search.filters import listed
 from plugin_api.search.hits import best_pieces, scores_of
@@ -23,7 +23,7 @@ from reranker.ranking.bm25 import first_stage, scaled
 from reranker.ranking.examination import Document, Evidence
 
 if TYPE_CHECKING:
-    from plugin_api.search.searcher import Searcher
+    from reranker.ranking.reranker import Reranker
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,8 @@ class _Given:
     stored_pieces: int | None = None
 
 
-def score(
-    request: ScoreRequest,
-    searcher: "Searcher",
-    cancel: threading.Event | None = None,
-    admit: cost.Admit = cost.admit_all,
-) -> ScoreResult:
-    reranker, claim, sent = searcher.reranker, request.claim, request.texts or []
+def score(request: ScoreRequest, reranker: "Reranker", open_store: Callable[[], StoreReader]) -> ScoreResult:
+    claim, sent = request.claim, request.texts or []
     budget = None if request.exhaustive else request.budget or reranker.default_budget
     reading = Reading(reranker, claim, None, budget, request.score)
     if request.ids is None:
@@ -53,7 +48,7 @@ def score(
         inputs, texts = _sent(claim, sent)
     else:
         admit(cost.of_candidates(len(request.ids)))
-        inputs, texts = _stored(claim, request.ids, searcher.store)
+        inputs, texts = _stored(claim, request.ids, open_store())
         pieces = reading.pieces_to_read([given.stored_pieces or 0 for given in inputs])
         admit(cost.of_reading(reranker, claim, None, pieces))
     # Ties go by content, so that the order of the request cannot change who gets the budget.
@@ -62,7 +57,7 @@ def score(
         Document(given.key, given.summary, {"lexical": lexical}, given.readable)
         for given, lexical in zip(by_key.values(), scaled([g.lexical for g in by_key.values()]), strict=True)
     ]
-    ranking = deque(rerank(reading, documents, texts, cancel), maxlen=1)[0]
+    ranking = deque(rerank(reading, documents, texts), maxlen=1)[0]
 
     results = [
         result
@@ -102,9 +97,9 @@ def _stored(claim: str, ids: Sequence[str], store: StoreReader) -> tuple[list[_G
 
     words = claim_terms(claim)
     if words:
-        words = feedback.with_feedback(words, store.matches(words, Filters(), feedback.RECORDS).candidates)
+        words = feedback.with_feedback(words, store.matches(words, Filters(), feedback.RECORDS).heads)
     # One that shares no word with the claim is found too, since it is asked for by its id.
-    found = store.matches(words or None, Filters(within=tuple(indexes)), None).candidates
+    found = store.matches(words or None, Filters(within=tuple(indexes)), None).heads
     inputs = [
         _Given(r.id, r.summary, c.score, r.english and c.pieces > 0, indexes[r.id], c.pieces)
         for c in found

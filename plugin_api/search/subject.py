@@ -18,13 +18,8 @@ from indexer.records.art import Cutoff
 from indexer.records.language import is_english
 from indexer.records.patent import Patent
 from indexer.stores.protocol import StoreReader
-from plugin_api.api.search import (
-    ClaimNumber,
-    ClaimRequest,
-    SearchedClaim,
-    SearchRequest,
-)
-from plugin_api.search.lookup import look_up, publications
+from plugin_api.api.search import ClaimNumber, ClaimRequest, SearchedClaim, SearchRequest
+from plugin_api.records import look_up, publications
 
 MAX_CLAIMS = 30
 """Each independent claim is a search of its own."""

@@ -1,7 +1,6 @@
 """The probability that a piece belongs with a claim."""
 
 import math
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -23,15 +22,11 @@ class CrossEncoder:
     def parts(self, claim: str) -> int:
         return self.runtime.windows.parts(self.runtime.windows.claim(claim))
 
-    def probabilities(
-        self, claim: str, pieces: Sequence[str], cancel: threading.Event | None = None
-    ) -> list[float]:
-        found = dict(self.stream(claim, pieces, cancel))
+    def probabilities(self, claim: str, pieces: Sequence[str]) -> list[float]:
+        found = dict(self.stream(claim, pieces))
         return [found[i] for i in range(len(pieces))]
 
-    def stream(
-        self, claim: str, pieces: Sequence[str], cancel: threading.Event | None = None
-    ) -> Iterator[tuple[int, float]]:
+    def stream(self, claim: str, pieces: Sequence[str]) -> Iterator[tuple[int, float]]:
         """Each piece's index and probability: the length-weighted mean, if the pair needs several rows."""
         prefix = digest(claim)
         places: dict[str, list[int]] = {}
@@ -42,7 +37,7 @@ class CrossEncoder:
                 yield index, known
         texts, windows = list(places), self.runtime.windows
         encode = partial(windows.pairs, windows.claim(claim))
-        with closing(self.runtime.run(texts, encode, cancel)) as results:
+        with closing(self.runtime.run(texts, encode)) as results:
             for i, rows, logits in results:
                 p = min(
                     1.0, math.fsum(r.weight * logistic(float(x)) for r, x in zip(rows, logits, strict=True))

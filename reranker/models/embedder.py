@@ -1,7 +1,6 @@
 """Sentence embeddings of claims, and of titles with their abstracts."""
 
-import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -28,25 +27,23 @@ class Embedder:
         self._file = file
 
     @classmethod
-    def load(cls, device: str, cache: Path) -> "Embedder":
-        runtime = Runtime(EMBEDDER, "embedder", device, cache)
+    def load(cls, device: str, cache: Path, check: Callable[[], None] = lambda: None) -> "Embedder":
+        runtime = Runtime(EMBEDDER, "embedder", device, cache, check)
         return cls(
             runtime, TOKENS, VectorFile(cache / "vectors" / f"{runtime.identity}-{TOKENS}", runtime.width)
         )
 
-    def vectors(self, texts: Sequence[str], cancel: threading.Event | None = None) -> Outputs:
+    def vectors(self, texts: Sequence[str]) -> Outputs:
         """A unit vector for the opening of each text."""
         known = {text: vector for text in texts if (vector := self.memo.get(digest(text))) is not None}
         new = [text for text in dict.fromkeys(texts) if text not in known]
-        for i, _, outputs in self.runtime.run(new, self._encode, cancel):
+        for i, _, outputs in self.runtime.run(new, self._encode):
             known[new[i]] = outputs[0].copy()
             self.memo.put(digest(new[i]), known[new[i]])
             self.embedded += 1
         return np.array([known[text] for text in texts])
 
-    def similarities(
-        self, text: str, texts: Sequence[str], cancel: threading.Event | None = None, *, stored: bool = False
-    ) -> list[float]:
+    def similarities(self, text: str, texts: Sequence[str], *, stored: bool = False) -> list[float]:
         """The cosine of `text` with each of `texts`.
 
         `stored` says that `texts` come from the store, so their vectors may be kept on disk. The vector
@@ -54,7 +51,7 @@ class Embedder:
         """
         keys = [digest(other) for other in texts]
         new = self._recall(keys) if stored else set()
-        vectors = self.vectors([text, *texts], cancel)
+        vectors = self.vectors([text, *texts])
         if self._file and new:
             self._file.write(
                 {key: vector for key, vector in zip(keys, vectors[1:], strict=True) if key in new}

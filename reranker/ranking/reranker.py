@@ -1,7 +1,6 @@
 """The models that rank documents for a claim, and what their work costs."""
 
-import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -34,10 +33,10 @@ class Reranker:
         self._workers = cross_encoder.runtime.workers
 
     @classmethod
-    def load(cls, model: str | None, device: str, cache: Path) -> "Reranker":
+    def load(cls, model: str | None, device: str, cache: Path, check: Callable[[], None]) -> "Reranker":
         path = model or str(SHIPPED / "reranker")
-        runtime = Runtime(path, "reranker", device, cache)
-        embedder = Embedder.load(runtime.device, cache)
+        runtime = Runtime(path, "reranker", device, cache, check)
+        embedder = Embedder.load(runtime.device, cache, check)
         return cls(model or "claimrank-minilm-l6", CrossEncoder(runtime), embedder, Fusion.of(path))
 
     @property
@@ -77,7 +76,6 @@ class Reranker:
         limitation: str | None = None,
         by: Score = "fused",
         stored: bool = False,
-        cancel: threading.Event | None = None,
     ) -> Examination:
         """Embeds the summaries of the first documents, which settles the order in which they are read.
 
@@ -85,18 +83,12 @@ class Reranker:
         """
         summaries = {d.key: d.summary for d in documents[:EMBEDDED_CANDIDATES] if d.summary}
         cosines = dict(
-            zip(
-                summaries,
-                self.similarities(claim, list(summaries.values()), cancel, stored=stored),
-                strict=True,
-            )
+            zip(summaries, self.similarities(claim, list(summaries.values()), stored=stored), strict=True)
         )
-        read = partial(self._read, claim, limitation, cancel=cancel)
+        read = partial(self._read, claim, limitation)
         return Examination(claim, documents, cosines, self.fusion, by, read)
 
-    def _read(
-        self, claim: str, limitation: str | None, pieces: Sequence[str], cancel: threading.Event | None
-    ) -> Iterator[tuple[int, float]]:
-        added = self.probabilities(limitation, pieces, cancel) if limitation else None
-        for index, p in self.cross_encoder.stream(claim, pieces, cancel):
+    def _read(self, claim: str, limitation: str | None, pieces: Sequence[str]) -> Iterator[tuple[int, float]]:
+        added = self.probabilities(limitation, pieces) if limitation else None
+        for index, p in self.cross_encoder.stream(claim, pieces):
             yield index, p + LIMITATION_WEIGHT * (added[index] - p) if added else p

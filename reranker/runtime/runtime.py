@@ -2,7 +2,6 @@
 
 import json
 import sys
-import threading
 import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
@@ -11,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from reranker.errors import CancelledError, DeviceError, ModelError, first_line
+from reranker.errors import DeviceError, ModelError, first_line
 from reranker.export.probes import TOLERANCE, difference, probe_rows
 from reranker.models.manifest import Task
 from reranker.runtime.exports import CPU_GRAPH, CUDA_GRAPH, FACTS, FP32_GRAPH, Export, exported
@@ -29,8 +28,18 @@ Encode = Callable[[Sequence[str]], list[list[Row]]]
 class Runtime:
     """An exported model on a device, behind that device's workers."""
 
-    def __init__(self, model: str, task: Task, device: str, cache: Path, *, fp32: bool = False) -> None:
-        """`device` is cpu, cuda or auto. `fp32` gives up a CPU's int8."""
+    def __init__(
+        self,
+        model: str,
+        task: Task,
+        device: str,
+        cache: Path,
+        check: Callable[[], None] = lambda: None,
+        *,
+        fp32: bool = False,
+    ) -> None:
+        """`device` is cpu, cuda or auto. `fp32` gives up a CPU's int8. `check` stops a run by raising."""
+        self._check = check
         check_device(device)
         if device == "cuda" or (device == "auto" and has_driver()):
             try:
@@ -81,9 +90,7 @@ class Runtime:
         """The length of an encoder's vectors."""
         return len(self._facts["probes"][0])
 
-    def run(
-        self, texts: Sequence[str], encode: Encode, cancel: threading.Event | None = None
-    ) -> Generator[tuple[int, list[Row], Outputs]]:
+    def run(self, texts: Sequence[str], encode: Encode) -> Generator[tuple[int, list[Row], Outputs]]:
         """Each text's index, rows and outputs, as they are ready.
 
         A CPU takes one row at a time: that is faster there, and int8 takes its scale from the whole
@@ -96,13 +103,13 @@ class Runtime:
             started = time.monotonic()
             encoded = encode([texts[i] for i in indexes])
             rows = [row for rows in encoded for row in rows]
-            outputs = self._outputs(rows, cancel)
+            outputs = self._outputs(rows)
             self._record(time.monotonic() - started, sum(len(row.ids) for row in rows))
             ends = np.cumsum([len(rows) for rows in encoded])
             return list(zip(indexes, encoded, np.split(outputs, ends[:-1]), strict=True))
 
         tasks = [range(start, min(start + size, len(texts))) for start in range(0, len(texts), size)]
-        with closing(self.workers.run(work, tasks, len, cancel)) as results:
+        with closing(self.workers.run(work, tasks, len, self._check)) as results:
             for _, done in results:
                 yield from done
 
@@ -112,13 +119,11 @@ class Runtime:
         self._seconds = self._seconds * kept + seconds
         self._tokens = self._tokens * kept + tokens
 
-    def _outputs(self, rows: Sequence[Row], cancel: threading.Event | None) -> Outputs:
+    def _outputs(self, rows: Sequence[Row]) -> Outputs:
         """Longest first, in batches of `batch_tokens`, halved whenever the device runs out of memory."""
         order = sorted(range(len(rows)), key=lambda i: -len(rows[i].ids))
         outputs: list[Outputs] = []
         while len(outputs) < len(rows):
-            if cancel and cancel.is_set():
-                raise CancelledError("The search was cancelled.")
             longest = len(rows[order[len(outputs)]].ids)
             batch = order[len(outputs) : len(outputs) + max(1, self.batch_tokens // longest)]
             try:

@@ -25,12 +25,11 @@ def cores() -> int:
 
 
 @dataclass(eq=False)
-class _Job:
+class _Tasks:
     work: Callable[[Any], Any]
     waiting: deque[tuple[int, Any]]
     size: Callable[[Any], int]
     left: int
-    cancel: threading.Event
     served: float = 0
     """Seconds of work, counted on from where the other jobs stood when it came."""
     results: SimpleQueue[tuple[int, Any, BaseException | None]] = field(default_factory=SimpleQueue)
@@ -41,7 +40,7 @@ class Workers:
 
     def __init__(self, count: int) -> None:
         self.count = count
-        self._jobs: list[_Job] = []
+        self._jobs: list[_Tasks] = []
         self._lock = threading.Lock()
         self._running = 0
 
@@ -55,10 +54,13 @@ class Workers:
         work: Callable[[T], R],
         tasks: Sequence[T],
         size: Callable[[T], int],
-        cancel: threading.Event | None = None,
+        check: Callable[[], None] = lambda: None,
     ) -> Generator[tuple[int, R]]:
-        """Each task's index and result, as it finishes. Closing the iterator drops the rest."""
-        job = _Job(work, deque(enumerate(tasks)), size, sum(map(size, tasks)), cancel or threading.Event())
+        """Each task's index and result, as it finishes. Closing the iterator drops the rest.
+
+        So does an error of `check`, which is called while a result is awaited.
+        """
+        job = _Tasks(work, deque(enumerate(tasks)), size, sum(map(size, tasks)))
         with self._lock:
             if tasks:
                 job.served = min((other.served for other in self._jobs), default=0)
@@ -69,7 +71,7 @@ class Workers:
                 threading.Thread(target=self._serve, name="claimrank-model").start()
         try:
             for _ in tasks:
-                yield _next_result(job)
+                yield _next_result(job, check)
         finally:
             with self._lock:
                 if job in self._jobs:
@@ -82,9 +84,6 @@ class Workers:
                     self._running -= 1
                     return
                 job = min(self._jobs, key=lambda job: job.served)
-                if job.cancel.is_set():
-                    self._jobs.remove(job)
-                    continue
                 index, task = job.waiting.popleft()
                 job.left -= job.size(task)
                 if not job.waiting:
@@ -98,8 +97,9 @@ class Workers:
                 job.served += time.monotonic() - started
 
 
-def _next_result(job: _Job) -> tuple[int, Any]:
-    while not job.cancel.is_set() and threading.main_thread().is_alive():
+def _next_result(job: _Tasks, check: Callable[[], None]) -> tuple[int, Any]:
+    while threading.main_thread().is_alive():
+        check()
         try:
             index, result, error = job.results.get(timeout=0.1)
         except Empty:
@@ -107,4 +107,4 @@ def _next_result(job: _Job) -> tuple[int, Any]:
         if error:
             raise error
         return index, result
-    raise CancelledError("The search was cancelled.")
+    raise CancelledError("The program is ending.")

@@ -85,7 +85,7 @@ def test_a_proxy_in_the_environment_never_sees_a_local_call(storeless_url, monke
 
 
 def test_records_are_sent_in_batches_and_reported_as_one(serve, monkeypatch):
-    monkeypatch.setattr("plugin_api.api.calls._BATCH_BYTES", 50)
+    monkeypatch.setattr("plugin_api.api.store._BATCH_BYTES", 50)
     records = [{"id": f"note {i}", "title": "Oven\u2028door" if i != 3 else ""} for i in range(5)]
     with Client(serve()) as client:
         report = client.index(iter(records))

@@ -1,10 +1,9 @@
 """The shipped cross-encoder on the real runtime."""
 
-import threading
-
 import pytest
 
 from indexer.records.pieces import slice_patent
+from plugin_api.context import Context
 from plugin_api.settings import Settings
 from reranker.errors import CancelledError
 from reranker.models.crossencoder import CrossEncoder
@@ -76,11 +75,11 @@ def test_the_pair_used_longest_ago_is_forgotten_first(model):
 
 
 def test_cancelling_stops_the_work(model):
-    cancel = threading.Event()
-    stream = model.stream(CLAIM, [f"piece {n}" for n in range(5000)], cancel)
+    context = Context()
+    stream = model.stream(CLAIM, [f"piece {n}" for n in range(5000)])
     next(stream)
-    cancel.set()
+    context.cancelled.set()
     with pytest.raises(CancelledError):
-        list(stream)
+        context.run(lambda: list(stream))
     assert model.scored < 5000
     assert model.runtime.workers.queued == 0

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from plugin_api.context import Context, check
 from reranker.errors import CancelledError
 from reranker.runtime.workers import Workers
 
@@ -40,16 +41,16 @@ def test_a_small_job_does_not_wait_for_a_large_one_and_closing_drops_the_rest():
 
 
 def test_cancelling_frees_the_caller_while_a_task_still_runs():
-    workers, cancel, started, release = Workers(1), threading.Event(), threading.Event(), threading.Event()
+    workers, context, started, release = Workers(1), Context(), threading.Event(), threading.Event()
 
     def stuck(_):
         started.set()
         release.wait(20)
 
     with ThreadPoolExecutor() as pool:
-        caller = pool.submit(list, workers.run(stuck, "abc", one, cancel))
+        caller = pool.submit(context.run, lambda: list(workers.run(stuck, "abc", one, check)))
         started.wait(20)
-        cancel.set()
+        context.cancelled.set()
         assert isinstance(caller.exception(10), CancelledError)
     release.set()
     assert workers.queued == 0

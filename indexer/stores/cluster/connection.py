@@ -5,7 +5,7 @@ import json
 import re
 import ssl
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -17,7 +17,6 @@ import httpx
 from tenacity import Retrying, retry_if_exception_type, stop_before_delay, wait_exponential
 
 from indexer.errors import InputError, StoreError, StoreUnavailableError
-from indexer.stores import interruption
 from indexer.stores.cluster.clients import NO_ANSWER, ElasticsearchClient, OpenSearchClient
 
 DEFAULT_INDEX = "claimrank"
@@ -80,7 +79,9 @@ class Connection:
         password: str | None = None,
         ca: Path | None = None,
         aws_region: str | None = None,
+        check: Callable[[], None] = lambda: None,
     ) -> None:
+        self._check = check
         try:
             parts = urlsplit(url.strip())
             port = parts.port or {"http": 80, "https": 443}[parts.scheme]
@@ -128,7 +129,7 @@ class Connection:
         path = f"/{self.index}{path}" if self.index else path
         for attempt in attempts():
             with attempt:
-                interruption.check()
+                self._check()
                 status, answer = self._client.send(method, path, body, params or {}, seconds)
                 if status == NO_ANSWER or status in BUSY:
                     raise self.unavailable(answer)

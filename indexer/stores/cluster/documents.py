@@ -8,7 +8,7 @@ from indexer.records.patent import Patent
 from indexer.records.pieces import patent_cuts, rejoin, slice_patent, split_at
 from indexer.stores.cluster.analysis import STEMS, WORDS
 from indexer.stores.format import DERIVED_DAYS, DERIVED_VALUES, FORMAT_VERSION, derived, read_coverage
-from indexer.stores.protocol import Candidate, Stored
+from indexer.stores.protocol import Head, Stored
 from indexer.stores.writing import Document
 
 Json = dict[str, Any]
@@ -79,11 +79,11 @@ def to_document(patent: Patent) -> Document:
     return record | {"piece_count": len(cuts), "search": derived(patent, len(cuts))}
 
 
-def read_head(source: Json, score: float = 0.0) -> Candidate:
+def read_head(source: Json, score: float = 0.0) -> Head:
     search = source["search"]
     read = read_coverage(search["coverage"], 1).read
     record = Patent.model_validate(_record(source))
-    return Candidate(record, score, source["piece_count"], read, search.get(OPENING.name, ""), _added(source))
+    return Head(record, score, source["piece_count"], read, search.get(OPENING.name, ""), _added(source))
 
 
 def read_whole(source: Json) -> Stored:

@@ -13,7 +13,7 @@ from indexer.prefilter.zones import OPENING, SUMMARY, WHOLE_TEXT
 from indexer.query.tree import Phrase
 from indexer.stores.cluster import documents
 from indexer.stores.format import DERIVED_DAYS, DERIVED_VALUES
-from indexer.stores.protocol import Candidate, Stored
+from indexer.stores.protocol import Head, Stored
 
 Json = dict[str, Any]
 
@@ -93,7 +93,7 @@ class Layout(ABC):
         """The part of a request that says what a hit must bring: all of its record, or its head."""
 
     @abstractmethod
-    def head(self, hit: Json, score: float) -> Candidate: ...
+    def head(self, hit: Json, score: float) -> Head: ...
 
     @abstractmethod
     def whole(self, hit: Json) -> Stored: ...
@@ -121,7 +121,7 @@ class OwnLayout(Layout):
     def fetch(self, whole: bool) -> Json:
         return {"_source": True if whole else {"excludes": documents.NOT_IN_A_HEAD}}
 
-    def head(self, hit: Json, score: float) -> Candidate:
+    def head(self, hit: Json, score: float) -> Head:
         return documents.read_head(hit["_source"], score)
 
     def whole(self, hit: Json) -> Stored:

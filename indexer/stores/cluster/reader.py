@@ -12,7 +12,7 @@ from indexer.stores.cluster.connection import Connection, RefusedError
 from indexer.stores.cluster.layout import IndexField, Json, Layout, alternations
 from indexer.stores.cluster.query import Translator
 from indexer.stores.conditions import too_broad
-from indexer.stores.protocol import FACET_VALUES, FACETS, Candidate, Matches, Stored
+from indexer.stores.protocol import FACET_VALUES, FACETS, Head, Matches, Stored
 from indexer.stores.reading import EngineReader, Search
 
 COUNTED_MATCHES = 10_000
@@ -33,7 +33,7 @@ class ClusterReader(EngineReader):
         found = {one.patent.id: one for one in map(self._layout.whole, self._documents(ids, whole=True))}
         return {id: found[id] for id in ids if id in found}
 
-    def heads(self, ids: Sequence[str]) -> dict[str, Candidate]:
+    def heads(self, ids: Sequence[str]) -> dict[str, Head]:
         heads = (self._layout.head(hit, 0.0) for hit in self._documents(ids, whole=False))
         found = {head.record.id: head for head in heads}
         return {id: found[id] for id in ids if id in found}

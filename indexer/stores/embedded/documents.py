@@ -16,7 +16,7 @@ from indexer.records.patent import Patent
 from indexer.records.pieces import patent_cuts, slice_patent
 from indexer.stores.format import DERIVED_DAYS, DERIVED_VALUES, derived, read_from
 from indexer.stores.packing import compress, decompress
-from indexer.stores.protocol import Candidate, Stored
+from indexer.stores.protocol import Head, Stored
 from indexer.stores.writing import Document
 from indexer.words import fold
 
@@ -106,10 +106,10 @@ def read_id(parts: Sequence[int]) -> str | None:
     return None if id[-1] else id.rstrip(b"\0").decode()
 
 
-def read_head(document: tantivy.Document, score: float = 0.0) -> Candidate:
+def read_head(document: tantivy.Document, score: float = 0.0) -> Head:
     head = json.loads(document["head"][0])
     record = Patent.model_validate(head["record"])
-    return Candidate(record, score, head["pieces"], head["read"], head["opening"], _added(document))
+    return Head(record, score, head["pieces"], head["read"], head["opening"], _added(document))
 
 
 def read_whole(document: tantivy.Document) -> Stored:

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,7 +15,6 @@ import tantivy
 
 from indexer.errors import EmptyStoreError, InputError, StoreError, StoreUnavailableError
 from indexer.query.tree import EVERYTHING, Node
-from indexer.stores import interruption
 from indexer.stores.conditions import too_broad
 from indexer.stores.embedded.documents import schema
 from indexer.stores.format import FORMAT_VERSION, check_format
@@ -30,8 +29,8 @@ _COMMIT = "meta.json"
 
 
 class Folder:
-    def __init__(self, path: Path, create: bool) -> None:
-        self.path = path
+    def __init__(self, path: Path, create: bool, check: Callable[[], None]) -> None:
+        self.path, self.check = path, check
         # A level down, so that a release with another format, still running, cannot write into them.
         self._files = path / _INDEX / str(FORMAT_VERSION)
         self._lock: BaseFileLock | None = None
@@ -53,7 +52,7 @@ class Folder:
 
     def searcher(self) -> tantivy.Searcher:
         """Tantivy's own watcher notices a commit only after a while, so every call looks for itself."""
-        interruption.check()
+        self.check()
         with self.errors("read"), self._guard:
             if (commit := (self._files / _COMMIT).read_bytes()) != self.commit:
                 self._link_files()

@@ -13,13 +13,12 @@ from indexer.prefilter.terms import stem
 from indexer.prefilter.zones import WHOLE_TEXT, ZONES, Zone
 from indexer.query.tree import Has, Near, Node, System
 from indexer.records.patent import Patent
-from indexer.stores import interruption
 from indexer.stores.embedded.documents import ID_PARTS, K1, read_head, read_id, read_whole, read_words
 from indexer.stores.embedded.folder import Folder
 from indexer.stores.embedded.proximity import any_of, settle
 from indexer.stores.embedded.query import translate
 from indexer.stores.format import FORMAT_VERSION, read_coverage
-from indexer.stores.protocol import FACET_VALUES, FACETS, Candidate, Matches, Status, Stored
+from indexer.stores.protocol import FACET_VALUES, FACETS, Head, Matches, Status, Stored
 from indexer.stores.reading import EngineReader, Search
 
 # In a large store most candidates come from the disk, which serves several reads at once.
@@ -43,7 +42,7 @@ class EmbeddedReader(EngineReader):
     def get(self, ids: Sequence[str]) -> dict[str, Stored]:
         return {id: read_whole(document) for id, document in self._by_id(ids).items()}
 
-    def heads(self, ids: Sequence[str]) -> dict[str, Candidate]:
+    def heads(self, ids: Sequence[str]) -> dict[str, Head]:
         return {id: read_head(document) for id, document in self._by_id(ids).items()}
 
     def class_codes(self, system: System, prefixes: Sequence[str]) -> list[str]:
@@ -60,7 +59,7 @@ class EmbeddedReader(EngineReader):
             settled = self._settled.get(key)
         if not settled:
             with self._folder.errors("read", near):
-                settled = settle(near, searcher, self._schema, words, interruption.check)
+                settled = settle(near, searcher, self._schema, words, self._folder.check)
             with self._settled_lock:
                 self._settled[key] = settled
         return settled
@@ -119,7 +118,7 @@ class EmbeddedReader(EngineReader):
         query = self._query(search)
 
         def top(size: int, **order: Any) -> tuple[int, list[tuple[Any, DocAddress]]]:
-            interruption.check()
+            self._folder.check()
             with self._folder.errors("read", search.condition):
                 found = searcher.search(query, max(min(size, searcher.num_docs), 1), **order)
             return found.count, found.hits[:size]  # type: ignore[attr-defined]

@@ -1,6 +1,6 @@
 """The store that needs no server: a Tantivy index in a folder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
@@ -14,8 +14,8 @@ from indexer.stores.writing import Batch
 
 
 class EmbeddedStore(EmbeddedReader):
-    def __init__(self, folder: Path, *, create: bool = False) -> None:
-        super().__init__(Folder(folder, create))
+    def __init__(self, folder: Path, create: bool, check: Callable[[], None]) -> None:
+        super().__init__(Folder(folder, create, check))
 
     @staticmethod
     def prepare(patent: Patent) -> Prepared:

@@ -33,7 +33,7 @@ from indexer.stores.fields import DATES, FieldMap, values_at
 from indexer.stores.foreign import spellings
 from indexer.stores.foreign.survey import DATE_TYPES, NUMBER_TYPES, Field, Survey, Text, locate
 from indexer.stores.format import read_from
-from indexer.stores.protocol import Candidate, Stored
+from indexer.stores.protocol import Head, Stored
 
 MAP_NAMES = {
     "description": "description.text",
@@ -174,12 +174,12 @@ class ForeignLayout(Layout):
             "docvalue_fields": [{"field": path, "format": "strict_date"} for path in dates],
         }
 
-    def head(self, hit: Json, score: float) -> Candidate:
+    def head(self, hit: Json, score: float) -> Head:
         patent = self._patent(hit)
         pieces = ceil(sum(len(text) for _, _, text in passages(patent)) / _CHARACTERS_A_PIECE)
         first_words = opening(paragraph.text for paragraph in patent.description)
         record = patent.model_copy(update={"claims": [], "description": []})
-        return Candidate(record, score, pieces, read_from(bool(patent.description), pieces), first_words)
+        return Head(record, score, pieces, read_from(bool(patent.description), pieces), first_words)
 
     def whole(self, hit: Json) -> Stored:
         patent = self._patent(hit)

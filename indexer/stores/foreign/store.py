@@ -102,12 +102,12 @@ class ForeignStore(ClusterReader):
         """Two indices may hold one publication. The better match stands for both."""
         found = super()._matches(search, limit, facets)
         first: dict[str, Any] = {}
-        for candidate in found.candidates:
-            first.setdefault(candidate.record.id, candidate)
-        if limit and len(first) < len(found.candidates) == limit:
-            more = self._matches(search, 2 * limit, False).candidates
-            return replace(found, candidates=more[:limit])
-        return replace(found, candidates=list(first.values()))
+        for head in found.heads:
+            first.setdefault(head.record.id, head)
+        if limit and len(first) < len(found.heads) == limit:
+            more = self._matches(search, 2 * limit, False).heads
+            return replace(found, heads=more[:limit])
+        return replace(found, heads=list(first.values()))
 
     def _ranked(self, search: Search, limit: int | None) -> list[tuple[str, float]]:
         first: dict[str, float] = {}

@@ -43,7 +43,7 @@ def test_feedback_lifts_a_record_with_the_best_matchs_other_words_but_makes_no_m
     }
     store.write([Patent(id=id, description=text) for id, text in texts.items()])
     plain = claim_terms("vane pump")
-    best = store.matches(plain, Filters(), 10).candidates
+    best = store.matches(plain, Filters(), 10).heads
     assert [match.record.id for match in best] == ["best", "alien", "kin"]
     widened = with_feedback(plain, best)
     assert sum(widened.feedback.values()) == pytest.approx(2 * SHARE)

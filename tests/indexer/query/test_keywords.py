@@ -203,8 +203,8 @@ def test_a_truncation_that_does_not_backtrack_matches_the_same_words(pattern, wo
 def found(store, node):
     node = parse(node) if isinstance(node, str) else node
     matches = store.matches(None, Filters(keywords=node), 1000)
-    assert matches.total == len(matches.candidates)
-    return sorted(candidate.record.id for candidate in matches.candidates)
+    assert matches.total == len(matches.heads)
+    return sorted(head.record.id for head in matches.heads)
 
 
 def test_every_store_agrees_with_a_naive_matcher(store):

@@ -36,7 +36,7 @@ def filled(new_location):
 
 def search(store, query=None, **filters):
     matches = store.matches(None, Filters(keywords=query and parse(query), **filters), 100)
-    return {candidate.record.id for candidate in matches.candidates}, " ".join(matches.notes)
+    return {head.record.id for head in matches.heads}, " ".join(matches.notes)
 
 
 def test_a_subgroup_matches_those_below_it_and_what_only_a_main_group_can_judge(filled, scheme):

@@ -15,5 +15,5 @@ def record(id, abstract="A pump.", **fields):
 
 def ids(store, claim=None, limit=None, sort="relevance", **filters):
     matches = store.matches(claim and claim_terms(claim), Filters(**filters), limit, sort)
-    assert limit or matches.total == len(matches.candidates)
-    return [candidate.record.id for candidate in matches.candidates]
+    assert limit or matches.total == len(matches.heads)
+    return [head.record.id for head in matches.heads]

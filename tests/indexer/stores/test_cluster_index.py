@@ -178,7 +178,7 @@ def test_the_mapping_and_the_requests_use_only_what_elasticsearch_specifies(rela
             or forward(body.replace(b'"ordered":true', b'"mode":"ordered"'))
         )
         terms = claim_terms("vane pump")
-        terms = with_feedback(terms, store.matches(terms, Filters(), 5).candidates)
+        terms = with_feedback(terms, store.matches(terms, Filters(), 5).heads)
         keywords = parse('(rot?r NEAR5 stat*) "sliding vane" electro* cpc=H01M10/60 NOT cites=US1234567')
         assert store.matches(terms, Filters(keywords=keywords, before=CUTOFF), 5, "newest", True).total == 1
         store.class_frequencies(["H01M"])

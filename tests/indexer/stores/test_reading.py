@@ -10,8 +10,10 @@ from indexer.prefilter.terms import claim_terms
 from indexer.query import parse
 from indexer.query.tree import Has
 from indexer.records.pieces import slice_patent
-from indexer.stores import Filters, interruptible, open_store
+from indexer.stores import Filters, open_store
 from indexer.stores.conditions import CITING, READABLE
+from plugin_api.context import Context, check
+from reranker.errors import CancelledError
 from tests.fixtures.stores import CLUSTERS, drop, server_of
 from tests.indexer.stores.contract import CUTOFF, ids, record
 from tests.indexer.stores.shapes import SHAPES
@@ -58,9 +60,9 @@ def reader(request, tmp_path_factory):
     location = f"{server}/claimrank-test-{uuid4().hex}" if server else folder
     if shape := SHAPES.get(request.param):
         shape.fill(location, RECORDS[::-1])
-        store = open_store(location, fields=shape.save_map(folder))
+        store = open_store(location, fields=shape.save_map(folder), check=check)
     else:
-        store = open_store(location, create=True)
+        store = open_store(location, create=True, check=check)
         store.write(RECORDS[::-1])
     with closing(store):
         yield store
@@ -104,7 +106,7 @@ def test_a_score_depends_on_neither_filters_nor_limit(reader):
     scores = dict(reader.ranked(terms, Filters(), None))
     assert list(scores.values()) == sorted(scores.values(), reverse=True)
     assert reader.count(Filters(), terms) == len(scores) == 5
-    [best] = reader.matches(terms, Filters(exclude=(PUMP.id,)), 1).candidates
+    [best] = reader.matches(terms, Filters(exclude=(PUMP.id,)), 1).heads
     assert best.score == pytest.approx(scores[best.record.id])
     singled_out = reader.ranked(terms, Filters(within=("US5480107A", "EP1004359B1")), 5)
     assert singled_out == [("EP1004359B1", pytest.approx(scores["EP1004359B1"])), ("US5480107A", 0)]
@@ -125,7 +127,7 @@ def test_date_orders_put_the_undated_last(reader):
 
 def test_facets_count_every_match(reader):
     matches = reader.matches(None, Filters(keywords=parse("pump OR mower")), 0, facets=True)
-    assert (matches.total, matches.more, matches.candidates) == (4, False, [])
+    assert (matches.total, matches.more, matches.heads) == (4, False, [])
     assert matches.facets == {
         "applicant": [("Acme Corp", 3), ("Müller Pumpen GmbH", 1)],
         "inventor": [("Ada Lovelace", 1)],
@@ -225,8 +227,7 @@ def test_status_counts_the_records_of_each_office(reader):
 
 
 def test_a_search_stops_when_its_caller_has_gone(reader):
-    def gone():
-        raise TimeoutError
-
-    with pytest.raises(TimeoutError), interruptible(gone):
-        ids(reader, "pump")
+    context = Context()
+    context.cancelled.set()
+    with pytest.raises(CancelledError):
+        context.run(lambda: ids(reader, "pump"))

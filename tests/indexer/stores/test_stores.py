@@ -47,9 +47,9 @@ def test_a_record_comes_back_whole_and_a_candidate_without_its_text(store):
     stored = store.get([patent.id, "absent"])
     assert list(stored) == [patent.id]
     assert (stored[patent.id].patent, stored[patent.id].pieces) == (patent, slice_patent(patent))
-    [candidate] = store.matches(claim_terms("vanes"), Filters(), 10).candidates
-    assert candidate.record == patent.model_copy(update={"claims": [], "description": []})
-    assert (candidate.pieces, candidate.read) == (len(slice_patent(patent)), "description")
+    [head] = store.matches(claim_terms("vanes"), Filters(), 10).heads
+    assert head.record == patent.model_copy(update={"claims": [], "description": []})
+    assert (head.pieces, head.read) == (len(slice_patent(patent)), "description")
 
 
 def test_a_description_of_white_space_comes_back_too(store):

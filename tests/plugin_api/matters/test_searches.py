@@ -7,6 +7,7 @@ import pytest
 from indexer.errors import InputError
 from plugin_api import SearchRequest
 from plugin_api.matters import entries, names, searches
+from plugin_api.streaming import streamed
 
 
 def ids(result):
@@ -66,7 +67,11 @@ def test_a_stream_is_one_search_whose_last_result_is_kept(matter, example_claim)
 
 
 def test_a_stopped_search_is_recorded_as_such_and_cannot_be_combined(matter, examples, example_claim):
-    next(searches.stream(matter.id, SearchRequest(claim=example_claim), examples))
+    next(
+        streamed(
+            lambda show: searches.search(matter.id, SearchRequest(claim=example_claim), examples, show=show)
+        )
+    )
     assert matter.values()["search", "S1"]["final"] is False
     assert "did not finish" in matter.post("search", request={"query": "S1"}).text
 

@@ -6,8 +6,8 @@ import pytest
 from indexer.records.patent import Patent
 from indexer.stores import open_store
 from plugin_api.api.classify import ClassifyRequest
+from plugin_api.classes.suggesting import classify
 from plugin_api.experiments.class_examples import example, examples, latest_apart
-from plugin_api.search.classify import classify
 from plugin_api.settings import Settings
 from reranker.models.classifier import measures
 from tests.fixtures.models import printed_json

@@ -1,10 +1,15 @@
 """What the server reports of itself and of changes to its store. The routes and the client share these."""
 
+import json
 from collections import Counter
-from typing import Literal, Self
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, Literal, Self
 
 from indexer.ingest.report import OUTCOMES, ImportOutcome, ImportResult
+from indexer.records.patent import Patent
 from plugin_api.api.search import Model
+
+_BATCH_BYTES = 16_000_000
 
 StoreState = Literal["available", "none", "unavailable"]
 
@@ -58,3 +63,26 @@ class IndexReport(Model):
 class Deleted(Model):
     deleted: str
     """The id under which it was stored."""
+
+
+def index_in_batches(
+    records: Iterable[Patent | Mapping[str, Any]], index: Callable[[bytes], IndexReport]
+) -> IndexReport:
+    """One report for all the records, which `index` gets as JSON Lines."""
+    reports = [report for batch in _batches(records) for report in index(batch).records]
+    for number, report in enumerate(reports, start=1):
+        report.place = f"record {number}"
+    return IndexReport.of(reports)
+
+
+def _batches(records: Iterable[Patent | Mapping[str, Any]]) -> Iterator[bytes]:
+    """JSON Lines, in parts small enough to send again after a failure."""
+    batch = bytearray()
+    for record in records:
+        line = record.to_json() if isinstance(record, Patent) else json.dumps(dict(record), default=str)
+        batch += f"{line}\n".encode()
+        if len(batch) >= _BATCH_BYTES:
+            yield bytes(batch)
+            batch.clear()
+    if batch:
+        yield bytes(batch)

@@ -14,7 +14,7 @@ from indexer.records.patent import Patent
 from indexer.records.scheme import titles
 from indexer.stores.protocol import Filters, StoreReader
 from plugin_api.api.classify import ClassifyRequest, ClassifyResult, Suggestion
-from plugin_api.search.class_votes import MATCHES, Votes
+from plugin_api.classes.votes import MATCHES, Votes
 from plugin_api.settings import Settings
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def _best_matches(claim: str, open_store: Callable[[], StoreReader]) -> tuple[li
         return [], []
     except StoreError as error:
         return [], [f"Only the classifier was asked. {error}"]
-    return [match.record for match in found.candidates], []
+    return [match.record for match in found.heads], []
 
 
 def _suggestions(probabilities: Mapping[str, float], top: int) -> list[Suggestion]:

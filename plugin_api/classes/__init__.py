@@ -1,0 +1,1 @@
+"""Looking classes up in the scheme, and suggesting them for a claim."""

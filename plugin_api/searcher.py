@@ -1,0 +1,137 @@
+"""The way into claimrank from Python. It holds the store and the model, and has the methods of `Client`."""
+
+from __future__ import annotations
+
+import io
+import threading
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self
+
+from indexer.records.patent import Patent
+from indexer.stores.protocol import Store
+from plugin_api.api.classes import ClassesRequest, ClassesResult
+from plugin_api.api.classify import ClassifyRequest, ClassifyResult
+from plugin_api.api.score import Scored, ScoreRequest, ScoreResult
+from plugin_api.api.search import SearchRequest, SearchResult
+from plugin_api.api.store import Health, IndexReport, index_in_batches
+from plugin_api.classes.finding import find_classes
+from plugin_api.classes.suggesting import classify
+from plugin_api.health import health_of, store_state
+from plugin_api.records import delete_record, index_stream, look_up
+from plugin_api.search import pipeline
+from plugin_api.search.filters import Searches
+from plugin_api.search.results import Results
+from plugin_api.search.scoring import score
+from plugin_api.settings import Settings
+from plugin_api.streaming import streamed
+
+if TYPE_CHECKING:
+    from plugin_api.api.chart import Chart, ChartRequest
+    from reranker.ranking.reranker import Reranker
+
+
+class Searcher:
+    """Searches in this process. The store and the model load on first use; threads may share it."""
+
+    def __init__(self, settings: Settings | None = None, **overrides: Any) -> None:
+        given = {name: getattr(settings, name) for name in settings.model_fields_set} if settings else {}
+        overrides = {name: str(v) if name in ("store", "model") and v else v for name, v in overrides.items()}
+        self.settings = settings if settings and not overrides else Settings(**given | overrides)
+        self._store: Store | None = None
+        self._reranker: Reranker | None = None
+        self._store_lock, self._model_lock = threading.Lock(), threading.Lock()
+
+    @property
+    def store(self) -> Store:
+        return self.open_store()
+
+    def open_store(self, *, create: bool = False) -> Store:
+        with self._store_lock:
+            if self._store is None:
+                self._store = self.settings.open_store(create=create)
+            return self._store
+
+    @property
+    def reranker(self) -> Reranker:
+        with self._model_lock:
+            if self._reranker is None:
+                self._reranker = self.settings.load_reranker()
+            return self._reranker
+
+    @reranker.setter
+    def reranker(self, reranker: Reranker) -> None:
+        """Searchers over several stores can share one model."""
+        self._reranker = reranker
+
+    def search(
+        self,
+        request: SearchRequest | None = None,
+        *,
+        searches: Searches | None = None,
+        show: Callable[[SearchResult], None] | None = None,
+        **fields: Any,
+    ) -> SearchResult:
+        """Takes a request or its fields. `show` gets each result that `stream` gives before the last."""
+        if fields or not request:
+            request = SearchRequest(**dict(request or ()) | fields)
+        results = None
+        for search in pipeline.run(request, self.store, lambda: self.reranker, searches):
+            results = results or Results(search, self.store)
+            if show and search.unfinished:
+                show(results.build(search))
+        assert results
+        return results.build(search)
+
+    def stream(self, request: SearchRequest | None = None, **fields: Any) -> Generator[SearchResult]:
+        """The keyword order at once, then each refinement. Closing the iterator stops the work."""
+        return streamed(lambda show: self.search(request, show=show, **fields))
+
+    def ranked(self, request: SearchRequest) -> pipeline.Search:
+        """The finished search, before its hits are written out."""
+        return list(pipeline.run(request, self.store, lambda: self.reranker))[-1]
+
+    def score(self, claim: str, texts: Sequence[str] | None = None, **fields: Any) -> ScoreResult:
+        return score(ScoreRequest(claim=claim, texts=texts, **fields), self.reranker, self.open_store)
+
+    def rerank(self, claim: str, texts: Sequence[str], top: int | None = None) -> list[Scored]:
+        return self.score(claim, texts, passages=0).results[:top]
+
+    def chart(self, request: ChartRequest | None = None, **fields: Any) -> Chart:
+        # Charts are slow to import, and a search should start without them.
+        from plugin_api.api.chart import ChartRequest
+        from plugin_api.chart.build import build_chart
+
+        return build_chart(ChartRequest(**dict(request or ()) | fields), self)
+
+    def classify(self, claim: str, top: int = 5, **fields: Any) -> ClassifyResult:
+        return classify(ClassifyRequest(claim=claim, top=top, **fields), self.settings, self.open_store)
+
+    def classes(self, query: str | None = None, **fields: Any) -> ClassesResult:
+        return find_classes(ClassesRequest(query=query, **fields))
+
+    def index(self, records: Iterable[Patent | Mapping[str, Any]], *, replace: bool = False) -> IndexReport:
+        return index_in_batches(
+            records,
+            lambda lines: index_stream(self.open_store(create=True), io.BytesIO(lines), replace=replace),
+        )
+
+    def get(self, id: str) -> Patent:
+        return look_up(id, self.store).patent
+
+    def delete(self, id: str) -> str:
+        return delete_record(self.store, id)
+
+    def health(self) -> Health:
+        return health_of(self.settings.store, store_state(self.open_store), self.reranker)
+
+    def close(self) -> None:
+        with self._store_lock:
+            if self._store is not None:
+                self._store.close()
+            self._store = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
