@@ -20,18 +20,25 @@ def test_the_command_reference_is_the_help_text():
     assert written == fresh, f"Run `make docs`, or: python {REFERENCE} > docs/commands.md"
 
 
-def test_the_api_page_lists_every_route():
-    paths = create_app(Searcher()).openapi()["paths"]
-    first_cells = re.findall(
-        r"^\| (`[A-Z].*?) \|", (ROOT / "docs" / "api.md").read_text("utf-8"), re.MULTILINE
-    )
-    listed = {
+def routes_in_tables(page):
+    """The method and path of each route that stands in the first cell of a table's row."""
+    first_cells = re.findall(r"^\| (`(?:GET|POST|PUT|PATCH|DELETE|/).*?) \|", page.read_text("utf-8"), re.M)
+    return [
         (method.lower(), path)
         for cell in first_cells
-        for method in re.findall(r"`(GET|POST|PUT|PATCH|DELETE)", cell)
+        for method in re.findall(r"`(GET|POST|PUT|PATCH|DELETE)", cell) or ["unnamed"]
         for path in re.findall(r"/[^`?]*", cell)
-    }
-    assert listed - {("get", "/")} == {(method, path) for path in paths for method in paths[path]}
+    ]
+
+
+def test_the_api_page_lists_every_route_once():
+    paths = create_app(Searcher()).openapi()["paths"]
+    served = [("get", "/"), *((method, path) for path in paths for method in paths[path])]
+    assert sorted(routes_in_tables(ROOT / "docs" / "api.md")) == sorted(served)
+
+
+def test_no_other_page_has_a_table_of_routes():
+    assert [page.name for page in (ROOT / "docs").glob("*.md") if routes_in_tables(page)] == ["api.md"]
 
 
 def test_every_command_that_takes_a_store_takes_a_field_map():
