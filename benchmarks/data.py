@@ -8,7 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 from indexer.records.patent import Patent
-from indexer.stores import Store, open_store
+from indexer.stores import open_store
+from indexer.stores.writing import Store
 
 DATA = Path(os.environ.get("CLAIMRANK_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 CORPORA = {

@@ -93,7 +93,8 @@ def copies(plain, times):
 
 def prefilter(folder, documents):
     from indexer.prefilter.terms import claim_terms
-    from indexer.stores import Filters, open_store
+    from indexer.stores import open_store
+    from indexer.stores.protocol import Filters
 
     store, took = open_store(folder), []
     assert store.status().documents == documents

@@ -24,7 +24,8 @@ from benchmarks.data import TASKS, corpus, loaded
 from indexer.prefilter import feedback
 from indexer.prefilter.terms import claim_terms
 from indexer.records.patent import Patent
-from indexer.stores import Filters, Store
+from indexer.stores.protocol import Filters
+from indexer.stores.writing import Store
 from tests.servers.opensearch import OpenSearch
 
 Ranker = Callable[[str, tuple[str, ...]], dict[str, float]]

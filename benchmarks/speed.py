@@ -21,7 +21,7 @@ from scipy.stats import spearmanr
 from benchmarks.data import corpus, loaded
 from indexer.claims.sets import first_independent
 from indexer.prefilter.terms import claim_terms
-from indexer.stores import Filters
+from indexer.stores.protocol import Filters
 from plugin_api.settings import Settings
 from reranker.models.crossencoder import CrossEncoder
 from reranker.models.manifest import SHIPPED

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from indexer.errors import EmptyStoreError
-from indexer.stores.protocol import StoreReader
+from indexer.stores.reading import StoreReader
 from plugin_api.api.store import Health, StoreHealth, StoreState
 
 if TYPE_CHECKING:

@@ -7,7 +7,9 @@ from typing import IO
 from indexer.errors import InputError, NotFoundError
 from indexer.query.tree import Has
 from indexer.records.numbers import canonical_id, parse_id, without_kind
-from indexer.stores.protocol import Filters, Store, Stored, StoreReader
+from indexer.stores.protocol import Filters, Stored
+from indexer.stores.reading import StoreReader
+from indexer.stores.writing import Store
 from plugin_api.api.store import IndexReport, RecordReport
 
 

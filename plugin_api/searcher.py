@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from indexer.records.patent import Patent
-from indexer.stores.protocol import Store
+from indexer.stores.writing import Store
 from plugin_api.api.classes import ClassesRequest, ClassesResult
 from plugin_api.api.classify import ClassifyRequest, ClassifyResult
 from plugin_api.api.score import Scored, ScoreRequest, ScoreResult

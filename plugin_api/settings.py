@@ -10,7 +10,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from plugin_api.context import check
 
 if TYPE_CHECKING:
-    from indexer.stores.protocol import Store
+    from indexer.stores.writing import Store
     from reranker.ranking.reranker import Reranker
 
 

@@ -9,7 +9,8 @@ from indexer.ingest.report import ImportOutcome, ImportResult
 from indexer.readers.entry import FileEntry
 from indexer.records.numbers import without_kind
 from indexer.records.patent import Patent
-from indexer.stores.protocol import Prepared, Store, Written
+from indexer.stores.protocol import Prepared, Written
+from indexer.stores.writing import Store
 
 _READ_AT_ONCE = 50  # whole records, so few
 

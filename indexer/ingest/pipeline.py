@@ -10,7 +10,7 @@ from indexer.ingest.preparing import PreparedDocument, Preparer
 from indexer.ingest.report import ImportResult
 from indexer.readers.entry import FileEntry
 from indexer.records.numbers import without_kind
-from indexer.stores.protocol import Store
+from indexer.stores.writing import Store
 
 # A batch is one commit: large enough to spread its cost, small enough to keep memory flat.
 BATCH_RECORDS = 1000

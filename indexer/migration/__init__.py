@@ -7,7 +7,8 @@ from typing import Any
 
 from indexer.migration.copying import Watcher
 from indexer.migration.embedded import migrate_folder
-from indexer.stores import OldFormatError, open_store
+from indexer.stores import open_store
+from indexer.stores.format import OldFormatError
 
 
 @dataclass(frozen=True)

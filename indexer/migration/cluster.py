@@ -7,10 +7,10 @@ from typing import Any
 from indexer.errors import StoreError
 from indexer.migration.copying import Progress, Watcher, copy
 from indexer.migration.format_1 import OldIndex
-from indexer.stores import Store
 from indexer.stores.cluster.connection import Connection, RefusedError
 from indexer.stores.cluster.creation import concrete_name, create_index
 from indexer.stores.cluster.store import ClusterStore
+from indexer.stores.writing import Store
 
 _NOTE = "claimrank_migration"
 """The key in the new index's `_meta` under which the progress is kept."""
@@ -23,7 +23,7 @@ _KEPT_SETTINGS = (
 )
 
 
-class _Unfinished:
+class _NewIndex:
     def __init__(self, connection: Connection, settings: dict[str, Any]) -> None:
         self._connection, self._settings = connection, settings
 
@@ -75,7 +75,7 @@ def migrate_index(connection: Connection, watcher: Watcher) -> tuple[Progress, s
             if key.startswith(_KEPT_SETTINGS) and "initial_recovery" not in key
         }
         progress = copy(
-            OldIndex(connection.to(old_name)), _Unfinished(connection.to(new_name), settings), watcher
+            OldIndex(connection.to(old_name)), _NewIndex(connection.to(new_name), settings), watcher
         )
         connection.to("").request(
             "POST", "/_aliases", {"actions": _switch(name, old_name, new_name, old["aliases"])}

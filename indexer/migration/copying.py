@@ -15,7 +15,8 @@ from indexer.migration.format_1 import OldRecord, OldStore
 from indexer.readers.entry import FileEntry
 from indexer.records.numbers import canonical_id, without_kind
 from indexer.records.patent import Patent
-from indexer.stores.protocol import Filters, Prepared, Store
+from indexer.stores.protocol import Filters, Prepared
+from indexer.stores.writing import Store
 
 BATCH = 500
 """Records written at a time. A killed run loses one batch's work."""

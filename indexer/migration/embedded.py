@@ -15,13 +15,14 @@ from filelock import FileLock, Timeout
 from indexer.errors import StoreError, StoreUnavailableError
 from indexer.migration.copying import Progress, Watcher, copy
 from indexer.migration.format_1 import OldFolder
-from indexer.stores import Store, open_store
+from indexer.stores import open_store
 from indexer.stores.format import FORMAT_VERSION
+from indexer.stores.writing import Store
 
 _MARKER, _LOCK, _INDEX = "claimrank.json", "writer.lock", "index"
 
 
-class _Unfinished:
+class _NewFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder / _INDEX / "migration"
         self.store = self.folder / "store"
@@ -47,7 +48,7 @@ class _Unfinished:
 
 def migrate_folder(folder: Path, watcher: Watcher) -> Progress | None:
     """None if the store was current already. A run may be killed between any two steps."""
-    new, progress = _Unfinished(folder), None
+    new, progress = _NewFolder(folder), None
     if not (_is_old(folder) or new.folder.exists()):
         return None
     try:
@@ -64,7 +65,7 @@ def migrate_folder(folder: Path, watcher: Watcher) -> Progress | None:
     return progress
 
 
-def _copy_and_switch(folder: Path, new: _Unfinished, watcher: Watcher) -> Progress:
+def _copy_and_switch(folder: Path, new: _NewFolder, watcher: Watcher) -> Progress:
     built, final = (store / _INDEX / str(FORMAT_VERSION) for store in (new.store, folder))
     if final.exists():  # A run was killed just before the switch, and the old store may have changed since.
         final.rename(built)

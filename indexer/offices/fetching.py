@@ -15,7 +15,7 @@ from indexer.offices.selection import EVERYTHING, Selection
 from indexer.readers.entry import FileEntry
 from indexer.readers.files import read_stream
 from indexer.readers.options import ReadOptions
-from indexer.stores.protocol import Store
+from indexer.stores.writing import Store
 
 DOCUMENTS_PER_COMMIT = 200
 FAILURES_IN_A_ROW = 3

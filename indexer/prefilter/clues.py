@@ -45,7 +45,7 @@ class Findings:
 
 
 @dataclass(frozen=True, eq=False)
-class _Match:
+class _BestMatch:
     record: Patent
     weight: float
     """The weights of all the best matches add up to 1."""
@@ -58,7 +58,7 @@ class Clues:
         self._matches = _weighted(_one_of_each_family(best))
         self._frequencies = frequencies
         self._rarity: dict[str, float] = {}
-        self._citing: dict[str, list[_Match]] = defaultdict(list)
+        self._citing: dict[str, list[_BestMatch]] = defaultdict(list)
         for match in self._matches:
             for number in match.cited:
                 self._citing[number].append(match)
@@ -123,7 +123,7 @@ class Clues:
             reasons.append(f"in {_main_shared(classes, self._usual_classes)}, like the best matches")
         return Findings(signals, reasons)
 
-    def _others_citing(self, numbers: Iterable[str], ids: set[str]) -> Iterable[_Match]:
+    def _others_citing(self, numbers: Iterable[str], ids: set[str]) -> Iterable[_BestMatch]:
         return (
             m for number in sorted(numbers) for m in self._citing.get(number, ()) if m.record.id not in ids
         )
@@ -160,16 +160,18 @@ def _one_of_each_family(best: Sequence[Head]) -> list[Head]:
     return kept
 
 
-def _weighted(best: Sequence[Head]) -> list[_Match]:
+def _weighted(best: Sequence[Head]) -> list[_BestMatch]:
     weights = [_weight(head.score / (best[0].score or 1)) for head in best]
-    return [_Match(c.record, w / sum(weights), _cited(c.record)) for c, w in zip(best, weights, strict=True)]
+    return [
+        _BestMatch(c.record, w / sum(weights), _cited(c.record)) for c, w in zip(best, weights, strict=True)
+    ]
 
 
 def _weight(share_of_best: float) -> float:
     return math.exp((share_of_best - 1) / FALLOFF)
 
 
-def _citation_weight(match: _Match) -> float:
+def _citation_weight(match: _BestMatch) -> float:
     return match.weight / math.sqrt(max(len(match.cited) / USUAL_CITATIONS, 1))
 
 

@@ -4,8 +4,6 @@ from collections.abc import Callable
 
 from indexer.query.tree import Node
 
-__all__ = ["Node", "Searches", "parse"]
-
 Searches = Callable[[str], Node | None]
 """Gives the earlier search with a name such as S1, or None if there is none."""
 

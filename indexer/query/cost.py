@@ -1,6 +1,6 @@
 """What keywords may cost, judged before they run, so that a server can admit them like other work."""
 
-from indexer.query.tree import Near, Node, Run, is_truncated, leaves, runs
+from indexer.query.tree import Near, Node, WordRun, is_truncated, leaves, runs
 
 # Processor seconds for each full-text record on the embedded store, as `benchmarks.proximity` shows them.
 _WORD = 2e-8
@@ -29,7 +29,7 @@ def _for_one_record(leaf: Node) -> float:
     return min(placing * (1 if leaf.ordered else 2), finding + _READING)
 
 
-def _finding(run: Run) -> float:
+def _finding(run: WordRun) -> float:
     if any(len(slot) > 1 or is_truncated(slot[0]) for slot in run):
         return _PATTERN if len(run) > 1 else _PHRASE
     return _PHRASE if len(run) > 1 else _WORD

@@ -14,7 +14,7 @@ from indexer.query.tree import (
     Node,
     Numbered,
     Or,
-    Phrase,
+    QueryPhrase,
     Starts,
     System,
     joined,
@@ -162,7 +162,7 @@ def _period(text: str) -> tuple[date, date]:
     return day, day
 
 
-def _phrase(fields: Fields, written: str) -> Phrase:
+def _phrase(fields: Fields, written: str) -> QueryPhrase:
     text = re.sub(r"(?<![\w*?#])([CFJcfj])#(?![\w*?#])", r"\1", written)  # the languages
     text = re.sub(r"\$([1-9])(?!\d)", lambda mark: "?" * int(mark[1]), text).replace("$", "*")
     parts = re.split(r"([*?#]+)", text)
@@ -174,7 +174,7 @@ def _phrase(fields: Fields, written: str) -> Phrase:
             raise InputError(f"the truncation {word} is too broad: it needs at least one letter")
         if sum(map(word.count, "*?#")) > 9:
             raise InputError(f"the truncation {word} has more than 9 marks")
-    return Phrase(fields, tuple((word,) for word in found), written)
+    return QueryPhrase(fields, tuple((word,) for word in found), written)
 
 
 def _classified(system: System, text: str) -> Classified:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 
-from indexer.query.tree import Near, Run
+from indexer.query.tree import Near, WordRun
 
 Spans = list[tuple[int, int]]
 
@@ -38,7 +38,7 @@ def _followed(text: str, firsts: Spans, seconds: Spans, distance: int) -> bool:
     return False
 
 
-def _spans(run: Run, text: str) -> Iterator[tuple[int, int]]:
+def _spans(run: WordRun, text: str) -> Iterator[tuple[int, int]]:
     """Each begins with the space before its first word. They may overlap."""
     pattern, start = _run_pattern(run), 0
     while found := pattern.search(text, start):
@@ -47,6 +47,6 @@ def _spans(run: Run, text: str) -> Iterator[tuple[int, int]]:
 
 
 @lru_cache(256)
-def _run_pattern(run: Run) -> re.Pattern[str]:
+def _run_pattern(run: WordRun) -> re.Pattern[str]:
     slots = (f"(?>(?:{'|'.join(map(word_pattern, slot))})(?= ))" for slot in run)
     return re.compile(" " + " +".join(slots))

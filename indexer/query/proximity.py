@@ -5,7 +5,7 @@ from itertools import pairwise, product
 
 from indexer.errors import InputError
 from indexer.query.fields import Fields
-from indexer.query.tree import And, Near, Node, Or, Phrase, Run, joined
+from indexer.query.tree import And, Near, Node, Or, QueryPhrase, WordRun, joined
 
 MAX_DISTANCE = 100
 MAX_ALTERNATIVES = 32
@@ -41,21 +41,21 @@ def proximity(operands: list[Node], reaches: list[tuple[int, bool]], fields: Fie
         if len(sides[-1]) * (len(sides[-2]) if links else 1) > MAX_ALTERNATIVES:
             raise InputError(f"the phrases combine in over {MAX_ALTERNATIVES} ways; split this up with OR")
     if not links:
-        return joined(Or, [Phrase(fields, run) for run in sides[0]])
+        return joined(Or, [QueryPhrase(fields, run) for run in sides[0]])
     return joined(
         And, [Near(fields, *pair, *link) for pair, link in zip(pairwise(sides), links, strict=True)]
     )
 
 
-def _phrases(node: Node) -> list[Phrase]:
+def _phrases(node: Node) -> list[QueryPhrase]:
     parts = node.parts if isinstance(node, Or) else (node,)
-    phrases = [part for part in parts if isinstance(part, Phrase)]
+    phrases = [part for part in parts if isinstance(part, QueryPhrase)]
     if len(phrases) < len(parts):
         raise InputError(f"proximity takes words, phrases and an OR of those, not {node}")
     return phrases
 
 
-def _runs(phrases: list[Phrase]) -> tuple[Run, ...]:
+def _runs(phrases: list[QueryPhrase]) -> tuple[WordRun, ...]:
     """Single words share one slot, which the engines match in one pass."""
     single = tuple(word for phrase in phrases if len(phrase.run) == 1 for word in phrase.run[0])
     return (*([(single,)] if single else []), *(phrase.run for phrase in phrases if len(phrase.run) > 1))

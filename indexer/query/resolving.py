@@ -1,34 +1,19 @@
 """Turning the conditions that need a look-up, in the class scheme or in the store, into plain ones."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from functools import cache
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from indexer.errors import InputError
 from indexer.query.classes import ClassRule
 from indexer.query.tree import And, Classified, Has, Linked, Near, Node, Not, Or, System, joined, leaves
 from indexer.records.numbers import parse_id, without_kind
-from indexer.records.patent import Patent
 
 if TYPE_CHECKING:
-    from indexer.stores.protocol import Head
+    from indexer.stores.reading import StoreReader
 
 
-class LookUps(Protocol):
-    """The part of a store that resolving reads."""
-
-    def class_codes(self, system: System, prefixes: Sequence[str]) -> Collection[str]: ...
-
-    def settle(self, near: Near) -> Node: ...
-
-    def resolve(self, ids: Sequence[str]) -> Mapping[str, list[str]]: ...
-
-    def heads(self, ids: Sequence[str]) -> Mapping[str, "Head"]: ...
-
-    def families(self, patents: Sequence[Patent]) -> list[list[Patent]]: ...
-
-
-def resolved(condition: Node, store: LookUps, notes: list[str] | None = None) -> Node:
+def resolved(condition: Node, store: "StoreReader", notes: list[str] | None = None) -> Node:
     """The same condition with no `Classified` or `Linked` in it. What the user should know joins `notes`."""
     classes, stored_codes = ClassRule(), cache(store.class_codes)
     links = list(dict.fromkeys(leaf for leaf, _ in leaves(condition) if isinstance(leaf, Linked)))
@@ -62,7 +47,7 @@ def resolved(condition: Node, store: LookUps, notes: list[str] | None = None) ->
     return plain
 
 
-def _followed(links: list[Linked], store: LookUps, notes: list[str]) -> dict[Linked, Node]:
+def _followed(links: list[Linked], store: "StoreReader", notes: list[str]) -> dict[Linked, Node]:
     """A citation counts whichever kind code it gives, and for every number that its target came out under."""
     ids = store.resolve([link.id for link in links])
     stored = store.heads([id for found in ids.values() for id in found])

@@ -11,16 +11,16 @@ SECTIONS = ("title", "abstract", "claims", "description")
 System = Literal["ipc", "cpc"]
 Slot = tuple[str, ...]
 """The words that may stand at one position. `*` is any letters, `?` one or none, `#` exactly one."""
-Run = tuple[Slot, ...]
+WordRun = tuple[Slot, ...]
 """Slots that follow each other directly."""
 
 
 @dataclass(frozen=True)
-class Phrase:
+class QueryPhrase:
     """Words in a row, in any one of the fields. A single word is a phrase of one."""
 
     fields: tuple[str, ...]
-    run: Run
+    run: WordRun
     written: str = field(default="", compare=False)
     """As the user typed it, for an index that splits words by a rule of its own."""
 
@@ -33,8 +33,8 @@ class Near:
     """One of `left` and one of `right`, with fewer than `distance` words between them."""
 
     fields: tuple[str, ...]
-    left: tuple[Run, ...]
-    right: tuple[Run, ...]
+    left: tuple[WordRun, ...]
+    right: tuple[WordRun, ...]
     distance: int
     ordered: bool
 
@@ -146,7 +146,7 @@ class Not:
         return f"NOT ({self.part})" if isinstance(self.part, Not) else f"NOT {_operand(self.part)}"
 
 
-Node = Phrase | Near | Classified | Numbered | Linked | Has | Starts | Between | And | Or | Not
+Node = QueryPhrase | Near | Classified | Numbered | Linked | Has | Starts | Between | And | Or | Not
 
 EVERYTHING = And(())
 
@@ -177,10 +177,10 @@ def leaves(node: Node, negated: bool = False) -> Iterator[tuple[Node, bool]]:
         yield node, negated
 
 
-def runs(node: Node) -> tuple[Run, ...]:
-    return (
-        (node.run,) if isinstance(node, Phrase) else node.left + node.right if isinstance(node, Near) else ()
-    )
+def runs(node: Node) -> tuple[WordRun, ...]:
+    if isinstance(node, Near):
+        return node.left + node.right
+    return (node.run,) if isinstance(node, QueryPhrase) else ()
 
 
 def wanted_words(node: Node) -> list[str]:
@@ -206,7 +206,7 @@ def _word_text(word: str) -> str:
     return f'"{word}"' if re.search(r"\d|^(and|or|not|andnot|near|adj)$", word) else word
 
 
-def _run_text(run: Run) -> str:
+def _run_text(run: WordRun) -> str:
     if len(run) > 1 and all(len(slot) == 1 for slot in run):
         return '"' + " ".join(slot[0] for slot in run) + '"'
     text = " ADJ1 ".join(_either([_word_text(word) for word in slot]) for slot in run)

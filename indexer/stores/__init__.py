@@ -2,34 +2,12 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from indexer.errors import InputError
-from indexer.stores.format import OldFormatError
-from indexer.stores.protocol import (
-    Filters,
-    Head,
-    Matches,
-    Prepared,
-    Status,
-    Store,
-    Stored,
-    StoreReader,
-    StoreWriter,
-)
 
-__all__ = [
-    "Filters",
-    "Head",
-    "Matches",
-    "OldFormatError",
-    "Prepared",
-    "Status",
-    "Store",
-    "StoreReader",
-    "StoreWriter",
-    "Stored",
-    "open_store",
-]
+if TYPE_CHECKING:
+    from indexer.stores.writing import Store
 
 
 def open_store(
@@ -43,7 +21,7 @@ def open_store(
     ca: Path | None = None,
     aws_region: str | None = None,
     check: Callable[[], None] = lambda: None,
-) -> Store:
+) -> "Store":
     """The store in a folder or at a URL. Without `create`, one that does not exist is an EmptyStoreError.
 
     With `fields`, the file of a field map, it is the user's own index, and refuses to be written.

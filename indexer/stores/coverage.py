@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Any
 
-from indexer.stores.protocol import Coverage, Status
+from indexer.stores.protocol import Coverage, StoreStatus
 
 WEEK = timedelta(weeks=1)
 
 
-def coverage_report(status: Status) -> dict[str, Any]:
+def coverage_report(status: StoreStatus) -> dict[str, Any]:
     years: Counter[tuple[str, str, int]] = Counter()
     thin: Counter[tuple[str, str, int]] = Counter()
     for row in status.coverage:

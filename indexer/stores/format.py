@@ -10,7 +10,7 @@ from indexer.records.classes import class_levels
 from indexer.records.families import links
 from indexer.records.numbers import without_kind
 from indexer.records.patent import Patent
-from indexer.stores.protocol import Coverage, Read
+from indexer.stores.protocol import Coverage, ReadFrom
 
 FORMAT_VERSION = 2
 
@@ -77,7 +77,7 @@ def derived(patent: Patent, pieces: int) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value}
 
 
-def read_from(has_description: bool, pieces: int) -> Read:
+def read_from(has_description: bool, pieces: int) -> ReadFrom:
     return "description" if has_description else "abstract and claims" if pieces else "title only"
 
 

@@ -1,4 +1,4 @@
-"""All that a store does in the same way on every engine when it is read."""
+"""Reading a store: what every one does, and all of it that is the same on every engine."""
 
 import threading
 from abc import ABC, abstractmethod
@@ -14,13 +14,13 @@ from indexer.records import families
 from indexer.records.numbers import lookup_numbers, matching_ids, without_kind
 from indexer.records.patent import Patent
 from indexer.stores import conditions
-from indexer.stores.protocol import Filters, Head, Matches, Sort, Stored
+from indexer.stores.protocol import Filters, Head, Matches, Sort, Stored, StoreStatus
 
 _FREQUENCY_SECONDS = 600
 
 
 @dataclass(frozen=True)
-class Search:
+class EngineSearch:
     """What an engine is asked: its condition needs no further look-up."""
 
     condition: Node
@@ -30,32 +30,40 @@ class Search:
     sort: Sort = "relevance"
 
 
-class EngineReader(ABC):
-    """`StoreReader` describes the public methods."""
+class StoreReader(ABC):
+    """Safe to share between threads. Every call sees all that any process had written before it."""
 
     def __init__(self) -> None:
         self._frequencies: TTLCache[str, int] = TTLCache(100_000, _FREQUENCY_SECONDS)
         self._frequencies_lock = threading.Lock()
 
     @abstractmethod
-    def get(self, ids: Sequence[str]) -> dict[str, Stored]: ...
+    def get(self, ids: Sequence[str]) -> dict[str, Stored]:
+        """The records with exactly these stored ids; an absent one is left out."""
 
     @abstractmethod
-    def heads(self, ids: Sequence[str]) -> dict[str, Head]: ...
+    def heads(self, ids: Sequence[str]) -> dict[str, Head]:
+        """Like `get`, but without claims and descriptions, and so quicker. Every score is 0."""
+
+    @abstractmethod
+    def status(self) -> StoreStatus: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
 
     @abstractmethod
     def class_codes(self, system: System, prefixes: Sequence[str]) -> list[str]:
         """The distinct codes with any of these prefixes that records have."""
 
     @abstractmethod
-    def _matches(self, search: Search, limit: int | None, facets: bool) -> Matches:
+    def _matches(self, search: EngineSearch, limit: int | None, facets: bool) -> Matches:
         """The total may be a lower bound only where the search needs a word."""
 
     @abstractmethod
-    def _ranked(self, search: Search, limit: int | None) -> list[tuple[str, float]]: ...
+    def _ranked(self, search: EngineSearch, limit: int | None) -> list[tuple[str, float]]: ...
 
     @abstractmethod
-    def _count(self, search: Search) -> int: ...
+    def _count(self, search: EngineSearch) -> int: ...
 
     @abstractmethod
     def _scan(self, condition: Node, seed: int | None) -> Iterator[Patent]: ...
@@ -72,6 +80,12 @@ class EngineReader(ABC):
         sort: Sort = "relevance",
         facets: bool = False,
     ) -> Matches:
+        """The first `limit` records that pass the filters, by BM25 on the terms or by publication date.
+
+        A score depends on neither the filters nor the limit, and ties go by id. Under a date order every
+        score is 0, and undated records come last. A record must have one of the terms' words, unless
+        keywords, a class or `within` singled it out.
+        """
         notes: list[str] = []
         found = self._matches(self._search(terms, filters, sort, notes), limit, facets)
         return replace(found, notes=notes + found.notes)
@@ -79,19 +93,27 @@ class EngineReader(ABC):
     def ranked(
         self, terms: Terms | None, filters: Filters, limit: int | None, sort: Sort = "relevance"
     ) -> list[tuple[str, float]]:
+        """Only the ids and scores that `matches` would give, which costs far less."""
         return self._ranked(self._search(terms, filters, sort), limit)
 
     def count(self, filters: Filters, terms: Terms | None = None) -> int:
+        """The exact number of matches."""
         return self._count(self._search(terms, filters))
 
     def unclassified(self, filters: Filters) -> int:
+        """How many records a class filter passes over only because they have no class."""
         condition = conditions.passed_over(filters)
-        return self._count(Search(self._runnable(condition))) if condition else 0
+        return self._count(EngineSearch(self._runnable(condition))) if condition else 0
 
     def scan(self, filters: Filters | None = None, seed: int | None = None) -> Iterator[Patent]:
+        """Every record that passes, whole, in the order of the ids or, with a seed, in a random order.
+
+        Records are read as they are asked for, so a sample costs only what it takes.
+        """
         return self._scan(self._search(None, filters or Filters()).condition, seed)
 
     def resolve(self, ids: Sequence[str]) -> dict[str, list[str]]:
+        """The stored ids that each id stands for, in any usual spelling; an absent one is left out."""
         numbers = {typed: lookup_numbers(typed) for typed in ids}
         stored: dict[str, list[str]] = {}
         for id in sorted(self._with_numbers({number for found in numbers.values() for number in found})):
@@ -103,9 +125,11 @@ class EngineReader(ABC):
         return {typed: found for typed, found in meant.items() if found}
 
     def family(self, patent: Patent) -> list[Patent]:
+        """The stored members of its family, without their claims and descriptions."""
         return self.families([patent])[0]
 
     def families(self, patents: Sequence[Patent]) -> list[list[Patent]]:
+        """`family` for each record, in a few look-ups for all. One family's members get equal lists."""
         # Most records are their whole family, and the caller has those already.
         known = {patent.id: patent.model_copy(update={"claims": [], "description": []}) for patent in patents}
 
@@ -118,12 +142,16 @@ class EngineReader(ABC):
         return families.families(patents, linked)
 
     def class_frequencies(self, codes: Sequence[str]) -> tuple[int, dict[str, int]]:
+        """The number of records, and how many have each of these `class_levels` in the IPC or the CPC.
+
+        The figures may be some minutes old.
+        """
         with self._frequencies_lock:
             counts = {code: self._frequencies.get(code, -1) for code in ("", *codes)}  # "" is every record
         if missing := [code for code, count in counts.items() if count < 0]:
             found = self._class_counts([code for code in missing if code]) if any(missing) else {}
             if "" in missing:
-                found[""] = self._count(Search(EVERYTHING))
+                found[""] = self._count(EngineSearch(EVERYTHING))
             counts |= (new := {code: found.get(code, 0) for code in missing})
             with self._frequencies_lock:
                 self._frequencies.update(new)
@@ -139,11 +167,11 @@ class EngineReader(ABC):
 
     def _search(
         self, terms: Terms | None, filters: Filters, sort: Sort = "relevance", notes: list[str] | None = None
-    ) -> Search:
+    ) -> EngineSearch:
         # What the user singled out is a match even if it shares no word with the claim.
         singled_out = filters.keywords or filters.ipc or filters.cpc or filters.within is not None
         condition = self._runnable(conditions.passing(filters), notes)
-        return Search(condition, terms, terms is not None and not singled_out, sort)
+        return EngineSearch(condition, terms, terms is not None and not singled_out, sort)
 
     def _runnable(self, condition: Node, notes: list[str] | None = None) -> Node:
         plain = resolved(condition, self, notes)
@@ -154,4 +182,4 @@ class EngineReader(ABC):
         return set(self._ids(Has("own_number", tuple(numbers)))) if numbers else set()
 
     def _ids(self, condition: Node) -> list[str]:
-        return [id for id, _ in self._ranked(Search(condition), None)]
+        return [id for id, _ in self._ranked(EngineSearch(condition), None)]

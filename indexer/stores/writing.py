@@ -1,23 +1,46 @@
-"""All that a store does in the same way on every engine when it is written."""
+"""Writing a store: what every one does, and all of it that is the same on every engine."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime
-from typing import Any
 
 from indexer.records.patent import Patent
-from indexer.stores.protocol import Merge, Prepared, Stored, Written
-
-Document = dict[str, Any]
-ToDocument = Callable[[Patent], Document]
+from indexer.stores.protocol import Json, Merge, Prepare, Prepared, Stored, Written
+from indexer.stores.reading import StoreReader
 
 _PROVENANCE = ("sources", "origin")
+
+
+class Store(StoreReader):
+    prepare: Prepare | None = None
+    """The slow half of writing a record, for another process to run. None if a server does it."""
+
+    @abstractmethod
+    def write(self, records: Sequence[Patent | Prepared], merge: Merge | None = None) -> list[Written]:
+        """Store each record whole, in place of the one with its id. Durable and searchable on return.
+
+        No other writer's change can fall between `merge` and the write.
+        """
+
+    @abstractmethod
+    def writing(self) -> AbstractContextManager[None]:
+        """Keep other writers waiting across several calls. A cluster has no such lock; use `merge` there."""
+
+    @abstractmethod
+    def importing(self) -> AbstractContextManager[None]:
+        """Around many writes. They may become searchable only at its end; `resolve` and `get` see them."""
+
+    @abstractmethod
+    def delete(self, ids: Sequence[str]) -> int:
+        """Remove the records with exactly these stored ids, and count them."""
 
 
 class Batch:
     """The records of one write, and what becomes of each."""
 
     def __init__(
-        self, records: Sequence[Patent | Prepared], merge: Merge | None, to_document: ToDocument
+        self, records: Sequence[Patent | Prepared], merge: Merge | None, to_document: Callable[[Patent], Json]
     ) -> None:
         self._records = [one if isinstance(one, Prepared) else Prepared(one, None) for one in records]
         self._merge, self._to_document = merge, to_document
@@ -28,7 +51,7 @@ class Batch:
         self.ids = list(self._versions)
         self.failed: dict[str, str] = {}
 
-    def document(self, id: str, stored: Stored | None) -> Document | None:
+    def document(self, id: str, stored: Stored | None) -> Json | None:
         """What to store once each version of this record has been merged in turn; None if nothing changes.
 
         A record that cannot become a document goes into `failed`, so that it does not stop the others.

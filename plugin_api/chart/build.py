@@ -10,7 +10,8 @@ from indexer.records.language import foreign_language
 from indexer.records.patent import Patent
 from indexer.records.pieces import slice_patent
 from indexer.stores.coverage import missing_weeks
-from indexer.stores.protocol import Coverage, Stored, StoreReader
+from indexer.stores.protocol import Coverage, Stored
+from indexer.stores.reading import StoreReader
 from plugin_api.api.chart import (
     Cell,
     Chart,

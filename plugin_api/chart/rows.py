@@ -9,7 +9,7 @@ from indexer.claims.disclosures import features, is_disclosure
 from indexer.claims.elements import Limitation, as_limitations, limitations
 from indexer.claims.sets import Claim, FullClaim, chosen_claims, live_claims, pasted_claims
 from indexer.errors import InputError
-from indexer.stores.protocol import StoreReader
+from indexer.stores.reading import StoreReader
 from plugin_api.api.chart import MAX_ELEMENTS, Element, Split, SplitRequest
 from plugin_api.chart.antecedents import antecedents
 from plugin_api.chart.wanted import Wanted

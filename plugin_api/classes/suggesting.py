@@ -12,7 +12,8 @@ from indexer.errors import EmptyStoreError, StoreError
 from indexer.prefilter.terms import claim_terms
 from indexer.records.patent import Patent
 from indexer.records.scheme import titles
-from indexer.stores.protocol import Filters, StoreReader
+from indexer.stores.protocol import Filters
+from indexer.stores.reading import StoreReader
 from plugin_api.api.classify import ClassifyRequest, ClassifyResult, Suggestion
 from plugin_api.classes.votes import MATCHES, Votes
 from plugin_api.settings import Settings

@@ -21,7 +21,7 @@ from plugin_api.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from indexer.stores import Stored
+    from indexer.stores.protocol import Stored
 
 
 def register(app: typer.Typer) -> None:
@@ -95,8 +95,8 @@ def status(
     format: FormatOption = "table",
 ) -> None:
     """Show what the store holds: by office, kind and year, without full text, and which weeks are missing."""
-    from indexer.stores import Status
     from indexer.stores.coverage import coverage_report
+    from indexer.stores.protocol import StoreStatus
 
     try:
         with closing(
@@ -105,7 +105,7 @@ def status(
             report = coverage_report(opened.status())
     except EmptyStoreError as error:
         print(error, file=sys.stderr)
-        report = coverage_report(Status("", 0, 0, 0)) | {"engine": None, "format_version": None}
+        report = coverage_report(StoreStatus("", 0, 0, 0)) | {"engine": None, "format_version": None}
     if format == "json":
         print(json.dumps(report))
         return

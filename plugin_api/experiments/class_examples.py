@@ -5,7 +5,7 @@ from itertools import islice
 
 from indexer.claims.sets import first_independent
 from indexer.records.patent import Patent
-from indexer.stores.protocol import Store
+from indexer.stores.writing import Store
 from plugin_api.experiments.examples import VALIDATION_SHARE
 from reranker.errors import TrainingError
 

@@ -14,7 +14,8 @@ from indexer.claims.sets import first_independent, full_claim, live_claims
 from indexer.prefilter.terms import claim_terms
 from indexer.records.patent import Patent
 from indexer.records.pieces import slice_patent
-from indexer.stores.protocol import Filters, Store
+from indexer.stores.protocol import Filters
+from indexer.stores.writing import Store
 from reranker.errors import TrainingError
 from reranker.training.pairs import Source
 

@@ -10,7 +10,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from indexer.claims.sets import first_independent
 from indexer.errors import InputError, describe_invalid
 from indexer.stores.conditions import CITING
-from indexer.stores.protocol import Filters, StoreReader
+from indexer.stores.protocol import Filters
+from indexer.stores.reading import StoreReader
 from plugin_api.search.filters import narrowed
 from plugin_api.typed_files import decode
 

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from indexer.errors import InputError, NotFoundError
-from indexer.stores import StoreReader
+from indexer.stores.reading import StoreReader
 from plugin_api.api.chart import MAX_DOCUMENTS, Chart, ChartRequest, Column, Element, SplitRequest
 from plugin_api.api.matters import MatterChart
 from plugin_api.api.search import SearchedClaim

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from indexer.errors import InputError
-from indexer.query import Node
-from indexer.query.tree import Has
+from indexer.query.tree import Has, Node
 from indexer.stores.conditions import passing
-from indexer.stores.protocol import StoreReader
+from indexer.stores.reading import StoreReader
 from plugin_api.matters import database
 from plugin_api.matters.history import number_of, runnable
 from plugin_api.search.filters import search_filters

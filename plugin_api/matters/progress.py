@@ -4,7 +4,8 @@ from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from pathlib import Path
 
-from indexer.stores.protocol import Filters, StoreReader
+from indexer.stores.protocol import Filters
+from indexer.stores.reading import StoreReader
 from plugin_api.api.matters import LastWatch
 
 LOOK_BACK = timedelta(days=1)

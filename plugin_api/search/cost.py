@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from indexer.query.tree import Node
 from indexer.records.pieces import MIN_WORDS
-from indexer.stores.protocol import Filters, StoreReader
+from indexer.stores.protocol import Filters
+from indexer.stores.reading import StoreReader
 from reranker.ranking.budget import EMBEDDED_CANDIDATES
 
 if TYPE_CHECKING:

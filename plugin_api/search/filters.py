@@ -5,7 +5,8 @@ from dataclasses import replace
 from datetime import date
 
 from indexer.query.tree import And, Node
-from indexer.stores.protocol import Filters, StoreReader
+from indexer.stores.protocol import Filters
+from indexer.stores.reading import StoreReader
 from plugin_api.api.search import SearchRequest
 from plugin_api.search.subject import Subject
 

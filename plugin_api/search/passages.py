@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from indexer.prefilter.terms import terms
 from indexer.query.matching import word_pattern
-from indexer.query.tree import EVERYTHING, Node, Run, leaves, runs
+from indexer.query.tree import EVERYTHING, Node, WordRun, leaves, runs
 from indexer.records.locations import locate
 from indexer.records.patent import Patent
 from indexer.records.pieces import Piece, Section, passages
@@ -113,7 +113,7 @@ class Marker:
         return self._known[word]
 
 
-def _pattern(wanted: Sequence[Run]) -> re.Pattern[str] | None:
+def _pattern(wanted: Sequence[WordRun]) -> re.Pattern[str] | None:
     """Finds any of these runs of words in a folded text that starts and ends with a space."""
     slots = (("|".join(map(word_pattern, slot)) for slot in run) for run in wanted)
     either = "|".join(dict.fromkeys(" +".join(f"(?:{slot})" for slot in run) for run in slots))

@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from indexer.claims.sets import FullClaim
-from indexer.stores.protocol import Filters, StoreReader
+from indexer.stores.protocol import Filters
+from indexer.stores.reading import StoreReader
 from plugin_api.api.search import SearchRequest
 from plugin_api.context import admit
 from plugin_api.search import cost

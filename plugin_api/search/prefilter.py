@@ -9,7 +9,8 @@ from indexer.prefilter.clues import BEST_MATCHES
 from indexer.prefilter.terms import Terms, claim_terms, keyword_terms
 from indexer.query.tree import Has, Node, Not
 from indexer.stores.conditions import READABLE
-from indexer.stores.protocol import Filters, Head, Matches, StoreReader
+from indexer.stores.protocol import Filters, Head, Matches
+from indexer.stores.reading import StoreReader
 from plugin_api.api.search import SearchRequest
 from plugin_api.context import admit
 from plugin_api.search import cost

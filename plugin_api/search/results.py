@@ -5,7 +5,8 @@ from functools import cached_property, lru_cache
 
 from indexer.query.tree import Has
 from indexer.records.scheme import titles
-from indexer.stores.protocol import Filters, StoreReader
+from indexer.stores.protocol import Filters
+from indexer.stores.reading import StoreReader
 from plugin_api.api.search import HITS_FOR_GROUPS, Facet, SearchResult
 from plugin_api.search.facets import facets, main_groups
 from plugin_api.search.filters import in_words, listed

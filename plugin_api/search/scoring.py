@@ -10,7 +10,8 @@ from indexer.errors import NotFoundError
 from indexer.prefilter import feedback
 from indexer.prefilter.terms import claim_terms, terms
 from indexer.records.pieces import MAX_WORDS
-from indexer.stores.protocol import Filters, StoreReader
+from indexer.stores.protocol import Filters
+from indexer.stores.reading import StoreReader
 from plugin_api.api.score import Scored, ScoredPassage, ScoreRequest, ScoreResult
 from plugin_api.api.search import PieceCount, Score
 from plugin_api.context import admit

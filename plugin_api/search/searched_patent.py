@@ -6,7 +6,7 @@ from datetime import date
 from indexer.records.art import Cutoff, art
 from indexer.records.numbers import printed_application, without_kind
 from indexer.records.patent import Patent, Related
-from indexer.stores.protocol import StoreReader
+from indexer.stores.reading import StoreReader
 from plugin_api.api.search import (
     Filing,
     Member,

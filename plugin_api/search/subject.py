@@ -17,7 +17,7 @@ from indexer.errors import InputError
 from indexer.records.art import Cutoff
 from indexer.records.language import is_english
 from indexer.records.patent import Patent
-from indexer.stores.protocol import StoreReader
+from indexer.stores.reading import StoreReader
 from plugin_api.api.search import ClaimNumber, ClaimRequest, SearchedClaim, SearchRequest
 from plugin_api.records import look_up, publications
 

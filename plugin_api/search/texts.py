@@ -6,7 +6,8 @@ from typing import Protocol
 from cachetools import LRUCache
 
 from indexer.records.pieces import Piece, slice_text
-from indexer.stores.protocol import Stored, StoreReader
+from indexer.stores.protocol import Stored
+from indexer.stores.reading import StoreReader
 
 BATCH = 100
 """The most documents to ask for at once. Twice as many are kept, so memory does not grow with a search."""

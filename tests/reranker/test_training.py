@@ -7,7 +7,8 @@ from safetensors.numpy import load_file
 
 from indexer.prefilter.terms import terms
 from indexer.records.patent import Patent
-from indexer.stores import Filters, open_store
+from indexer.stores import open_store
+from indexer.stores.protocol import Filters
 from plugin_api.experiments.examples import reranker_examples
 from reranker.errors import ModelError, TrainingError
 from reranker.models.manifest import ADAPTER, SHIPPED, read_manifest

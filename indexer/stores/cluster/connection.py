@@ -32,7 +32,7 @@ _patient = ContextVar("patient", default=False)
 
 
 @dataclass(frozen=True)
-class Server:
+class ServerVersion:
     product: str
     version: str = ""
     """Empty where the server does not tell."""
@@ -143,7 +143,7 @@ class Connection:
     def close(self) -> None:
         self._client.close()
 
-    def _identify(self, headers: dict[str, str], trust: ssl.SSLContext | None) -> Server:
+    def _identify(self, headers: dict[str, str], trust: ssl.SSLContext | None) -> ServerVersion:
         try:
             for attempt in attempts():
                 with attempt:  # The clients use no proxy either.
@@ -154,7 +154,7 @@ class Connection:
             advice = "give its CA with --store-ca" if "CERTIFICATE" in str(error) else "check the URL"
             raise self.unavailable(f"{error or type(error).__name__}; {advice}.") from error
         if reply.status_code == 403 and "security_exception" in reply.text:  # the user may only read indices
-            return Server("Elasticsearch" if "x-elastic-product" in reply.headers else "OpenSearch")
+            return ServerVersion("Elasticsearch" if "x-elastic-product" in reply.headers else "OpenSearch")
         if reply.status_code in (401, 403):
             raise StoreError(
                 f"The cluster at {self._address} refused the credentials ({reply.status_code}); set "
@@ -166,18 +166,18 @@ class Connection:
         except ValueError:
             return self._described(None)
 
-    def _described(self, greeting: Any) -> Server:
+    def _described(self, greeting: Any) -> ServerVersion:
         try:
             about = greeting["version"]
             version, serverless = str(about["number"]), about.get("build_flavor") == "serverless"
         except (KeyError, TypeError):
             raise StoreError(f"{self._address} is neither Elasticsearch nor OpenSearch.") from None
         if about.get("distribution") == "opensearch":
-            server = Server("OpenSearch", version)
+            server = ServerVersion("OpenSearch", version)
         elif "OpenSearch" in greeting.get("tagline", ""):
-            return Server("OpenSearch")  # Amazon's compatibility mode claims to be Elasticsearch 7.10
+            return ServerVersion("OpenSearch")  # Amazon's compatibility mode claims to be Elasticsearch 7.10
         else:
-            server = Server("Elasticsearch", version, serverless)
+            server = ServerVersion("Elasticsearch", version, serverless)
         if server.release < _VERSIONS[server.product][:1]:
             needed = " or ".join(map(str, _VERSIONS[server.product]))
             raise StoreError(f"{self._address} runs {server}; claimrank needs {server.product} {needed}.")

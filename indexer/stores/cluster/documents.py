@@ -1,17 +1,13 @@
 """A record as a document of claimrank's own index, and back. docs/stores.md shows one."""
 
 from datetime import datetime
-from typing import Any
 
 from indexer.prefilter.zones import OPENING, SUMMARY, WHOLE_TEXT, ZONES
 from indexer.records.patent import Patent
 from indexer.records.pieces import patent_cuts, rejoin, slice_patent, split_at
 from indexer.stores.cluster.analysis import STEMS, WORDS
 from indexer.stores.format import DERIVED_DAYS, DERIVED_VALUES, FORMAT_VERSION, derived, read_coverage
-from indexer.stores.protocol import Head, Stored
-from indexer.stores.writing import Document
-
-Json = dict[str, Any]
+from indexer.stores.protocol import Head, Json, Stored
 
 NOT_IN_A_HEAD = ["claims", "pieces", "layout"]
 
@@ -61,7 +57,7 @@ def mappings() -> Json:
     }
 
 
-def to_document(patent: Patent) -> Document:
+def to_document(patent: Patent) -> Json:
     record, cuts = patent.to_dict(), patent_cuts(patent)
     paragraphs = [{"text": one} if isinstance(one, str) else one for one in record.pop("description")]
     if paragraphs:

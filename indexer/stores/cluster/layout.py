@@ -7,15 +7,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
 from indexer.prefilter.zones import OPENING, SUMMARY, WHOLE_TEXT
-from indexer.query.tree import Phrase
+from indexer.query.tree import QueryPhrase
 from indexer.stores.cluster import documents
 from indexer.stores.format import DERIVED_DAYS, DERIVED_VALUES
-from indexer.stores.protocol import Head, Stored
-
-Json = dict[str, Any]
+from indexer.stores.protocol import Head, Json, Stored
 
 NOTHING: Json = {"match_none": {}}
 LONGEST_PATTERN = 1000
@@ -84,7 +81,7 @@ class Layout(ABC):
     def between(self, field: str, first: date, last: date) -> Json:
         return self.days[field].between(first, last)
 
-    def phrase(self, phrase: Phrase, field: str) -> Json | None:
+    def phrase(self, phrase: QueryPhrase, field: str) -> Json | None:
         """The query for a phrase or a word, if the field's words are not those of `indexer.words`."""
         return None
 

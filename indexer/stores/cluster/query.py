@@ -13,16 +13,17 @@ from indexer.query.tree import (
     Node,
     Not,
     Or,
-    Phrase,
-    Run,
+    QueryPhrase,
     Slot,
     Starts,
+    WordRun,
     as_regex,
     is_truncated,
 )
-from indexer.stores.cluster.connection import Server
-from indexer.stores.cluster.layout import NOTHING, IndexField, Json, Layout, ScoredField, any_of
-from indexer.stores.reading import Search
+from indexer.stores.cluster.connection import ServerVersion
+from indexer.stores.cluster.layout import NOTHING, IndexField, Layout, ScoredField, any_of
+from indexer.stores.protocol import Json
+from indexer.stores.reading import EngineSearch
 
 _OPENSEARCH_EXPANSIONS = 1024
 
@@ -30,11 +31,11 @@ _OPENSEARCH_EXPANSIONS = 1024
 @dataclass(frozen=True)
 class Translator:
     layout: Layout
-    server: Server
+    server: ServerVersion
     split: bool = False
     """Cut each truncation in a phrase by its next letter; the limit on expansions is for each part."""
 
-    def search(self, search: Search) -> Json:
+    def search(self, search: EngineSearch) -> Json:
         clauses: Json = {"filter": [self.condition(search.condition)]}
         if search.terms is not None:
             words = any_of(self._bm25(self.layout.scored, search.terms.words))
@@ -65,7 +66,7 @@ class Translator:
                 return self.layout.starts(field, [prefix]) if prefix else self.layout.has_any(field)
             case Between(field, first, last):
                 return self.layout.between(field, first, last)
-            case Phrase() | Near():
+            case QueryPhrase() | Near():
                 return any_of(self._choices(node))
         raise TypeError(f"{node} must be resolved before it is run")
 
@@ -89,24 +90,24 @@ class Translator:
         prefixes: dict[str, list[str]] = {}
         others: list[Node] = []
         for part in parts:
-            if isinstance(part, Phrase) and len(part.run) == 1 and part.written.isascii():
+            if isinstance(part, QueryPhrase) and len(part.run) == 1 and part.written.isascii():
                 words.setdefault(part.fields, []).extend(part.run[0])
             elif isinstance(part, Starts) and part.prefix:
                 prefixes.setdefault(part.field, []).append(part.prefix)
             else:
                 others.append(part)
-        others += [Phrase(fields, (tuple(slot),)) for fields, slot in words.items()]
+        others += [QueryPhrase(fields, (tuple(slot),)) for fields, slot in words.items()]
         classes = [self.layout.starts(field, some) for field, some in prefixes.items()]
         return [*classes, *(query for part in others for query in self._choices(part))]
 
     def _choices(self, node: Node) -> list[Json]:
         """Queries of which a record must match one."""
-        if not isinstance(node, Phrase | Near):
+        if not isinstance(node, QueryPhrase | Near):
             return [self.condition(node)]
         fields = ((name, self.layout.words[name]) for name in node.fields if name in self.layout.words)
         return [field.within(query) for name, field in fields for query in self._in_field(node, name, field)]
 
-    def _in_field(self, node: Phrase | Near, name: str, field: IndexField) -> list[Json]:
+    def _in_field(self, node: QueryPhrase | Near, name: str, field: IndexField) -> list[Json]:
         if isinstance(node, Near):
             # An unordered interval would let one word fill both sides.
             pairs = [
@@ -123,7 +124,7 @@ class Translator:
         patterns = [{"regexp": {field.path: as_regex(word)}} for word in node.run[0] if is_truncated(word)]
         return [*([{"terms": {field.path: plain}}] if plain else []), *patterns]
 
-    def _run(self, run: Run) -> Json:
+    def _run(self, run: WordRun) -> Json:
         slots = [self._slot(slot) for slot in run]
         return self._in_order(slots, 0) if len(slots) > 1 else slots[0]
 

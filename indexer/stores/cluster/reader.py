@@ -9,11 +9,11 @@ from indexer.errors import EmptyStoreError, InputError
 from indexer.query.tree import EVERYTHING, Has, Node, Or, Starts, System
 from indexer.records.patent import Patent
 from indexer.stores.cluster.connection import Connection, RefusedError
-from indexer.stores.cluster.layout import IndexField, Json, Layout, alternations
+from indexer.stores.cluster.layout import IndexField, Layout, alternations
 from indexer.stores.cluster.query import Translator
 from indexer.stores.conditions import too_broad
-from indexer.stores.protocol import FACET_VALUES, FACETS, Head, Matches, Stored
-from indexer.stores.reading import EngineReader, Search
+from indexer.stores.protocol import FACET_VALUES, FACETS, Head, Json, Matches, Stored
+from indexer.stores.reading import EngineSearch, StoreReader
 
 COUNTED_MATCHES = 10_000
 """Beyond so many, a claim's matches are not counted, and the engine can skip the weak ones."""
@@ -24,7 +24,7 @@ _TOO_DEEP = re.compile("nested.depth")
 _TOO_MANY_CLAUSES = re.compile("too_many_(nested_)?clauses|maxClauseCount")
 
 
-class ClusterReader(EngineReader):
+class ClusterReader(StoreReader):
     def __init__(self, connection: Connection, layout: Layout) -> None:
         super().__init__()
         self._connection, self._layout = connection, layout
@@ -46,9 +46,9 @@ class ClusterReader(EngineReader):
 
     def _documents(self, ids: Sequence[str], whole: bool) -> Iterator[Json]:
         body, page = self._layout.fetch(whole), _RECORDS_A_PAGE if whole else _HEADS_A_PAGE
-        return self._hits(Search(Has("id", tuple(ids))), body, page, None) if ids else iter(())
+        return self._hits(EngineSearch(Has("id", tuple(ids))), body, page, None) if ids else iter(())
 
-    def _matches(self, search: Search, limit: int | None, facets: bool) -> Matches:
+    def _matches(self, search: EngineSearch, limit: int | None, facets: bool) -> Matches:
         first: Json = {"track_total_hits": COUNTED_MATCHES if search.needs_word else True}
         if facets:
             first["aggs"] = {name: asked for name in FACETS if (asked := self._facet(name))}
@@ -64,17 +64,17 @@ class ClusterReader(EngineReader):
             notes=[f"The index has no field by which to count {', '.join(lacking)}."] if lacking else [],
         )
 
-    def _ranked(self, search: Search, limit: int | None) -> list[tuple[str, float]]:
+    def _ranked(self, search: EngineSearch, limit: int | None) -> list[tuple[str, float]]:
         # The id is the last sort value, so the server need not open any document.
         hits = self._hits(search, {"stored_fields": "_none_"}, IDS_A_PAGE, limit)
         return [(hit["sort"][-1], hit_score(search, hit)) for hit in hits]
 
-    def _count(self, search: Search) -> int:
+    def _count(self, search: EngineSearch) -> int:
         return int(self._ask(search, {"size": 0, "track_total_hits": True})["hits"]["total"]["value"])
 
     def _scan(self, condition: Node, seed: int | None) -> Iterator[Patent]:
         pages = self._pages(
-            Search(condition), self._layout.fetch(whole=True), _RECORDS_A_PAGE, None, seed=seed
+            EngineSearch(condition), self._layout.fetch(whole=True), _RECORDS_A_PAGE, None, seed=seed
         )
         return (self._layout.whole(hit).patent for answer in pages for hit in answer["hits"]["hits"])
 
@@ -110,7 +110,7 @@ class ClusterReader(EngineReader):
 
     def _aggregate(self, condition: Node, aggregation: Json) -> Any:
         body = {"size": 0, "track_total_hits": False, "aggs": {"all": aggregation}}
-        return self._ask(Search(condition), body)["aggregations"]["all"]
+        return self._ask(EngineSearch(condition), body)["aggregations"]["all"]
 
     def _every_bucket(self, source: Json, condition: Node = EVERYTHING, **aggs: Json) -> Iterator[Json]:
         composite: Json = {"size": _MOST_BUCKETS, "sources": [{"value": source}]}
@@ -121,12 +121,12 @@ class ClusterReader(EngineReader):
                 return
             composite["after"] = found["after_key"]
 
-    def _hits(self, search: Search, body: Json, page: int, limit: int | None) -> Iterator[Json]:
+    def _hits(self, search: EngineSearch, body: Json, page: int, limit: int | None) -> Iterator[Json]:
         return (hit for answer in self._pages(search, body, page, limit) for hit in answer["hits"]["hits"])
 
     def _pages(
         self,
-        search: Search,
+        search: EngineSearch,
         body: Json,
         page: int,
         limit: int | None,
@@ -147,7 +147,7 @@ class ClusterReader(EngineReader):
                 return
             more, limit = {"search_after": hits[-1]["sort"]}, limit and limit - size
 
-    def _order(self, search: Search, seed: int | None) -> list[Json | str]:
+    def _order(self, search: EngineSearch, seed: int | None) -> list[Json | str]:
         id = self._layout.values.get("id")
         by_id: Json | str = {id.path: {"order": "asc", "unmapped_type": "keyword"}} if id else "_doc"
         if search.sort == "relevance":
@@ -160,7 +160,7 @@ class ClusterReader(EngineReader):
         }
         return ["_score", {day.path: order | ({"nested": {"path": day.nested}} if day.nested else {})}, by_id]
 
-    def _ask(self, search: Search, body: Json, seed: int | None = None, **params: str) -> Any:
+    def _ask(self, search: EngineSearch, body: Json, seed: int | None = None, **params: str) -> Any:
         # Replicas score slightly differently. So one claim always goes to the same, and another to others.
         preference = zlib.crc32(repr(search.terms.words if search.terms else search.condition).encode())
         params |= {"allow_partial_search_results": "false", "preference": f"claimrank-{preference}"}
@@ -200,7 +200,7 @@ class ClusterReader(EngineReader):
         )
 
 
-def hit_score(search: Search, hit: Json) -> float:
+def hit_score(search: EngineSearch, hit: Json) -> float:
     return float(hit["sort"][0]) if search.terms and search.sort == "relevance" else 0.0
 
 

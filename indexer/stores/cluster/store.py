@@ -14,11 +14,11 @@ from indexer.records.patent import Patent
 from indexer.stores.cluster.connection import BUSY, Connection, RefusedError, attempts, patient, reason
 from indexer.stores.cluster.creation import create_store
 from indexer.stores.cluster.documents import NOT_IN_A_HEAD, read_whole, to_document
-from indexer.stores.cluster.layout import Json, OwnLayout
+from indexer.stores.cluster.layout import OwnLayout
 from indexer.stores.cluster.reader import ClusterReader
 from indexer.stores.format import FORMAT_VERSION, check_format, read_coverage
-from indexer.stores.protocol import Merge, Prepared, Status, Written
-from indexer.stores.writing import Batch
+from indexer.stores.protocol import Json, Merge, Prepared, StoreStatus, Written
+from indexer.stores.writing import Batch, Store
 
 BULK_BYTES = 4_000_000
 # A server gives one thread to each request for a shard, and analysing the text is most of an import's work.
@@ -27,9 +27,7 @@ _IDS_A_REQUEST = 1000
 _MOST_UNREFRESHED = 100_000
 
 
-class ClusterStore(ClusterReader):
-    prepare = None
-
+class ClusterStore(ClusterReader, Store):
     def __init__(self, connection: Connection, *, create: bool = False) -> None:
         super().__init__(connection, OwnLayout())
         self._imports = 0
@@ -100,12 +98,12 @@ class ClusterStore(ClusterReader):
             with self._guard:
                 self._imports -= 1
 
-    def status(self) -> Status:
+    def status(self) -> StoreStatus:
         buckets = self._every_bucket({"terms": {"field": self._layout.values["coverage"].path}})
         coverage = [read_coverage(bucket["key"]["value"], bucket["doc_count"]) for bucket in buckets]
         pieces = round(self._aggregate(EVERYTHING, {"sum": {"field": "piece_count"}})["value"])
         documents = sum(row.documents for row in coverage)
-        return Status(str(self._connection.server), FORMAT_VERSION, documents, pieces, coverage)
+        return StoreStatus(str(self._connection.server), FORMAT_VERSION, documents, pieces, coverage)
 
     def _documents(self, ids: Sequence[str], whole: bool) -> Iterator[Json]:
         """By `_mget`, which needs no search. It cannot read an alias over several indices."""

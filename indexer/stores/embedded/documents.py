@@ -16,8 +16,7 @@ from indexer.records.patent import Patent
 from indexer.records.pieces import patent_cuts, slice_patent
 from indexer.stores.format import DERIVED_DAYS, DERIVED_VALUES, derived, read_from
 from indexer.stores.packing import compress, decompress
-from indexer.stores.protocol import Head, Stored
-from indexer.stores.writing import Document
+from indexer.stores.protocol import Head, Json, Stored
 from indexer.words import fold
 
 K1 = 1.2
@@ -51,7 +50,7 @@ def schema() -> tantivy.Schema:
     return builder.build()
 
 
-def to_document(patent: Patent) -> Document:
+def to_document(patent: Patent) -> Json:
     cuts = patent_cuts(patent)
     record = patent.to_dict()
     body = {"claims": record.pop("claims"), "description": record.pop("description"), "cuts": cuts}
@@ -81,7 +80,7 @@ def to_document(patent: Patent) -> Document:
     }
 
 
-def for_tantivy(document: Document) -> tantivy.Document:
+def for_tantivy(document: Json) -> tantivy.Document:
     made = tantivy.Document()
     add: dict[type, Callable[[str, Any], None]] = {
         str: made.add_text,

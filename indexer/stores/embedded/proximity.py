@@ -14,9 +14,9 @@ from tantivy import DocAddress, Occur, Query, Schema, Searcher
 
 from indexer.errors import InputError
 from indexer.query.matching import is_near
-from indexer.query.tree import Has, Near, Node, Phrase, Run, Slot, as_regex, is_truncated
+from indexer.query.tree import Has, Near, Node, QueryPhrase, Slot, WordRun, as_regex, is_truncated
 
-Text = Callable[[DocAddress, str], str]
+ReadField = Callable[[DocAddress, str], str]
 """The folded text that was indexed in one field of a record."""
 
 _PLACINGS_IN_ONE_QUERY = 200
@@ -34,7 +34,7 @@ class Placing(NamedTuple):
         return all(len(slot) == 1 and not is_truncated(slot[0]) for _, slot in self.slots)
 
 
-def words_query(node: Phrase | Near, schema: Schema) -> Query:
+def words_query(node: QueryPhrase | Near, schema: Schema) -> Query:
     placings = _placings(node) if isinstance(node, Near) else [_in_a_row(node.run)]
     return any_of(_placed(schema, field, placing) for field in node.fields for placing in placings)
 
@@ -43,7 +43,9 @@ def any_of(queries: Iterable[Query]) -> Query:
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
-def settle(near: Near, searcher: Searcher, schema: Schema, text: Text, check: Callable[[], None]) -> Node:
+def settle(
+    near: Near, searcher: Searcher, schema: Schema, text: ReadField, check: Callable[[], None]
+) -> Node:
     """The same condition in a form that is cheap to run, as often as a search needs it.
 
     `check` is called between steps, and cancels the work by raising.
@@ -75,7 +77,7 @@ class _Pace:
 
 class _Settling:
     def __init__(
-        self, near: Near, searcher: Searcher, schema: Schema, text: Text, check: Callable[[], None]
+        self, near: Near, searcher: Searcher, schema: Schema, text: ReadField, check: Callable[[], None]
     ) -> None:
         self.near, self.searcher, self.schema, self.text, self.check = near, searcher, schema, text, check
         self.found: set[str] = set()
@@ -139,7 +141,7 @@ def _placings(near: Near) -> list[Placing]:
     return of_words + of_phrases
 
 
-def _in_a_row(run: Run) -> Placing:
+def _in_a_row(run: WordRun) -> Placing:
     return Placing(list(enumerate(run)))
 
 

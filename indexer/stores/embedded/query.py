@@ -5,7 +5,7 @@ from datetime import date
 
 from tantivy import FieldType, Occur, Query, Schema
 
-from indexer.query.tree import And, Between, Has, Near, Node, Not, Or, Phrase, Starts
+from indexer.query.tree import And, Between, Has, Near, Node, Not, Or, QueryPhrase, Starts
 from indexer.stores.embedded.documents import as_number
 from indexer.stores.embedded.proximity import any_of, words_query
 
@@ -31,6 +31,6 @@ def translate(node: Node, schema: Schema) -> Query:
         case Between(field, first, last):
             upper = None if last == date.max else as_number(last)
             return Query.range_query(schema, field, FieldType.Integer, as_number(first), upper)
-        case Phrase() | Near():
+        case QueryPhrase() | Near():
             return words_query(node, schema)
     raise TypeError(f"{node} must be resolved before it is run")

@@ -18,21 +18,21 @@ from indexer.stores.embedded.folder import Folder
 from indexer.stores.embedded.proximity import any_of, settle
 from indexer.stores.embedded.query import translate
 from indexer.stores.format import FORMAT_VERSION, read_coverage
-from indexer.stores.protocol import FACET_VALUES, FACETS, Head, Matches, Status, Stored
-from indexer.stores.reading import EngineReader, Search
+from indexer.stores.protocol import FACET_VALUES, FACETS, Head, Matches, Stored, StoreStatus
+from indexer.stores.reading import EngineSearch, StoreReader
 
 # In a large store most candidates come from the disk, which serves several reads at once.
 _READERS = 8
 _FACET_FIELDS = {"applicant": "applicant_name", "inventor": "inventor_name"}
 
 
-class _Hit(NamedTuple):
+class _Located(NamedTuple):
     id: str
     score: float
     address: DocAddress
 
 
-class EmbeddedReader(EngineReader):
+class EmbeddedReader(StoreReader):
     def __init__(self, folder: Folder) -> None:
         super().__init__()
         self._folder, self._schema = folder, folder.schema
@@ -64,39 +64,41 @@ class EmbeddedReader(EngineReader):
                 self._settled[key] = settled
         return settled
 
-    def status(self) -> Status:
+    def status(self) -> StoreStatus:
         searcher = self._folder.searcher()
         pieces = searcher.aggregate(Query.all_query(), {"pieces": {"sum": {"field": "pieces"}}})["pieces"]
         coverage = [read_coverage(value, count) for value, count in sorted(self._values("coverage").items())]
-        return Status("embedded", FORMAT_VERSION, searcher.num_docs, round(pieces["value"] or 0), coverage)
+        return StoreStatus(
+            "embedded", FORMAT_VERSION, searcher.num_docs, round(pieces["value"] or 0), coverage
+        )
 
     def close(self) -> None:
         """Nothing is held between calls."""
 
-    def _matches(self, search: Search, limit: int | None, facets: bool) -> Matches:
+    def _matches(self, search: EngineSearch, limit: int | None, facets: bool) -> Matches:
         searcher = self._folder.searcher()
         total, hits = self._hits(searcher, search, limit)
         documents = zip(self._documents(searcher, hits), hits, strict=True)
         candidates = [read_head(document, hit.score) for document, hit in documents]
         return Matches(total, candidates, facets=self._facets(searcher, search) if facets else {})
 
-    def _ranked(self, search: Search, limit: int | None) -> list[tuple[str, float]]:
+    def _ranked(self, search: EngineSearch, limit: int | None) -> list[tuple[str, float]]:
         return [(hit.id, hit.score) for hit in self._hits(self._folder.searcher(), search, limit)[1]]
 
-    def _count(self, search: Search) -> int:
+    def _count(self, search: EngineSearch) -> int:
         return self._hits(self._folder.searcher(), search, 0)[0]
 
     def _scan(self, condition: Node, seed: int | None) -> Iterator[Patent]:
         searcher = self._folder.searcher()
-        _, hits = self._hits(searcher, Search(condition), None)
+        _, hits = self._hits(searcher, EngineSearch(condition), None)
         if seed is not None:
             random.Random(seed).shuffle(hits)
         return (read_whole(self._documents(searcher, [hit])[0]).patent for hit in hits)
 
     def _class_counts(self, codes: Sequence[str]) -> dict[str, int]:
-        return {code: self._count(Search(Has("classes", (code,)))) for code in codes}
+        return {code: self._count(EngineSearch(Has("classes", (code,)))) for code in codes}
 
-    def _query(self, search: Search) -> Query:
+    def _query(self, search: EngineSearch) -> Query:
         def bm25(zones: Sequence[Zone], weights: Mapping[str, float]) -> Query:
             return any_of(
                 Query.boost_query(
@@ -113,7 +115,9 @@ class EmbeddedReader(EngineReader):
             parts.append((Occur.Should, bm25([WHOLE_TEXT], search.terms.feedback)))
         return Query.boolean_query(parts)
 
-    def _hits(self, searcher: Searcher, search: Search, limit: int | None) -> tuple[int, list[_Hit]]:
+    def _hits(
+        self, searcher: Searcher, search: EngineSearch, limit: int | None
+    ) -> tuple[int, list[_Located]]:
         """The number of matches, and the first of them in order."""
         query = self._query(search)
 
@@ -129,7 +133,7 @@ class EmbeddedReader(EngineReader):
         by_date = search.sort != "relevance"
         if not (search.terms or by_date):
             total, by_id = top(limit, order_by_field="id", order=Order.Asc)
-            return total, [_Hit(id, 0.0, address) for id, address in by_id]
+            return total, [_Located(id, 0.0, address) for id, address in by_id]
 
         sign = 1 if search.sort == "oldest" else -1
         order = (
@@ -149,7 +153,9 @@ class EmbeddedReader(EngineReader):
         placed = sorted(
             (place(value), id, n) for n, ((value, _), id) in enumerate(zip(found, ids, strict=True))
         )
-        return total, [_Hit(id, 0.0 if by_date else abs(key), found[n][1]) for key, id, n in placed[:limit]]
+        return total, [
+            _Located(id, 0.0 if by_date else abs(key), found[n][1]) for key, id, n in placed[:limit]
+        ]
 
     def _ids_at(self, searcher: Searcher, addresses: list[DocAddress]) -> list[str]:
         columns: list[list[Any]] = [searcher.fast_field_values(name, addresses) for name in ID_PARTS]
@@ -160,13 +166,13 @@ class EmbeddedReader(EngineReader):
 
     def _by_id(self, ids: Sequence[str]) -> dict[str, Document]:
         searcher = self._folder.searcher()
-        _, hits = self._hits(searcher, Search(Has("id", tuple(ids))), len(ids))
+        _, hits = self._hits(searcher, EngineSearch(Has("id", tuple(ids))), len(ids))
         found = {
             hit.id: document for hit, document in zip(hits, self._documents(searcher, hits), strict=True)
         }
         return {id: found[id] for id in ids if id in found}
 
-    def _documents(self, searcher: Searcher, hits: Sequence[_Hit]) -> list[Document]:
+    def _documents(self, searcher: Searcher, hits: Sequence[_Located]) -> list[Document]:
         def read(start: int) -> list[Document]:
             return [searcher.doc(hit.address) for hit in hits[start : start + share]]
 
@@ -177,7 +183,7 @@ class EmbeddedReader(EngineReader):
             with ThreadPoolExecutor(_READERS, "read") as readers:
                 return [one for some in readers.map(read, range(0, len(hits), share)) for one in some]
 
-    def _facets(self, searcher: Searcher, search: Search) -> dict[str, list[tuple[str, int]]]:
+    def _facets(self, searcher: Searcher, search: EngineSearch) -> dict[str, list[tuple[str, int]]]:
         # Each segment offers many more values than are kept, or the counts would be short.
         sizes = {"size": 10 * FACET_VALUES, "segment_size": 10_000}
         asked = {name: {"terms": {"field": _FACET_FIELDS.get(name, name), **sizes}} for name in FACETS}

@@ -10,10 +10,10 @@ from indexer.stores.embedded.documents import for_tantivy, to_document
 from indexer.stores.embedded.folder import Folder
 from indexer.stores.embedded.reader import EmbeddedReader
 from indexer.stores.protocol import Merge, Prepared, Written
-from indexer.stores.writing import Batch
+from indexer.stores.writing import Batch, Store
 
 
-class EmbeddedStore(EmbeddedReader):
+class EmbeddedStore(EmbeddedReader, Store):
     def __init__(self, folder: Path, create: bool, check: Callable[[], None]) -> None:
         super().__init__(Folder(folder, create, check))
 

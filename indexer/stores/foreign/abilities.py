@@ -10,7 +10,7 @@ from indexer.query.tree import (
     Linked,
     Near,
     Node,
-    Phrase,
+    QueryPhrase,
     Starts,
     is_truncated,
     leaves,
@@ -55,7 +55,7 @@ def lacks(layout: ForeignLayout, filters: Filters, sort: Sort = "relevance") -> 
 
 def _for_leaf(layout: ForeignLayout, leaf: Node) -> str | None:
     match leaf:
-        case Phrase() | Near():
+        case QueryPhrase() | Near():
             # Without a field's name, keywords search whichever texts the records have.
             names = [name for name in leaf.fields if leaf.fields != SECTIONS or layout.mapped(name)]
             return next(filter(None, (_words(layout, leaf, name) for name in names)), None)
@@ -76,12 +76,14 @@ def _for_leaf(layout: ForeignLayout, leaf: Node) -> str | None:
     return None
 
 
-def _words(layout: ForeignLayout, leaf: Phrase | Near, name: str) -> str | None:
+def _words(layout: ForeignLayout, leaf: QueryPhrase | Near, name: str) -> str | None:
     if not (field := layout.mapped(name)):
         return _unmapped(layout, name)
     if not (text := layout.texts.get(name)):
         is_short = name in layout.words and name in ("title", "applicant", "inventor")
-        return None if is_short and isinstance(leaf, Phrase) else f"{field.source} is not indexed as text"
+        return (
+            None if is_short and isinstance(leaf, QueryPhrase) else f"{field.source} is not indexed as text"
+        )
     slots = [slot for run in runs(leaf) for slot in run]
     asked = [word for slot in slots for word in slot]
     if len(slots) > 1 and not text.positions:
@@ -90,7 +92,9 @@ def _words(layout: ForeignLayout, leaf: Phrase | Near, name: str) -> str | None:
         return f"{text.path} is stemmed, so a truncation would miss words"
     dropped = [word for word in asked if text.drops_stop_words and word in _STOP_WORDS]
     # In a plain phrase the server leaves a gap for such a word.
-    plain_phrase = isinstance(leaf, Phrase) and len(asked) == len(slots) and not any(map(is_truncated, asked))
+    plain_phrase = (
+        isinstance(leaf, QueryPhrase) and len(asked) == len(slots) and not any(map(is_truncated, asked))
+    )
     if dropped and not (plain_phrase and len(dropped) < len(asked)):
         return f"{text.path} is indexed without words such as {dropped[0]!r}"
     return None

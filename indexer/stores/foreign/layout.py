@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from indexer.errors import InputError
 from indexer.prefilter.zones import opening
-from indexer.query.tree import SECTIONS, Phrase, is_truncated
+from indexer.query.tree import SECTIONS, QueryPhrase, is_truncated
 from indexer.records.classes import office_class, split_classes
 from indexer.records.dates import partial_date
 from indexer.records.numbers import OFFICES, Number, canonical_id, parse_id
@@ -23,7 +23,6 @@ from indexer.stores.cluster.layout import (
     LONGEST_PATTERN,
     NOTHING,
     IndexField,
-    Json,
     Layout,
     ScoredField,
     alternations,
@@ -31,9 +30,9 @@ from indexer.stores.cluster.layout import (
 )
 from indexer.stores.fields import DATES, FieldMap, values_at
 from indexer.stores.foreign import spellings
-from indexer.stores.foreign.survey import DATE_TYPES, NUMBER_TYPES, Field, Survey, Text, locate
+from indexer.stores.foreign.survey import DATE_TYPES, NUMBER_TYPES, Field, IndexedText, Survey, locate
 from indexer.stores.format import read_from
-from indexer.stores.protocol import Head, Stored
+from indexer.stores.protocol import Head, Json, Stored
 
 MAP_NAMES = {
     "description": "description.text",
@@ -85,7 +84,7 @@ class ForeignLayout(Layout):
         self.values = {n: IndexField(f.exact, f.nested) for n, f in named.items() if f and f.exact}
         dated = [name for name in self.fields if name in DATES or name.endswith(".date")]
         self.days = {name: day for name in dated if (day := self._day(name))}
-        self.texts: dict[str, Text] = {}
+        self.texts: dict[str, IndexedText] = {}
         """The way of indexing each text field that keeps most of its words as they are written."""
         words = {}
         for name in TEXT_FIELDS:
@@ -152,7 +151,7 @@ class ForeignLayout(Layout):
         too_early = [day.between(date.min, first - timedelta(1)) for day in days if first > date.min]
         return {"bool": {"filter": [in_time], "must_not": too_early}} if too_early else in_time
 
-    def phrase(self, phrase: Phrase, field: str) -> Json | None:
+    def phrase(self, phrase: QueryPhrase, field: str) -> Json | None:
         path, run = self.words[field].path, phrase.run
         if field not in self.texts:
             return _regexp(path, spellings.words(run))

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator
 from datetime import date
 
-from indexer.query.tree import SECTIONS, Between, Classified, Has, Linked, Near, Node, Phrase
+from indexer.query.tree import SECTIONS, Between, Classified, Has, Linked, Near, Node, QueryPhrase
 from indexer.records.numbers import parse_id
 from indexer.stores.fields import DATES, NAMES, FieldMap, values_at
 from indexer.stores.foreign import abilities
@@ -103,12 +103,12 @@ def as_toml(field_map: FieldMap, survey: Survey) -> str:
 
 def _refusals(layout: ForeignLayout) -> Iterator[tuple[str, str | None]]:
     keywords: dict[str, Node] = {
-        "keywords": Phrase(SECTIONS, _WORD),
-        "phrases": Phrase(SECTIONS, _WORDS),
+        "keywords": QueryPhrase(SECTIONS, _WORD),
+        "phrases": QueryPhrase(SECTIONS, _WORDS),
         "NEAR and ADJ": Near(SECTIONS, (_WORD,), (_WORD,), 3, False),
-        "truncation": Phrase(SECTIONS, (("word*",),)),
-        "applicant=": Phrase(("applicant",), _WORD),
-        "inventor=": Phrase(("inventor",), _WORD),
+        "truncation": QueryPhrase(SECTIONS, (("word*",),)),
+        "applicant=": QueryPhrase(("applicant",), _WORD),
+        "inventor=": QueryPhrase(("inventor",), _WORD),
         "--cpc": Classified("cpc", "H"),
         "--ipc": Classified("ipc", "H"),
         **{f"{name}=": Between(name) for name in DATES},

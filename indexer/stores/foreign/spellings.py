@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import product
 
-from indexer.query.tree import Run
+from indexer.query.tree import WordRun
 from indexer.records.numbers import OFFICES, Number
 from indexer.words import fold
 
@@ -86,7 +86,7 @@ def classes_from(prefix: str) -> str:
     return _spaced(prefix) + " ?[0-9]{2}" * (len(prefix) == 1)
 
 
-def words(run: Run) -> str:
+def words(run: WordRun) -> str:
     """Words in a row, within a value that was not split into words."""
     between = "[ -/:-@]"
     phrase = f"{between}+".join(f"({'|'.join(word(one, '[^ -/:-@]') for one in slot)})" for slot in run)

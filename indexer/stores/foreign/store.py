@@ -14,19 +14,20 @@ from indexer.query.tree import EVERYTHING, And, Has, Node, Not, Starts, System
 from indexer.records.classes import class_levels
 from indexer.records.numbers import OFFICES
 from indexer.stores.cluster.connection import Connection
-from indexer.stores.cluster.layout import NOTHING, Json, alternations
+from indexer.stores.cluster.layout import NOTHING, alternations
 from indexer.stores.cluster.reader import IDS_A_PAGE, ClusterReader, bucket_counts, hit_score
 from indexer.stores.fields import FieldMap
 from indexer.stores.foreign import abilities, spellings
 from indexer.stores.foreign.layout import ForeignLayout, SpelledDay, readable_classes
 from indexer.stores.foreign.survey import survey
-from indexer.stores.protocol import Coverage, Filters, Matches, Read, Sort, Status
-from indexer.stores.reading import Search
+from indexer.stores.protocol import Coverage, Filters, Json, Matches, ReadFrom, Sort, StoreStatus
+from indexer.stores.reading import EngineSearch
+from indexer.stores.writing import Store
 
 _FIRST_YEAR = 1790
 
 
-class ForeignStore(ClusterReader):
+class ForeignStore(ClusterReader, Store):
     _layout: ForeignLayout
 
     def __init__(self, connection: Connection, fields: Path, *, create: bool = False) -> None:
@@ -42,7 +43,6 @@ class ForeignStore(ClusterReader):
         )
 
     write = delete = writing = importing = _refuse
-    prepare = None
 
     def class_codes(self, system: System, prefixes: Sequence[str]) -> list[str]:
         if not self._layout.takes_patterns(system):
@@ -51,13 +51,13 @@ class ForeignStore(ClusterReader):
         codes = readable_classes(self._values_like(system, prefixes, patterns))
         return sorted({code for code in codes if code.startswith(tuple(prefixes))})
 
-    def status(self) -> Status:
+    def status(self) -> StoreStatus:
         """Kinds, languages and pieces could be counted only by reading every record."""
         by_office = self._facet("country")
         offices = list(bucket_counts(self._aggregate(EVERYTHING, by_office))) if by_office else []
         coverage = [row for office in offices for row in self._coverage(office, Has("country", (office,)))]
         coverage += self._coverage("", Not(Has("country", tuple(offices))))
-        return Status(
+        return StoreStatus(
             str(self._connection.server), None, sum(row.documents for row in coverage), None, coverage
         )
 
@@ -78,7 +78,7 @@ class ForeignStore(ClusterReader):
         for bucket in buckets:
             published = bucket.get("key", {}).get("value")
             have = Counter(bucket_counts(bucket["texts"]))
-            counts: dict[Read, int] = {
+            counts: dict[ReadFrom, int] = {
                 "description": have["full"],
                 "abstract and claims": have["readable"] - have["full"],
                 "title only": bucket["doc_count"] - have["readable"],
@@ -89,7 +89,7 @@ class ForeignStore(ClusterReader):
 
     def _search(
         self, terms: Terms | None, filters: Filters, sort: Sort = "relevance", notes: list[str] | None = None
-    ) -> Search:
+    ) -> EngineSearch:
         abilities.check(self._layout, filters, sort)
         return super()._search(terms, filters, sort, notes)
 
@@ -98,7 +98,7 @@ class ForeignStore(ClusterReader):
         runnable = super()._runnable(condition, notes)
         return And((runnable, Starts("id", ""))) if "id" in self._layout.values else runnable
 
-    def _matches(self, search: Search, limit: int | None, facets: bool) -> Matches:
+    def _matches(self, search: EngineSearch, limit: int | None, facets: bool) -> Matches:
         """Two indices may hold one publication. The better match stands for both."""
         found = super()._matches(search, limit, facets)
         first: dict[str, Any] = {}
@@ -109,7 +109,7 @@ class ForeignStore(ClusterReader):
             return replace(found, heads=more[:limit])
         return replace(found, heads=list(first.values()))
 
-    def _ranked(self, search: Search, limit: int | None) -> list[tuple[str, float]]:
+    def _ranked(self, search: EngineSearch, limit: int | None) -> list[tuple[str, float]]:
         first: dict[str, float] = {}
         body = {"_source": [self._layout.map.paths["id"]]}
         hits = list(self._hits(search, body, IDS_A_PAGE, limit))
@@ -129,7 +129,7 @@ class ForeignStore(ClusterReader):
                     found = {level for code in readable_classes([value]) for level in class_levels(code)}
                     levels.update(dict.fromkeys(found, count))
                 counts |= levels
-        documents = self._count(Search(EVERYTHING))
+        documents = self._count(EngineSearch(EVERYTHING))
         return {code: min(counts[code], documents) for code in codes}
 
     def _facet(self, name: str) -> Json | None:
@@ -152,7 +152,7 @@ class ForeignStore(ClusterReader):
 
     def _pages(
         self,
-        search: Search,
+        search: EngineSearch,
         body: Json,
         page: int,
         limit: int | None,

@@ -8,8 +8,9 @@ from functools import reduce
 
 from indexer.errors import InputError, StoreError
 from indexer.stores.cluster.connection import Connection, RefusedError
-from indexer.stores.cluster.layout import IndexField, Json
+from indexer.stores.cluster.layout import IndexField
 from indexer.stores.fields import PARTS, values_at
+from indexer.stores.protocol import Json
 
 SAMPLE = 20
 DATE_TYPES = ("date", "date_nanos")
@@ -30,7 +31,7 @@ _PLAIN_FILTERS = {
 
 
 @dataclass(frozen=True)
-class Text:
+class IndexedText:
     """One way in which a field's words are indexed."""
 
     path: str
@@ -48,7 +49,7 @@ class Field:
     nested: str | None = None
     exact: str | None = None
     """The path under which its whole value can be searched, sorted and counted."""
-    texts: tuple[Text, ...] = ()
+    texts: tuple[IndexedText, ...] = ()
     kept: bool = True
     """False where it can be searched, but not read."""
 
@@ -176,7 +177,7 @@ def _field(source: str, type: str, nested: str | None, ways: dict[str, Json], se
     return Field(source, type, nested, exact[0] if exact else None, tuple(texts))
 
 
-def _text(path: str, way: Json, settings: Json) -> Text:
+def _text(path: str, way: Json, settings: Json) -> IndexedText:
     analysis = settings.get("analysis", {})
     defined = analysis.get("analyzer", {})
     name = way.get("analyzer", "default" if "default" in defined else "standard")
@@ -198,7 +199,7 @@ def _text(path: str, way: Json, settings: Json) -> Text:
         drops = not plain or analyzer["type"] == "stop" or "stopwords" in analyzer
     positions = way["type"] == "text" and way.get("index_options", "positions") in ("positions", "offsets")
     similarity = settings.get("similarity", {}).get(way.get("similarity", "default"), {})
-    return Text(path, not plain, drops, positions, float(similarity.get("k1", 1.2)))
+    return IndexedText(path, not plain, drops, positions, float(similarity.get("k1", 1.2)))
 
 
 def _in_common(one: Field, other: Field) -> Field:

@@ -16,7 +16,8 @@ import httpx
 import pytest
 from filelock import FileLock
 
-from indexer.stores import Filters, open_store
+from indexer.stores import open_store
+from indexer.stores.protocol import Filters
 from tests.conftest import ROOT
 from tests.servers.relay import Relay
 

@@ -7,7 +7,7 @@ from indexer.prefilter.terms import MAX_TERMS, claim_terms, keyword_terms, terms
 from indexer.prefilter.zones import OPENING_WORDS, opening
 from indexer.query import parse
 from indexer.records.patent import Patent
-from indexer.stores import Filters
+from indexer.stores.protocol import Filters
 
 
 def test_boilerplate_and_reference_numerals_carry_no_weight():

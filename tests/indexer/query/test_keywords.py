@@ -14,9 +14,9 @@ from indexer.errors import InputError
 from indexer.prefilter.terms import claim_terms
 from indexer.query import parse
 from indexer.query.matching import is_near, word_pattern
-from indexer.query.tree import SECTIONS, And, Near, Not, Or, Phrase
+from indexer.query.tree import SECTIONS, And, Near, Not, Or, QueryPhrase
 from indexer.records.patent import Patent
-from indexer.stores import Filters
+from indexer.stores.protocol import Filters
 from indexer.words import words
 
 SPELLINGS = {
@@ -152,7 +152,7 @@ def naive(node, sections):
             return (all if isinstance(node, And) else any)(naive(part, sections) for part in parts)
         case Not(part):
             return not naive(part, sections)
-        case Phrase(fields, run):
+        case QueryPhrase(fields, run):
             return any(spans(run, sections[field]) for field in fields)
         case Near(fields, left, right, distance, ordered):
             return any(
@@ -173,9 +173,9 @@ def random_node(rng, depth):
         return tuple(run() for _ in range(rng.choice([1, 1, 2])))
 
     fields = rng.choice([SECTIONS, SECTIONS, ("title",), ("abstract", "claims"), ("description",)])
-    kind = rng.choice([Phrase, Near, Near, *([And, Or, Not] if depth else [])])
-    if kind is Phrase:
-        return Phrase(fields, run())
+    kind = rng.choice([QueryPhrase, Near, Near, *([And, Or, Not] if depth else [])])
+    if kind is QueryPhrase:
+        return QueryPhrase(fields, run())
     if kind is Near:
         return Near(fields, side(), side(), rng.choice([1, 2, 3, 4, 5, 6, 60]), rng.random() < 0.5)
     if kind is Not:

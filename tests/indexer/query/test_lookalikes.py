@@ -6,7 +6,7 @@ import pytest
 
 from indexer.errors import InputError
 from indexer.query import parse
-from indexer.query.tree import And, Phrase, leaves
+from indexer.query.tree import And, QueryPhrase, leaves
 from indexer.words import words
 
 BETWEEN_OPERANDS = """
@@ -85,7 +85,7 @@ def test_an_ordinary_term_is_searched_as_its_words_wherever_it_stands(term):
     ],
 )
 def test_a_term_that_cannot_be_an_operator_where_it_stands_is_a_word(query):
-    assert all(isinstance(leaf, Phrase) for leaf, _ in leaves(parse(query)))
+    assert all(isinstance(leaf, QueryPhrase) for leaf, _ in leaves(parse(query)))
 
 
 SEARCHES = {"S1": parse("a OR b"), "S2": parse("c"), "S3": parse("d e")}

@@ -7,7 +7,8 @@ import pytest
 from indexer.errors import InputError
 from indexer.query import parse
 from indexer.records.patent import Patent
-from indexer.stores import Filters, open_store
+from indexer.stores import open_store
+from indexer.stores.protocol import Filters
 
 CPC = "H01M10/00 H01M10/60 H01M10/613 H01M10/6556 H01M10/44 H01M10/50 H01M100/00 H01M4/02 H01M2004/021"
 RECORDS = [

@@ -4,7 +4,7 @@ from datetime import date
 
 from indexer.prefilter.terms import claim_terms
 from indexer.records.patent import Patent
-from indexer.stores import Filters
+from indexer.stores.protocol import Filters
 
 CUTOFF = date(2010, 6, 15)
 

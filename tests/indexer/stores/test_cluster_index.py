@@ -17,9 +17,10 @@ from indexer.prefilter.feedback import with_feedback
 from indexer.prefilter.terms import claim_terms
 from indexer.query import parse
 from indexer.records.patent import Patent
-from indexer.stores import Filters, open_store
+from indexer.stores import open_store
 from indexer.stores.cluster.analysis import WORDS
 from indexer.stores.cluster.creation import index_body
+from indexer.stores.protocol import Filters
 from indexer.words import fold, words
 from plugin_api import Searcher
 from tests.fixtures.stores import drop

@@ -13,9 +13,10 @@ import pytest
 from indexer.errors import InputError, StoreError
 from indexer.query import parse
 from indexer.records.numbers import parse_id
-from indexer.stores import Filters, open_store
+from indexer.stores import open_store
 from indexer.stores.fields import FieldMap
 from indexer.stores.foreign import spellings
+from indexer.stores.protocol import Filters
 from tests.fixtures.stores import drop
 from tests.indexer.stores.contract import CUTOFF, ids
 from tests.indexer.stores.shapes import BARE, FLAT, NESTED

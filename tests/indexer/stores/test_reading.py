@@ -10,8 +10,9 @@ from indexer.prefilter.terms import claim_terms
 from indexer.query import parse
 from indexer.query.tree import Has
 from indexer.records.pieces import slice_patent
-from indexer.stores import Filters, open_store
+from indexer.stores import open_store
 from indexer.stores.conditions import CITING, READABLE
+from indexer.stores.protocol import Filters
 from plugin_api.context import Context, check
 from reranker.errors import CancelledError
 from tests.fixtures.stores import CLUSTERS, drop, server_of

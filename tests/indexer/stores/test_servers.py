@@ -19,7 +19,8 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from indexer.errors import InputError, StoreError
 from indexer.query import parse
 from indexer.query.tree import And, Not, Or
-from indexer.stores import Filters, open_store
+from indexer.stores import open_store
+from indexer.stores.protocol import Filters
 from tests.fixtures.stores import drop
 from tests.indexer.stores.contract import ids, record
 from tests.servers.relay import Relay

@@ -20,7 +20,8 @@ import trustme
 from indexer.errors import EmptyStoreError, InputError, StoreError, StoreUnavailableError
 from indexer.query import parse
 from indexer.records.patent import Patent
-from indexer.stores import Filters, open_store
+from indexer.stores import open_store
+from indexer.stores.protocol import Filters
 from tests.conftest import ROOT
 from tests.fixtures.stores import drop
 from tests.servers.relay import Relay
@@ -31,7 +32,8 @@ PREAMBLE = """
 import filelock, os, resource, sys
 from indexer.prefilter.terms import claim_terms
 from indexer.records.patent import Patent
-from indexer.stores import Filters, open_store
+from indexer.stores.protocol import Filters
+from indexer.stores import open_store
 store = open_store(sys.argv[1])
 """
 

@@ -15,8 +15,8 @@ from indexer.query import parse
 from indexer.records.art import Cutoff, art
 from indexer.records.patent import Patent
 from indexer.records.pieces import slice_patent
-from indexer.stores import Filters, open_store
-from indexer.stores.protocol import Coverage, Prepared
+from indexer.stores import open_store
+from indexer.stores.protocol import Coverage, Filters, Prepared
 from tests.indexer.stores.contract import CUTOFF, ids, record
 
 

@@ -8,7 +8,7 @@ import httpx
 import pytest
 from starlette.exceptions import HTTPException
 
-from indexer.stores import Filters
+from indexer.stores.protocol import Filters
 from plugin_api.http.admission import Admission
 from tests.fixtures.server import CLAIM, TEXTS, metric, running, until
 

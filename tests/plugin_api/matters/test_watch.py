@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from indexer.records.patent import Patent
-from indexer.stores import Prepared
+from indexer.stores.protocol import Prepared
 from plugin_api import SearchRequest
 from plugin_api.matters import database, entries, searches, watch
 from plugin_api.settings import Settings
