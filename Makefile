@@ -7,9 +7,12 @@ TORCH_SOURCE := $(if $(CPU_ONLY),--index-url https://download.pytorch.org/whl/cp
 # Processes that share the tests. WORKERS=0 runs them in pytest's own, as a debugger needs.
 WORKERS ?= 2
 # The release that `make bench` compares with.
-BASELINE := ce28abd
+BASELINE := 20e6509
+# The page's linter and type checker. Only `make lint` needs them, or Node.
+JS := tests/javascript
+JS_BIN := $(JS)/node_modules/.bin
 
-.PHONY: demo test test-tools chromium lint docs bench bench-jobs bench-peers
+.PHONY: demo test test-tools chromium lint lint-page docs bench bench-jobs bench-peers
 
 demo: .venv/.installed
 	@[ ! -d .demo ] || $(BIN)/claimrank migrate --store .demo >/dev/null
@@ -24,11 +27,18 @@ test: test-tools
 
 test-tools: .venv/.test-tools chromium
 
-lint: .venv/.test-tools
+lint: .venv/.test-tools lint-page
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-page: .venv/.installed $(JS)/node_modules/.installed
+	$(JS_BIN)/eslint --config $(JS)/eslint.config.js plugin_api/web
+	@mkdir -p $(JS)/generated
+	$(BIN)/python $(JS)/schema.py > $(JS)/generated/schema.json
+	$(JS_BIN)/openapi-typescript $(JS)/generated/schema.json --default-non-nullable=false --output $(JS)/generated/schema.d.ts
+	$(JS_BIN)/tsc --project $(JS)
 
 docs: .venv/.installed
 	$(BIN)/python -m typer plugin_api.cli utils docs --name claimrank --title Commands > docs/commands.md
@@ -37,7 +47,7 @@ bench:
 	$(MAKE) --no-print-directory bench-jobs
 	$(MAKE) --no-print-directory bench-peers
 
-bench-jobs: .venv/.test-tools .venv-baseline/.installed
+bench-jobs: .venv/.test-tools .venv-baseline/.$(BASELINE)
 	$(BIN)/python -m benchmarks.jobs .bench --baseline .venv-baseline/source \
 		--baseline-python $(CURDIR)/.venv-baseline/bin/python $(ARGS)
 
@@ -68,7 +78,13 @@ endef
 	$(BIN)/pip install --quiet --no-compile --editable '.[test]'
 	touch $@
 
-.venv-baseline/.installed:
+$(JS)/node_modules/.installed: $(JS)/package.json
+	@command -v npm >/dev/null || { echo "Checking the page needs Node 20.19 or newer, with npm on PATH."; exit 1; }
+	cd $(JS) && npm install --no-package-lock --ignore-scripts --no-audit --no-fund
+	touch $@
+
+.venv-baseline/.$(BASELINE):
+	rm -rf $(@D)
 	$(environment)
 	git archive --prefix=source/ $(BASELINE) | tar -x -C $(@D)
 	$(@D)/bin/pip install --quiet --editable $(@D)/source

@@ -18,6 +18,7 @@ def test_a_built_wheel_has_every_file_and_searches_away_from_the_checkout(tmp_pa
         path for package in ("indexer", "reranker", "plugin_api") for path in (ROOT / package).rglob("*")
     )
     assert {p.relative_to(ROOT).as_posix() for p in sources if p.is_file() and p.suffix != ".pyc"} <= packed
+    assert not [name for name in packed if name.endswith((".ts", "package.json", "eslint.config.js"))]
     script = "import plugin_api.cli as cli, reranker; assert 'site' in reranker.__file__; cli.main()"
     search = [
         "search",

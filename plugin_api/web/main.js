@@ -22,6 +22,9 @@ import { byId, h, render } from "./ui/dom.js";
 import { onRedraw, redraw } from "./ui/drawing.js";
 import { button } from "./ui/parts.js";
 
+/** @import { Child } from "./ui/dom.js" */
+
+/** @type {Record<string, () => Child>} */
 const VIEWS = {
   search: () => h("main.search-view", { tabindex: -1 }, searchForm(), results()),
   history: historyView,
@@ -33,6 +36,7 @@ const VIEWS = {
 let ready = false;
 const currentView = () => (Object.hasOwn(VIEWS, address.view) ? address.view : "search");
 
+/** @param {string} view @param {string} label @param {Child} [badges] */
 function tab(view, label, badges, onclick = () => go({ view })) {
   return h(
     "button",
@@ -43,6 +47,7 @@ function tab(view, label, badges, onclick = () => go({ view })) {
 }
 
 function masthead() {
+  /** @param {number} number */
   const badge = (number) => number > 0 && h("span.count", number);
   const unread = newHits().length;
   return h(

@@ -2,16 +2,26 @@
 
 import { revisionOf } from "../matter/entries.js";
 import { callMatter, saveAll } from "../matter/saving.js";
+import { asProblem } from "../server/problems.js";
 import { redraw } from "../ui/drawing.js";
 import { announce } from "../ui/parts.js";
 
+/** @import { Problem } from "../server/problems.js" */
+
+/** @type {Api.Kind[]} */
 const GRID_KINDS = ["source", "claim", "patent", "claim_number", "before", "split"];
+/** @type {Api.Kind[]} */
 const KINDS = [...GRID_KINDS, "mark", "category", "verdict", "remark", "citation"];
 
-/** `state` is the server's last answer: {chart, pending, refused, changed_splits, unplaced}. */
+/**
+ * `state` is the server's last answer.
+ * @type {{state: Api.MatterChart | null, error: Problem | null, stopped: boolean, controller: AbortController | null}}
+ */
 export const charting = { state: null, error: null, stopped: false, controller: null };
 
+/** @type {number | null} */
 let revision = null;
+/** @type {number | null} */
 let gridRevision = null;
 
 /** The chart as far as it is built. The model reads nothing for this. */
@@ -47,7 +57,7 @@ async function build() {
       redraw();
     } while (charting.state.pending.length && !charting.stopped);
   } catch (error) {
-    if (!controller.signal.aborted) charting.error = error;
+    if (!controller.signal.aborted) charting.error = asProblem(error);
   }
   if (controller.signal.aborted) revision = null;
   charting.controller = null;

@@ -7,6 +7,7 @@ import { h } from "../ui/dom.js";
 import { textField } from "../ui/parts.js";
 import { matterChart } from "./building.js";
 
+/** @param {string} text */
 const lines = (text) =>
   text
     .split("\n")
@@ -18,10 +19,12 @@ export async function editElements() {
   if (!state) return;
   const { chart, changed_splits } = state;
   const drafts = [...Map.groupBy(chart.elements, ({ claim }) => claim ?? 1)].map(([claim, elements]) => {
+    /** @type {Api.Key<"split">} */
     const key = ["split", `${claim}`];
     const original = elements.map(({ text }) => text).join("\n\n");
     return { claim, key, original, text: original, base: savedEntry(key).revision };
   });
+  /** @param {(typeof drafts)[number]} draft */
   const box = (draft) =>
     textField(
       chart.disclosure ? "Features" : `Elements of claim ${draft.claim}`,
@@ -52,5 +55,11 @@ export async function editElements() {
   }
 }
 
-export const keepSplit = (claim) => set(["split", `${claim}`], { ...get("split", `${claim}`), claim: "" });
+/** @param {number} claim */
+export function keepSplit(claim) {
+  const split = get("split", `${claim}`);
+  if (split) set(["split", `${claim}`], { ...split, claim: "" });
+}
+
+/** @param {number} claim */
 export const dropSplit = (claim) => set(["split", `${claim}`], null);

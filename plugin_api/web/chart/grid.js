@@ -10,6 +10,7 @@ import { cellNotes, statusKind, statusLabel } from "./cells.js";
 import { findingOf, findingSummary } from "./findings.js";
 import { commentOn, reviewCell } from "./review.js";
 
+/** @type {Record<string, number[]>} */
 const STEPS = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
@@ -22,19 +23,23 @@ const STEPS = {
 /** The row and column of the one cell that the Tab key stops at. The arrow keys reach the others. */
 let stop = [0, 0];
 
+/** @param {number} index @param {unknown[]} list */
 const clamp = (index, list) => Math.max(0, Math.min(index, list.length - 1));
 
+/** @param {Api.Chart} chart */
 export function grid({ claims, elements, documents }) {
   stop = [clamp(stop[0], elements), clamp(stop[1], documents)];
 
+  /** @param {KeyboardEvent & {target: Element, currentTarget: Element}} event */
   function onkeydown(event) {
     const step = STEPS[event.key];
     if (!step || event.altKey || !event.target.matches(".cell")) return;
     event.preventDefault();
     const row = event.currentTarget.querySelectorAll("tr.element")[clamp(stop[0] + step[0], elements)];
-    row.querySelectorAll(".cell")[clamp(stop[1] + step[1], documents)].focus();
+    row.querySelectorAll("button")[clamp(stop[1] + step[1], documents)].focus();
   }
   const hasSeveralClaims = elements.some((element) => element.claim !== elements[0].claim);
+  /** @param {Api.Element} element @param {number} i */
   const row = (element, i) => [
     hasSeveralClaims && element.claim !== elements[i - 1]?.claim && claimHeading(element, documents.length),
     h(
@@ -69,6 +74,7 @@ export function grid({ claims, elements, documents }) {
   );
 }
 
+/** @param {Api.Element} element @param {number} columns */
 function claimHeading({ claim, depends_on }, columns) {
   return h(
     "tr.claim-heading",
@@ -78,6 +84,7 @@ function claimHeading({ claim, depends_on }, columns) {
   );
 }
 
+/** @param {Api.Column} column @param {Api.Element[]} elements @param {string} claim */
 function columnHead(column, elements, claim) {
   const found = column.cells.filter(({ status }) => status === "found").length;
   const confirmed = elements.filter(({ text }) => get("verdict", column.id, text) === "disclosed").length;
@@ -105,6 +112,7 @@ function columnHead(column, elements, claim) {
   );
 }
 
+/** @param {Api.Column} column @param {Api.Element} element @param {number[]} place */
 function cell(column, element, place) {
   const cell = column.cells[place[0]];
   const { passage } = cell;

@@ -9,9 +9,18 @@ import { button, marked, segments, textField } from "../ui/parts.js";
 import { cellNotes, statusLabel } from "./cells.js";
 import { findingOf, newCitationKey, VERDICTS } from "./findings.js";
 
-/** `body` gets the function with which to change entries. */
+/** @import { EntryOf } from "../matter/entries.js" */
+/** @import { Child } from "../ui/dom.js" */
+/** @import { FieldOptions } from "../ui/parts.js" */
+
+/**
+ * `body` gets the function with which to change entries.
+ * @param {string} title @param {(edit: typeof set) => Child} body @param {{wide: boolean}} [options]
+ */
 async function editEntries(title, body, options) {
+  /** @type {Map<string, {key: Api.Key, before: unknown, after: unknown}>} */
   const edits = new Map();
+  /** @type {typeof set} */
   function edit(key, value) {
     const last = edits.get(key.join("\n"));
     // What another tab has written since is what Cancel must go back to.
@@ -23,13 +32,15 @@ async function editEntries(title, body, options) {
   for (const { key, before, after } of edits.values()) if (same(after, get(...key))) set(key, before);
 }
 
+/** @param {Api.Column} column @param {Api.Element} element @param {Api.Cell} cell */
 export function reviewCell(column, element, cell) {
-  const about = [column.id, element.text];
+  const about = /** @type {const} */ ([column.id, element.text]);
   const quote = cell.passage ?? cell.nearest;
   return editEntries(
     `${element.label} in ${column.id}`,
     (edit) => {
       const { verdict, remark, citations } = findingOf(...about);
+      /** @param {Api.Values["citation"]} citation */
       const cite = (citation) => edit(newCitationKey(...about), citation);
       const read = () =>
         openReader(column, { piece: quote?.piece, quote: quote?.text, claim: element.text, onCite: cite });
@@ -65,7 +76,9 @@ export function reviewCell(column, element, cell) {
   );
 }
 
+/** @param {EntryOf<"citation">} entry @param {number} number @param {typeof set} edit */
 function citationFields({ key, value }, number, edit) {
+  /** @param {string} label @param {keyof typeof value} name @param {FieldOptions} options */
   const field = (label, name, options) =>
     textField(label, value[name], (text) => edit(key, { ...value, [name]: text }), options);
   return h(
@@ -77,6 +90,7 @@ function citationFields({ key, value }, number, edit) {
   );
 }
 
+/** @param {Api.Column} column */
 export function commentOn({ id, title, art_note, note }) {
   return editEntries(id, (edit) => [
     h("p.prose", title),

@@ -5,25 +5,34 @@ import { h } from "../ui/dom.js";
 import { button, count } from "../ui/parts.js";
 import { deleteFinding, findingOf, findingSummary, moveFinding } from "./findings.js";
 
+/** @param {string} text */
 const wordsOf = (text) => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu));
 
-/** The element that shares the most words with this text, as the first choice in the menu. */
+/**
+ * The element that shares the most words with this text, as the first choice in the menu.
+ * @param {string} text @param {Api.Element[]} elements
+ */
 function nearest(text, elements) {
   const words = wordsOf(text);
+  /** @param {Api.Element} element */
   const share = (element) => words.intersection(wordsOf(element.text)).size / words.union(wordsOf(element.text)).size;
   return elements.reduce((best, element) => (share(element) > share(best) ? element : best));
 }
 
+/** @param {Api.MatterChart} state */
 export function unplacedFindings({ unplaced, chart: { elements } }) {
+  /** @param {[string, string]} finding */
   function row([id, text]) {
     const summary = findingSummary(findingOf(id, text));
     const likeliest = nearest(text, elements);
+    /** @param {Api.Element} element */
     const option = (element) =>
       h(
         "option",
         { value: element.text, selected: element === likeliest },
         `${element.label} ${element.text.slice(0, 60)}`,
       );
+    /** @param {Event & {target: {elements: {target: HTMLSelectElement}}}} event */
     function onsubmit(event) {
       event.preventDefault();
       moveFinding(id, text, event.target.elements.target.value);

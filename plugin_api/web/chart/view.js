@@ -33,6 +33,7 @@ export function chartView() {
   }
   followMatter();
   const { state, error } = charting;
+  /** @type {Api.Chart | null} */
   const chart = state && {
     ...state.chart,
     documents: state.chart.documents.filter(({ id }) => markOf(id) === "relevant"),
@@ -41,7 +42,7 @@ export function chartView() {
     "main.sheet",
     { key: "chart", tabindex: -1, "aria-busy": isBehind() },
     viewHeading("Claim chart", chart && facts(chart), actions(state)),
-    h("div.notices", error && failure(error, resumeCharting), state && notices(state, chart)),
+    h("div.notices", error && failure(error, resumeCharting), state && chart && notices(state, chart)),
     !idsMarked("relevant").length
       ? blank("No documents to chart yet", h("p", "Mark hits as relevant, or add a document by its number."), toSearch)
       : chart
@@ -50,6 +51,7 @@ export function chartView() {
   );
 }
 
+/** @param {Api.Chart} chart */
 function facts({ record, claims, elements, disclosure }) {
   const numbers = claims.map(({ number }) => number ?? 1);
   return [
@@ -62,6 +64,7 @@ function facts({ record, claims, elements, disclosure }) {
     .join(" · ");
 }
 
+/** @param {Api.MatterChart | null} state */
 function actions(state) {
   if (charting.controller && state?.pending.length && !charting.stopped) {
     const done = state.chart.documents.length;
@@ -74,10 +77,11 @@ function actions(state) {
   return [
     button("Edit elements", editElements),
     button("Add a document", addDocument),
-    state?.chart.documents.length > 0 && [
-      exportButton("Excel", "xlsx"),
-      button("Go to the report", () => go({ view: "report" }), "primary"),
-    ],
+    state &&
+      state.chart.documents.length > 0 && [
+        exportButton("Excel", "xlsx"),
+        button("Go to the report", () => go({ view: "report" }), "primary"),
+      ],
   ];
 }
 
@@ -99,17 +103,21 @@ async function addDocument() {
   });
 }
 
+/** @param {Api.MatterChart} state @param {Api.Chart} chart */
 function notices(state, chart) {
+  /** @param {number} claim */
   async function splitAgain(claim) {
     if (await confirmed("Drop your split?", "The claim is split automatically. Your findings are kept.", "Drop it"))
       dropSplit(claim);
   }
+  /** @param {number} claim */
   const reworded = (claim) =>
     notice(
       `${chart.disclosure ? "The disclosure" : `Claim ${claim}`} was reworded after you split it. The chart still follows your split.`,
       button("Keep my split", () => keepSplit(claim)),
       button("Split it anew", () => splitAgain(claim)),
     );
+  /** @param {[string, string]} refusal */
   const refused = ([id, reason]) =>
     notice(
       reason.includes(id) ? reason : `${id}: ${reason}`,
@@ -126,7 +134,9 @@ function notices(state, chart) {
   ];
 }
 
+/** @param {Api.Chart} chart */
 function leads({ pairs, lead_note, claims, documents }) {
+  /** @param {Api.Chart["pairs"][number]} pair */
   const lead = ({ documents: [main, second], claim, covered, of, adds, missing, note }) =>
     h(
       "li",

@@ -6,6 +6,10 @@ import { button, select } from "../ui/parts.js";
 import { findClasses } from "./finder.js";
 import { classLabel } from "./titles.js";
 
+/** @import { Fields } from "../search/fields.js" */
+/** @import { EventOn } from "../ui/dom.js" */
+
+/** @param {string} code @param {Fields["scheme"]} [scheme] */
 export function toggleClass(code, scheme) {
   const codes = classCodes();
   const classes = codes.includes(code) ? codes.filter((other) => other !== code) : [...codes, code];
@@ -13,6 +17,7 @@ export function toggleClass(code, scheme) {
 }
 
 export function classField() {
+  /** @param {EventOn<HTMLInputElement>} event */
   const oninput = ({ target }) => setFields({ classes: target.value });
   return h(
     "div.with-tool",

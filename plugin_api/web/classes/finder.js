@@ -2,6 +2,7 @@
 
 import { classCodes } from "../search/fields.js";
 import { call } from "../server/api.js";
+import { asProblem, Problem } from "../server/problems.js";
 import { ask } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
@@ -11,33 +12,47 @@ import { classLabel } from "./titles.js";
 const MOST_FOUND = 40;
 const TYPING_PAUSE_MS = 250;
 
-/** `toggle` puts a code into the form, or takes it out. */
+/**
+ * `toggle` puts a code into the form, or takes it out.
+ * @param {(code: string) => void} toggle
+ */
 export async function findClasses(toggle) {
-  let [words, asked, timer] = ["", null, null];
-  /** {classes, total}, or {around} for one class with its parents and children, or {error}. */
+  let words = "";
+  let timer = 0;
+  /** @type {Api.Body<"classes">} */
+  let asked = {};
+  /**
+   * The classes found, or one class with its parents and children.
+   * @type {Api.Reply<"classes"> | {around: Api.PlacedClass} | Problem | null}
+   */
   let listing = null;
 
+  /** @param {Api.Body<"classes">} request */
   async function load(request) {
     asked = request;
-    const reply = await call("classes", request).catch((error) => ({ error }));
-    if (asked === request) listing = request.codes && reply.classes ? { around: reply.classes[0] } : reply;
+    const reply = await call("classes", request).catch(asProblem);
+    if (asked === request)
+      listing = request.codes && !(reply instanceof Problem) ? { around: reply.classes[0] } : reply;
     redraw();
   }
   function lookUp() {
     clearTimeout(timer);
     load(words.trim() ? { query: words, top: MOST_FOUND } : {});
   }
+  /** @param {string} text */
   function type(text) {
     words = text;
     clearTimeout(timer);
     timer = setTimeout(lookUp, TYPING_PAUSE_MS);
   }
+  /** @param {KeyboardEvent} event */
   function onkeydown(event) {
     if (event.key !== "Enter") return;
     event.preventDefault();
     lookUp();
   }
 
+  /** @param {Pick<Api.PlacedClass, "code" | "title"> & Partial<Api.PlacedClass>} shown */
   function row({ code, title, parents = [] }, kind = "") {
     const used = classCodes().includes(code);
     return h(
@@ -60,10 +75,9 @@ export async function findClasses(toggle) {
   }
   function list() {
     if (!listing) return h("div.skeleton");
-    if (listing.error) return failure(listing.error, () => load(asked));
-    const { classes, total, partial, around } = listing;
-    if (around) {
-      const { code, title, parents, children } = around;
+    if (listing instanceof Problem) return failure(listing, () => load(asked));
+    if ("around" in listing) {
+      const { code, title, parents, children } = listing.around;
       const tree = [
         parents.map((parent) => row(parent, ".above")),
         row({ code, title }, ".current"),
@@ -74,6 +88,7 @@ export async function findClasses(toggle) {
         h("small", "A class also matches all that lies below it. Click one to see what that is."),
       ];
     }
+    const { classes, total, partial } = listing;
     return [
       partial && classes.length > 0 && h("p.hint", "No class has all these words. These have the most."),
       h(

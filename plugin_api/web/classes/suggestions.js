@@ -3,30 +3,48 @@
 import { classCodes, field } from "../search/fields.js";
 import { refine } from "../search/running.js";
 import { call } from "../server/api.js";
+import { asProblem, Problem } from "../server/problems.js";
 import { h } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
 import { failure } from "../ui/parts.js";
 import { toggleClass } from "./field.js";
 import { classLabel } from "./titles.js";
 
+/** @typedef {Pick<Api.Result["main_groups"][number], "code" | "scheme">} Suggestion */
+
 const SHOWN = 6;
 
-/** {classes} or {error} by the claim's text, or {} while it is asked for. */
+/**
+ * By the claim's text, and empty while it is asked for.
+ * @type {Map<string, Suggestion[] | Problem>}
+ */
 const predicted = new Map();
 
+/** @param {string} claim */
 async function predict(claim) {
-  predicted.set(claim, {});
-  predicted.set(claim, await call("classify", { claim, top: SHOWN }).catch((error) => ({ error })));
+  predicted.set(claim, []);
+  try {
+    const { classes, scheme } = await call("classify", { claim, top: SHOWN });
+    predicted.set(
+      claim,
+      classes.map(({ code }) => ({ code, scheme: scheme === "ipc" ? "ipc" : "cpc" })),
+    );
+  } catch (error) {
+    predicted.set(claim, asProblem(error));
+  }
   redraw();
 }
 
+/** @param {string} code @param {Suggestion["scheme"]} scheme */
 function choose(code, scheme) {
   toggleClass(code, scheme);
   refine({ cpc: [], ipc: [], [field("scheme")]: classCodes() });
 }
 
-function group(label, classes = []) {
-  const one = ({ code, scheme = "cpc" }) =>
+/** @param {string} label @param {Suggestion[]} classes */
+function group(label, classes) {
+  /** @param {Suggestion} suggestion */
+  const one = ({ code, scheme }) =>
     h(
       "li",
       { key: code },
@@ -47,12 +65,14 @@ function group(label, classes = []) {
   );
 }
 
+/** @param {Api.Result} result */
 export function suggestions({ claim, main_groups }) {
-  if (claim && !predicted.has(claim.text)) predict(claim.text);
-  const { classes, error } = predicted.get(claim?.text) ?? {};
-  return [
-    group("In top hits", main_groups),
-    group("From the claim", classes),
-    error && failure(error, () => predict(claim.text)),
-  ];
+  return [group("In top hits", main_groups), claim && fromClaim(claim.text)];
+}
+
+/** @param {string} claim */
+function fromClaim(claim) {
+  if (!predicted.has(claim)) predict(claim);
+  const classes = predicted.get(claim) ?? [];
+  return classes instanceof Problem ? failure(classes, () => predict(claim)) : group("From the claim", classes);
 }

@@ -9,7 +9,9 @@ const CODE_IN_TEXT = /\b[A-HY]\d\d[A-Z](\d{1,4}\/\d{2,6})?\b/g;
 const SHORT_TITLE = 48;
 const MOST_AT_ONCE = 1000;
 
+/** @type {Map<string, string | null>} */
 const titles = new Map();
+/** @type {Set<string>} */
 const wanted = new Set();
 let hasScheme = false;
 
@@ -23,7 +25,8 @@ export async function loadSections() {
   );
 }
 
-export function learnTitles(known = {}) {
+/** @param {Api.Result["class_titles"]} known */
+export function learnTitles(known) {
   for (const [code, title] of Object.entries(known)) titles.set(code, title);
 }
 
@@ -38,6 +41,7 @@ async function fetchWanted() {
   redraw();
 }
 
+/** @param {string} typed */
 function titleOf(typed) {
   const code = typed.toUpperCase().replace(/\s|\/(EXACT|LOW)$/g, "");
   if (hasScheme && !titles.has(code) && CODE.test(code)) {
@@ -47,11 +51,15 @@ function titleOf(typed) {
   return titles.get(code);
 }
 
+/** @param {string} code */
 export function classLabel(code, { title = titleOf(code), onlyTitled = false } = {}) {
   return (title || !onlyTitled) && h("span.class", { title }, h("code", code), title && [" ", h("span", title)]);
 }
 
-/** A sentence, with the start of its title after each class that it names. */
+/**
+ * A sentence, with the start of its title after each class that it names.
+ * @param {string} sentence
+ */
 export function withTitles(sentence) {
   return sentence.replace(CODE_IN_TEXT, (code) => {
     const title = titleOf(code);

@@ -8,18 +8,24 @@ import { redraw } from "../ui/drawing.js";
 import { blank, button, checkbox, moment, textField, viewHeading } from "../ui/parts.js";
 import { checkButton, newHitList } from "./watch.js";
 
+/** @import { EntryOf } from "../matter/entries.js" */
+/** @import { Child } from "../ui/dom.js" */
+
 const COLUMNS = ["Search", "Asked for", "Matched", "Run at", "In report", "Watch", "Combine"];
 
 let combination = "";
 
+/** @param {EntryOf<"search">} entry */
 const numberOf = ({ key }) => Number(key[1].slice(1));
 
+/** @param {string} text */
 function setCombination(text) {
   combination = text;
   redraw();
 }
 
 function combiner() {
+  /** @param {Event} event */
   function onsubmit(event) {
     event.preventDefault();
     searchFor({ query: combination });
@@ -37,10 +43,13 @@ function combiner() {
   );
 }
 
+/** @param {EntryOf<"search">} entry */
 function row({ key: [, name], value: search }) {
   const { claim, query, filters, request, final } = search;
+  /** @param {string} operator */
   const add = (operator) => setCombination(combination.trim() ? `${combination.trim()} ${operator} ${name}` : name);
   const operators = combination.trim() ? ["AND", "OR", "NOT"] : ["Add"];
+  /** @param {number} column @param {Child[]} content */
   const cell = (column, ...content) => h("td", { "data-column": COLUMNS[column] }, content);
   return h(
     "tr",

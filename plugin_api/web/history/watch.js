@@ -10,8 +10,13 @@ import { h } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
 import { artBadge, button, count, matchLabel, moment, notice, remark } from "../ui/parts.js";
 
+/** @typedef {Api.Values["new"] & {searches: string[]}} NewHit */
+
 let checking = false;
-/** What the last check from this tab gave for each watched search. */
+/**
+ * What the last check from this tab gave for each watched search.
+ * @type {Api.Reply<"matters/watch"> | null}
+ */
 let reports = null;
 
 /** Each new document once, with the names of the searches that found it. */
@@ -23,8 +28,10 @@ export function newHits() {
   }));
 }
 
+/** @param {string} id */
 export const isNew = (id) => all("new").some(({ value }) => value.id === id);
 
+/** @param {NewHit} hit */
 const dismiss = ({ id, searches }) => searches.forEach((name) => set(["new", name, id], null));
 
 async function checkNow() {
@@ -32,7 +39,7 @@ async function checkNow() {
   redraw();
   await attempt("The watched searches were not run", async () => {
     await saveAll();
-    reports = await callMatter("watch");
+    reports = await callMatter("watch", {});
     await fetchChanges();
   });
   checking = false;
@@ -47,6 +54,7 @@ export function checkButton() {
   );
 }
 
+/** @param {NewHit} hit */
 function row(hit) {
   const { claim, query } = get("search", hit.searches[0]) ?? {};
   return h(

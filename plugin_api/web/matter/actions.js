@@ -10,6 +10,7 @@ import { forget, remember } from "./list.js";
 import { callMatter, matterId, save, saveAll } from "./saving.js";
 import { clearTabStorage } from "./tab_storage.js";
 
+/** @param {string | null} matter */
 export async function openMatter(matter) {
   await save();
   leaveFor(matter);
@@ -17,7 +18,10 @@ export async function openMatter(matter) {
 
 export const startNewMatter = () => openMatter(null);
 
-/** Makes a matter from the content of a saved one, and gives its id. */
+/**
+ * Makes a matter from the content of a saved one, and gives its id.
+ * @param {Api.Reply<"matters/save"> | Blob} content
+ */
 export async function createFrom(content) {
   const { matter } = await call("matters/open", content);
   remember(matter, {});
@@ -52,7 +56,7 @@ export async function deleteMatter() {
   if (!(await confirmed(`Delete ${get("name") ?? "this matter"}?`, warning, "Delete for good"))) return;
   await attempt("The matter was not deleted", async () => {
     await save();
-    await callMatter("delete");
+    await callMatter("delete", {});
     leaveForGood();
   });
 }

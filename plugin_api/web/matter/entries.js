@@ -4,34 +4,64 @@
 import { redraw } from "../ui/drawing.js";
 import { keepInTab, tabStorage } from "./tab_storage.js";
 
+/**
+ * `base` is the revision that the user saw before the change, and `sent` holds the values that went to the server
+ * without a reply. `refused` is the server's reason.
+ * @typedef {Required<Api.Change> & {sent: unknown[], conflict?: boolean, refused?: string | null}} UnsavedChange
+ */
+/**
+ * @template {Api.Kind} K
+ * @typedef {{key: Api.Key<K>, value: Api.Values[K]}} EntryOf
+ */
+
+/** @param {string[]} key */
 const idOf = (key) => JSON.stringify(key);
+/** @param {unknown} a @param {unknown} b */
 export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
-/** {key, value, revision} by kind, and then by key. */
+/**
+ * By kind, and then by key.
+ * @type {Map<string, Map<string, Api.Entry>>}
+ */
 const saved = new Map();
 
-/**
- * {key, value, base, sent, conflict, refused} by key. `base` is the revision that the user saw before the change, and
- * `sent` holds the values that went to the server without a reply.
- */
+/** By key. */
 export const unsaved = new Map((tabStorage.unsaved ?? []).map((change) => [idOf(change.key), change]));
 
+/** @type {(() => void)[]} */
 const listeners = [];
+/** @param {() => void} listener */
 export const onChange = (listener) => listeners.push(listener);
 
+/** @param {string[]} key @returns {Api.Entry} */
 export const savedEntry = (key) => saved.get(key[0])?.get(idOf(key)) ?? { key, value: null, revision: 0 };
-export const get = (...key) => (unsaved.get(idOf(key)) ?? savedEntry(key)).value;
 
-/** The entries whose keys start with these parts. */
+/**
+ * @template {Api.Kind} K
+ * @param {Api.Key<K>} key
+ */
+export const get = (...key) => /** @type {Api.Values[K] | null} */ ((unsaved.get(idOf(key)) ?? savedEntry(key)).value);
+
+/**
+ * The entries whose keys start with these parts.
+ * @template {Api.Kind} K
+ * @param {K} kind @param {string[]} about
+ */
 export function all(kind, ...about) {
+  /** @type {Map<string, Pick<Api.Entry, "key" | "value">>} */
   const entries = new Map(saved.get(kind));
   for (const [id, change] of unsaved) if (change.key[0] === kind) entries.set(id, change);
-  return [...entries.values()].filter(
+  const found = [...entries.values()].filter(
     ({ key, value }) => value !== null && about.every((part, i) => key[i + 1] === part),
   );
+  return /** @type {EntryOf<K>[]} */ (found);
 }
 
-/** Null or "" deletes the entry. A draft that took a while gives the `base` revision that it started from. */
+/**
+ * Null or "" deletes the entry. A draft that took a while gives the `base` revision that it started from.
+ * @template {Api.Kind} K
+ * @param {Api.Key<K>} key @param {NoInfer<Api.Values[K]> | "" | null} value
+ */
 export function set(key, value, base = savedEntry(key).revision) {
   value = value === "" ? null : value;
   if (same(value, get(...key))) return;
@@ -40,6 +70,7 @@ export function set(key, value, base = savedEntry(key).revision) {
   changed();
 }
 
+/** @param {UnsavedChange} change */
 export function dropChange({ key }) {
   unsaved.delete(idOf(key));
   changed();
@@ -51,15 +82,21 @@ export function changed() {
   redraw();
 }
 
-/** Takes in an entry from the server, unless a later one has come first. */
+/**
+ * Takes in an entry from the server, unless a later one has come first.
+ * @param {Api.Entry} entry
+ */
 export function receive({ key, value, revision }) {
   if (revision <= savedEntry(key).revision) return;
   if (!saved.has(key[0])) saved.set(key[0], new Map());
-  saved.get(key[0]).set(idOf(key), { key, value, revision });
+  saved.get(key[0])?.set(idOf(key), { key, value, revision });
   redraw();
 }
 
-/** A number that grows whenever the server's entries of these kinds change. */
+/**
+ * A number that grows whenever the server's entries of these kinds change.
+ * @param {Api.Kind[]} kinds
+ */
 export function revisionOf(kinds) {
   const entries = kinds.flatMap((kind) => [...(saved.get(kind)?.values() ?? [])]);
   return entries.reduce((latest, { revision }) => Math.max(latest, revision), 0);

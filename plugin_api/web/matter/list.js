@@ -2,9 +2,13 @@
 
 import { redraw } from "../ui/drawing.js";
 
+/** @typedef {{name?: string | null, client?: string | null}} Names */
+/** @typedef {Names & {matter: string, opened: number}} KnownMatter */
+
 // A key for each matter, so that two tabs never rewrite one list.
 const PREFIX = "claimrank.matters.";
 
+/** @param {string | null} matter @param {Names} names */
 export function remember(matter, { name, client }) {
   if (!matter) return;
   try {
@@ -14,16 +18,20 @@ export function remember(matter, { name, client }) {
   }
 }
 
+/** @param {string | null} matter */
 export function forget(matter) {
   localStorage.removeItem(PREFIX + matter);
   redraw();
 }
 
-/** The last used first. */
+/**
+ * The last used first.
+ * @returns {KnownMatter[]}
+ */
 export function knownMatters() {
   return Object.keys(localStorage)
     .filter((key) => key.startsWith(PREFIX))
-    .map((key) => ({ matter: key.slice(PREFIX.length), ...JSON.parse(localStorage.getItem(key)) }))
+    .map((key) => ({ matter: key.slice(PREFIX.length), ...JSON.parse(localStorage[key]) }))
     .sort((a, b) => b.opened - a.opened);
 }
 

@@ -4,45 +4,59 @@ import { h } from "../ui/dom.js";
 import { button } from "../ui/parts.js";
 import { all, get, set } from "./entries.js";
 
+/** @typedef {Api.Values["mark"]["mark"]} Mark */
+/** @typedef {Api.Values["category"]} Category */
+
+/** @type {Record<Category, string>} */
 export const CATEGORIES = {
   X: "particularly relevant if taken alone",
   Y: "particularly relevant if combined with another document",
   A: "background",
 };
 
+/** @param {string} id */
 export const markOf = (id) => get("mark", id)?.mark;
+/** @param {Mark} mark */
 export const idsMarked = (mark) =>
   all("mark")
     .filter(({ value }) => value.mark === mark)
     .map(({ key }) => key[1]);
 
-/** A document that is no longer relevant keeps its category and findings, in case it is marked again. */
+/**
+ * A document that is no longer relevant keeps its category and findings, in case it is marked again.
+ * @param {Api.Document} document @param {Mark | null} mark
+ */
 export function setMark({ id, title, family }, mark) {
   const earlier = get("mark", id);
   const relatives = family?.map((member) => member.id) ?? earlier?.family ?? [];
   set(["mark", id], mark && { mark, family: relatives, title: title ?? earlier?.title ?? "" });
 }
 
+/** @param {Api.Document} document */
 export function categoryButtons(document) {
   const given = markOf(document.id) === "relevant" && get("category", document.id);
+  /** @param {Category} category */
   function toggle(category) {
     set(["category", document.id], category === given ? null : category);
     if (markOf(document.id) !== "relevant") setMark(document, "relevant");
   }
-  const one = ([category, meaning]) =>
+  /** @param {Category} category */
+  const one = (category) =>
     button(category, () => toggle(category), "category", {
-      title: `${category}: ${meaning}`,
+      title: `${category}: ${CATEGORIES[category]}`,
       "aria-pressed": category === given,
     });
   return h(
     "div.categories",
     { role: "group", "aria-label": `Category of ${document.id}` },
-    Object.entries(CATEGORIES).map(one),
+    /** @type {Category[]} */ (Object.keys(CATEGORIES)).map(one),
   );
 }
 
+/** @param {Api.Document} document */
 export function markButtons(document) {
   const given = markOf(document.id);
+  /** @param {string} label @param {Mark} mark */
   const toggle = (label, mark) =>
     button(label, () => setMark(document, mark === given ? null : mark), `toggle.${mark}`, {
       "aria-pressed": mark === given,

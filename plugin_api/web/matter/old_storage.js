@@ -8,7 +8,7 @@ import { createFrom, openMatter } from "./actions.js";
 
 const KEY = "claimrank.matter";
 
-const content = () => new Blob([localStorage.getItem(KEY)], { type: "application/json" });
+const content = () => new Blob([localStorage.getItem(KEY) ?? ""], { type: "application/json" });
 
 function erase() {
   localStorage.removeItem(KEY);

@@ -1,27 +1,32 @@
 // Keeping the tab and the server in step: each change goes out at once, and other tabs' changes come in.
 
 import { call } from "../server/api.js";
-import { inPageWords, Problem } from "../server/problems.js";
+import { asProblem, inPageWords, Problem } from "../server/problems.js";
 import { address, go } from "../ui/address.js";
 import { redraw } from "../ui/drawing.js";
 import { changed, dropChange, get, onChange, receive, same, savedEntry, unsaved } from "./entries.js";
 import { remember } from "./list.js";
 
+/** @import { CallOptions } from "../server/api.js" */
+/** @import { UnsavedChange } from "./entries.js" */
+
 const TYPING_PAUSE_MS = 200;
 const POLL_MS = 3000;
 const MOST_CHANGES = 1000;
 
+/** @type {{error: Problem | null, missing: boolean}} */
 export const connection = { error: null, missing: false };
 
 let revision = 0;
+/** @type {Promise<string> | null} */
 let creating = null;
+/** @type {number | null} */
 let timer = null;
 let lastSave = Promise.resolve();
 
 /** The matter's id. A matter is made only once there is something to keep. */
 export async function matterId() {
-  if (!address.matter) await (creating ??= create().finally(() => (creating = null)));
-  return address.matter;
+  return address.matter || (creating ??= create().finally(() => (creating = null)));
 }
 
 async function create() {
@@ -29,18 +34,27 @@ async function create() {
   go({ matter }, { replace: true });
   changed();
   remember(matter, {});
+  return matter;
 }
 
-/** Calls one of the routes under /v1/matters for this tab's matter. */
-export const callMatter = async (route, body, options) =>
-  call(`matters/${route}`, { matter: await matterId(), ...body }, options);
+/**
+ * Calls one of the routes under /v1/matters for this tab's matter.
+ * @template {Api.MatterRoute} R
+ * @param {R} route @param {Omit<Api.Body<`matters/${R}`>, "matter">} body @param {CallOptions} [options]
+ */
+export async function callMatter(route, body, options) {
+  /** @type {Api.Body<"matters/read">} */
+  const about = { matter: await matterId() };
+  const whole = /** @type {Api.Body<`matters/${R}`>} */ ({ ...about, ...body });
+  return call(/** @type {const} */ (`matters/${route}`), whole, options);
+}
 
-/** Runs an exchange with the server, and notes whether the server can be reached and still has the matter. */
+/**
+ * Runs an exchange with the server, and notes whether the server can be reached and still has the matter.
+ * @param {() => Promise<void>} work
+ */
 async function exchange(work) {
-  const error = await work().then(
-    () => null,
-    (error) => error,
-  );
+  const error = await work().then(() => null, asProblem);
   if (error?.message !== connection.error?.message) redraw();
   Object.assign(connection, { error, missing: error?.status === 404 });
 }
@@ -49,6 +63,7 @@ const sendable = () => [...unsaved.values()].filter(({ conflict, refused }) => !
 
 async function sendChanges() {
   const batch = sendable().slice(0, MOST_CHANGES);
+  /** @type {Required<Api.Change>[]} */
   const changes = batch.map(({ key, value, base }) => ({ key, value, base }));
   for (const change of batch)
     if (!change.sent.some((value) => same(value, change.value))) change.sent.push(change.value);
@@ -57,27 +72,34 @@ async function sendChanges() {
     const { outcomes } = await callMatter("change", { changes }, { background: true });
     outcomes.forEach((outcome, i) => settle(batch[i], changes[i].value, outcome));
   } catch (error) {
-    if (![413, 422].includes(error.status)) throw error;
-    for (const change of batch) change.refused = error.message;
+    const { status, message } = asProblem(error);
+    if (status !== 413 && status !== 422) throw error;
+    for (const change of batch) change.refused = message;
   }
   changed();
   remember(address.matter, { name: get("name"), client: get("client") });
 }
 
+/** @param {UnsavedChange} change @param {unknown} sentValue @param {Api.Outcome} outcome */
 function settle(change, sentValue, outcome) {
   receive(outcome);
   const isLatest = same(change.value, sentValue);
   if (outcome.status === "saved" && isLatest) dropChange(change);
-  else if (outcome.status === "refused") change.refused = isLatest ? inPageWords(outcome.reason) : null;
+  else if (outcome.status === "refused") change.refused = isLatest ? inPageWords(outcome.reason ?? "") : null;
   else if (outcome.status === "saved" || mayReplace(change, outcome.value)) change.base = outcome.revision;
   else change.conflict = true;
   change.sent = [];
 }
 
-/** Whether the value that another change left in the entry can go without asking. */
+/**
+ * Whether the value that another change left in the entry can go without asking.
+ * @param {UnsavedChange} change @param {unknown} theirs
+ */
 function mayReplace({ key: [kind], value, sent }, theirs) {
   if (kind === "page") return true; // each tab also keeps its own
-  if (kind === "mark" && value?.mark === theirs.mark) return true;
+  /** @param {unknown} entry */
+  const markIn = (entry) => /** @type {Api.Values["mark"] | null} */ (entry)?.mark;
+  if (kind === "mark" && markIn(value) === markIn(theirs)) return true;
   return sent.some((ours) => same(ours, theirs)); // this tab's own, whose reply was lost
 }
 
@@ -99,9 +121,14 @@ export async function saveAll() {
   throw connection.error ?? new Problem("A change is not saved yet. Settle the notice at the top of the page first.");
 }
 
-/** Settles a conflict in favour of this value. */
+/**
+ * Settles a conflict in favour of this value.
+ * @param {UnsavedChange} change @param {unknown} value
+ */
 export function overrule(change, value) {
-  Object.assign(change, { value, base: savedEntry(change.key).revision, conflict: false });
+  change.value = value;
+  change.base = savedEntry(change.key).revision;
+  change.conflict = false;
   changed();
 }
 
@@ -125,6 +152,7 @@ export function savingState() {
   return connection.error || !sendable().length ? "Not saved" : "Saving…";
 }
 
+/** @param {number} ms */
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Resolves once the matter has been read. From then on it is kept up to date. */

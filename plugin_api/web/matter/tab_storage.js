@@ -2,11 +2,17 @@
 
 import { address } from "../ui/address.js";
 
+/** @import { Fields } from "../search/fields.js" */
+/** @import { UnsavedChange } from "./entries.js" */
+
+/** @param {string | null} matter */
 const keyOf = (matter) => `claimrank.tab.${matter ?? "new"}`;
 
 let key = keyOf(address.matter);
-export const tabStorage = JSON.parse(sessionStorage.getItem(key)) ?? {};
+/** @type {{unsaved?: UnsavedChange[], options?: Partial<Fields>}} */
+export const tabStorage = JSON.parse(sessionStorage.getItem(key) ?? "{}");
 
+/** @param {typeof tabStorage} fields */
 export function keepInTab(fields) {
   Object.assign(tabStorage, fields);
   sessionStorage.removeItem(key);

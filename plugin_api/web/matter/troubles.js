@@ -7,6 +7,9 @@ import { leaveForGood } from "./actions.js";
 import { dropChange, savedEntry, unsaved } from "./entries.js";
 import { catchUp, connection, overrule } from "./saving.js";
 
+/** @import { UnsavedChange } from "./entries.js" */
+
+/** @type {Partial<Record<Api.Kind, string>>} */
 const NAMES = {
   name: "the matter's name",
   client: "the client reference",
@@ -24,22 +27,29 @@ const NAMES = {
   in_report: "the report's choice of",
   watched: "the watch on",
 };
+/** @type {Api.Kind[]} */
 const JOINABLE = ["notes", "summary", "comment", "remark"];
 
-const nameOf = ([kind, about]) => [NAMES[kind] ?? `the ${kind}`, kind !== "page" && about].filter(Boolean).join(" ");
+/** @param {string[]} key */
+const nameOf = ([kind, about]) =>
+  [NAMES[/** @type {Api.Kind} */ (kind)] ?? `the ${kind}`, kind !== "page" && about].filter(Boolean).join(" ");
 
+/** @param {unknown} value */
 function textOf(value) {
   if (value === null) return "(nothing)";
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value === "string") return value;
-  return value.mark ?? value.elements?.join("\n") ?? [value.location, value.passage].join(" ");
+  const parts = /** @type {Partial<Api.Values["mark"] & Api.Values["split"] & Api.Values["citation"]>} */ (value);
+  return parts.mark ?? parts.elements?.join("\n") ?? [parts.location, parts.passage].join(" ");
 }
 
+/** @param {string} label @param {unknown} value */
 const version = (label, value) => h("div.version", h("small", label), h("p", { tabindex: 0 }, textOf(value)));
 
+/** @param {UnsavedChange} change */
 function conflict(change) {
   const theirs = savedEntry(change.key).value;
-  const joinable = JOINABLE.includes(change.key[0]) && theirs && change.value;
+  const joinable = JOINABLE.some((kind) => kind === change.key[0]) && Boolean(theirs && change.value);
   return h(
     "div.notice.conflict",
     { role: "alert", key: change.key.join() },
@@ -51,6 +61,7 @@ function conflict(change) {
   );
 }
 
+/** @param {UnsavedChange} change */
 function refusal(change) {
   const message = `${capitalised(nameOf(change.key))} is not saved. ${change.refused}`;
   return failure(

@@ -8,7 +8,15 @@ import { deleteMatter, openFromFile, saveToFile } from "./actions.js";
 import { get, set } from "./entries.js";
 import { forget, knownMatters } from "./list.js";
 
-/** A control that saves each keystroke into the entry with this key. */
+/** @import { EventOn } from "../ui/dom.js" */
+/** @import { FieldOptions } from "../ui/parts.js" */
+/** @import { KnownMatter } from "./list.js" */
+
+/**
+ * A control that saves each keystroke into the entry with this key.
+ * @param {string} label @param {Api.Key<"name" | "client" | "searcher" | "notes" | "summary" | "comment">} key
+ * @param {FieldOptions} [options]
+ */
 export const entryField = (label, key, options) => textField(label, get(...key), (text) => set(key, text), options);
 
 export const particulars = () =>
@@ -36,7 +44,7 @@ export function matterView() {
         textField("Address", linkTo({ matter: address.matter }), () => {}, {
           tag: "input.code",
           readonly: true,
-          onfocus: ({ target }) => target.select(),
+          onfocus: (/** @type {EventOn<HTMLInputElement>} */ { target }) => target.select(),
           hint: "Whoever has this address, and the server's key if it has one, can read and change the matter.",
         }),
         h("div.actions", button("Save to a file", saveToFile), button("Delete this matter", deleteMatter, "danger")),
@@ -53,6 +61,7 @@ export function matterView() {
   );
 }
 
+/** @param {KnownMatter} known */
 async function askToForget({ matter, name }) {
   const effect = "The matter stays on the server, but this browser forgets its address.";
   if (await confirmed(`Take ${name ?? "this matter"} off the list?`, effect, "Take it off")) forget(matter);
@@ -62,6 +71,7 @@ export function matterList(most = Infinity) {
   const others = knownMatters()
     .filter(({ matter }) => matter !== address.matter)
     .slice(0, most);
+  /** @param {KnownMatter} known */
   const row = (known) =>
     h(
       "li",

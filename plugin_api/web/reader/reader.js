@@ -4,6 +4,7 @@ import { markButtons } from "../matter/marks.js";
 import { savingTroubles } from "../matter/troubles.js";
 import { drawingLinks, walks } from "../search/walks.js";
 import { call } from "../server/api.js";
+import { asProblem } from "../server/problems.js";
 import { noteOverlay, onBackOrForward } from "../ui/address.js";
 import { showDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
@@ -13,35 +14,50 @@ import { dates, people } from "./particulars.js";
 import { strip } from "./strip.js";
 import { fullText, selectedPassage } from "./text.js";
 
-/** What is being read: {document, text, error, piece, match, selected}, and the options of `openReader`. */
-let reading = null;
+/** @import { Problem } from "../server/problems.js" */
+
+/**
+ * @typedef {object} ReaderOptions
+ * @property {number | null} [piece] Where the reader opens.
+ * @property {string} [quote] Words to open at, in place of the piece's start.
+ * @property {string | null} [claim] Its words are marked, as are those of `query`.
+ * @property {string | null} [query]
+ * @property {Api.Hit[]} [among] The hits to step through.
+ * @property {(citation: Api.Values["citation"]) => void} [onCite] Gets a selected passage.
+ */
+/**
+ * @typedef {{text?: Api.FullText, error?: Problem, match?: string, selected?: Api.Values["citation"] | null}} Progress
+ */
+
+/** @type {ReaderOptions & Progress & {document: Api.Document}} */
+let reading;
+/** @type {HTMLDialogElement | null} */
 let drawer = null;
 
 onBackOrForward(() => drawer?.close());
 
-/**
- * `document` has an id, and whatever else is known of it. The reader opens at `piece`, or else at the words of `quote`,
- * and marks the words of `claim` and `query`. It steps through the hits `among`, and gives a selected passage to `onCite`.
- */
+/** @param {Api.Document} document @param {ReaderOptions} [options] */
 export async function openReader(document, options = {}) {
-  const current = (reading = { ...options, document });
+  reading = { ...options, document };
+  const current = reading;
   if (!drawer) openDrawer();
   redraw();
   try {
     current.text = await call("text", { id: document.id, claim: options.claim, query: options.query });
   } catch (error) {
-    current.error = error;
+    current.error = asProblem(error);
   }
   drawNow();
   if (reading !== current || !drawer) return;
   article().focus();
   const opening = options.quote?.slice(0, 60);
   const quoted =
-    opening && [...article().querySelectorAll("p")].find((paragraph) => paragraph.textContent.includes(opening));
+    opening && [...article().querySelectorAll("p")].find((paragraph) => paragraph.textContent?.includes(opening));
   (quoted || article().querySelector(".current"))?.scrollIntoView({ block: "start" });
 }
 
-const article = () => drawer?.querySelector("article");
+/** The text's element, while the drawer is open. */
+const article = () => /** @type {HTMLElement} */ (drawer?.querySelector("article"));
 
 async function openDrawer() {
   const { dialog, closed } = showDialog("reader", "Full text", describe);
@@ -62,8 +78,8 @@ async function openDrawer() {
 function leave() {
   return new Promise((resolve) => {
     for (const dialog of document.querySelectorAll("dialog")) if (dialog !== drawer) dialog.close();
-    drawer.addEventListener("close", resolve);
-    drawer.close();
+    drawer?.addEventListener("close", resolve);
+    drawer?.close();
   });
 }
 
@@ -73,13 +89,17 @@ document.addEventListener("selectionchange", () => {
   redraw();
 });
 
+/** @param {number} piece */
 function goToPiece(piece) {
   reading.piece = piece;
   drawNow();
   article().querySelector(".current")?.scrollIntoView({ block: "start" });
 }
 
-/** Goes to the next marked word, or with -1 to the previous one. */
+/**
+ * Goes to the next marked word, or with -1 to the previous one.
+ * @param {number} step
+ */
 function stepThroughMatches(step) {
   const marks = [...article().querySelectorAll("mark")];
   const { top } = (article().querySelector(".current") ?? article()).getBoundingClientRect();
@@ -99,8 +119,10 @@ function stepThroughMatches(step) {
 
 function describe() {
   const { document, text, error, piece, claim, query } = reading;
+  /** @type {Api.Document} */
   const known = { ...text, ...document, title: text?.title ?? document.title };
-  const relevant = (document.strip ?? [])
+  const { strip: read = [], pieces } = document;
+  const relevant = read
     .filter(([, p]) => p > 0.5)
     .map(([index]) => index)
     .sort((a, b) => a - b);
@@ -116,10 +138,10 @@ function describe() {
           h("h2", { title: known.title }, known.title || known.id),
           h("p.identity", h("b", known.id), artBadge(known), people(known)),
         ),
-        button("Close", () => drawer.close()),
+        button("Close", () => drawer?.close()),
       ),
       savingTroubles(),
-      h("div.foot", document.strip?.length > 0 && strip(document, goToPiece), finders(relevant)),
+      h("div.foot", pieces && read.length > 0 && strip({ strip: read, pieces }, goToPiece), finders(relevant)),
     ),
     h(
       "article",
@@ -135,12 +157,13 @@ function describe() {
   );
 }
 
+/** @param {number[]} relevant */
 function finders(relevant) {
   const nextPiece = () => goToPiece(relevant.find((index) => index > (reading.piece ?? -1)) ?? relevant[0]);
   return h(
     "div.marks",
     relevant.length > 0 && button("Next relevant piece", nextPiece, "toggle"),
-    reading.text?.matches.length > 0 && [
+    Boolean(reading.text?.matches.length) && [
       button("Previous match", () => stepThroughMatches(-1), "toggle"),
       button("Next match", () => stepThroughMatches(1), "toggle"),
       reading.match && h("small", reading.match),
@@ -150,12 +173,13 @@ function finders(relevant) {
 
 function otherHits() {
   const { document, claim, query, among = [] } = reading;
+  /** @param {string} label @param {Api.Hit} hit */
   function step(label, hit) {
     return button(label, () => openReader(hit, { claim, query, among, piece: hit.passages[0]?.piece }), "toggle", {
       disabled: !hit,
     });
   }
-  const place = among.indexOf(document);
+  const place = among.findIndex((hit) => hit === document);
   return h(
     "div.marks",
     { key: "hits" },
@@ -165,8 +189,8 @@ function otherHits() {
 
 function citing() {
   function cite() {
-    reading.onCite(reading.selected);
-    drawer.close();
+    if (reading.selected) reading.onCite?.(reading.selected);
+    drawer?.close();
   }
   return [
     h("small", reading.selected?.location ?? "Select a passage to cite it for this element."),

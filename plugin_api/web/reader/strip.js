@@ -2,17 +2,25 @@
 
 import { h } from "../ui/dom.js";
 
+/** @typedef {Api.Hit["strip"][number]} ScoredPiece */
+
 const SNAP_PIXELS = 6;
 
-/** A click picks the piece under the pointer; the keyboard picks the best one. */
+/**
+ * A click picks the piece under the pointer; the keyboard picks the best one.
+ * @param {Pick<Api.Hit, "strip" | "pieces">} hit @param {(piece: number) => void} onPick
+ */
 export function strip({ strip: read, pieces: { total } }, onPick) {
+  /** @param {ScoredPiece} scored */
   const shade = ([piece, p]) =>
     h(`span.level-${p > 0.8 ? 3 : p > 0.5 ? 2 : p > 0.2 ? 1 : 0}`, {
       title: `Piece ${piece + 1} of ${total}: ${p.toFixed(2)}`,
       style: { left: `${(100 * piece) / total}%`, width: `${100 / total}%` },
     });
+  /** @param {(scored: ScoredPiece) => number} cost */
   const least = (cost) => read.reduce((a, b) => (cost(b) < cost(a) ? b : a))[0];
 
+  /** @param {MouseEvent & {currentTarget: Element}} event */
   function pick(event) {
     if (!event.detail) return onPick(least(([, p]) => -p));
     const box = event.currentTarget.getBoundingClientRect();

@@ -4,7 +4,10 @@ import { classLabel } from "../classes/titles.js";
 import { h, unlessChanged } from "../ui/dom.js";
 import { marked } from "../ui/parts.js";
 
-/** `relevant` holds the pieces that the model labelled relevant, and `current` is the one that the user went to. */
+/**
+ * `relevant` holds the pieces that the model labelled relevant, and `current` is the one that the user went to.
+ * @param {Api.FullText} text @param {number[]} relevant @param {number | null} [current]
+ */
 export function fullText(text, relevant, current) {
   const classes = text.cpc.length ? text.cpc : text.ipc;
   return [
@@ -21,16 +24,22 @@ export function fullText(text, relevant, current) {
   ];
 }
 
-/** A heading is cited by the paragraph under it, whose place begins with the heading's words. */
+/**
+ * A heading is cited by the paragraph under it, whose place begins with the heading's words.
+ * @param {Api.Span[]} spans
+ */
 const isHeading = ([{ text, location }]) => location.startsWith(`${text.replace(/[:.]+$/, "")}, `);
 
+/** @param {Api.FullText} text @param {number[]} relevant @param {number | null} [current] */
 function sections({ abstract, claims, description, matches }, relevant, current) {
   const words = new Set(matches);
+  /** @type {Api.Span[][]} */
   const paragraphs = [];
   for (const span of description) {
     if (span.opens_paragraph || !paragraphs.length) paragraphs.push([]);
-    paragraphs.at(-1).push(span);
+    paragraphs.at(-1)?.push(span);
   }
+  /** @param {Api.Span} span */
   function part(span) {
     const kinds = `${relevant.includes(span.piece) ? ".relevant-piece" : ""}${span.piece === current ? ".current" : ""}`;
     return [
@@ -42,6 +51,7 @@ function sections({ abstract, claims, description, matches }, relevant, current)
       " ",
     ];
   }
+  /** @param {Api.Span[]} spans */
   function paragraph(spans) {
     const [{ number, location }] = spans;
     // Where no number is printed, the margin has the count or the page that a citation gives.
@@ -55,7 +65,9 @@ function sections({ abstract, claims, description, matches }, relevant, current)
       ? h("h4", spans.map(part))
       : h("p", { "data-number": margin, "data-place": location }, spans.map(part));
   }
+  /** @param {string} text @param {string} place */
   const plain = (text, place) => h("p", { "data-place": place }, marked(text, words));
+  /** @param {string} text */
   const claim = (text) => plain(text, `Claim ${text.match(/^\s*(\d+)/)?.[1] ?? ""}`.trim());
   const parts = {
     Abstract: abstract ? [plain(abstract, "Abstract")] : [],
@@ -70,22 +82,27 @@ function sections({ abstract, claims, description, matches }, relevant, current)
     : [h("p.hint", "The store has only this document's title. Index its full text to read it here.")];
 }
 
-/** {location, passage}, or null if nothing of the text is selected. */
+/**
+ * Null if nothing of the text is selected.
+ * @param {Element | null} [article]
+ * @returns {Api.Values["citation"] | null}
+ */
 export function selectedPassage(article) {
   const selection = getSelection();
-  if (selection.isCollapsed || !article) return null;
+  if (!selection || selection.isCollapsed || !article) return null;
   const range = selection.getRangeAt(0);
   const touched = [...article.querySelectorAll("[data-place]")].filter((paragraph) => range.intersectsNode(paragraph));
   const parts = touched
-    .map((paragraph) => ({ place: paragraph.dataset.place, text: within(range, paragraph) }))
+    .map((paragraph) => ({ place: paragraph.getAttribute("data-place"), text: within(range, paragraph) }))
     .filter(({ text }) => text);
   if (!parts.length) return null;
   return {
-    location: [...new Set([parts[0].place, parts.at(-1).place])].join("–"),
+    location: [...new Set([parts[0].place, parts.at(-1)?.place])].join("–"),
     passage: parts.map(({ text }) => text).join("\n"),
   };
 }
 
+/** @param {Range} range @param {Element} paragraph */
 function within(range, paragraph) {
   const part = range.cloneRange();
   if (!paragraph.contains(range.startContainer)) part.setStartBefore(paragraph);

@@ -7,8 +7,12 @@ import { attempt } from "../ui/dialogs.js";
 import { redraw } from "../ui/drawing.js";
 import { announce, button } from "../ui/parts.js";
 
+/** @typedef {Api.Body<"matters/export">["format"]} Format */
+
+/** @type {Format | null} */
 let underWay = null;
 
+/** @param {Format} format */
 async function exportAs(format) {
   if (underWay || !(await claimBelongsHere())) return;
   underWay = format;
@@ -22,6 +26,7 @@ async function exportAs(format) {
   redraw();
 }
 
+/** @param {string} label @param {Format} format */
 export function exportButton(label, format, kind = "") {
   return button(underWay === format ? "Preparing…" : label, () => exportAs(format), kind, {
     key: format,

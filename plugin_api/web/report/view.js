@@ -45,7 +45,10 @@ export function reportView() {
 }
 
 function documents() {
-  const relevant = idsMarked("relevant").map((id) => ({ id, title: get("mark", id).title }));
+  /** @param {string} id @returns {Api.Document} */
+  const withTitle = (id) => ({ id, title: get("mark", id)?.title });
+  const relevant = idsMarked("relevant").map(withTitle);
+  /** @param {Api.Document} document */
   const row = (document) =>
     h(
       "li",

@@ -8,7 +8,12 @@ import { h } from "../ui/dom.js";
 import { count } from "../ui/parts.js";
 import { allFields, hasClaim, keyOf, setFields, subjectOf } from "./fields.js";
 
-/** The form as it stood when its claim was last used. */
+/** @import { Fields } from "./fields.js" */
+
+/**
+ * The form as it stood when its claim was last used.
+ * @type {Api.Key<"page">}
+ */
 const ACCEPTED = ["page", "accepted"];
 const MOVED_SEARCH = "claimrank.moved_search";
 /** Correcting this many words needs no question. Replacing a word counts twice: one goes and one comes. */
@@ -19,6 +24,7 @@ const accept = () => hasClaim() && set(ACCEPTED, allFields());
 /** A matter that a command or a file made has a claim that this page has never used. */
 export const noteFirstClaim = () => get(...ACCEPTED) || accept();
 
+/** @param {Fields} old @param {Fields} current */
 function isCorrection(old, current) {
   if (old.source !== current.source) return false;
   const [before, after] = [old, current].map(
@@ -34,7 +40,8 @@ function isCorrection(old, current) {
 
 /** Whether to go on in this matter. If the claim moves to a new one, `thenSearch` runs the search there. */
 export async function claimBelongsHere({ thenSearch = false } = {}) {
-  const [old, current] = [get(...ACCEPTED), allFields()];
+  const old = /** @type {Fields | null} */ (get(...ACCEPTED));
+  const current = allFields();
   const [searches, marks] = [all("search").length, all("mark").length];
   if (old && hasClaim() && searches + marks > 0 && !isCorrection(old, current)) {
     const answer = await ask(
@@ -57,9 +64,15 @@ export async function claimBelongsHere({ thenSearch = false } = {}) {
   return true;
 }
 
-/** The new matter gets what was typed since the old claim was last used, and nothing older. */
+/**
+ * The new matter gets what was typed since the old claim was last used, and nothing older.
+ * @param {Fields} old @param {Fields} current @param {boolean} thenSearch
+ */
 async function move(old, current, thenSearch) {
-  const isNew = ([name, value]) => value && (value !== old[name] || name === "source" || name === current.source);
+  /** @param {[string, unknown]} field */
+  const isNew = ([name, value]) =>
+    value && (value !== old[/** @type {keyof Fields} */ (name)] || name === "source" || name === current.source);
+  /** @type {[string[], unknown][]} */
   const entries = Object.entries(current)
     .filter(isNew)
     .map(([name, value]) => [keyOf(name), value]);
@@ -70,6 +83,7 @@ async function move(old, current, thenSearch) {
   await openMatter(matter);
 }
 
+/** @param {() => void} search */
 export function resumeMovedSearch(search) {
   if (!address.matter || sessionStorage.getItem(MOVED_SEARCH) !== address.matter) return;
   sessionStorage.removeItem(MOVED_SEARCH);

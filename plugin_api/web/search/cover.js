@@ -4,21 +4,36 @@ import { cellNotes, STATUSES, statusLabel } from "../chart/cells.js";
 import { all } from "../matter/entries.js";
 import { openReader } from "../reader/reader.js";
 import { call } from "../server/api.js";
+import { asProblem } from "../server/problems.js";
 import { h } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
 import { button, failure, marked } from "../ui/parts.js";
 import { field, hasClaim } from "./fields.js";
 import { claimFields } from "./request.js";
 
-/** {basis}, and then `cover` or `error`, for each document whose list is open. */
+/** @import { Problem } from "../server/problems.js" */
+
+/** @typedef {{basis: string, cover?: Api.Reply<"chart/cover">, error?: Problem}} CoverState */
+
+/**
+ * For each document whose list is open.
+ * @type {Map<string, CoverState>}
+ */
 const opened = new Map();
 
 const splits = () => Object.fromEntries(all("split").map(({ key, value }) => [key[1], value.elements]));
 const basis = () => JSON.stringify([field(field("source")), field("claim_number"), splits()]);
-export const coverState = (id) => opened.has(id) && opened.get(id).basis === basis() && opened.get(id);
 
+/** @param {string} id */
+export function coverState(id) {
+  const state = opened.get(id);
+  return state && state.basis === basis() ? state : null;
+}
+
+/** @param {Api.Hit} hit */
 async function load(hit) {
   const waiting = { basis: basis() };
+  /** @type {CoverState} */
   const state = { ...waiting };
   opened.set(hit.id, waiting);
   redraw();
@@ -27,12 +42,13 @@ async function load(hit) {
     if (fields.claim_number === "all" && hit.claim_number) fields.claim_number = hit.claim_number;
     state.cover = await call("chart/cover", { ...fields, splits: splits(), id: hit.id });
   } catch (error) {
-    state.error = error;
+    state.error = asProblem(error);
   }
   if (opened.get(hit.id) === waiting) opened.set(hit.id, state);
   redraw();
 }
 
+/** @param {Api.Hit} hit */
 export function coverButton(hit) {
   function toggle() {
     if (!coverState(hit.id)) return load(hit);
@@ -44,16 +60,19 @@ export function coverButton(hit) {
   );
 }
 
+/** @param {Api.Hit} hit */
 export function coverList(hit) {
   const state = coverState(hit.id);
   if (!state) return null;
   if (state.error) return failure(state.error, () => load(hit));
   if (!state.cover) return h("p.hint", { role: "status" }, "Reading it for each element…");
+  const { elements, cells } = state.cover;
 
+  /** @param {Api.Element} element @param {number} i */
   function row(element, i) {
-    const cell = state.cover.cells[i];
+    const cell = cells[i];
     const { passage } = cell;
-    const open = () => openReader(hit, { piece: passage.piece, quote: passage.text, claim: element.text });
+    const open = () => openReader(hit, { piece: passage?.piece, quote: passage?.text, claim: element.text });
     return h(
       "li",
       statusLabel(cell),
@@ -66,14 +85,14 @@ export function coverList(hit) {
       ),
     );
   }
-  const byStatus = Map.groupBy(state.cover.cells, ({ status }) => status);
+  const byStatus = Map.groupBy(cells, ({ status }) => status);
   const tally = STATUSES.filter((status) => byStatus.has(status)).map(
-    (status) => `${byStatus.get(status).length} ${status}`,
+    (status) => `${byStatus.get(status)?.length} ${status}`,
   );
   return h(
     "section.cover",
     { "aria-label": `Elements in ${hit.id}` },
     h("p.hint", tally.join(" · ")),
-    h("ol", state.cover.elements.map(row)),
+    h("ol", elements.map(row)),
   );
 }

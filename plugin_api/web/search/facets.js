@@ -7,6 +7,7 @@ import { redraw } from "../ui/drawing.js";
 import { button, count } from "../ui/parts.js";
 import { refine } from "./running.js";
 
+/** @type {Record<string, string>} */
 const FACETS = {
   applicant: "Applicant",
   inventor: "Inventor",
@@ -16,17 +17,22 @@ const FACETS = {
   suggested: "Broader classes",
 };
 
+/** @type {string | null} */
 let opened = null;
 
+/** @param {string} name */
 function toggle(name) {
   opened = opened === name ? null : name;
   redraw();
 }
 
+/** @param {Api.SearchRequest} request @param {Api.Result} result */
 export function facets(request, result) {
+  /** @param {string} name */
   const hasValues = (name) =>
     name === "suggested" ? result.claim || result.main_groups.length : result.facets?.[name]?.length;
   const names = Object.keys(FACETS).filter(hasValues);
+  /** @param {string} name */
   const tab = (name) => button(FACETS[name], () => toggle(name), "chip", { "aria-expanded": opened === name });
   return (
     names.length > 0 &&
@@ -34,15 +40,19 @@ export function facets(request, result) {
       "div.facets",
       { role: "group", "aria-label": "Narrow by", tabindex: -1 },
       h("div.tabs", h("small", "Narrow by"), names.map(tab)),
-      names.includes(opened) && h("div.card", opened === "suggested" ? suggestions(result) : values(request, result)),
+      opened &&
+        names.includes(opened) &&
+        h("div.card", opened === "suggested" ? suggestions(result) : values(opened, request, result)),
     )
   );
 }
 
-function values(request, result) {
+/** @param {string} name @param {Api.SearchRequest} request @param {Api.Result} result */
+function values(name, request, result) {
+  /** @param {NonNullable<Api.Result["facets"]>[string][number]} facet */
   function one(facet) {
     const onclick = () => refine({ query: request.query ? `(${request.query}) AND ${facet.query}` : facet.query });
-    const label = opened === "cpc" ? classLabel(facet.value) : h("span", { title: facet.value }, facet.value);
+    const label = name === "cpc" ? classLabel(facet.value) : h("span", { title: facet.value }, facet.value);
     return h(
       "li",
       { key: facet.value },
@@ -51,7 +61,7 @@ function values(request, result) {
   }
   const isRanked = request.claim || request.patent || request.like?.length;
   return [
-    h("ul", result.facets[opened].map(one)),
+    h("ul", result.facets?.[name].map(one)),
     h(
       "small",
       isRanked ? `Counted over the ${count(result.candidates, "best candidate")}.` : "Counted over all matches.",

@@ -11,6 +11,10 @@ import { hasDate, usesClaim, usesModel } from "./request.js";
 import { search } from "./running.js";
 import { showSyntax } from "./syntax.js";
 
+/** @import { Attributes } from "../ui/dom.js" */
+/** @import { FieldOptions } from "../ui/parts.js" */
+/** @import { Fields, TextName, TickName } from "./fields.js" */
+
 const DEPTHS = {
   "": "Standard: the likeliest passages",
   exact: "Thorough: the hits shown, in full",
@@ -25,9 +29,17 @@ const SCORES = {
 };
 const DATE = { placeholder: "YYYY-MM-DD" };
 
+/** @param {keyof Fields} name @returns {(value: unknown) => void} */
 const setter = (name) => (value) => setFields({ [name]: value });
+/** @param {string} label @param {TextName} name @param {FieldOptions} options */
 const text = (label, name, options) => textField(label, field(name), setter(name), options);
+/** @param {string} label @param {TickName} name @param {Attributes} [attributes] */
 const tick = (label, name, attributes) => checkbox(label, field(name), setter(name), attributes);
+/**
+ * @template {"depth" | "score"} Name
+ * @param {string} label @param {Name} name @param {Record<Fields[Name], string>} options
+ * @param {Attributes} attributes
+ */
 const menu = (label, name, options, attributes) =>
   h("div.field", h("label", h("span", label), select(options, field(name), setter(name), attributes)));
 
@@ -110,20 +122,26 @@ function moreOptions() {
   );
 }
 
+/** @param {Event} event */
 function onsubmit(event) {
   event.preventDefault();
   search();
 }
 
+/** @param {KeyboardEvent} event */
 function onkeydown(event) {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.defaultPrevented) onsubmit(event);
 }
 
-/** The keywords have a box that grows with them, but Enter searches, as it does in a box of one line. */
+/**
+ * The keywords have a box that grows with them, but Enter searches, as it does in a box of one line.
+ * @param {KeyboardEvent} event
+ */
 function enterSearches(event) {
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing) onsubmit(event);
 }
 
+/** @param {TextName} name @param {string} accept @param {(file: File) => Promise<string>} read */
 async function fillFromFile(name, accept, read) {
   const file = await chooseFile(accept);
   const content = file && (await attempt(`${file.name} was not read`, () => read(file)));

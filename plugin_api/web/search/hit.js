@@ -14,10 +14,16 @@ import { coverButton, coverList, coverState } from "./cover.js";
 import { hasClaim } from "./fields.js";
 import { drawingLinks, walks } from "./walks.js";
 
-/** The documents whose details are shown. */
+/**
+ * The documents whose details are shown.
+ * @type {Set<string>}
+ */
 const unfolded = new Set();
 
-/** Typing in the form draws the page again, so a card is described anew only when something that it shows has changed. */
+/**
+ * Typing in the form draws the page again, so a card is described anew only when something that it shows has changed.
+ * @param {Api.Hit} hit @param {Api.Result} result
+ */
 export function hitCard(hit, result) {
   const { id } = hit;
   const inputs = [
@@ -32,8 +38,10 @@ export function hitCard(hit, result) {
   return unlessChanged(hit, inputs, () => card(hit, result));
 }
 
+/** @param {Api.Hit} hit @param {Api.Result} result */
 function card(hit, result) {
   const [passage] = hit.passages;
+  /** @param {number} [piece] */
   const open = (piece) =>
     openReader(hit, {
       piece,
@@ -84,19 +92,24 @@ function card(hit, result) {
   );
 }
 
-/** An unread hit has no match and no score. A search without the model reads nothing, and says so once, above the hits. */
+/**
+ * An unread hit has no match and no score. A search without the model reads nothing, and says so once, above the hits.
+ * @param {Api.Hit} hit @param {Api.Result} result
+ */
 function match({ match, note, claim_number }, { claims, model }) {
   if (!model) return null;
   if (!match) return h("span.match.unread", note?.startsWith("Not assessed") ? "Not assessed" : "Not read");
   return [matchLabel(match), claims.length > 1 && claim_number && h("small", `to claim ${claim_number}`)];
 }
 
+/** @param {Api.Hit["cited"]} cited */
 function citedBadge(cited) {
   if (!cited) return null;
-  const by = ["examiner", "applicant"].includes(cited.by) ? ` by ${cited.by}` : "";
+  const by = cited.by === "examiner" || cited.by === "applicant" ? ` by ${cited.by}` : "";
   return h("span.badge", `already cited${by}${cited.category ? ` (${cited.category})` : ""}`);
 }
 
+/** @param {Api.Hit} hit */
 function detailsButton({ id }) {
   function toggle() {
     if (!unfolded.delete(id)) unfolded.add(id);
@@ -108,6 +121,7 @@ function detailsButton({ id }) {
   });
 }
 
+/** @param {Api.Hit} hit */
 function details(hit) {
   const classes = hit.cpc.length ? hit.cpc : hit.ipc;
   return h(
@@ -122,27 +136,34 @@ function details(hit) {
   );
 }
 
+/** @param {Api.Hit} hit */
 function scores({ score, scores, pieces }) {
+  /** @param {string} name @param {string} value @param {string} [title] */
   const item = (name, value, title) => h("div", { title }, h("dt", name), h("dd", value));
   const estimate = pieces.scored < pieces.total;
   return h(
     "dl.scores",
     score !== null && item("Score", score.toFixed(score < 0.1 ? 3 : 2), "Orders the hits"),
-    item(
-      "Relevant pieces",
-      `${estimate ? "≈" : ""}${Math.round(scores.label * 100)}%`,
-      "The share of pieces labelled relevant (Freunek and Bodmer 2021, equation 1)",
-    ),
-    item("Best piece", `${estimate ? "≥" : ""}${scores.best.toFixed(2)}`, "The highest score of a single piece"),
+    scores.label !== null &&
+      item(
+        "Relevant pieces",
+        `${estimate ? "≈" : ""}${Math.round(scores.label * 100)}%`,
+        "The share of pieces labelled relevant (Freunek and Bodmer 2021, equation 1)",
+      ),
+    scores.best !== null &&
+      item("Best piece", `${estimate ? "≥" : ""}${scores.best.toFixed(2)}`, "The highest score of a single piece"),
     item("Pieces read", `${pieces.scored} of ${pieces.total}`),
   );
 }
 
-/** J and K go to the next and the previous hit, since each has many stops for the Tab key. */
+/**
+ * J and K go to the next and the previous hit, since each has many stops for the Tab key.
+ * @param {KeyboardEvent & {target: Element}} event
+ */
 export function stepThroughHits({ key, target, ctrlKey, metaKey, altKey }) {
   const hit = target.closest(".hit");
   const next = !(ctrlKey || metaKey || altKey) && { j: hit?.nextElementSibling, k: hit?.previousElementSibling }[key];
   if (!next) return;
-  next.querySelector("h3 button").focus({ preventScroll: true });
+  next.querySelector("h3")?.querySelector("button")?.focus({ preventScroll: true });
   next.scrollIntoView({ block: "nearest" });
 }

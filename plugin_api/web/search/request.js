@@ -7,6 +7,11 @@ import { numbersIn } from "../server/files.js";
 import { Problem } from "../server/problems.js";
 import { allFields, field, hasClaim, subjectOf } from "./fields.js";
 
+/**
+ * The request without the fields that are empty or switched off.
+ * @param {{[Name in keyof Api.SearchRequest]: Api.SearchRequest[Name] | "" | false | null}} fields
+ * @returns {Api.SearchRequest}
+ */
 const given = (fields) => Object.fromEntries(Object.entries(fields).filter(([, value]) => value));
 
 export const usesClaim = () => hasClaim() && !field("keywords_only");
@@ -19,12 +24,20 @@ export function claimFields() {
   const number = fields.claim_number.trim().toLowerCase();
   if (!/^(all|[1-9]\d*|)$/.test(number))
     throw new Problem("Claim number: give one number, or “all” for every independent claim.");
-  return given({ [fields.source]: subjectOf(fields), claim_number: Number(number) || number });
+  return given({
+    claim: fields.source === "claim" && subjectOf(fields),
+    patent: fields.source === "patent" && subjectOf(fields),
+    claim_number: number === "all" ? number : Number(number) || null,
+  });
 }
 
+/** @param {string[]} elements */
 export const asFeatures = (elements) => elements.map((text) => `- ${text}`).join("\n");
 
-/** The claim with its date. A disclosure whose features the user has edited is searched by those features. */
+/**
+ * The claim with its date. A disclosure whose features the user has edited is searched by those features.
+ * @returns {Promise<Api.SearchRequest>}
+ */
 export async function datedClaim() {
   const fields = given({ ...claimFields(), before: field("before").trim() });
   if (!fields.claim || !all("split").length) return fields;
@@ -37,19 +50,26 @@ export async function datedClaim() {
 const filingDate = async () =>
   field("source") === "patent" && hasClaim() && (await call("text", { id: field("patent").trim() })).filed;
 
-/** An option that cannot apply is disabled in the form, and left out here. */
+/**
+ * An option that cannot apply is disabled in the form, and left out here.
+ * @returns {Promise<Api.SearchRequest>}
+ */
 export async function formRequest() {
   const { query, scheme, classes, before, published_only, added_since, within, depth, score, all_members } =
     allFields();
+  const codes = classes.trim() && [classes.trim()];
   const request = given({
-    ...(usesClaim() ? await datedClaim() : { before: before.trim() || (await filingDate()) }),
+    ...(usesClaim() ? await datedClaim() : given({ before: before.trim() || (await filingDate()) })),
     query: query.trim(),
-    [scheme]: classes.trim(),
+    cpc: scheme === "cpc" && codes,
+    ipc: scheme === "ipc" && codes,
     published_only: hasDate() && published_only,
     added_since: added_since.trim(),
     within: within.trim() && (await numbersIn(new Blob([within]))),
     score: usesModel() && score,
-    [depth]: usesClaim() && Boolean(depth),
+    exact: usesClaim() && depth === "exact",
+    exhaustive: usesClaim() && depth === "exhaustive",
+    no_rerank: usesClaim() && depth === "no_rerank",
   });
   return { ...request, collapse: !all_members };
 }

@@ -28,16 +28,18 @@ import {
 } from "./running.js";
 import { searchedPatent } from "./searched_patent.js";
 
+/** @import { Problem } from "../server/problems.js" */
+
 const SORTS = { relevance: "Most relevant first", newest: "Newest first", oldest: "Oldest first" };
 
 export function results() {
-  const { request, result, error } = shown();
+  const { request = {}, result, error } = shown();
   const busy = Boolean(latest?.running);
-  const outdated = busy && !latest.answered;
+  const outdated = busy && !latest?.answered;
   return h(
     "section.results",
     { id: "results", "aria-label": "Results", "aria-busy": busy, tabindex: -1 },
-    (result || busy) && summary(request, result),
+    summary(request, result),
     h("div.notices", { id: "notices" }, latestTry(result), result && !outdated && notices(request, result)),
     result &&
       h(
@@ -53,27 +55,30 @@ export function results() {
     !result &&
       (busy || (address.search && !error)
         ? [1, 2, 3].map(() => h("div.skeleton"))
-        : error
-          ? notKept(error)
+        : address.search && error
+          ? notKept(address.search, error)
           : welcome()),
   );
 }
 
+/** @param {Api.SearchRequest} request @param {Api.Result} [result] */
 function summary(request, result) {
   if (latest?.running) {
-    const reading = latest.answered && result.budget;
+    const arrived = latest.answered ? result : undefined;
+    const budget = arrived?.budget;
     const progress = h("progress", {
       "aria-label": "Search",
-      key: Boolean(reading),
-      ...(reading && { max: reading, value: result.pairs }),
+      key: Boolean(budget),
+      ...(budget && { max: budget, value: arrived.pairs }),
     });
     return viewHeading(
-      latest.answered ? headline(result) : "Searching…",
-      latest.answered && status(result),
+      arrived ? headline(arrived) : "Searching…",
+      arrived && status(arrived),
       button("Cancel", cancelSearch),
       progress,
     );
   }
+  if (!result) return null;
   const relevant = idsMarked("relevant").length;
   return viewHeading(
     headline(result),
@@ -90,18 +95,21 @@ function summary(request, result) {
   );
 }
 
+/** @param {Api.Result} result */
 const headline = (result) => [h("span.search-name", result.search), ` ${totalInWords(result)} matched`];
 
+/** @param {Api.Result} result */
 function status({ model, reranked, pairs, budget, final, hits }) {
   if (!model) return hits.length ? "The model read none of them." : "";
   const read = `${count(pairs, "piece")} from ${count(reranked, "document")}`;
   if (final) return `The model read ${read}.`;
   if (!latest?.running) return `Stopped after ${read}.`;
   return pairs
-    ? `Reordering as the model reads: ${pairs} of about ${Math.max(pairs, budget)} pieces.`
+    ? `Reordering as the model reads: ${pairs} of about ${Math.max(pairs, budget ?? 0)} pieces.`
     : "In a first order, while the model starts to read.";
 }
 
+/** @param {Api.Result} [result] */
 function latestTry(result) {
   const older = result && !latest?.answered ? `The hits below are those that ${result.search} gave earlier.` : "";
   if (latest?.error) return [failure(latest.error, latest.retry), older && h("p.hint", older)];
@@ -111,6 +119,7 @@ function latestTry(result) {
   );
 }
 
+/** @param {Api.SearchRequest} request @param {Api.Result} result */
 function notices(request, result) {
   const { claim, final, nothing_close } = result;
   return [
@@ -141,13 +150,16 @@ function searchAllClaims() {
   refine({ claim_number: "all" });
 }
 
+/** @param {Api.SearchRequest} request */
 const isEditedDisclosure = ({ claim }) => all("split").some(({ value }) => asFeatures(value.elements) === claim);
 
+/** @param {Api.SearchRequest} request */
 function isForAnotherClaim(request) {
   const searched = request.claim ?? request.patent;
   return Boolean(searched) && searched !== field(field("source")).trim() && !isEditedDisclosure(request);
 }
 
+/** @param {Api.Result["claims"]} claims */
 function claimNames(claims) {
   const numbers = claims
     .map(({ number }) => number)
@@ -156,7 +168,10 @@ function claimNames(claims) {
   return `${claims.length > 1 ? "Claims" : "Claim"} ${numbers}`.trim();
 }
 
-/** The search as the server ran it. */
+/**
+ * The search as the server ran it.
+ * @param {Api.SearchRequest} request @param {Api.Result} result
+ */
 function asRun(request, { claim, claims, other_claims, query, filters }) {
   const name = isEditedDisclosure(request) ? "Your features" : claimNames(claims);
   return h(
@@ -185,6 +200,7 @@ async function rankByClaim() {
   if (claim) await refine(claim);
 }
 
+/** @param {Api.SearchRequest} request @param {Api.Result} result */
 function afterHits(request, result) {
   const offset = request.offset ?? 0;
   if (!result.hits.length && !offset) {
@@ -192,12 +208,13 @@ function afterHits(request, result) {
       "Nothing matched",
       h(
         "p",
-        /^(cites|citedby|family)=/.test(request.query)
+        /^(cites|citedby|family)=/.test(request.query ?? "")
           ? "Only documents in this store can be listed, and only the citations that their records carry."
           : "Remove a keyword or a class, move the date later, or truncate a word, as in cool*.",
       ),
     );
   }
+  /** @param {string} label @param {number} start @param {boolean} possible */
   const page = (label, start, possible) =>
     button(label, () => goOn({ offset: start }, { focus: true }), "", {
       disabled: !possible || !result.final || latest?.running,
@@ -220,8 +237,8 @@ function afterHits(request, result) {
   );
 }
 
-function notKept(error) {
-  const name = address.search;
+/** @param {string} name @param {Problem} error */
+function notKept(name, error) {
   if (error.status !== 404) return failure(error, () => fetchResult(name));
   const request = get("search", name)?.request;
   return blank(
@@ -232,6 +249,7 @@ function notKept(error) {
 }
 
 function welcome() {
+  /** @param {string} title @param {string} text */
   const step = (title, text) => h("li", h("b", title), text);
   const recent = !address.matter && matterList(5);
   return blank(

@@ -4,8 +4,8 @@ import { learnTitles } from "../classes/titles.js";
 import { all, get } from "../matter/entries.js";
 import { idsMarked } from "../matter/marks.js";
 import { callMatter, fetchChanges, matterId } from "../matter/saving.js";
-import { stream } from "../server/api.js";
-import { Problem } from "../server/problems.js";
+import { streamSearch } from "../server/api.js";
+import { asProblem, Problem } from "../server/problems.js";
 import { address, go, onBackOrForward } from "../ui/address.js";
 import { byId } from "../ui/dom.js";
 import { drawNow, redraw } from "../ui/drawing.js";
@@ -17,20 +17,40 @@ import { formRequest } from "./request.js";
 export const PAGE = 20;
 const MOST_LIKED = 50;
 
-/** The latest try: {controller, retry}, and then `running`, or `error`, or `cancelled` if that came before any hit. */
+/**
+ * @typedef {object} Try
+ * @property {AbortController} controller
+ * @property {() => void} retry
+ * @property {boolean} running
+ * @property {boolean} answered
+ * @property {boolean} [cancelled] Only if that came before any hit.
+ * @property {Problem} [error]
+ */
+/** @typedef {{request?: Api.SearchRequest, result?: Api.Result, error?: Problem}} KeptSearch */
+
+/** @type {Try | null} */
 export let latest = null;
 
-/** {request, result}, or {error} or {} while it is fetched, by the search's name. */
+/**
+ * By the search's name, and empty while it is fetched.
+ * @type {Map<string, KeptSearch>}
+ */
 const searches = new Map();
 
-/** The search that the address names. The matter keeps the results of the last ones. */
+/**
+ * The search that the address names. The matter keeps the results of the last ones.
+ * @returns {KeptSearch}
+ */
 export function shown() {
   const name = address.search;
-  if (name && !searches.has(name)) fetchResult(name);
+  if (!name) return {};
+  if (!searches.has(name)) fetchResult(name);
   return searches.get(name) ?? {};
 }
 
+/** @param {string} name */
 export async function fetchResult(name) {
+  /** @type {KeptSearch} */
   const kept = {};
   searches.set(name, kept);
   try {
@@ -38,21 +58,24 @@ export async function fetchResult(name) {
     Object.assign(kept, { result, request: get("search", name)?.request ?? {} });
     learnTitles(result.class_titles);
   } catch (error) {
-    kept.error = error;
+    kept.error = asProblem(error);
   }
   redraw();
 }
 
+/** @param {string} name */
 export function showSearch(name) {
   dismissLatest();
   go({ view: "search", search: name });
   showResults({ focus: true });
 }
 
+/** @param {Pick<Api.Result | Api.SavedSearch, "matched" | "matched_more">} search */
 export function totalInWords({ matched, matched_more }) {
   return `${matched_more ? "More than " : ""}${count(matched, "document")}`;
 }
 
+/** @param {Api.SearchRequest} [extras] */
 export async function search(extras = {}) {
   if (!(await claimBelongsHere({ thenSearch: true }))) return;
   await run(async () => {
@@ -72,18 +95,30 @@ export function searchFromMarked() {
   return search({ like: idsMarked("relevant").slice(-MOST_LIKED), exclude });
 }
 
-/** A search that the form has no part in. */
-export const searchFor = (request) => run(() => ({ ...request, offset: 0 }), { focus: true });
+/**
+ * A search that the form has no part in.
+ * @param {Api.SearchRequest} request
+ */
+export const searchFor = (request) => run(() => fromStart(request), { focus: true });
 
-/** The shown search with other conditions, which makes it a new one. */
+/** @param {Api.SearchRequest} request @returns {Api.SearchRequest} */
+const fromStart = (request) => ({ ...request, offset: 0 });
+
+/**
+ * The shown search with other conditions, which makes it a new one.
+ * @param {Api.SearchRequest} changes
+ */
 export function refine(changes) {
   const { request } = shown();
   // The form follows, unless it holds keywords that have not been searched yet.
-  if (changes.query && field("query").trim() === (request.query ?? "")) setFields({ query: changes.query });
-  return run(() => ({ ...request, ...changes, offset: 0 }));
+  if (changes.query && field("query").trim() === (request?.query ?? "")) setFields({ query: changes.query });
+  return run(() => fromStart({ ...request, ...changes }));
 }
 
-/** Another page or order of the shown search, or the rest of its reading. It keeps its number. */
+/**
+ * Another page or order of the shown search, or the rest of its reading. It keeps its number.
+ * @param {Api.SearchRequest} [changes] @param {{focus: boolean}} [options]
+ */
 export function goOn(changes, options) {
   const { request } = shown();
   return run(() => ({ ...request, ...changes }), { continues: address.search, ...options });
@@ -100,15 +135,21 @@ function dismissLatest() {
 
 onBackOrForward((next) => next.search !== address.search && dismissLatest());
 
+/** @param {{focus: boolean}} options */
 function showResults({ focus }) {
   drawNow();
   byId("results").scrollIntoView({ block: "start" });
   if (focus) byId("results").focus({ preventScroll: true });
 }
 
+/**
+ * @param {() => Api.SearchRequest | Promise<Api.SearchRequest>} makeRequest
+ * @param {{continues?: string | null, focus?: boolean}} [options]
+ */
 async function run(makeRequest, { continues = null, focus = false } = {}) {
   cancelSearch();
   const controller = new AbortController();
+  /** @type {Try} */
   const current = (latest = {
     controller,
     running: true,
@@ -119,9 +160,9 @@ async function run(makeRequest, { continues = null, focus = false } = {}) {
   showResults({ focus });
   announce("Searching");
   try {
+    /** @type {Api.SearchRequest} */
     const request = { ...(await makeRequest()), top: PAGE, facets: true };
-    const body = { matter: await matterId(), request, continues };
-    for await (const result of stream("matters/search/stream", body, controller.signal)) {
+    for await (const result of streamSearch({ matter: await matterId(), request, continues }, controller.signal)) {
       searches.set(result.search, { request, result });
       learnTitles(result.class_titles);
       if (!current.answered) {
@@ -136,7 +177,7 @@ async function run(makeRequest, { continues = null, focus = false } = {}) {
     }
   } catch (error) {
     if (controller.signal.aborted) current.cancelled = !current.answered;
-    else current.error = error;
+    else current.error = asProblem(error);
   }
   current.running = false;
   redraw();

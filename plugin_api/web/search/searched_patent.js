@@ -7,10 +7,14 @@ import { walks } from "./walks.js";
 
 const FEW_RELATIVES = 3;
 
+/** @param {Api.SearchedPatent} patent */
 export function searchedPatent(patent) {
   const { id, title, filed, filings, relatives, cited_not_in_store } = patent;
+  /** @type {typeof filings} */
   const steps = [...filings, { date: filed, role: "filed", number: id }];
+  /** @param {(typeof filings)[number]} filing */
   const step = ({ date, role, number }) => h("li", h("b", date ?? "no date"), h("span", number), h("span", role));
+  /** @param {(typeof relatives)[number]} member */
   const relative = (member) =>
     h(
       "li",

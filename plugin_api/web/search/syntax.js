@@ -18,6 +18,7 @@ const EXAMPLES = {
 };
 
 export function showSyntax() {
+  /** @param {[string, string]} entry */
   const row = ([example, meaning]) => h("tr", h("td", h("code", example.replaceAll("  ", "\n"))), h("td", meaning));
   return ask("Keyword syntax", h("table.listing.syntax", h("tbody", Object.entries(EXAMPLES).map(row))), ["Close"], {
     wide: true,

@@ -4,11 +4,13 @@ import { h } from "../ui/dom.js";
 import { button } from "../ui/parts.js";
 import { searchFor } from "./running.js";
 
-const SITES = { espacenet: "Espacenet", google_patents: "Google Patents" };
-
-/** `leave` closes whatever the buttons stand in. */
+/**
+ * `leave` closes whatever the buttons stand in.
+ * @param {Api.Document} document @param {() => unknown} [leave]
+ */
 export function walks({ id }, leave = () => {}) {
   const number = /^[A-Z0-9]+$/.test(id) ? id : `"${id.replaceAll('"', " ")}"`;
+  /** @param {string} label @param {string} title @param {Api.SearchRequest} request */
   function walk(label, title, request) {
     async function start() {
       await leave();
@@ -24,12 +26,12 @@ export function walks({ id }, leave = () => {}) {
   ];
 }
 
+/** @param {Pick<Api.Document, "links">} document */
 export function drawingLinks({ links }) {
-  const link = ([site, name]) =>
-    h(
-      "a.outside",
-      { href: links[site], target: "_blank", rel: "noreferrer", title: `Drawings at ${name}, in a new tab` },
-      name,
-    );
-  return links && h("span.tools.drawings", Object.entries(SITES).map(link));
+  /** @param {string} name @param {string} href */
+  const link = (name, href) =>
+    h("a.outside", { href, target: "_blank", rel: "noreferrer", title: `Drawings at ${name}, in a new tab` }, name);
+  return (
+    links && h("span.tools.drawings", link("Espacenet", links.espacenet), link("Google Patents", links.google_patents))
+  );
 }

@@ -4,7 +4,10 @@ import { ask } from "../ui/dialogs.js";
 import { textField } from "../ui/parts.js";
 import { Problem, refusal } from "./problems.js";
 
+/** @typedef {{signal?: AbortSignal, background?: boolean}} CallOptions */
+
 const KEY = "claimrank.key";
+/** @type {Promise<boolean> | null} */
 let asking = null;
 let declined = false;
 
@@ -25,7 +28,12 @@ async function askForKey() {
   return !declined;
 }
 
-/** A call in the `background` does not ask again for a key that the user would not give. */
+/**
+ * A call in the `background` does not ask again for a key that the user would not give.
+ * @template {Api.Route} R
+ * @param {R} route @param {Api.Body<R> | Blob} body @param {CallOptions} [options]
+ * @returns {Promise<Response>}
+ */
 export async function send(route, body, { signal, background = false } = {}) {
   const key = sessionStorage.getItem(KEY);
   const headers = { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) };
@@ -37,31 +45,49 @@ export async function send(route, body, { signal, background = false } = {}) {
       key !== sessionStorage.getItem(KEY) || (!(background && declined) && (await (asking ??= askForKey())));
     if (hasNewKey) return send(route, body, { signal, background });
   }
-  throw refusal(reply.status, (await reply.json().catch(() => ({}))).detail);
+  /** @type {Partial<Api.Refusal>} */
+  const { detail } = await reply.json().catch(() => ({}));
+  throw refusal(reply.status, detail);
 }
 
-/** Text copied from a PDF can hold half of a surrogate pair, which is no character and which the server refuses. */
+/**
+ * Text copied from a PDF can hold half of a surrogate pair, which is no character and which the server refuses.
+ * @param {string} _ @param {unknown} value
+ */
 const wellFormed = (_, value) => (typeof value === "string" ? value.toWellFormed() : value);
 
+/** @param {unknown} [error] @returns {never} */
 function lost(error) {
-  if (error?.name === "AbortError") throw error;
+  if (error instanceof DOMException && error.name === "AbortError") throw error;
   throw new Problem("The server does not answer. Check that claimrank serve is running.", { mayPass: true });
 }
 
+/**
+ * @template {Api.Route} R
+ * @param {R} route @param {Api.Body<R> | Blob} body @param {CallOptions} [options]
+ * @returns {Promise<Api.Reply<R>>}
+ */
 export const call = async (route, body, options) => (await send(route, body, options)).json().catch(lost);
 
-/** The results of a search as they arrive, up to the final one. */
-export async function* stream(route, body, signal) {
-  const reply = await send(route, body, { signal });
+/**
+ * The results of a search as they arrive, up to the final one.
+ * @param {Api.Body<"matters/search/stream">} body @param {AbortSignal} signal
+ * @returns {AsyncGenerator<Api.Result>}
+ */
+export async function* streamSearch(body, signal) {
+  const reply = await send("matters/search/stream", body, { signal });
+  if (!reply.body) lost();
   const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (;;) {
     const { value, done } = await reader.read().catch(lost);
     if (done) lost();
     const lines = (rest + value).split("\n");
-    rest = lines.pop();
-    for (const result of lines.map((line) => JSON.parse(line))) {
-      if (result.detail) throw refusal(503, result.detail);
+    rest = lines.pop() ?? "";
+    for (const line of lines) {
+      /** @type {Api.Result | Api.Refusal} */
+      const result = JSON.parse(line);
+      if ("detail" in result) throw refusal(503, result.detail);
       yield result;
       if (result.final) return;
     }

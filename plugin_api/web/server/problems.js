@@ -1,6 +1,9 @@
 // What went wrong, in the page's words.
 
-/** The API's names, as the page's controls are labelled. */
+/**
+ * The API's names, as the page's controls are labelled.
+ * @satisfies {Partial<Record<keyof (Api.SearchRequest & Api.Body<"chart/cover"> & Api.Body<"numbers">), string>>}
+ */
 const LABELS = {
   claim: "Claim",
   patent: "Patent",
@@ -25,18 +28,30 @@ const PLACE = new RegExp(
 );
 
 export class Problem extends Error {
-  /** `mayPass`: the same request could work later. */
+  /**
+   * `mayPass`: the same request could work later.
+   * @param {string} message @param {{status?: number, mayPass?: boolean}} [options]
+   */
   constructor(message, { status, mayPass = false } = {}) {
     super(message);
-    Object.assign(this, { status, mayPass });
+    this.status = status;
+    this.mayPass = mayPass;
   }
 }
 
+/** @param {unknown} error */
+export function asProblem(error) {
+  return error instanceof Problem ? error : new Problem(error instanceof Error ? error.message : `${error}`);
+}
+
+/** @param {string} detail */
 export function inPageWords(detail) {
+  /** @type {(match: string, before: string, name: keyof typeof LABELS, index?: string) => string} */
   const label = (_, before, name, index) => `${before}${LABELS[name]}${index ? `, number ${Number(index) + 1}` : ""}: `;
   return detail.replace(PLACE, label).replace(/^request: (.)/, (_, first) => first.toUpperCase());
 }
 
+/** @param {number} status @param {unknown} detail */
 export function refusal(status, detail) {
   const message = status === 401 ? "This server needs its API key." : typeof detail === "string" && inPageWords(detail);
   return new Problem(message || `The server answered ${status}.`, {

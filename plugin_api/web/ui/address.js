@@ -2,6 +2,8 @@
 
 import { drawNow } from "./drawing.js";
 
+/** @typedef {{matter: string | null, view: string, search: string | null}} Address */
+
 function read() {
   const fields = new URLSearchParams(location.hash.slice(1));
   return { matter: fields.get("matter"), view: fields.get("view") ?? "search", search: fields.get("search") };
@@ -11,16 +13,24 @@ export const address = read();
 
 /** Marks the history entries that this load of the page made. The first ones may be older than its matter. */
 const load = Math.random();
+/** @type {Map<string, number>} */
 const scrolled = new Map();
+/** @type {((next: Address) => void)[]} */
 const listeners = [];
 
+/** @param {(next: Address) => void} listener */
 export const onBackOrForward = (listener) => listeners.push(listener);
 
-export function linkTo({ matter, view = "search", search }) {
-  const fields = Object.entries({ matter, view: view !== "search" && view, search }).filter(([, value]) => value);
-  return `${location.origin}${location.pathname}${fields.length ? `#${new URLSearchParams(fields)}` : ""}`;
+/** @param {Partial<Address>} address */
+export function linkTo({ matter, view, search }) {
+  const fields = new URLSearchParams();
+  if (matter) fields.set("matter", matter);
+  if (view && view !== "search") fields.set("view", view);
+  if (search) fields.set("search", search);
+  return `${location.origin}${location.pathname}${fields.size ? `#${fields}` : ""}`;
 }
 
+/** @param {Partial<Address>} changes */
 function show(changes) {
   const left = address.view;
   scrolled.set(left, scrollY);
@@ -32,15 +42,20 @@ function show(changes) {
 /**
  * What lies over the page has a history entry, so that Back closes it. If it is closed in another way, its entry is
  * "spent": the next step takes that entry's place, and Back passes over it.
+ * @type {"open" | "spent" | null}
  */
 let overlay = null;
 
+/** @param {boolean} isOpen */
 export function noteOverlay(isOpen) {
   if (isOpen && !overlay) history.pushState({ load }, "");
   if (isOpen || overlay) overlay = isOpen ? "open" : "spent";
 }
 
-/** Goes to another view or search of this matter. */
+/**
+ * Goes to another view or search of this matter.
+ * @param {Partial<Address>} changes
+ */
 export function go(changes, { replace = false } = {}) {
   const link = linkTo({ ...address, ...changes });
   if (link !== location.href) {
@@ -50,9 +65,12 @@ export function go(changes, { replace = false } = {}) {
   show(changes);
 }
 
-/** Another matter gets a fresh page, so nothing that is typed, open or running here can reach it. */
-export function leaveFor(matter, view) {
-  history.pushState(null, "", linkTo({ matter, view }));
+/**
+ * Another matter gets a fresh page, so nothing that is typed, open or running here can reach it.
+ * @param {string | null} matter
+ */
+export function leaveFor(matter) {
+  history.pushState(null, "", linkTo({ matter }));
   location.reload();
 }
 

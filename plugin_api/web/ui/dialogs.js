@@ -1,13 +1,20 @@
 // Dialogs. Each is drawn again with the page, and gives the focus back when it closes.
 
+import { asProblem } from "../server/problems.js";
 import { h, render } from "./dom.js";
 import { focusFirst, homesOf, onRedraw } from "./drawing.js";
 import { button, failure } from "./parts.js";
 
+/** @import { Child } from "./dom.js" */
+
+/** @type {Map<HTMLDialogElement, () => Child>} */
 const open = new Map();
 onRedraw(() => open.forEach((describe, dialog) => render(dialog, describe())));
 
-/** Shows what `describe` gives. `closed` resolves to the value that the dialog was closed with. */
+/**
+ * Shows what `describe` gives. `closed` resolves to the value that the dialog was closed with.
+ * @param {string} kind @param {string} label @param {() => Child} describe
+ */
 export function showDialog(kind, label, describe) {
   const opener = document.activeElement;
   const homes = homesOf(opener);
@@ -17,6 +24,7 @@ export function showDialog(kind, label, describe) {
   document.body.append(dialog);
   open.set(dialog, describe);
   dialog.showModal();
+  /** @type {Promise<string>} */
   const closed = new Promise((resolve) => {
     dialog.onclose = () => {
       open.delete(dialog);
@@ -29,21 +37,28 @@ export function showDialog(kind, label, describe) {
   return { dialog, closed };
 }
 
-/** A double-click opens the dialog with its first click. The second must not press whatever has appeared under it. */
+/**
+ * A double-click opens the dialog with its first click. The second must not press whatever has appeared under it.
+ * @param {HTMLDialogElement} dialog
+ */
 function ignoreRestOfDoubleClick(dialog) {
   let clicked = false;
+  /** @param {MouseEvent} event */
   function guard(event) {
     if (event.detail === 1) clicked = true;
     if (clicked || !event.detail) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   }
-  for (const type of ["mousedown", "click"]) dialog.addEventListener(type, guard, { capture: true });
+  dialog.addEventListener("mousedown", guard, { capture: true });
+  dialog.addEventListener("click", guard, { capture: true });
 }
 
 /**
  * Resolves to the caption of the chosen answer, or to "" for Escape. The last answer is the main one.
  * `body` is a description, or a function that gives one. While `hasTyped()`, only an answer closes it unasked.
+ * @param {string} title @param {Child | (() => Child)} body @param {string[]} answers
+ * @param {{wide?: boolean, hasTyped?: () => boolean}} [options]
  */
 export async function ask(title, body, answers, { wide = false, hasTyped = () => false } = {}) {
   const main = answers.at(-1);
@@ -65,6 +80,7 @@ export async function ask(title, body, answers, { wide = false, hasTyped = () =>
     event.preventDefault();
     if (await confirmed("Discard what you typed?", "It has not been saved.", "Discard")) dialog.close();
   };
+  /** @param {Event} event */
   const warn = (event) => hasTyped() && event.preventDefault();
   addEventListener("beforeunload", warn);
   const answer = await closed;
@@ -72,14 +88,21 @@ export async function ask(title, body, answers, { wide = false, hasTyped = () =>
   return answer;
 }
 
+/** @param {string} title @param {string} text @param {string} action */
 export const confirmed = async (title, text, action) => (await ask(title, h("p", text), ["Cancel", action])) === action;
 
-/** Runs what a button does. If that fails, a dialog says why, wherever the page is scrolled to. */
+/**
+ * Runs what a button does. If that fails, a dialog says why, wherever the page is scrolled to.
+ * @template T
+ * @param {string} title @param {() => Promise<T>} work
+ * @returns {Promise<T | undefined>}
+ */
 export async function attempt(title, work) {
   try {
     return await work();
   } catch (error) {
-    const answer = await ask(title, failure(error), error.mayPass ? ["Close", "Try again"] : ["Close"]);
+    const problem = asProblem(error);
+    const answer = await ask(title, failure(problem), problem.mayPass ? ["Close", "Try again"] : ["Close"]);
     if (answer === "Try again") return attempt(title, work);
   }
 }

@@ -1,8 +1,10 @@
 // When the page is drawn, and where the keyboard's focus goes if its element is gone afterwards.
 
+/** @type {(() => void)[]} */
 const painters = [];
 let waiting = false;
 
+/** @param {() => void} painter */
 export const onRedraw = (painter) => painters.push(painter);
 
 /** Draws the page once the running code has made all its changes. */
@@ -22,14 +24,21 @@ export function drawNow() {
     focusFirst([focused, ...homes]);
 }
 
-/** Where the focus may go in place of `element`: the regions around it, nearest first, and then the view. */
+/**
+ * Where the focus may go in place of `element`: the regions around it, nearest first, and then the view.
+ * @param {Element | null} element
+ * @returns {(Element | null)[]}
+ */
 export function homesOf(element) {
-  const home = element.parentElement?.closest("[tabindex='-1']");
+  const home = element?.parentElement?.closest("[tabindex='-1']");
   return home ? [home, ...homesOf(home)] : [document.querySelector("main")];
 }
 
-const canHoldFocus = (element) => element.isConnected && !element.disabled && element.checkVisibility();
+/** @param {Element | null} element */
+const canHoldFocus = (element) =>
+  element instanceof HTMLElement && element.isConnected && !element.matches(":disabled") && element.checkVisibility();
 
+/** @param {(Element | null)[]} elements */
 export function focusFirst(elements) {
-  elements.find(canHoldFocus)?.focus({ preventScroll: true });
+  /** @type {HTMLElement | undefined} */ (elements.find(canHoldFocus))?.focus({ preventScroll: true });
 }

@@ -2,15 +2,24 @@
 
 import { byId, h } from "./dom.js";
 
+/** @import { Attributes, Child, EventOn } from "./dom.js" */
+
+/** @param {number} n @param {string} one */
 export const count = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
+/** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** @param {string | number} time */
 export const moment = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-/** Says it to a screen reader. */
+/**
+ * Says it to a screen reader.
+ * @param {string} text
+ */
 export function announce(text) {
   byId("announcer").textContent = text;
 }
 
+/** @param {string} label @param {() => unknown} onclick @param {Attributes} [attributes] */
 export function button(label, onclick, kind = "", attributes = {}) {
   return h(
     `button${kind && "."}${kind}`,
@@ -19,39 +28,74 @@ export function button(label, onclick, kind = "", attributes = {}) {
   );
 }
 
-/** A labelled control for text. `tag` may carry classes, as in "textarea.prose". */
+/** @typedef {Attributes & {tag?: string, hint?: Child}} FieldOptions */
+
+/**
+ * A labelled control for text. `tag` may carry classes, as in "textarea.prose".
+ * @param {string} label @param {string | null} value @param {(text: string) => void} onInput
+ * @param {FieldOptions} [options]
+ */
 export function textField(label, value, onInput, { tag = "input", hint, ...attributes } = {}) {
+  /** @param {EventOn<HTMLInputElement>} event */
   const oninput = ({ target }) => onInput(target.value);
   const control = h(tag, { value: value ?? "", oninput, autocomplete: "off", "data-gramm": "false", ...attributes });
   return h("div.field", { key: label }, h("label", h("span", label), control), hint && h("small", hint));
 }
 
+/**
+ * @param {string} label @param {unknown} checked @param {(on: boolean) => void} onChange
+ * @param {Attributes} [attributes]
+ */
 export function checkbox(label, checked, onChange, attributes = {}) {
+  /** @param {EventOn<HTMLInputElement>} event */
   const onchange = ({ target }) => onChange(target.checked);
   return h("label.check", h("input", { type: "checkbox", checked: Boolean(checked), onchange, ...attributes }), label);
 }
 
-/** `options` has a caption for each value. */
+/**
+ * `options` has a caption for each value.
+ * @template {string} Value
+ * @param {Record<Value, string>} options @param {NoInfer<Value>} value
+ * @param {(value: NoInfer<Value>) => void} onChange @param {Attributes} [attributes]
+ */
 export function select(options, value, onChange, attributes = {}) {
-  const onchange = ({ target }) => onChange(target.value);
+  /** @param {EventOn<HTMLSelectElement>} event */
+  const onchange = ({ target }) => onChange(/** @type {Value} */ (target.value));
+  /** @param {[string, string]} entry */
   const option = ([value, caption]) => h("option", { value, key: value }, caption);
   return h("select", { value: value ?? "", onchange, ...attributes }, Object.entries(options).map(option));
 }
 
+/**
+ * @template {string} Value
+ * @param {string} label @param {Record<Value, string>} options @param {NoInfer<Value>} chosen
+ * @param {(value: NoInfer<Value>) => void} onChange
+ */
 export function segments(label, options, chosen, onChange) {
+  /** @param {[string, string]} entry */
   const segment = ([value, caption]) =>
     h(
       "label",
-      h("input", { type: "radio", name: label, checked: value === chosen, onchange: () => onChange(value) }),
+      h("input", {
+        type: "radio",
+        name: label,
+        checked: value === chosen,
+        onchange: () => onChange(/** @type {Value} */ (value)),
+      }),
       h("span", caption),
     );
   return h("fieldset.segmented", h("legend.offscreen", label), Object.entries(options).map(segment));
 }
 
+/** @param {Child} text @param {Child[]} actions */
 export const notice = (text, ...actions) => h("div.notice", h("p", text), actions);
-export const remark = (text, ...actions) => h("div.notice.plain", h("p", text), actions);
+/** @param {Child} text */
+export const remark = (text) => h("div.notice.plain", h("p", text));
 
-/** `retry` is offered only where the same request could work the next time. */
+/**
+ * `retry` is offered only where the same request could work the next time.
+ * @param {{message: string, mayPass?: boolean}} error @param {(() => unknown) | null} [retry] @param {Child[]} actions
+ */
 export function failure(error, retry, ...actions) {
   return h(
     "div.notice.error",
@@ -62,20 +106,27 @@ export function failure(error, retry, ...actions) {
   );
 }
 
+/** @param {string} title @param {Child[]} advice */
 export const blank = (title, ...advice) => h("div.blank", h("h2", title), advice);
 
+/** @param {Child} title @param {Child} subtitle @param {Child[]} actions */
 export function viewHeading(title, subtitle, ...actions) {
   return h("div.summary", { tabindex: -1 }, h("div.counts", h("h2", title), subtitle && h("p", subtitle)), actions);
 }
 
+/** @param {Pick<Api.Document, "art" | "art_note" | "too_late">} document */
 export function artBadge({ art, art_note, too_late }) {
   const label = too_late ? "not prior art" : art;
   return label && h(`span.badge.${too_late ? "too-late" : art}`, { title: art_note }, label);
 }
 
+/** @param {string | null} match */
 export const matchLabel = (match) => match && h(`span.match.${match}`, `${capitalised(match)} match`);
 
-/** The text, with these words marked. */
+/**
+ * The text, with these words marked.
+ * @param {string} text @param {string[] | Set<string>} words
+ */
 export function marked(text, words) {
   const wanted = words instanceof Set ? words : new Set(words);
   // Plain and marked stretches take turns.

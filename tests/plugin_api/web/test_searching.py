@@ -130,6 +130,15 @@ def test_a_class_is_found_by_its_title_and_a_suggestion_keeps_the_search(scheme,
     assert not {VALVED, GRANTED} & set(tab.hit_ids())
 
 
+def test_a_class_from_a_classifier_of_ipc_narrows_by_ipc(tab):
+    tab.route("**/classify", lambda route: route.fulfill(json=route.fetch().json() | {"scheme": "ipc"}))
+    tab.search("S1", claim="A cold plate with a valve in each coolant channel.")
+    tab.press("Broader classes")
+    tab.get_by_role("group", name="From the claim").get_by_role("button", name="H01M").click()
+    tab.await_search("S2")
+    expect(tab.locator(".terms")).to_contain_text("IPC H01M")
+
+
 def test_a_cancelled_search_says_so_and_can_be_finished(tab, examples, monkeypatch):
     gate, examine = threading.Event(), examples.reranker.examine
 
