@@ -15,13 +15,15 @@ SEARCH_NAME = r"^S[1-9][0-9]{0,5}$"
 
 Line = Annotated[str, Field(max_length=500)]
 Text = Annotated[str, Field(max_length=MAX_CLAIM_CHARACTERS)]
-Key = Annotated[tuple[Text, ...], Field(min_length=1, max_length=4)]
+EntryKey = Annotated[tuple[Text, ...], Field(min_length=1, max_length=4)]
 """The kind of entry, then what it is about: `["verdict", "US5643588A", "a coolant valve"]`."""
 SearchName = Annotated[str, Field(pattern=SEARCH_NAME)]
 ExportFormat = Literal["docx", "html", "xlsx", "csv", "marks", "searches"]
 
 
 class Mark(Request):
+    """The server fills in the title and the relatives where a change leaves them out."""
+
     mark: Literal["relevant", "seen"]
     family: list[Id] = Field(default_factory=list, max_length=1_000)
     """The relatives that the hit stood for."""
@@ -103,7 +105,7 @@ class LastWatch(Model):
 
 
 class Entry(Model):
-    key: Key
+    key: EntryKey
     value: JsonValue
     """Null once it is deleted."""
     revision: int
@@ -134,7 +136,7 @@ class ReadRequest(MatterRequest):
 
 
 class Change(Request):
-    key: Key
+    key: EntryKey
     value: JsonValue
     """Null deletes the entry."""
     base: Annotated[int, Field(ge=0)] = 0
@@ -215,5 +217,5 @@ class MatterFile(Model):
 
     format: Literal["claimrank matter"] = "claimrank matter"
     version: Literal[2] = 2
-    entries: Annotated[list[tuple[Key, JsonValue]], Field(max_length=MAX_ENTRIES)]
+    entries: Annotated[list[tuple[EntryKey, JsonValue]], Field(max_length=MAX_ENTRIES)]
     """Each key with its value, oldest change first."""

@@ -3,7 +3,7 @@
 import sys
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
@@ -29,7 +29,7 @@ from plugin_api.cli.options import (
 
 if TYPE_CHECKING:
     from plugin_api.api.chart import Chart, SearchRun
-    from plugin_api.chart.export import Format
+    from plugin_api.reports.chart import ChartFormat
 
 
 def register(app: typer.Typer) -> None:
@@ -83,9 +83,10 @@ def chart(
     from plugin_api import Searcher
     from plugin_api.api.chart import Chart, ChartRequest
     from plugin_api.chart.build import build_chart
-    from plugin_api.chart.export import export
     from plugin_api.chart.pairs import best_pairs
     from plugin_api.cli.printing import warn
+    from plugin_api.reports.chart import chart_file
+    from plugin_api.reports.files import write_private
 
     kind = _format_of(out) if out else None
     if reviewed:
@@ -120,10 +121,10 @@ def chart(
     result.heading = result.heading.model_copy(update={name: text for name, text in heading.items() if text})
     warn([*result.warnings, *(column.warning for column in result.documents if column.warning)])
     if out and kind:
-        _replace(out, export(result, kind))
+        write_private(chart_file(result, kind), out)
         print(f"Wrote {out}.", file=sys.stderr)
     if format == "json":
-        sys.stdout.buffer.write(export(result, "json"))
+        sys.stdout.buffer.write(chart_file(result, "json").content)
     else:
         _print(result)
 
@@ -138,25 +139,15 @@ def _claim_numbers(given: list[str]) -> dict[str, Any]:
     return {"claim_numbers": [int(entry) for entry in entries]}
 
 
-def _format_of(out: Path) -> "Format":
-    from plugin_api.chart.export import MEDIA_TYPES
+def _format_of(out: Path) -> "ChartFormat":
+    from plugin_api.reports.chart import ChartFormat
+    from plugin_api.reports.files import check_destination
 
-    if not out.parent.is_dir():
-        raise InputError(f"The folder {out.parent} does not exist.")
-    for format in MEDIA_TYPES:
-        if out.suffix.lower() == f".{format}":
-            return format
-    raise InputError(f"--out must end in .xlsx, .csv, .html or .json; {out.name} does not.")
-
-
-def _replace(out: Path, content: bytes) -> None:
-    """A full disk must not cost the chart that was there."""
-    draft = out.with_name(f".{out.name}.part")
-    try:
-        draft.write_bytes(content)
-        draft.replace(out)
-    finally:
-        draft.unlink(missing_ok=True)
+    check_destination(out)
+    by_suffix: dict[str, ChartFormat] = {f".{format}": format for format in get_args(ChartFormat)}
+    if not (format := by_suffix.get(out.suffix.lower())):
+        raise InputError(f"--out must end in .xlsx, .csv, .html or .json; {out.name} does not.")
+    return format
 
 
 def _saved_search(path: Path) -> "SearchRun":
@@ -174,8 +165,8 @@ def _saved_search(path: Path) -> "SearchRun":
 
 
 def _print(chart: "Chart") -> None:
-    from plugin_api.chart import tables
     from plugin_api.cli.printing import inert
+    from plugin_api.reports import chart_tables as tables
 
     width = max((len(column.id) for column in chart.documents), default=0)
     for index, element in enumerate(chart.elements):

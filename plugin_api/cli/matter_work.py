@@ -1,11 +1,9 @@
 """The commands of `claimrank matters` that work inside one matter."""
 
-import os
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -24,7 +22,6 @@ from plugin_api.cli.options import (
 if TYPE_CHECKING:
     from plugin_api.api.matters import ExportFormat
     from plugin_api.matters.database import Entries
-    from plugin_api.matters.files import File
 
 MatterArgument = Annotated[
     str, typer.Argument(metavar="ID", help="The matter's id, its first characters or its link.")
@@ -49,28 +46,19 @@ def set_(
     notes: Annotated[str | None, typer.Option(metavar="TEXT", help="Private; in no report.")] = None,
 ) -> None:
     """Set the claim and the date that a matter's report is about, and its other facts. "" clears one."""
-    from indexer.records.dates import parse_date
-    from plugin_api.matters import database, entries
+    from plugin_api.matters import database, editing
 
-    text = claim_text(claim, claim_file)
-    if text and patent:
-        raise InputError("Give a claim or a patent, not both.")
-    if claim_number and claim_number != "all" and not claim_number.isdecimal():
-        raise InputError("--claim-number takes a number or all.")
-    facts = {
-        "source": "patent" if patent else "claim" if text else None,
-        "claim": text,
-        "patent": patent,
-        "claim_number": claim_number,
-        "before": before and str(parse_date(before)),
-        "client": client,
-        "searcher": searcher,
-        "summary": summary,
-        "notes": notes,
-    }
-    if not (given := {(kind,): value or None for kind, value in facts.items() if value is not None}):
-        raise InputError("Give something to set, such as --claim-file or --before.")
-    entries.overwrite(database.find(matter), dict(given.items()))
+    editing.set_facts(
+        database.find(matter),
+        claim=claim_text(claim, claim_file),
+        patent=patent,
+        claim_number=claim_number,
+        before=before,
+        client=client,
+        searcher=searcher,
+        summary=summary,
+        notes=notes,
+    )
 
 
 def show(matter: MatterArgument, format: FormatOption = "table") -> None:
@@ -102,24 +90,11 @@ def mark(
 ) -> None:
     """Mark documents as relevant or seen. They then no longer count as new."""
     from plugin_api import Searcher
-    from plugin_api.matters import database, entries
-    from plugin_api.records import look_up
+    from plugin_api.matters import database, editing
 
     id = database.find(matter)
-    with database.reading(id) as stored:
-        marks, new = stored.of_kind("mark"), stored.keys_of("new")
-    values: dict[database.Key, Any] = {}
     with Searcher(settings_from(store=store, store_ca=store_ca, store_fields=fields)) as searcher:
-        for document in documents:
-            # One that is marked already need not be in the store any more.
-            if not (known := marks.get((document,))):
-                patent = look_up(document, searcher.store).patent
-                document, known = patent.id, marks.get((patent.id,), {"title": patent.title})
-            values["mark", document] = None if as_ == "none" else known | {"mark": as_}
-            given = {"category": category, "comment": comment}
-            values |= {(kind, document): value or None for kind, value in given.items() if value is not None}
-            values |= dict.fromkeys(key for key in new if key[2] == document)
-    entries.overwrite(id, values)
+        editing.mark(id, documents, as_, searcher.open_store, category=category, comment=comment)
 
 
 def finding(
@@ -138,18 +113,20 @@ def finding(
 ) -> None:
     """Record what you found for one element in one document."""
     from plugin_api import Searcher
-    from plugin_api.matters import charting, database, entries
+    from plugin_api.matters import database, editing
 
     id = database.find(matter)
     with Searcher(settings_from(store=store, store_ca=store_ca, store_fields=fields)) as searcher:
-        cell = charting.cell_key(id, document, element, searcher.store)
-    given = {"verdict": verdict, "remark": comment}
-    values: dict[database.Key, Any] = {(kind, *cell): v or None for kind, v in given.items() if v is not None}
-    if location or passage:
-        values["citation", *cell, os.urandom(6).hex()] = {"location": location, "passage": passage}
-    if not values:
-        raise InputError("Give a --verdict, a --location, a --passage or a --comment.")
-    entries.overwrite(id, values)
+        editing.give_finding(
+            id,
+            document,
+            element,
+            searcher.store,
+            verdict=verdict,
+            location=location,
+            passage=passage,
+            comment=comment,
+        )
 
 
 def watch(
@@ -158,9 +135,9 @@ def watch(
     off: Annotated[bool, typer.Option("--off", help="Stop watching them.")] = False,
 ) -> None:
     """Mark searches as watched, so that `claimrank watch` runs them."""
-    from plugin_api.matters import database, entries
+    from plugin_api.matters import database, editing
 
-    entries.overwrite(database.find(matter), {("watched", name.upper()): not off for name in searches})
+    editing.set_watched(database.find(matter), searches, watched=not off)
 
 
 def export(
@@ -182,32 +159,20 @@ def export(
     from plugin_api import Searcher
     from plugin_api.cli.printing import warn
     from plugin_api.matters import database, exports
+    from plugin_api.reports.files import check_destination, write_private
 
     formats: tuple[ExportFormat, ...] = (list_,) if list_ else ("docx", "html", "xlsx", "csv")
     by_suffix = {f".{exports.extension(format)}": format for format in formats}
     if not (format := by_suffix.get(out.suffix.lower()) if out else formats[0]):
         raise InputError(f"--out must end in {' or '.join(by_suffix)}.")
+    if out:
+        check_destination(out)
     with Searcher(
         settings_from(store=store, store_ca=store_ca, store_fields=fields, model=model, device=device)
     ) as searcher:
         file = exports.export(database.find(matter), format, searcher)
     warn(file.warnings)
-    write_private(file, out)
-
-
-def write_private(file: "File", out: Path | None) -> None:
-    """Only this user can read it. A full disk does not cost the file that was there."""
-    path = out or Path(file.name)
-    if not out and path.exists():
-        raise InputError(f"{path} exists. Give it as --out to replace it.")
-    if not path.parent.is_dir():
-        raise InputError(f"The folder {path.parent} does not exist.")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
-        draft = Path(folder, "draft")
-        draft.touch(mode=0o600)
-        draft.write_bytes(file.content)
-        draft.replace(path)
-    typer.echo(f"Wrote {path}.", err=True)
+    typer.echo(f"Wrote {write_private(file, out)}.", err=True)
 
 
 def _lines(entries: "Entries") -> Iterator[str]:

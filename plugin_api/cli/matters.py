@@ -1,15 +1,14 @@
 """`claimrank matters`: listing, starting, saving and deleting them. The work inside one is in matter_work."""
 
 import json
-from datetime import datetime
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from indexer.errors import InputError, NotFoundError
 from plugin_api.cli import matter_work
-from plugin_api.cli.matter_work import MatterArgument, write_private
+from plugin_api.cli.matter_work import MatterArgument
 from plugin_api.cli.options import FormatOption
 
 UrlOption = Annotated[
@@ -19,8 +18,6 @@ UrlOption = Annotated[
     ),
 ]
 PortOption = Annotated[int, typer.Option(envvar="CLAIMRANK_PORT", hidden=True)]
-
-MAX_FILE_BYTES = 100_000_000
 
 
 def register(app: typer.Typer) -> None:
@@ -45,17 +42,17 @@ def matters(
     if context.invoked_subcommand:
         return
     from plugin_api.cli.printing import inert
-    from plugin_api.matters.database import all_matters
+    from plugin_api.matters.listing import all_listed
 
-    listed = [facts | {"link": context.obj + id} for id in all_matters() if (facts := _facts(id))]
+    listed = all_listed()
     if format == "json":
-        print(json.dumps(listed))
+        print(json.dumps([asdict(one) | {"link": context.obj + one.matter} for one in listed]))
         return
-    for facts in listed:
-        print(inert(" · ".join(filter(None, (facts["name"] or "(no name)", facts["client"])))))
-        counts = f"searches {facts['searches']}, watched {facts['watched']}, new hits {facts['new']}"
-        print(f"  {facts['problem']}" if facts["problem"] else f"  changed {facts['changed'][:10]}; {counts}")
-        print(f"  {facts['link']}")
+    for one in listed:
+        print(inert(" · ".join(filter(None, (one.name or "(no name)", one.client)))))
+        counts = f"searches {one.searches}, watched {one.watched}, new hits {one.new}"
+        print(f"  changed {one.changed[:10]}; {counts}" if one.changed else f"  {one.problem}")
+        print(f"  {context.obj}{one.matter}")
     if not listed:
         print("There are no matters yet. Start one on the page, or with `claimrank matters new NAME`.")
 
@@ -73,9 +70,9 @@ def new(
 
 def rename(matter: MatterArgument, name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """Give a matter another name."""
-    from plugin_api.matters import database, entries
+    from plugin_api.matters import database, editing
 
-    entries.overwrite(database.find(matter), {("name",): name})
+    editing.set_facts(database.find(matter), name=name)
 
 
 def save(
@@ -84,25 +81,16 @@ def save(
 ) -> None:
     """Save a whole matter to a file, with its private notes."""
     from plugin_api.matters import database, files
+    from plugin_api.reports.files import write_private
 
-    write_private(files.save(database.find(matter)), out)
+    typer.echo(f"Wrote {write_private(files.save(database.find(matter)), out)}.", err=True)
 
 
 def open_(context: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE")]) -> None:
     """Make a new matter from a saved file, and print its id."""
-    from pydantic_core import from_json
+    from plugin_api.matters.files import restore_from
 
-    from plugin_api.matters.files import restore
-
-    with file.open("rb") as stream:
-        data = stream.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{file} is over the limit of {MAX_FILE_BYTES // 10**6} MB.")
-    try:
-        content = from_json(data.decode(json.detect_encoding(data)), allow_inf_nan=False)
-    except ValueError as error:
-        raise InputError(f"{file} is not a saved matter, or it is cut short: {error}.") from None
-    _announce(restore(content), context)
+    _announce(restore_from(file), context)
 
 
 def delete(
@@ -110,10 +98,11 @@ def delete(
 ) -> None:
     """Erase a matter for good."""
     from plugin_api.cli.printing import inert
-    from plugin_api.matters import database
+    from plugin_api.matters import database, listing
 
     id = database.find(matter)
-    name = _facts(id).get("name") or id[: database.SHORT_ID]
+    listed = listing.listed(id)
+    name = (listed and listed.name) or id[: database.SHORT_ID]
     if not yes:
         typer.confirm(f"Erase “{inert(name)}” with all its searches and findings?", abort=True, err=True)
     database.delete(id)
@@ -122,34 +111,3 @@ def delete(
 def _announce(matter: str, context: typer.Context) -> None:
     print(matter)
     typer.echo(f"Open it at {context.obj}{matter}", err=True)
-
-
-def _facts(matter: str) -> dict[str, Any]:
-    """Empty if the matter is gone."""
-    from plugin_api.matters import database
-
-    facts = {
-        "matter": matter,
-        "name": "",
-        "client": "",
-        "changed": None,
-        "searches": 0,
-        "watched": 0,
-        "new": 0,
-    }
-    try:
-        changed = datetime.fromtimestamp(database.path_of(matter).stat().st_mtime).astimezone()
-        with database.reading(matter) as entries:
-            return facts | {
-                "name": entries.get("name") or "",
-                "client": entries.get("client") or "",
-                "changed": changed.isoformat(timespec="seconds"),
-                "searches": len(entries.keys_of("search")),
-                "watched": sum(entries.of_kind("watched").values()),
-                "new": len(entries.keys_of("new")),
-                "problem": None,
-            }
-    except (NotFoundError, FileNotFoundError):
-        return {}
-    except database.MatterError as error:
-        return facts | {"problem": str(error)}

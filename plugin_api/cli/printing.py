@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from plugin_api.api.search import Hit, SearchedPatent, SearchResult
-from plugin_api.sheets import csv_bytes
+from plugin_api.reports.sheets import csv_bytes
 
 FACETS_SHOWN = 10
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

@@ -1,7 +1,7 @@
 """`claimrank watch`."""
 
 import json
-from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -17,7 +17,7 @@ from plugin_api.cli.options import (
 
 if TYPE_CHECKING:
     from plugin_api import Searcher
-    from plugin_api.api.matters import WatchReport
+    from plugin_api.api.matters import NewHit, WatchReport
 
 
 def register(app: typer.Typer) -> None:
@@ -61,7 +61,7 @@ def _watch(matter: str, searcher: "Searcher", format: str) -> list[bool]:
     from indexer.errors import InputError, NotFoundError
     from plugin_api.cli.printing import warn
     from plugin_api.matters import database
-    from plugin_api.matters.watch import note_reported, unreported
+    from plugin_api.matters.watch import run
 
     # This output goes to mail and logs, and the whole id would let their readers in.
     short_id = matter[: database.SHORT_ID]
@@ -72,13 +72,7 @@ def _watch(matter: str, searcher: "Searcher", format: str) -> list[bool]:
                 "name": entries.get("name") or "",
                 "client": entries.get("client") or "",
             }
-        reports = unreported(matter, searcher)
-        for report in reports:
-            texts = _as_json(about, report) if format == "json" else _as_table(about, report)
-            for hit, text in zip(report.hits, texts, strict=True):
-                # One at a time, so that a crash repeats at most the hit that it interrupts.
-                print(text, flush=True)
-                note_reported(matter, report.search, [hit])
+        reports = run(matter, searcher, partial(_print_json if format == "json" else _print_line, about))
     except NotFoundError:  # deleted meanwhile
         return []
     except (database.MatterError, InputError) as error:  # damaged, or full
@@ -88,20 +82,17 @@ def _watch(matter: str, searcher: "Searcher", format: str) -> list[bool]:
     return [not report.problem for report in reports]
 
 
-def _as_json(about: dict[str, str], report: "WatchReport") -> Iterator[str]:
-    for hit in report.hits:
-        yield json.dumps(about | {"search": report.search} | hit.model_dump(mode="json"))
+def _print_json(about: dict[str, str], report: "WatchReport", hit: "NewHit") -> None:
+    print(json.dumps(about | {"search": report.search} | hit.model_dump(mode="json")), flush=True)
 
 
-def _as_table(about: dict[str, str], report: "WatchReport") -> Iterator[str]:
-    """A text for each hit. The first starts with the heading."""
+def _print_line(about: dict[str, str], report: "WatchReport", hit: "NewHit") -> None:
+    """A search's first hit comes under a heading."""
     from plugin_api.cli.printing import inert
 
-    count, width = len(report.hits), max((len(hit.id) for hit in report.hits), default=0)
-    title = " · ".join(filter(None, (about["name"], about["client"], f"matter {about['matter']}")))
-    heading = inert(f"{title}: {report.search} has {count:,} new hit{'s' * (count > 1)}") + "\n"
-    for place, hit in enumerate(report.hits):
-        facts = " · ".join(filter(None, (hit.match, hit.art, hit.title, "; ".join(hit.applicants))))
-        yield heading * (place == 0) + inert(
-            f"  {hit.id:{width}}  {hit.published or 'no date'!s:10}  {facts}"
-        )
+    count, width = len(report.hits), max(len(other.id) for other in report.hits)
+    if hit is report.hits[0]:
+        title = " · ".join(filter(None, (about["name"], about["client"], f"matter {about['matter']}")))
+        print(inert(f"{title}: {report.search} has {count:,} new hit{'s' * (count > 1)}"))
+    facts = " · ".join(filter(None, (hit.match, hit.art, hit.title, "; ".join(hit.applicants))))
+    print(inert(f"  {hit.id:{width}}  {hit.published or 'no date'!s:10}  {facts}"), flush=True)

@@ -1,17 +1,17 @@
 """The routes that build and export claim charts."""
 
-from typing import Annotated
+from typing import Annotated, get_args
 
 from fastapi import Response
 
 from plugin_api.api.chart import Chart, ChartRequest, Cover, CoverRequest, Element, Pair, Split, SplitRequest
 from plugin_api.api.search import Request
 from plugin_api.chart.build import build_chart, cover
-from plugin_api.chart.export import MEDIA_TYPES, Format, export
 from plugin_api.chart.pairs import best_pairs
 from plugin_api.chart.rows import split_claims
-from plugin_api.chart.tables import file_name
+from plugin_api.http.downloads import download, downloads
 from plugin_api.http.routes import Routes, Served, example
+from plugin_api.reports.chart import ChartFormat, chart_file
 from plugin_api.searcher import Searcher
 
 router = Routes(tags=["chart"])
@@ -58,15 +58,10 @@ def pairs(body: Chart) -> list[Pair]:
 
 class ExportRequest(Request):
     chart: Chart
-    format: Format
+    format: ChartFormat
 
 
-@router.post(
-    "/v1/chart/export",
-    response_class=Response,
-    responses={200: {"content": {kind.partition(";")[0]: {} for kind in MEDIA_TYPES.values()}}},
-)
+@router.post("/v1/chart/export", **downloads(*get_args(ChartFormat)))
 def export_chart(body: ExportRequest) -> Response:
     """The chart, with the user's corrections, as a file."""
-    headers = {"Content-Disposition": f'attachment; filename="{file_name(body.chart, body.format)}"'}
-    return Response(export(body.chart, body.format), headers=headers, media_type=MEDIA_TYPES[body.format])
+    return download(chart_file(body.chart, body.format))

@@ -2,7 +2,6 @@
 
 from collections.abc import Generator
 from typing import Annotated, Any
-from urllib.parse import quote
 
 from fastapi import Body, Response
 
@@ -22,14 +21,13 @@ from plugin_api.api.matters import (
     ResultRequest,
     WatchReport,
 )
-from plugin_api.http.routes import Routes
+from plugin_api.http.downloads import download, downloads
+from plugin_api.http.routes import Routes, Served
 from plugin_api.matters import charting, database, entries, exports, files, searches, watch
 from plugin_api.searcher import Searcher
 from plugin_api.streaming import streamed
 
 router = Routes(tags=["matters"])
-
-_FILES: dict[str, Any] = {kind.partition(";")[0]: {} for kind in exports.MEDIA_TYPES.values()}
 
 
 @router.post("/v1/matters")
@@ -45,9 +43,9 @@ def read_matter(body: ReadRequest) -> Matter:
 
 
 @router.post("/v1/matters/change")
-def change_matter(body: ChangeRequest) -> Changed:
+def change_matter(body: ChangeRequest, searcher: Served) -> Changed:
     """Saves each change, unless someone else has changed that entry first."""
-    return Changed(outcomes=entries.change(body.matter, body.changes))
+    return Changed(outcomes=entries.change(body.matter, body.changes, searcher.open_store))
 
 
 @router.job("/v1/matters/search", waits=lambda body: body.request.reads_in_full)
@@ -75,27 +73,22 @@ def chart_matter(body: MatterChartRequest, searcher: Searcher) -> MatterChart:
     return charting.chart(body.matter, searcher, body.build)
 
 
-@router.job(
-    "/v1/matters/export", waits=lambda _: True, response_class=Response, responses={200: {"content": _FILES}}
-)
+@router.job("/v1/matters/export", waits=lambda _: True, **downloads("docx", "xlsx", "csv", "html"))
 def export_matter(body: MatterExportRequest, searcher: Searcher) -> Response:
     """The report, the chart, the marks or the searches as a file. Pending documents are charted first."""
-    return _download(exports.export(body.matter, body.format, searcher))
+    return download(exports.export(body.matter, body.format, searcher))
 
 
 @router.job("/v1/matters/watch", waits=lambda _: True)
 def watch_matter(body: MatterRequest, searcher: Searcher) -> list[WatchReport]:
     """Runs the matter's watched searches on what is new in the store, as `claimrank watch` does."""
-    reports = watch.unreported(body.matter, searcher)
-    for report in reports:
-        watch.note_reported(body.matter, report.search, report.hits)
-    return reports
+    return watch.run(body.matter, searcher)
 
 
 @router.post("/v1/matters/save", response_model=MatterFile)
 def save_matter(body: MatterRequest) -> Response:
     """The whole matter as one file, with its private notes."""
-    return _download(files.save(body.matter))
+    return download(files.save(body.matter))
 
 
 @router.post("/v1/matters/open")
@@ -109,9 +102,3 @@ def delete_matter(body: MatterRequest) -> MatterRequest:
     """Erases the matter for good."""
     database.delete(body.matter)
     return body
-
-
-def _download(file: files.File) -> Response:
-    plain = file.name.encode("ascii", "replace").decode().replace("?", "_")
-    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(file.name)}"
-    return Response(file.content, headers={"Content-Disposition": disposition}, media_type=file.media_type)

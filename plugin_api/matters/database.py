@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from platformdirs import user_data_path
 
 from indexer.errors import InputError, NotFoundError, StoreError
+from plugin_api.api.matters import EntryKey
 
 FORMAT = 2
 """Format 1 was the page's, in the browser's local storage."""
@@ -20,8 +21,6 @@ MAX_BYTES = 50_000_000
 LOCK_SECONDS = 30
 SHORT_ID = 8
 """So many characters of an id name a matter to a command, and open none on the server."""
-
-Key = tuple[str, ...]
 
 _ID = re.compile("[0-9a-f]{32}")
 _MISSING = "There is no such matter on this server. It may have been deleted."
@@ -37,8 +36,8 @@ class MatterError(StoreError):
     """One matter's file cannot be used. The others still can."""
 
 
-class Row(NamedTuple):
-    key: Key
+class StoredEntry(NamedTuple):
+    key: EntryKey
     value: Any
     revision: int
 
@@ -53,35 +52,35 @@ class Entries:
     def revision(self) -> int:
         return self._sql("SELECT max(revision) FROM entries").fetchone()[0] or 0
 
-    def row(self, key: Key) -> Row:
-        return next(iter(self._rows("key = ?", _json(key))), Row(key, None, 0))
+    def row(self, key: EntryKey) -> StoredEntry:
+        return next(iter(self._rows("key = ?", _json(key))), StoredEntry(key, None, 0))
 
     def get(self, *key: str) -> Any:
         return self.row(key).value
 
-    def of_kind(self, kind: str) -> dict[Key, Any]:
+    def of_kind(self, kind: str) -> dict[EntryKey, Any]:
         """The values, each under the rest of its key."""
         return {row.key[1:]: row.value for row in self._rows("kind = ? AND value IS NOT NULL", kind)}
 
-    def keys_of(self, kind: str) -> list[Key]:
+    def keys_of(self, kind: str) -> list[EntryKey]:
         select = "SELECT key FROM entries WHERE kind = ? AND value IS NOT NULL ORDER BY revision"
         return [tuple(json.loads(key)) for (key,) in self._sql(select, [kind])]
 
-    def since(self, revision: int, kinds: Iterable[str]) -> list[Row]:
+    def since(self, revision: int, kinds: Iterable[str]) -> list[StoredEntry]:
         """Revision 0 gives what there is now. A later one also gives what was deleted since."""
         changed = "revision > ?1 AND (?1 OR value IS NOT NULL) AND kind IN (SELECT value FROM json_each(?2))"
         return self._rows(changed, revision, _json(list(kinds)))
 
-    def put(self, key: Key, value: Any) -> Row:
+    def put(self, key: EntryKey, value: Any) -> StoredEntry:
         """A value of None deletes the entry."""
         text, revision = None if value is None else _json(value), self.revision + 1
         self._sql("REPLACE INTO entries VALUES (?, ?, ?, ?)", [_json(key), key[0], text, revision])
-        return Row(key, value, revision)
+        return StoredEntry(key, value, revision)
 
-    def _rows(self, condition: str, *values: object) -> list[Row]:
+    def _rows(self, condition: str, *values: object) -> list[StoredEntry]:
         select = f"SELECT key, value, revision FROM entries WHERE {condition} ORDER BY revision"
         return [
-            Row(tuple(json.loads(key)), json.loads(value or "null"), revision)
+            StoredEntry(tuple(json.loads(key)), json.loads(value or "null"), revision)
             for key, value, revision in self._sql(select, values)
         ]
 
@@ -110,7 +109,7 @@ def find(typed: str) -> str:
     return found[0]
 
 
-def create(entries: Iterable[tuple[Key, Any]]) -> str:
+def create(entries: Iterable[tuple[EntryKey, Any]]) -> str:
     """A new matter's id. After a crash, the matter is there whole or not at all."""
     matter = secrets.token_hex(16)
     path = path_of(matter)

@@ -1,7 +1,7 @@
 """Reading a matter and changing it, one entry at a time."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, Literal
 
@@ -9,18 +9,20 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from indexer.errors import InputError, describe_invalid
+from indexer.stores.reading import StoreReader
 from plugin_api.api.matters import (
     SEARCH_NAME,
     SERVER_ENTRIES,
     USER_ENTRIES,
     Change,
     Entry,
+    EntryKey,
     LastWatch,
     Matter,
     Outcome,
 )
-from plugin_api.matters import database
-from plugin_api.matters.database import Entries, Key
+from plugin_api.matters import database, marks
+from plugin_api.matters.database import Entries
 from plugin_api.matters.history import runnable
 
 MAX_VALUE_BYTES = 2_000_000
@@ -48,17 +50,21 @@ def read(matter: str, since: int = 0) -> Matter:
         return Matter(matter=matter, revision=entries.revision, entries=changed)
 
 
-def change(matter: str, changes: Sequence[Change]) -> list[Outcome]:
+def change(matter: str, changes: Sequence[Change], open_store: Callable[[], StoreReader]) -> list[Outcome]:
     """Tries each change by itself, so that one conflict holds up no other."""
+    # Before the matter is locked, since the store may be slow to answer.
+    whole = marks.completed(matter, [(one.key, one.value) for one in changes], open_store)
     with database.writing(matter) as entries:
-        return [_try(change, entries) for change in changes]
+        return _save([(*entry, one.base) for entry, one in zip(whole, changes, strict=True)], entries)
 
 
-def overwrite(matter: str, values: Mapping[Key, Any]) -> None:
+def overwrite(matter: str, values: Mapping[EntryKey, Any]) -> None:
     """For a command, where the user asks for these values whatever the entries hold."""
     with database.writing(matter) as entries:
-        for key, value in values.items():
-            entries.put(key, _allowed(key, value, entries))
+        changes = [(key, value, entries.row(key).revision) for key, value in values.items()]
+        for outcome in _save(changes, entries):
+            if outcome.reason:
+                raise InputError(outcome.reason)
 
 
 def subject_of(entries: Entries) -> tuple[str, str]:
@@ -68,7 +74,7 @@ def subject_of(entries: Entries) -> tuple[str, str]:
     return source, (entries.get(source) or "").strip()
 
 
-def checked(key: Key, value: Any, kinds: Mapping[str, tuple[tuple[str, ...], Any]]) -> Any:
+def checked(key: EntryKey, value: Any, kinds: Mapping[str, tuple[tuple[str, ...], Any]]) -> Any:
     """The value as it is stored, if the key is of one of these kinds and the value is of its type."""
     kind, *parts = key
     if kind not in kinds:
@@ -91,20 +97,30 @@ def checked(key: Key, value: Any, kinds: Mapping[str, tuple[tuple[str, ...], Any
     return value
 
 
-def _try(change: Change, entries: Entries) -> Outcome:
-    stored = entries.row(change.key)
+def _save(changes: Sequence[tuple[EntryKey, Any, int]], entries: Entries) -> list[Outcome]:
+    """Takes each key with its value and its base. A document that is marked is no longer a new hit."""
+    outcomes = [_try(*change, entries) for change in changes]
+    if marked := {one.key[1] for one in outcomes if one.key[0] == "mark" and one.status == "saved"}:
+        for key in entries.keys_of("new"):
+            if key[2] in marked:
+                entries.put(key, None)
+    return outcomes
+
+
+def _try(key: EntryKey, value: Any, base: int, entries: Entries) -> Outcome:
+    stored = entries.row(key)
     try:
-        value = _allowed(change.key, change.value, entries)
+        value = _allowed(key, value, entries)
     except InputError as error:
         return Outcome(**stored._asdict(), status="refused", reason=str(error))
     if value == stored.value:  # sent again after a lost reply, or two people agree
         return Outcome(**stored._asdict(), status="saved")
-    if stored.value is not None and stored.revision != change.base:
+    if stored.value is not None and stored.revision != base:
         return Outcome(**stored._asdict(), status="conflict")
-    return Outcome(**entries.put(change.key, value)._asdict(), status="saved")
+    return Outcome(**entries.put(key, value)._asdict(), status="saved")
 
 
-def _allowed(key: Key, value: Any, entries: Entries) -> Any:
+def _allowed(key: EntryKey, value: Any, entries: Entries) -> Any:
     is_dismissal = key[0] == "new" and value is None
     value = checked(key, value, SERVER_ENTRIES if is_dismissal else USER_ENTRIES)
     if key[0] == "split" and value and not value["claim"]:

@@ -1,26 +1,24 @@
 """A whole matter as one JSON file, and back."""
 
+import json
 import re
 from collections.abc import Iterator
 from datetime import date
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
+from pydantic_core import from_json
 
 from indexer.errors import InputError, describe_invalid
-from plugin_api.api.matters import MatterFile
+from plugin_api.api.matters import EntryKey, MatterFile
 from plugin_api.matters import database
-from plugin_api.matters.database import Entries, Key
+from plugin_api.matters.database import Entries
 from plugin_api.matters.entries import ALL_ENTRIES, checked
 from plugin_api.matters.first_format import FirstFormat
+from plugin_api.reports.files import File
 
-
-class File(NamedTuple):
-    name: str
-    media_type: str
-    content: bytes
-    warnings: tuple[str, ...] = ()
-    """For the user alone: what the file leaves out."""
+MAX_FILE_BYTES = 100_000_000
 
 
 def file_name(entries: Entries, what: str, extension: str) -> str:
@@ -35,7 +33,19 @@ def save(matter: str) -> File:
     with database.reading(matter) as entries:
         file = MatterFile(entries=[(row.key, row.value) for row in entries.since(0, ALL_ENTRIES)])
         name = file_name(entries, "matter", "json")
-    return File(name, "application/json", file.model_dump_json().encode() + b"\n")
+    return File(name, file.model_dump_json().encode() + b"\n")
+
+
+def restore_from(path: Path) -> str:
+    with path.open("rb") as stream:
+        data = stream.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB.")
+    try:
+        content = from_json(data.decode(json.detect_encoding(data)), allow_inf_nan=False)
+    except ValueError as error:
+        raise InputError(f"{path} is not a saved matter, or it is cut short: {error}.") from None
+    return restore(content)
 
 
 def restore(content: Any) -> str:
@@ -46,7 +56,7 @@ def restore(content: Any) -> str:
         raise InputError(f"The matter's file is damaged: {describe_invalid(error.errors())}") from None
 
 
-def _entries(content: Any) -> list[tuple[Key, Any]]:
+def _entries(content: Any) -> list[tuple[EntryKey, Any]]:
     content = content if isinstance(content, dict) else {}
     if content.get("version") == 1 and "form" in content:
         return [*FirstFormat.model_validate(content).entries(), (("first_format",), content)]
@@ -57,7 +67,7 @@ def _entries(content: Any) -> list[tuple[Key, Any]]:
     return MatterFile.model_validate(content).entries
 
 
-def _checked(entries: list[tuple[Key, Any]]) -> Iterator[tuple[Key, Any]]:
+def _checked(entries: list[tuple[EntryKey, Any]]) -> Iterator[tuple[EntryKey, Any]]:
     for place, (key, value) in enumerate(entries, 1):
         try:
             value = checked(key, value, ALL_ENTRIES)

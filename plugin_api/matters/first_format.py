@@ -13,10 +13,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field, JsonValue, ValidationError
 
+from plugin_api.api.matters import EntryKey
 from plugin_api.api.search import SearchRequest
-from plugin_api.matters.database import Key
 
-Entries = Iterator[tuple[Key, Any]]
+Entries = Iterator[tuple[EntryKey, Any]]
 DocumentAndText = Annotated[tuple[str, str], BeforeValidator(json.loads)]
 
 _MATTER_FIELDS = ("source", "claim", "patent", "claim_number", "before")

@@ -14,18 +14,29 @@ from plugin_api.searcher import Searcher
 
 MAX_NEW_HITS = 5_000
 
-Search = Callable[[SearchRequest], SearchResult]
+
+def run(
+    matter: str, searcher: Searcher, show: Callable[[WatchReport, NewHit], None] | None = None
+) -> list[WatchReport]:
+    """Runs the watched searches, and gives the hits that no earlier run gave. `show` gets each in turn."""
+    reports = _unreported(matter, searcher)
+    for report in reports:
+        if not show:
+            _note_reported(matter, report.search, report.hits)
+            continue
+        for hit in report.hits:
+            # One at a time, so that a crash repeats at most the hit that it interrupts.
+            show(report, hit)
+            _note_reported(matter, report.search, [hit])
+    return reports
 
 
-def watched(matter: str) -> list[str]:
+def _unreported(matter: str, searcher: Searcher) -> list[WatchReport]:
+    """A hit comes again with each run until it is noted as reported."""
     with database.reading(matter) as entries:
-        return sorted((name for (name,), on in entries.of_kind("watched").items() if on), key=number_of)
-
-
-def unreported(matter: str, searcher: Searcher) -> list[WatchReport]:
-    """Runs the watched searches. A hit comes again with each run until `note_reported` is called for it."""
+        watched = [name for (name,), on in entries.of_kind("watched").items() if on]
     watch = _Watch(matter, searcher)
-    problems = {name: watch.run(name) for name in watched(matter)}
+    problems = {name: watch.run(name) for name in sorted(watched, key=number_of)}
     with database.reading(matter) as entries:
         states = entries.of_kind("reported")
         due = {key: hit for key, hit in entries.of_kind("new").items() if states.get(key) == "due"}
@@ -35,7 +46,7 @@ def unreported(matter: str, searcher: Searcher) -> list[WatchReport]:
     ]
 
 
-def note_reported(matter: str, search: str, hits: Sequence[NewHit]) -> None:
+def _note_reported(matter: str, search: str, hits: Sequence[NewHit]) -> None:
     with database.writing(matter) as entries:
         for hit in hits:
             entries.put(("reported", search, hit.id), "done")
@@ -104,7 +115,9 @@ def _on_new(request: SearchRequest, since: datetime) -> SearchRequest:
     return SearchRequest(**fields | {"added_since": since, "collapse": False, "top": min(top, MAX_NEW_HITS)})
 
 
-def _worth_reading(hits: list[Hit], request: SearchRequest, search: Search) -> list[Hit]:
+def _worth_reading(
+    hits: list[Hit], request: SearchRequest, search: Callable[[SearchRequest], SearchResult]
+) -> list[Hit]:
     """Nearly every new record shares a word with a claim, so those of a ranked search are sifted."""
     top = request.page_end
     shown: set[str] = set()

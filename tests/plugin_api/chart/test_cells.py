@@ -8,9 +8,9 @@ from plugin_api.api.chart import ChartRequest, Review
 from plugin_api.chart.antecedents import antecedents
 from plugin_api.chart.background import background_sections, is_background
 from plugin_api.chart.build import build_chart
-from plugin_api.chart.export import export
 from plugin_api.chart.pairs import best_pairs
 from plugin_api.chart.wanted import Wanted
+from plugin_api.reports.chart import chart_file
 from tests.plugin_api.chart.test_chart import sheets
 
 ALLOY = """An alloy for a furnace hook is melted under argon and cast into rods.
@@ -59,12 +59,14 @@ def test_cell_shows_the_passage_with_both_values(alloy):
 
 
 def test_every_status_shows_in_every_export_and_in_the_commands_table(alloy, on_examples, tmp_path):
-    (tmp_path / "chart.json").write_bytes(export(alloy, "json"))
+    (tmp_path / "chart.json").write_bytes(chart_file(alloy, "json").content)
     table = on_examples("chart", "--from", tmp_path / "chart.json")[1]
-    rows = list(csv.DictReader(io.StringIO(export(alloy, "csv").decode("utf-8-sig"))))[: len(STATUSES)]
-    page = html.fromstring(export(alloy, "html"))
+    rows = list(csv.DictReader(io.StringIO(chart_file(alloy, "csv").content.decode("utf-8-sig"))))[
+        : len(STATUSES)
+    ]
+    page = html.fromstring(chart_file(alloy, "html").content)
     shown = {
-        "xlsx": [row[2] for row in sheets(export(alloy, "xlsx"))["Chart"][2:]],
+        "xlsx": [row[2] for row in sheets(chart_file(alloy, "xlsx").content)["Chart"][2:]],
         "html": [cell.text_content() for cell in page.xpath("//section[@class='charted']//td[3]")],
         "csv": [f"{row['machine_status']}: {row['machine_passage']} {row['machine_notes']}" for row in rows],
         "table": table.split("    Text 1  ")[1:],
@@ -182,7 +184,7 @@ def test_undated_document_is_no_lead_and_the_chart_says_so(examples):
     )
     assert chart.pairs == []
     assert chart.lead_note == "Left out of the leads: Text 1 (undated), Text 2 (undated)."
-    assert chart.lead_note in export(chart, "html").decode()
+    assert chart.lead_note in chart_file(chart, "html").content.decode()
 
 
 def test_another_models_scale_changes_no_status(examples, searcher_for, monkeypatch):

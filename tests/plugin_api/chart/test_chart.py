@@ -9,10 +9,10 @@ from python_calamine import CalamineWorkbook
 
 from indexer.records.patent import Patent
 from plugin_api.api.chart import ChartRequest, Review
-from plugin_api.chart import tables
 from plugin_api.chart.build import build_chart
-from plugin_api.chart.export import export
 from plugin_api.chart.pairs import best_pairs
+from plugin_api.reports import chart_tables as tables
+from plugin_api.reports.chart import chart_file
 
 VALVED, ROUTE = "XX2016000101A1", "XX2018000102A1"
 ELEMENTS = [
@@ -103,15 +103,15 @@ def test_exports_keep_the_machines_suggestion_apart_from_the_users_finding(chart
     column.category = "A"
     quote = column.cells[0].passage.text
 
-    head, subhead, first, *_ = sheets(export(chart, "xlsx"))["Chart"]
+    head, subhead, first, *_ = sheets(chart_file(chart, "xlsx").content)["Chart"]
     assert (head[3], subhead[2:4]) == ("Category: A", [tables.MACHINE, tables.USER])
     assert first[2:4] == [f"found: [0006]\n{quote}", "not disclosed\nComment: Only a throttle."]
 
-    row = next(csv.DictReader(io.StringIO(export(chart, "csv").decode("utf-8-sig"))))
+    row = next(csv.DictReader(io.StringIO(chart_file(chart, "csv").content.decode("utf-8-sig"))))
     assert (row["machine_status"], row["machine_passage"]) == ("found", quote)
     assert (row["confirmed_verdict"], row["confirmed_passage"]) == ("not disclosed", "")
 
-    cells = html.fromstring(export(chart, "html")).xpath("//section[@class='charted']//td")
+    cells = html.fromstring(chart_file(chart, "html").content).xpath("//section[@class='charted']//td")
     assert [cell.text_content() for cell in cells[2:4]] == first[2:4]
 
 
@@ -120,21 +120,23 @@ def test_exports_keep_the_machines_suggestion_apart_from_the_users_finding(chart
 )
 def test_text_stays_text_in_every_export(chart, text):
     chart.elements[0].text = text
-    workbook = export(chart, "xlsx")
+    workbook = chart_file(chart, "xlsx").content
     assert sheets(workbook)["Chart"][2][1].strip() == text
     assert b"<f" not in zipfile.ZipFile(io.BytesIO(workbook)).read("xl/worksheets/sheet1.xml")
 
-    cell = next(csv.DictReader(io.StringIO(export(chart, "csv").decode("utf-8-sig"))))["element_text"]
+    cell = next(csv.DictReader(io.StringIO(chart_file(chart, "csv").content.decode("utf-8-sig"))))[
+        "element_text"
+    ]
     assert cell == (f"'{text}" if text[0] in "=@" else text)
 
-    page = html.fromstring(export(chart, "html"))
+    page = html.fromstring(chart_file(chart, "html").content)
     assert text in page.xpath("//td/text()")
     assert not page.xpath("//script")
 
 
 def test_text_too_long_for_a_cell_runs_on_in_the_workbook(chart):
     chart.claim.text = "valve," * 9000
-    rows = sheets(export(chart, "xlsx"))["Search record"]
+    rows = sheets(chart_file(chart, "xlsx").content)["Search record"]
     assert chart.claim.text in "".join(value for _, value in rows)
 
 

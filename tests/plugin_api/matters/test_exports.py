@@ -5,10 +5,11 @@ import io
 import zipfile
 
 import docx
+import lxml.etree
 import lxml.html
 import pytest
 
-from plugin_api.chart import tables
+from plugin_api.reports import chart_tables as tables
 
 WAX, COOLING = "XX8000104B1", "XX9000115B2"
 FORMATS = ("docx", "html", "xlsx", "csv", "marks", "searches")
@@ -119,3 +120,23 @@ def test_only_a_row_that_fits_on_a_page_is_kept_in_one_piece(matter, words, is_w
     matter.set({"summary": "coolant " * words})
     row = docx.Document(io.BytesIO(matter.export("docx"))).tables[0].rows[1]
     assert bool(row._tr.xpath("w:trPr/w:cantSplit")) == is_whole
+
+
+def test_a_cell_is_coloured_for_its_status_and_never_for_a_users_words(matter):
+    valve = work_on(matter, "wax")
+    matter.set({"summary": "found", ("comment", WAX): "conflicts", ("verdict", WAX, valve): "disclosed"})
+    coloured = {"Overview", "Key"}
+
+    page = lxml.html.fromstring(matter.export("html"))
+    assert {title.text for title in page.xpath("//section[.//td[@class]]//h2")} == coloured
+    assert page.xpath("//td[@class='disclosed']/text()") == ["DISCLOSED"]
+
+    word = docx.Document(io.BytesIO(matter.export("docx")))
+    shaded = (
+        table for table in word.tables if table._tbl.xpath(".//w:shd[@w:fill='DDEAF8' or @w:fill='FBE0DC']")
+    )
+    assert {"Key"} <= {table.cell(0, 0).paragraphs[0].text for table in shaded} <= coloured
+
+    with zipfile.ZipFile(io.BytesIO(matter.export("xlsx"))) as book:
+        documents = lxml.etree.fromstring(book.read("xl/worksheets/sheet3.xml"))
+    assert len({cell.get("s") for cell in documents.findall(".//{*}row[@r='2']/{*}c")}) == 1

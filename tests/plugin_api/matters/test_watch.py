@@ -31,10 +31,8 @@ class Watching:
         entries.overwrite(self.matter, {("watched", name): watched})
 
     def run(self):
-        reports = watch.unreported(self.matter, self.searcher)
-        for report in reports:
-            assert not report.problem
-            watch.note_reported(self.matter, report.search, report.hits)
+        reports = watch.run(self.matter, self.searcher)
+        assert not any(report.problem for report in reports)
         return sorted(hit.id for report in reports for hit in report.hits)
 
 
@@ -76,7 +74,7 @@ def test_a_claims_watch_reports_what_comes_close_and_passes_over_strangers(
 def test_a_distant_record_is_reported_if_the_search_would_now_show_it(embedded, example_claim):
     embedded.search(claim=example_claim, budget=8)
     embedded.add(record(4, BREAD))
-    [report] = watch.unreported(embedded.matter, embedded.searcher)
+    [report] = watch.run(embedded.matter, embedded.searcher)
     assert [(hit.id, hit.match) for hit in report.hits] == [("XX4B2", "distant")]
 
 

@@ -1,5 +1,6 @@
 """CSV in which a document's text stays text."""
 
+import codecs
 import csv
 import io
 from collections.abc import Iterable
@@ -9,6 +10,11 @@ def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
     out = io.StringIO()
     csv.writer(out).writerows(map(_as_text, row) for row in rows)
     return out.getvalue().encode()
+
+
+def csv_file(rows: Iterable[Iterable[object]]) -> bytes:
+    """Without the byte-order mark, Excel reads the file in the local code page."""
+    return codecs.BOM_UTF8 + csv_bytes(rows)
 
 
 def _as_text(value: object) -> object:

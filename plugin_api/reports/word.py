@@ -16,21 +16,21 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 from lxml.etree import SubElement
 
-from plugin_api.chart.tables import MACHINE, USER, Table
-from plugin_api.matters.report import NOT_REVIEWED
+from plugin_api.api.chart import Heading
+from plugin_api.reports.table import CellStyle, Table
 
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = Mm(297), Mm(210), Mm(17)
 _PADDING = Pt(4)
 _TEXT_WIDTH = Mm(297 - 2 * 17)
 _INK, _NAVY, _GREY, _RULE, _GREEN = "14202C", "1B3A5C", "4B5866", "D5D9DE", "EEF6F0"
-_FILLS = {
+_FILLS: dict[CellStyle, str] = {
     "found": "DDEAF8",
     "possible": "FFF3D1",
     "conflicts": "FBE0DC",
-    "DISCLOSED": "CBE7D2",
-    "PARTLY DISCLOSED": _GREEN,
+    "disclosed": "CBE7D2",
+    "partly disclosed": _GREEN,
+    "finding": _GREEN,
 }
-"""For a cell of the overview, by its text."""
 _LINES_KEPT_TOGETHER = 20
 """A row or a table up to this height stays on one page. Word cuts off an unsplit row that is too long."""
 
@@ -51,13 +51,13 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _HYPHEN_IN_DATE = re.compile(r"(?<=\b\d{4})-(?=\d\d-\d\d)|(?<=\b\d{4}-\d\d)-(?=\d\d)")
 
 
-def document(title: str, facts: Mapping[str, str], tables: Sequence[Table], running_head: str) -> bytes:
+def document(title: str, facts: Mapping[str, str], tables: Sequence[Table], whose: Heading) -> bytes:
     word = docx.Document()
     _set_styles(word)
-    _set_page(word, title, running_head)
+    _set_page(word, title, " · ".join(filter(None, (whose.client, whose.matter))))
     about = word.core_properties
     about.title, about.comments = title, ""
-    about.author = about.last_modified_by = _clean(facts.get("Searcher", ""))[:255]
+    about.author = about.last_modified_by = _clean(whose.searcher)[:255]
     about.created = about.modified = datetime.now(UTC)
 
     word.add_paragraph(title, "Title").paragraph_format.left_indent = _PADDING
@@ -125,18 +125,14 @@ def _table(table: Table) -> Any:
         for name, width in zip(table.columns, widths, strict=True):
             _add_cell(row, [("CellHead", name)], [width], fill="E9EDF1")
 
-    heights = [max(map(_lines_of, texts, widths)) for texts in table.rows]
-    for texts, height in zip(table.rows, heights, strict=True):
+    heights = [max(map(_lines_of, (cell.text for cell in cells), widths)) for cells in table.rows]
+    for cells, height in zip(table.rows, heights, strict=True):
         row = _add_row(grid, *(["cantSplit"] if height <= _LINES_KEPT_TOGETHER else []))
-        for place, (name, text, width) in enumerate(zip(table.columns, texts, widths, strict=True)):
+        for place, ((text, style), width) in enumerate(zip(cells, widths, strict=True)):
             first, *rest = text.splitlines() or [""]
             is_label = place == 0 and len(widths) > 1
-            has_news = name in (MACHINE, USER) and text not in ("not found", NOT_REVIEWED)
-            paragraphs = [
-                ("CellLead" if is_label or has_news else "Cell", first),
-                *(("Cell", t) for t in rest),
-            ]
-            _add_cell(row, paragraphs, [width], _GREEN if name == USER and has_news else _FILLS.get(text))
+            opening = "CellLead" if is_label or style in ("suggestion", "finding") else "Cell"
+            _add_cell(row, [(opening, first), *(("Cell", line) for line in rest)], [width], _FILLS.get(style))
     if sum(heights) <= _LINES_KEPT_TOGETHER:
         for looks in grid.xpath("w:tr[position() < last()]//w:pPr"):
             _add(looks, "keepNext")

@@ -8,7 +8,7 @@ from typing import Any
 import xlsxwriter
 
 from plugin_api.api.chart import Chart
-from plugin_api.chart import tables
+from plugin_api.reports import chart_tables as tables
 
 # Excel cuts a cell at 32,767 UTF-16 units, and a character may take two.
 CELL_CHARACTERS = 16_000
@@ -20,9 +20,11 @@ _STYLES: dict[str, dict[str, Any]] = {
     "found": {"bg_color": "#EEF4FB"},
     "possible": {"bg_color": "#FFF8E5"},
     "conflicts": {"bg_color": "#FCEDEB"},
+    "disclosed": {},
+    "partly disclosed": {},
     "note": {"italic": True, "text_wrap": False, "border": 0},
     "absent": {"italic": True, "font_color": "#5B6673"},
-    "user": {"bg_color": "#F1F8F2"},
+    "finding": {"bg_color": "#F1F8F2"},
 }
 
 
@@ -35,9 +37,7 @@ def workbook(chart: Chart) -> bytes:
             sheet = _Sheet(book, table.title, list(table.columns.values()), styles)
             sheet.add([(heading, "head") for heading in table.columns])
             for row in table.rows:
-                sheet.add(
-                    [(text, text if text in ("found", "possible", "conflicts") else "plain") for text in row]
-                )
+                sheet.add(row)
             if table.note:
                 sheet.add_note(table.note)
             sheet.page.repeat_rows(0)
@@ -80,13 +80,8 @@ def _grid(sheet: _Sheet, chart: Chart) -> None:
     for index, element in enumerate(chart.elements):
         row = [(tables.label(element), "subhead"), (element.text, "plain")]
         for cell in (column.cells[index] for column in chart.documents):
-            row += [
-                (
-                    tables.suggestion(cell),
-                    cell.status if cell.passage and cell.status in _STYLES else "absent",
-                ),
-                (tables.finding(cell), "user"),
-            ]
+            shade = cell.status if cell.passage and cell.status in _STYLES else "absent"
+            row += [(tables.suggestion(cell), shade), (tables.finding(cell), "finding")]
         sheet.add(row)
     sheet.page.freeze_panes(2, 2)
     sheet.page.repeat_rows(0, 1)

@@ -1,22 +1,23 @@
 """What every export says. The machine's suggestions and the user's findings never share a cell."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from datetime import date, timedelta
 
 from plugin_api.api.chart import Cell, Chart, Column, Element, Review
 from plugin_api.chart.pairs import best_pairs
+from plugin_api.reports.table import CellStyle, Table, TableCell, lines, plain
 
 MACHINE = "Machine suggestion (unconfirmed)"
 USER = "Searcher's finding"
 GAPS_NAMED = 12
 
-_KEY = {
+_CATEGORIES = {
     "Category X": "The document alone takes away the claim's novelty or inventive step.",
     "Category Y": "It takes away inventive step when combined with another document.",
     "Category A": "It shows the general state of the art.",
+}
+_MARKS = {
     "published": "The document came out before the claim's date.",
     "intervening": "It came out between the claim's priority date and its filing date.",
     "earlier-filed": "It was filed before the claim's date, and came out on or after it.",
@@ -30,24 +31,14 @@ _KEY = {
     "added": "The row is what a dependent claim adds.",
     "known": "The row is in the part of a two-part claim that the applicant admits to be known.",
 }
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    columns: dict[str, int]
-    """Each heading, and its width in characters."""
-    rows: list[list[str]]
-    note: str = ""
-    """A sentence to print with it."""
-    own_page: bool = False
-
-
-def file_name(chart: Chart, extension: str) -> str:
-    """In plain letters, and with no word of the claim, which may be a secret."""
-    parts = (chart.heading.matter, chart.record.patent, "claim chart", str(chart.record.date))
-    plain = unicodedata.normalize("NFKD", " ".join(part[:60] for part in parts if part))
-    return f"{'-'.join(re.findall('[A-Za-z0-9]+', plain.encode('ascii', 'ignore').decode()))}.{extension}"
+_SHADES: dict[str, CellStyle] = {
+    "found": "found",
+    "possible": "possible",
+    "conflicts": "conflicts",
+    "disclosed": "disclosed",
+    "partly disclosed": "partly disclosed",
+}
+"""The statuses and verdicts that have a colour."""
 
 
 def facts(chart: Chart) -> dict[str, str]:
@@ -70,21 +61,17 @@ def label(element: Element) -> str:
     return element.label + " (added)" * element.added + " (known)" * element.known
 
 
-def status(cell: Cell) -> str:
-    return cell.status + (", background" if cell.passage and cell.passage.background else "")
-
-
 def suggestion(cell: Cell) -> str:
     if cell.passage:
-        return _lines(f"{status(cell)}: {cell.passage.location}", cell.passage.text, *cell.notes)
+        return lines(f"{_status(cell)}: {cell.passage.location}", cell.passage.text, *cell.notes)
     return f"not assessed: {cell.reason}" if cell.reason else cell.status
 
 
 def finding(cell: Cell) -> str:
     review = cell.review or Review()
     cited = (text for one in review.cited for text in (one.location, one.passage))
-    rest = _lines(*cited, review.comment and f"Comment: {review.comment}")
-    return _lines(review.verdict or (rest and "no verdict"), rest)
+    rest = lines(*cited, review.comment and f"Comment: {review.comment}")
+    return lines(review.verdict or (rest and "no verdict"), rest)
 
 
 def heading(column: Column) -> str:
@@ -93,21 +80,16 @@ def heading(column: Column) -> str:
 
 def claims(chart: Chart) -> Table:
     if chart.disclosure:
-        return Table(
-            "The invention", {"Feature": 10, "Text": 120}, [[e.label, e.text] for e in chart.elements]
-        )
-    rows = [[" with ".join(map(str, reversed(claim.chain))), claim.text] for claim in chart.claims]
+        rows = [plain(element.label, element.text) for element in chart.elements]
+        return Table("The invention", {"Feature": 10, "Text": 120}, rows)
+    rows = [plain(" with ".join(map(str, reversed(claim.chain))), claim.text) for claim in chart.claims]
     return Table("The claims" if len(rows) > 1 else "The claim", {"Claim": 10, "Text": 120}, rows)
 
 
 def overview(chart: Chart) -> Table:
     """The status of every cell, with the searcher's verdict in its place where there is one."""
-
-    def mark(cell: Cell) -> str:
-        return cell.review.verdict.upper() if cell.review and cell.review.verdict else status(cell)
-
     rows = [
-        [label(element), _opening(element.text), *(mark(column.cells[index]) for column in chart.documents)]
+        plain(label(element), _opening(element.text)) + [_standing(c.cells[index]) for c in chart.documents]
         for index, element in enumerate(chart.elements)
     ]
     names = (column.id + (f" ({column.category})" if column.category else "") for column in chart.documents)
@@ -124,12 +106,15 @@ def overviews(chart: Chart, documents_each: int = 6) -> list[Table]:
 
 def charted(chart: Chart, column: Column) -> Table:
     rows = [
-        [label(element), element.text, suggestion(cell), finding(cell)]
+        [
+            *plain(label(element), element.text),
+            TableCell(suggestion(cell), "plain" if cell.status == "not found" else "suggestion"),
+            TableCell(finding(cell), "finding"),
+        ]
         for element, cell in zip(chart.elements, column.cells, strict=True)
     ]
-    return Table(
-        heading(column), {"Element": 8, "Claim text": 28, MACHINE: 42, USER: 24}, rows, own_page=True
-    )
+    columns = {"Element": 8, "Claim text": 28, MACHINE: 42, USER: 24}
+    return Table(heading(column), columns, rows, own_page=True)
 
 
 def cells(chart: Chart) -> Table:
@@ -140,9 +125,9 @@ def cells(chart: Chart) -> Table:
         "machine_background machine_notes"
     )
     rows = [
-        _texts(label(element), element.text, column.id, _art(column), *_machine(cell), *_user(cell))
-        + _texts(
-            column.category, "yes" if cell.passage and cell.passage.background else "", _lines(*cell.notes)
+        plain(label(element), element.text, column.id, _art(column), *_machine(cell), *_user(cell))
+        + plain(
+            column.category, "yes" if cell.passage and cell.passage.background else "", lines(*cell.notes)
         )
         for column in chart.documents
         for element, cell in zip(chart.elements, column.cells, strict=True)
@@ -170,14 +155,14 @@ def documents(chart: Chart) -> Table:
         counts = (f"{statuses.count(name)} {name}" for name in ("found", "possible", "conflicts"))
         confirmed = sum(bool(cell.review and cell.review.verdict == "disclosed") for cell in column.cells)
         rows.append(
-            [
+            plain(
                 column.id,
-                _lines(column.title, *column.applicants),
-                _lines(*(f"{name} {day}" for name, day in dates.items() if day)),
-                _lines(column.art, column.art_note, column.note),
-                _lines(f"Machine: {', '.join(counts)}", f"Searcher: {confirmed} disclosed"),
-                _lines(column.category and f"Category {column.category}", column.comment),
-            ]
+                lines(column.title, *column.applicants),
+                lines(*(f"{name} {day}" for name, day in dates.items() if day)),
+                lines(column.art, column.art_note, column.note),
+                lines(f"Machine: {', '.join(counts)}", f"Searcher: {confirmed} disclosed"),
+                lines(column.category and f"Category {column.category}", column.comment),
+            )
         )
     return Table("Documents", columns, rows)
 
@@ -193,7 +178,7 @@ def leads(chart: Chart) -> Table:
     }
     several = len(chart.claims) > 1
     rows = [
-        _texts(
+        plain(
             *pair.documents,
             f"{pair.covered} of {pair.of}" + f" in claim {pair.claim}" * several,
             *(", ".join(pair.adds), ", ".join(pair.missing) or "none", pair.note),
@@ -204,28 +189,41 @@ def leads(chart: Chart) -> Table:
     return Table("Leads for inventive step", columns, rows, f"{basis} {chart.lead_note or ''}".strip())
 
 
+def category_key() -> Table:
+    return Table("Key", {"Mark": 18, "Meaning": 110}, [plain(*entry) for entry in _CATEGORIES.items()])
+
+
 def key() -> Table:
-    return Table("Key", {"Mark": 18, "Meaning": 110}, [list(entry) for entry in _KEY.items()])
+    marks = [[_shaded(mark), TableCell(meaning)] for mark, meaning in _MARKS.items()]
+    categories = category_key()
+    return replace(categories, rows=categories.rows + marks)
+
+
+def warnings(chart: Chart) -> list[str]:
+    of_documents = (column.warning for column in chart.documents if column.warning)
+    return list(dict.fromkeys([*chart.warnings, *of_documents]))
+
+
+def method(chart: Chart) -> Table:
+    """The part of the search record that says how the chart was made."""
+    made = chart.record
+    thresholds = {"found": made.threshold, "possible": made.possible_threshold}
+    rows = [
+        plain("Model", made.model),
+        *(plain(f"Threshold for “{name}”", f"{score:.3f}") for name, score in thresholds.items() if score),
+        plain("Searches recorded", len(made.searches)),
+        plain("Drawings", "Drawings were not searched."),
+    ]
+    return Table("Search record", {"Item": 26, "Value": 110}, rows)
 
 
 def record(chart: Chart, *, with_claims: bool = True) -> Table:
-    made = chart.record
-    thresholds = {"found": made.threshold, "possible": made.possible_threshold}
-    warnings = [*chart.warnings, *(column.warning for column in chart.documents if column.warning)]
-    rows = [
-        *(list(fact) for fact in facts(chart).items()),
-        *(
-            [number if chart.disclosure else f"Text of claim {number}", text]
-            for number, text in claims(chart).rows
-            if with_claims
-        ),
-        _texts("Model", made.model),
-        *([f"Threshold for “{name}”", f"{score:.3f}"] for name, score in thresholds.items() if score),
-        _texts("Searches recorded", len(made.searches)),
-        _texts("Drawings", "Drawings were not searched."),
-        *(["Warning", warning] for warning in dict.fromkeys(warnings)),
-    ]
-    return Table("Search record", {"Item": 26, "Value": 110}, rows)
+    rows = [plain(*fact) for fact in facts(chart).items()]
+    if with_claims:
+        prefix = "" if chart.disclosure else "Text of claim "
+        rows += [plain(prefix + number.text, claim.text) for number, claim in claims(chart).rows]
+    how = method(chart)
+    return replace(how, rows=rows + how.rows + [plain("Warning", text) for text in warnings(chart)])
 
 
 def searches(chart: Chart) -> Table:
@@ -240,8 +238,8 @@ def searches(chart: Chart) -> Table:
     }
     charted_texts = {claim.text for claim in chart.claims}
     rows = [
-        _texts(
-            _lines(run.name, f"{run.at.astimezone():%Y-%m-%d %H:%M %Z}"),
+        plain(
+            lines(run.name, f"{run.at.astimezone():%Y-%m-%d %H:%M %Z}"),
             "as charted" if run.claim in charted_texts else run.claim,
             *(run.query, "; ".join(run.filters), f"{'more than ' * run.matched_more}{run.matched:,}"),
             *(f"{run.reranked:,}{'' if run.final else ' (cancelled)'}", run.model or "none"),
@@ -261,9 +259,9 @@ def coverage(chart: Chart) -> Table:
         "Not in English",
     )
     rows = [
-        _texts(
+        plain(
             *office.model_dump().values(),
-            _lines(
+            lines(
                 *(
                     _gaps(series, days)
                     for series, days in chart.record.missing_weeks.items()
@@ -291,6 +289,21 @@ def _gaps(series: str, days: Sequence[date]) -> str:
     return f"{series}, {len(days):,} missing: {', '.join(named + more)}"
 
 
+def _status(cell: Cell) -> str:
+    return cell.status + (", background" if cell.passage and cell.passage.background else "")
+
+
+def _standing(cell: Cell) -> TableCell:
+    """A passage that is only background counts in no lead, and so gets no colour."""
+    if cell.review and (verdict := cell.review.verdict):
+        return _shaded(verdict)._replace(text=verdict.upper())
+    return TableCell(_status(cell)) if cell.passage and cell.passage.background else _shaded(cell.status)
+
+
+def _shaded(status: str) -> TableCell:
+    return TableCell(status, _SHADES.get(status, "plain"))
+
+
 def _machine(cell: Cell) -> tuple[str | None, ...]:
     passage = cell.passage
     return cell.status, cell.reason, *((passage.location, passage.text) if passage else (None, None))
@@ -300,7 +313,7 @@ def _user(cell: Cell) -> tuple[str | None, ...]:
     review = cell.review or Review()
     verdict = review.verdict or (finding(cell) and "no verdict")
     locations, passages = ([one.location for one in review.cited], [one.passage for one in review.cited])
-    return verdict, _lines(*locations), _lines(*passages), review.comment
+    return verdict, lines(*locations), lines(*passages), review.comment
 
 
 def _art(column: Column) -> str | None:
@@ -310,11 +323,3 @@ def _art(column: Column) -> str | None:
 def _opening(text: str, count: int = 12) -> str:
     words = text.split()
     return " ".join(words[:count]) + " …" * (len(words) > count)
-
-
-def _texts(*values: object) -> list[str]:
-    return ["" if value is None else str(value) for value in values]
-
-
-def _lines(*texts: str | None) -> str:
-    return "\n".join(filter(None, texts))

@@ -1,13 +1,11 @@
 """Tables as one self-contained page for printing. It has no script, and its policy allows none."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from importlib.resources import files
 
-from plugin_api.api.chart import Chart
-from plugin_api.chart import tables
-from plugin_api.chart.tables import Table
+from plugin_api.reports.table import CellStyle, Table, TableCell, plain
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -21,43 +19,24 @@ _PAGE = """<!doctype html>
 {sections}
 </html>
 """
-_SHADES = {
-    text: f' class="{shade}"'
-    for text, shade in {
-        "found": "found",
-        "possible": "possible",
-        "conflicts": "conflicts",
-        "DISCLOSED": "disclosed",
-        "PARTLY DISCLOSED": "possible",
-    }.items()
+_CLASSES: dict[CellStyle, str] = {
+    "found": "found",
+    "possible": "possible",
+    "conflicts": "conflicts",
+    "disclosed": "disclosed",
+    "partly disclosed": "possible",
 }
 # Dates and publication numbers, which a browser would break at a hyphen or wherever a line ends.
 _UNBROKEN = re.compile(r"\b(?:\d{4}-\d\d-\d\d|[A-Z]{2}[\d/]{5,14}(?:[A-Z]\d?)?)\b")
 
 
-def printable(chart: Chart) -> bytes:
-    sections = [
-        tables.claims(chart),
-        tables.documents(chart),
-        *tables.overviews(chart),
-        tables.leads(chart),
-        *(tables.charted(chart, column) for column in chart.documents),
-        tables.record(chart, with_claims=False),
-        tables.searches(chart),
-        tables.coverage(chart),
-        tables.key(),
-    ]
-    facts = [f"{name}: {value}" for name, value in tables.facts(chart).items()]
-    return page("Claim chart", facts, sections, name=tables.file_name(chart, "").rstrip("."))
-
-
-def page(title: str, facts: Sequence[str], sections: Sequence[Table], name: str = "") -> bytes:
+def page(title: str, facts: Mapping[str, str], sections: Sequence[Table], name: str) -> bytes:
     """A browser offers `name` as the name of the PDF."""
     return _PAGE.format(
-        name=escape(name or title),
+        name=escape(name),
         title=escape(title),
         style=files(__package__).joinpath("printable.css").read_text(),
-        facts="".join(f"<li>{_text(fact)}</li>" for fact in facts),
+        facts="".join(f"<li>{fact}: {_text(value)}</li>" for fact, value in facts.items()),
         sections="\n".join(map(_section, sections)),
     ).encode()
 
@@ -69,16 +48,18 @@ def _section(table: Table) -> str:
     span = f'colspan="{len(table.columns)}"'
     note = f"<p>{_text(table.note)}</p>" if table.note else ""
     title = f'<tr><th class="title" {span}><h2>{_text(table.title)}</h2>{note}</th></tr>'
-    head = title + (_row("th", table.columns) if table.rows and any(table.columns) else "")
+    head = title + (_row("th", plain(*table.columns)) if table.rows and any(table.columns) else "")
     body = "\n".join(_row("td", row) for row in table.rows) or f"<tr><td {span}>None.</td></tr>"
     kind = "charted" if table.own_page else ""
     return f'<section class="{kind}"><table>{widths}<thead>{head}</thead>\n{body}</table></section>'
 
 
-def _row(tag: str, texts: Iterable[str]) -> str:
-    return (
-        "<tr>" + "".join(f"<{tag}{_SHADES.get(text, '')}>{_text(text)}</{tag}>" for text in texts) + "</tr>"
-    )
+def _row(tag: str, cells: Sequence[TableCell]) -> str:
+    parts = []
+    for text, style in cells:
+        shade = f' class="{_CLASSES[style]}"' if style in _CLASSES else ""
+        parts.append(f"<{tag}{shade}>{_text(text)}</{tag}>")
+    return f"<tr>{''.join(parts)}</tr>"
 
 
 def _text(text: str) -> str:

@@ -1,0 +1,62 @@
+"""Completing a mark with its document's title and relatives, whichever way the mark arrives.
+
+A search from the marked documents leaves out their relatives too. So a mark holds only the relatives that
+were shown with its hit, and never the store's whole family, which may have members that no one has seen.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from typing import Any
+
+from pydantic import ValidationError
+
+from indexer.errors import NotFoundError, StoreError
+from indexer.stores.reading import StoreReader
+from plugin_api.api.matters import EntryKey, Mark
+from plugin_api.api.search import SearchResult
+from plugin_api.matters import database
+from plugin_api.records import look_up
+
+
+def completed(
+    matter: str, changes: Sequence[tuple[EntryKey, Any]], open_store: Callable[[], StoreReader]
+) -> list[tuple[EntryKey, Any]]:
+    """The changes, with what each mark among them leaves out filled in. What the caller gives stays."""
+    documents = {key[1] for key, value in changes if _is_incomplete_mark(key, value)}
+    if not documents:
+        return list(changes)
+    known = known_documents(matter)
+    known |= _titles(documents - known.keys(), open_store)
+    return [
+        (key, known.get(key[1], {}) | value if _is_incomplete_mark(key, value) else value)
+        for key, value in changes
+    ]
+
+
+def known_documents(matter: str) -> dict[str, dict[str, Any]]:
+    """The title and relatives of each document: from its mark, or else as it was last shown."""
+    with database.reading(matter) as entries:
+        new, results, marks = (entries.of_kind(kind) for kind in ("new", "result", "mark"))
+    known = {document: {"title": hit["title"]} for (_, document), hit in new.items()}
+    for result in results.values():
+        with suppress(ValidationError):  # an earlier release wrote it
+            for hit in SearchResult.model_validate(result).hits:
+                known[hit.id] = {"title": hit.title, "family": [member.id for member in hit.family]}
+    for (document,), mark in marks.items():
+        known[document] = {"title": mark["title"], "family": mark["family"]}
+    return known
+
+
+def _is_incomplete_mark(key: EntryKey, value: Any) -> bool:
+    is_mark = key[0] == "mark" and len(key) == 2 and isinstance(value, dict)
+    return is_mark and value.keys() < Mark.model_fields.keys()
+
+
+def _titles(documents: Collection[str], open_store: Callable[[], StoreReader]) -> dict[str, dict[str, Any]]:
+    """A mark is worth more than its title, so it is saved even if the store cannot give one."""
+    found = {}
+    with suppress(StoreError):
+        for document in documents:
+            with suppress(NotFoundError):
+                found[document] = {"title": look_up(document, open_store()).patent.title}
+    return found
