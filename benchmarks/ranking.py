@@ -20,7 +20,8 @@ from plugin_api.cli.options import progress
 from plugin_api.experiments.evaluation import interval, per_topic
 from plugin_api.experiments.fitting import Searched, search_all
 from plugin_api.experiments.score_cache import scores_on_disk
-from reranker.ranking.examination import Evidence
+from plugin_api.search.candidate import Candidate
+from plugin_api.search.ordering import by_score
 from reranker.ranking.fitting import fit_weights
 from reranker.ranking.fusion import FIRST_STAGE, MODEL, RECORDS, Fusion
 from reranker.ranking.scores import weighted
@@ -62,7 +63,7 @@ def measured(topics: Sequence[Searched], order: Order, measure: str = "nDCG@10")
 
 
 def as_searched(topic: Searched) -> list[str]:
-    return [evidence.key for evidence in topic.evidence]
+    return [candidate.id for candidate in topic.candidates]
 
 
 def refitted(topics: Topics, names: Sequence[str], priors: dict[str, float]) -> Order:
@@ -79,22 +80,18 @@ def refitted(topics: Topics, names: Sequence[str], priors: dict[str, float]) -> 
     weights = [fit(left_out) for left_out in range(FOLDS)]
 
     def order(topic: Searched) -> list[str]:
-        def place(evidence: Evidence) -> float:
-            reached = evidence.probabilities or not read
-            return -weighted(weights[fold(topic)], evidence.signals) if reached else np.inf
+        def place(candidate: Candidate) -> float:
+            reached = candidate.probabilities or not read
+            return -weighted(weights[fold(topic)], candidate.signals) if reached else np.inf
 
-        return [evidence.key for evidence in sorted(topic.evidence, key=place)]
+        return [candidate.id for candidate in sorted(topic.candidates, key=place)]
 
     return order
 
 
 def alone(name: str) -> Order:
-    """As `--score` orders: equation 2 breaks the ties."""
-
-    def place(evidence: Evidence) -> tuple[float, float]:
-        return -(evidence.score(name) or 0), -(evidence.sigmoid or 0)
-
-    return lambda topic: [evidence.key for evidence in sorted(topic.evidence, key=place)]
+    """As `--score` orders."""
+    return lambda topic: [candidate.id for candidate in by_score(topic.candidates, name)]
 
 
 def print_orders(topics: Topics, fusion: Fusion) -> None:
@@ -131,9 +128,9 @@ def print_orders(topics: Topics, fusion: Fusion) -> None:
 
 
 def print_labels(topics: Topics) -> None:
-    def those(name: str, relevant: bool, most: int | None = None) -> list[Evidence]:
-        each = ([e for e in t.evidence if (t.grades.get(e.key, 0) > 0) == relevant] for t in topics[name])
-        return [evidence for found in each for evidence in found[:most] if evidence.match]
+    def those(name: str, relevant: bool, most: int | None = None) -> list[Candidate]:
+        each = ([c for c in t.candidates if (t.grades.get(c.id, 0) > 0) == relevant] for t in topics[name])
+        return [candidate for found in each for candidate in found[:most] if candidate.match]
 
     groups = {
         "the paper on the same invention": those("papers", True),
@@ -147,15 +144,14 @@ def print_labels(topics: Topics) -> None:
     }
     print("\n| documents that were read | number | close | related | distant |")
     for name, group in groups.items():
-        counts = Counter(evidence.match for evidence in group)
+        counts = Counter(candidate.match for candidate in group)
         print_row(
             name, len(group), *(f"{counts[m] / len(group):.0%}" for m in ("close", "related", "distant"))
         )
     for name in POOLED:
-        wrong = [e for topic in topics[name] for e in topic.evidence[:10] if not topic.grades.get(e.key)]
-        print(
-            f"{name}: {fmean((e.best or 0) > 0.95 for e in wrong):.0%} of wrong top-10 hits have best > 0.95"
-        )
+        wrong = [c for topic in topics[name] for c in topic.candidates[:10] if not topic.grades.get(c.id)]
+        sure = fmean(c.scores.get("best", 0) > 0.95 for c in wrong)
+        print(f"{name}: {sure:.0%} of wrong top-10 hits have best > 0.95")
 
 
 def print_row(*cells: object) -> None:

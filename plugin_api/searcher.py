@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
+from indexer.query import Searches
 from indexer.records.patent import Patent
 from indexer.stores.writing import Store
 from plugin_api.api.classes import ClassesRequest, ClassesResult
@@ -18,10 +19,11 @@ from plugin_api.classes.finding import find_classes
 from plugin_api.classes.suggesting import classify
 from plugin_api.health import health_of, store_state
 from plugin_api.records import delete_record, index_stream, look_up
-from plugin_api.search import pipeline
-from plugin_api.search.filters import Searches
+from plugin_api.search.ranking import Ranking
 from plugin_api.search.results import Results
+from plugin_api.search.running import run
 from plugin_api.search.scoring import score
+from plugin_api.search.search import Search
 from plugin_api.settings import Settings
 from plugin_api.streaming import streamed
 
@@ -74,21 +76,22 @@ class Searcher:
         """Takes a request or its fields. `show` gets each result that `stream` gives before the last."""
         if fields or not request:
             request = SearchRequest(**dict(request or ()) | fields)
-        results = None
-        for search in pipeline.run(request, self.store, lambda: self.reranker, searches):
-            results = results or Results(search, self.store)
-            if show and search.unfinished:
-                show(results.build(search))
-        assert results
-        return results.build(search)
+        search = Search(request, self.store, searches)
+        results = Results(search)
+
+        def show_result(ranking: Ranking) -> None:
+            if show:
+                show(results.of(ranking))
+
+        return results.of(run(search, lambda: self.reranker, show_result))
 
     def stream(self, request: SearchRequest | None = None, **fields: Any) -> Generator[SearchResult]:
         """The keyword order at once, then each refinement. Closing the iterator stops the work."""
         return streamed(lambda show: self.search(request, show=show, **fields))
 
-    def ranked(self, request: SearchRequest) -> pipeline.Search:
+    def ranked(self, request: SearchRequest) -> Ranking:
         """The finished search, before its hits are written out."""
-        return list(pipeline.run(request, self.store, lambda: self.reranker))[-1]
+        return run(Search(request, self.store), lambda: self.reranker)
 
     def score(self, claim: str, texts: Sequence[str] | None = None, **fields: Any) -> ScoreResult:
         return score(ScoreRequest(claim=claim, texts=texts, **fields), self.reranker, self.open_store)

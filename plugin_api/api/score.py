@@ -4,7 +4,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from plugin_api.api.search import Claim, Id, Model, PieceCount, Request, Score, Scores
+from plugin_api.api.search import Claim, Id, Model, PieceCount, Request, Scores
+from reranker.ranking.scores import Score
 
 MAX_DOCUMENTS = 10_000
 

@@ -9,16 +9,16 @@ from indexer.records.art import Label
 from indexer.records.classes import canonical_filter
 from indexer.records.dates import parse_date
 from indexer.records.patent import Citation, Related
+from indexer.stores.protocol import Sort
 from plugin_api.api.descriptions import describe_fields
+from reranker.ranking.closeness import Match
+from reranker.ranking.scores import Score
 
 MAX_CLAIM_CHARACTERS = 100_000
 MAX_IDS = 50_000
 DEFAULT_CANDIDATES = 100
 HITS_FOR_GROUPS = 20
 
-Score = Literal["fused", "label", "sigmoid", "best"]
-Sort = Literal["relevance", "newest", "oldest"]
-Match = Literal["close", "related", "distant"]
 ClaimNumber = Annotated[int, Field(ge=1)] | Literal["all"]
 Read = Literal["description", "abstract and claims", "title only", "another language"]
 

@@ -12,6 +12,7 @@ from indexer.errors import InputError, describe_invalid
 from plugin_api.api.search import DEFAULT_CANDIDATES, SearchRequest
 from plugin_api.experiments.examples import Track
 from plugin_api.experiments.topics import Qrels, Task, Topic
+from plugin_api.search.prefilter import by_words
 from plugin_api.searcher import Searcher
 
 MEASURES = {"ndcg@10": "nDCG@10", "mrr": "RR", "recall@10": "R@10", "recall@100": "R@100"}
@@ -61,12 +62,12 @@ def run_topics(
     found, prefiltered, pairs = {}, {}, 0
     for key, request in track(requests):
         try:
-            search = searcher.ranked(request)
+            ranking = searcher.ranked(request)
         except InputError as error:
             raise InputError(f"topic {key}: {error}") from None
-        prefiltered[key] = [entry.record.id for entry in search.found.entries[: request.candidate_limit]]
-        found[key] = [place.entry.record.id for place in search.candidates]
-        pairs += search.pairs
+        prefiltered[key] = [candidate.id for candidate in by_words(ranking.found, ranking.search)]
+        found[key] = [candidate.id for candidate in ranking.candidates]
+        pairs += ranking.pairs
     return found, prefiltered, pairs
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from plugin_api.experiments.evaluation import request_for, stored_qrels
 from plugin_api.experiments.examples import Track
 from plugin_api.experiments.topics import Task
+from plugin_api.search.candidate import Candidate
 from plugin_api.searcher import Searcher
-from reranker.ranking.examination import Evidence
 from reranker.ranking.fitting import Judged, fit_closeness, fit_offset, fit_weights
 from reranker.ranking.fusion import FIRST_STAGE, MODEL, Fusion
 from reranker.ranking.reranker import Reranker
@@ -19,17 +19,15 @@ class Searched:
 
     task: int
     topic: str
-    evidence: list[Evidence]
+    candidates: list[Candidate]
     grades: dict[str, int]
     by_words: list[str]
     """The prefilter's own order."""
 
     def judged(self, *, read: bool) -> Judged:
         """Every candidate, or those that the model read. A claim that is not English has neither."""
-        kept = [
-            evidence for evidence in self.evidence if (evidence.probabilities if read else evidence.signals)
-        ]
-        return Judged(self.task, [e.signals for e in kept], [self.grades.get(e.key, 0) > 0 for e in kept])
+        kept = [one for one in self.candidates if (one.probabilities if read else one.signals)]
+        return Judged(self.task, [c.signals for c in kept], [self.grades.get(c.id, 0) > 0 for c in kept])
 
 
 def search_all(
@@ -39,10 +37,9 @@ def search_all(
     for number, (searcher, task) in enumerate(tasks):
         qrels, _ = stored_qrels(searcher, task.qrels)
         for topic in track(task.topics):
-            search = searcher.ranked(request_for(topic, {"budget": budget}))
-            evidence = [place.evidence for place in search.candidates]
-            by_words = [entry.record.id for entry in search.found.entries]
-            found.append(Searched(number, topic.id, evidence, qrels[topic.id], by_words))
+            ranking = searcher.ranked(request_for(topic, {"budget": budget}))
+            by_words = [candidate.id for candidate in ranking.found.in_order]
+            found.append(Searched(number, topic.id, ranking.candidates, qrels[topic.id], by_words))
     return found
 
 

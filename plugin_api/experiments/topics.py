@@ -12,7 +12,7 @@ from indexer.errors import InputError, describe_invalid
 from indexer.stores.conditions import CITING
 from indexer.stores.protocol import Filters
 from indexer.stores.reading import StoreReader
-from plugin_api.search.filters import narrowed
+from plugin_api.search.search import narrowed
 from plugin_api.typed_files import decode
 
 Qrels = dict[str, dict[str, int]]

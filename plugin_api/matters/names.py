@@ -8,8 +8,7 @@ from indexer.stores.conditions import passing
 from indexer.stores.reading import StoreReader
 from plugin_api.matters import database
 from plugin_api.matters.history import number_of, runnable
-from plugin_api.search.filters import search_filters
-from plugin_api.search.subject import resolve_subject
+from plugin_api.search.search import Search
 
 MAX_DEPTH = 30
 
@@ -45,5 +44,4 @@ class Names:
         def earlier(other: str) -> Node | None:
             return self(other, depth + 1) if number_of(other) < number_of(name) else None
 
-        target = resolve_subject(request, self._store)
-        return passing(search_filters(request, target, self._store, earlier))
+        return passing(Search(request, self._store, earlier).filters)

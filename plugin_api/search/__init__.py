@@ -1,1 +1,1 @@
-"""The search pipeline: subject, candidates, reranking and hits."""
+"""The search. Start reading at method.py."""

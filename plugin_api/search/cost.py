@@ -10,7 +10,6 @@ from indexer.stores.reading import StoreReader
 from reranker.ranking.budget import EMBEDDED_CANDIDATES
 
 if TYPE_CHECKING:
-    from plugin_api.search.reranking import Reading
     from reranker.ranking.reranker import Reranker
 
 PAIRS_PER_EMBEDDING = 1.2
@@ -44,10 +43,6 @@ def of_reading(reranker: "Reranker", claim: str, limitation: str | None, pieces:
     """Embedding the candidates' summaries, and scoring so many pieces."""
     embeddings = min(pieces, EMBEDDED_CANDIDATES) * PAIRS_PER_EMBEDDING
     return embeddings + reranker.load_of(pieces * reranker.passes(claim, limitation), claim)
-
-
-def of_claim(reading: "Reading", pieces: int) -> float:
-    return of_reading(reading.reranker, reading.claim, reading.limitation, pieces)
 
 
 def of_cells(cells: int, pieces_each: int) -> float:

@@ -8,22 +8,13 @@ from indexer.records.numbers import without_kind
 from indexer.records.patent import Citation, Patent
 from indexer.records.pieces import Piece
 from indexer.stores.protocol import Stored
-from plugin_api.api.search import (
-    Hit,
-    Member,
-    Passage,
-    PieceCount,
-    Read,
-    Reference,
-    Scores,
-)
-from plugin_api.search.entries import Entry
+from plugin_api.api.search import Hit, Member, Passage, PieceCount, Read, Reference, Scores
+from plugin_api.search.candidate import Candidate
 from plugin_api.search.links import links
-from plugin_api.search.ordering import Place
 from plugin_api.search.passages import Marker, piece_location
-from plugin_api.search.pipeline import Search
+from plugin_api.search.ranking import Ranking
+from plugin_api.search.search import Search
 from plugin_api.search.texts import BATCH
-from reranker.ranking.examination import Evidence
 
 PASSAGES = 3
 _NOTES: dict[Read, str] = {
@@ -53,8 +44,8 @@ def reference(record: Patent, read: Read, art: Art | None) -> Reference:
     )
 
 
-def scores_of(evidence: Evidence, lexical: float) -> Scores:
-    return Scores.model_validate(vars(evidence) | {"lexical": lexical})
+def scores_of(candidate: Candidate) -> Scores:
+    return Scores(**candidate.scores, lexical=candidate.lexical)
 
 
 def best_pieces(probabilities: Mapping[int, float], pieces: Sequence[Piece]) -> list[int]:
@@ -70,58 +61,53 @@ class HitWriter:
         self._marker = cache(partial(Marker, keywords=search.filters.keywords))
         self._by_words: dict[tuple[str, str | None], list[int]] = {}
 
-    def page(self, search: Search) -> list[Hit]:
+    def page(self, ranking: Ranking) -> list[Hit]:
         offset = self._request.offset
-        page, hits = search.order[offset : self._request.page_end], []
+        page, hits = ranking.order[offset : self._request.page_end], []
         for start in range(0, len(page), BATCH):
             batch = page[start : start + BATCH]
-            stored = self._texts.records(place.entry.record.id for place in batch if place.entry.readable)
-            for rank, place in enumerate(batch, offset + start + 1):
-                hits.append(self._hit(rank, place, stored.get(place.entry.record.id), bool(search.model)))
+            stored = self._texts.records(candidate.id for candidate in batch if candidate.readable)
+            for rank, candidate in enumerate(batch, offset + start + 1):
+                hits.append(self._hit(rank, candidate, stored.get(candidate.id), bool(ranking.model)))
         return hits
 
-    def _hit(self, rank: int, place: Place, stored: Stored | None, reranked: bool) -> Hit:
-        entry, evidence, record = place.entry, place.evidence, place.entry.record
+    def _hit(self, rank: int, candidate: Candidate, stored: Stored | None, reranked: bool) -> Hit:
+        record = candidate.record
         return Hit(
-            **dict(reference(record, entry.candidate.read, entry.art)),
+            **dict(reference(record, candidate.read_from, candidate.art)),
             rank=rank,
-            match=evidence.match,
-            reasons=[*self._found_by(entry), *place.reasons],
-            claim_number=place.claim.number if place.claim and self._subject.numbered else None,
+            match=candidate.match,
+            reasons=[*self._found_by(candidate), *candidate.reasons],
+            claim_number=candidate.claim.number if candidate.claim and self._subject.numbered else None,
             inventors=record.inventors,
             links=links(record.id),
             abstract=record.abstract,
             ipc=record.ipc,
             cpc=record.cpc,
-            score=evidence.score(self._request.score) if reranked else entry.lexical,
-            scores=scores_of(evidence, entry.lexical),
-            pieces=PieceCount(scored=len(evidence.probabilities), total=entry.candidate.pieces),
-            passages=self._passages(place, stored) if stored else [],
-            strip=[(index, round(p, 3)) for index, p in sorted(evidence.probabilities.items())],
+            score=candidate.scores.get(self._request.score) if reranked else candidate.lexical,
+            scores=scores_of(candidate),
+            pieces=PieceCount(scored=len(candidate.probabilities), total=candidate.pieces),
+            passages=self._passages(candidate, stored) if stored else [],
+            strip=[(index, round(p, 3)) for index, p in candidate.probabilities.items()],
             family=[
-                Member(
-                    id=other.record.id, published=other.record.published, art=other.art and other.art.label
-                )
-                for other in entry.relatives
+                Member(id=other.id, published=other.record.published, art=other.art and other.art.label)
+                for other in candidate.relatives
             ],
-            cited=self._citation(entry),
+            cited=self._citation(candidate),
         )
 
-    def _found_by(self, entry: Entry) -> Iterator[str]:
+    def _found_by(self, candidate: Candidate) -> Iterator[str]:
         if self._request.query:
             yield "matches the keywords"
-        if self._subject.claims and entry.lexical:
+        if self._subject.claims and candidate.lexical:
             yield "shares words with the " + ("claim" if self._subject.numbered else "abstract")
         elif self._request.within is not None:
             yield "on your list"
 
-    def _passages(self, place: Place, stored: Stored) -> list[Passage]:
-        claim = place.claim or self._subject.claim
-        marker, probabilities, pieces = (
-            self._marker(claim.text if claim else None),
-            place.evidence.probabilities,
-            stored.pieces,
-        )
+    def _passages(self, candidate: Candidate, stored: Stored) -> list[Passage]:
+        claim = candidate.claim or self._subject.claim
+        marker = self._marker(claim.text if claim else None)
+        probabilities, pieces = candidate.probabilities, stored.pieces
         best = best_pieces(probabilities, pieces)[:PASSAGES]
         if not best and (key := (stored.patent.id, marker.claim)) not in self._by_words:
             self._by_words[key] = marker.best([piece.text for piece in pieces])
@@ -144,9 +130,9 @@ class HitWriter:
         patent = self._subject.patent
         return {without_kind(citation.id): citation for citation in (patent.citations if patent else ())}
 
-    def _citation(self, entry: Entry) -> Citation | None:
+    def _citation(self, candidate: Candidate) -> Citation | None:
         if not self._citations:
             return None
-        records = [entry.record, *entry.family]
+        records = [candidate.record, *candidate.family]
         ids = (id for record in records for id in (record.id, *(other.id for other in record.also_published)))
         return next(filter(None, (self._citations.get(without_kind(id)) for id in ids)), None)

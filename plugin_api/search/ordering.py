@@ -1,69 +1,45 @@
-"""The order of a search's hits. It does not depend on the page asked for, so each match comes once."""
+"""The stages that order candidates: before the model has read them, and after."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
-from indexer.claims.sets import FullClaim
-from plugin_api.api.search import Score, SearchRequest, Sort
-from plugin_api.search.candidates import Candidates
-from plugin_api.search.entries import Entry
-from plugin_api.search.reranking import Ranking
-from reranker.ranking.examination import Evidence
+from plugin_api.search.candidate import Candidate
+from reranker.ranking.fusion import Fusion
+from reranker.ranking.scores import Score
 
-
-@dataclass(frozen=True)
-class Ranked:
-    """One claim's candidates, in the order that they have so far."""
-
-    claim: FullClaim | None
-    candidates: Candidates
-    ranking: Ranking
-
-    @classmethod
-    def by_words(cls, claim: FullClaim | None, entries: Sequence[Entry]) -> "Ranked":
-        ranking = Ranking([Evidence(entry.record.id) for entry in entries])
-        return cls(claim, Candidates.by_words(entries), ranking)
+# Bare titles score high on words. However many there are, so many texts are among the candidates.
+LEAST_TEXTS = 25
 
 
-@dataclass(frozen=True)
-class Place:
-    entry: Entry
-    evidence: Evidence
-    claim: FullClaim | None = None
-    reasons: Sequence[str] = ()
+def by_promise(candidates: Sequence[Candidate], fusion: Fusion) -> list[Candidate]:
+    """The first-stage order, in which they are read."""
+    return sorted(candidates, key=lambda candidate: -fusion.before_reading(candidate.signals))
 
 
-def merged(rankings: Sequence[Ranked], by: Score) -> list[Place]:
-    """The candidates of all claims in one list, each under the claim for which it does best."""
-    places = [
-        (rank, Place(one.candidates.entries[e.key], e, one.claim, one.candidates.reasons.get(e.key, ())))
-        for one in rankings
-        for rank, e in enumerate(one.ranking.evidence)
-    ]
-    if len(rankings) > 1:
-        places.sort(
-            key=lambda pair: (not pair[1].evidence.probabilities, -(pair[1].evidence.score(by) or 0), pair[0])
-        )
-    best: dict[str, Place] = {}
-    for _, place in places:
-        best.setdefault(place.entry.key, place)
-    return list(best.values())
+def most_promising(candidates: Sequence[Candidate], limit: int | None, fusion: Fusion) -> list[Candidate]:
+    """The best so many, where the best that have a text come before all others."""
+    ranked = by_promise(candidates, fusion)
+    texts = [candidate.id for candidate in ranked if candidate.readable][:LEAST_TEXTS]
+    texts_first = sorted(ranked, key=lambda candidate: candidate.id not in texts)
+    kept = {candidate.id for candidate in texts_first[:limit]}
+    return [candidate for candidate in ranked if candidate.id in kept]
 
 
-def whole_order(candidates: Sequence[Place], matches: Sequence[Entry], request: SearchRequest) -> list[Place]:
-    """The candidates, and after them the other matches as the engine ordered them."""
-    if request.has_text and request.sort != "relevance":
-        return _by_date(candidates, request.sort)
-    if request.candidates:
-        return list(candidates)
-    placed = {place.entry.key for place in candidates}
-    return [*candidates, *(Place(e, Evidence(e.record.id)) for e in matches if e.key not in placed)]
+def fuse(candidates: Collection[Candidate], fusion: Fusion, order_by: Score) -> list[Candidate]:
+    """Weighs the signals of those that were read, and puts them first. The others keep their order."""
+    most_of_records = max((fusion.of_records(candidate.signals) for candidate in candidates), default=0)
+
+    def fused(one: Candidate) -> Candidate:
+        score = fusion.after_reading(one.signals, most_of_records)
+        return replace(one.adding(scores={"fused": score}), match=fusion.closeness.match(one.signals))
+
+    return by_score([fused(one) if one.probabilities else one for one in candidates], order_by)
 
 
-def _by_date(places: Sequence[Place], sort: Sort) -> list[Place]:
-    """Undated documents come last."""
-    days = [(place.entry.record.publication_days, place) for place in places]
-    dated: list[tuple[date, Place]] = [(span[0], place) for span, place in days if span]
-    dated.sort(key=lambda pair: pair[0], reverse=sort == "newest")
-    return [*(place for _, place in dated), *(place for span, place in days if not span)]
+def by_score(candidates: Sequence[Candidate], name: Score) -> list[Candidate]:
+    """Equation 1 ties often. Equation 2 breaks the ties, so that the model alone decides."""
+
+    def place(one: Candidate) -> tuple[float, bool, float, float]:
+        return one.settled_at, not one.probabilities, -one.scores.get(name, 0), -one.scores.get("sigmoid", 0)
+
+    return sorted(candidates, key=place)

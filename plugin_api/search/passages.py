@@ -64,12 +64,7 @@ def _excerpt(text: str, matches: Sequence[str], phrases: Callable[[str], int]) -
     def merit(start: int) -> tuple[int, bool, bool, int]:
         stretch = slice(start, start + EXCERPT_WORDS)
         different = len(set().union(*found[stretch]))
-        return (
-            phrases(" ".join(words[stretch])),
-            different > 0,
-            start in sentences,
-            different,
-        )
+        return (phrases(" ".join(words[stretch])), different > 0, start in sentences, different)
 
     start = max([*sentences, *range(0, len(words), EXCERPT_WORDS // 2)], key=merit, default=0)
     end = start + EXCERPT_WORDS

@@ -1,93 +1,111 @@
-"""Asking the store for the matches of one text, under a search's filters."""
+"""Where candidates come from: the store's matches for a claim's words, and for its clues."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from indexer.errors import EmptyStoreError
 from indexer.prefilter import feedback
-from indexer.prefilter.clues import BEST_MATCHES
+from indexer.prefilter.clues import BEST_MATCHES, Clues
 from indexer.prefilter.terms import Terms, claim_terms, keyword_terms
 from indexer.query.tree import Has, Node, Not
+from indexer.records.art import STRONGEST_FIRST, art
 from indexer.stores.conditions import READABLE
 from indexer.stores.protocol import Filters, Head, Matches
-from indexer.stores.reading import StoreReader
-from plugin_api.api.search import SearchRequest
 from plugin_api.context import admit
 from plugin_api.search import cost
-from plugin_api.search.entries import Entry, collapsed, labelled
-from plugin_api.search.filters import narrowed
-from plugin_api.search.subject import Subject
+from plugin_api.search.candidate import Candidate
+from plugin_api.search.families import one_per_family
+from plugin_api.search.ordering import LEAST_TEXTS
+from plugin_api.search.search import Search, narrowed
+
+PER_CLUE = 200
 
 
 @dataclass(frozen=True)
 class Found:
+    best: list[Head]
+    """The best matches of any date and class. An excluded record is never among them."""
+    terms: Terms | None
+    """What the store was asked for: the claim's words with those of its best matches, or the keywords."""
+    matches: Matches
+    in_order: list[Candidate]
     """The first matches in the engine's order. Fetching more only adds to their end."""
 
-    entries: list[Entry]
-    matches: Matches
+
+def prefilter(text: str | None, wanted: int | None, search: Search) -> Found:
+    """So many matches of a text, or with no text of the keywords alone. If `wanted` is None, all."""
+    store, request, filters = search.store, search.request, search.filters
+    best, terms = _terms_for(text, search)
+    # Families shrink the list, so fetch a margin, and more if that was too little.
+    limit = wanted and wanted + wanted // 4 * request.collapse
+    while True:
+        if limit is None or limit > cost.FREE_CANDIDATES:
+            total = store.count(filters, terms)
+            admit(cost.of_candidates(min(total, limit or total)))
+        matches = store.matches(terms, filters, limit, search.engine_sort, request.facets and not text)
+        in_order = _candidates(matches.heads, terms, search)
+        if not (wanted and limit) or len(matches.heads) < limit or len(in_order) >= wanted:
+            break
+        limit *= 2
+    if not matches.total and not store.count(Filters()):
+        raise EmptyStoreError("The store is empty. Load patents with `claimrank index PATH`.")
+    return Found(best, terms, matches, in_order[:wanted])
 
 
-class Prefilter:
-    def __init__(
-        self, store: StoreReader, request: SearchRequest, subject: Subject, filters: Filters, text: str | None
-    ) -> None:
-        """With no text, this is a plain keyword search."""
-        self.store, self.request, self.subject, self.filters = store, request, subject, filters
-        self._sort = "relevance" if text else request.sort
-        self._facets = request.facets and not text
-        self.best: list[Head] = []
-        """The best matches of any date and class. An excluded record is never among them."""
-        self._terms: Terms | None
-        if text:
-            terms = claim_terms(text)
-            count = BEST_MATCHES if request.reranks else feedback.RECORDS
-            self.best = store.matches(terms, Filters(exclude=filters.exclude), count).heads
-            self._terms = feedback.with_feedback(terms, self.best)
-        else:
-            self._terms = keyword_terms(filters.keywords) if filters.keywords else None
+def by_words(found: Found, search: Search) -> list[Candidate]:
+    return found.in_order[: search.request.candidate_limit]
 
-    def first(self, wanted: int | None) -> Found:
-        """So many entries, if there are as many. None means all."""
-        # Families shrink the list, so fetch a margin, and more if that was too little.
-        limit = wanted and wanted + wanted // 4 * self.request.collapse
-        while True:
-            if limit is None or limit > cost.FREE_CANDIDATES:
-                total = self.store.count(self.filters, self._terms)
-                admit(cost.of_candidates(min(total, limit or total)))
-            matches = self.store.matches(self._terms, self.filters, limit, self._sort, self._facets)
-            entries = self._entries(matches.heads)
-            if not (wanted and limit) or len(matches.heads) < limit or len(entries) >= wanted:
-                break
-            limit *= 2
-        if not matches.total and not self.store.count(Filters()):
-            raise EmptyStoreError("The store is empty. Load patents with `claimrank index PATH`.")
-        return Found(entries[:wanted], matches)
 
-    def others(self, conditions: Sequence[Node], known: Sequence[Entry], each: int) -> list[Entry]:
-        """The best matches under each condition, beyond the known ones. They need not share a word."""
-        seen = [record.id for entry in known for record in entry.records]
-        found: list[Head] = []
-        for condition in conditions:
-            new = Not(Has("id", (*seen, *(candidate.record.id for candidate in found))))
-            found += self.store.matches(self._terms, narrowed(self.filters, condition, new), each).heads
-        return self._entries(found)
+def by_clues(clues: Clues, known: Sequence[Candidate], found: Found, search: Search) -> list[Candidate]:
+    """Further candidates, which the best matches cite or resemble. They need not share a word."""
+    conditions, limit = clues.conditions(), search.request.candidate_limit
+    if len(known) == limit and sum(candidate.readable for candidate in known) < min(LEAST_TEXTS, limit):
+        conditions.append(_best_readable(found.terms, search))
+    seen = [record.id for candidate in known for record in candidate.records]
+    heads: list[Head] = []
+    for condition in conditions:
+        new = Not(Has("id", (*seen, *(head.record.id for head in heads))))
+        heads += search.store.matches(found.terms, narrowed(search.filters, condition, new), PER_CLUE).heads
+    return _candidates(heads, found.terms, search)
 
-    def readable(self, most: int) -> Node:
-        """The condition for the best matches that have a text to read and a word of the claim."""
-        own_words = self._terms and replace(self._terms, feedback={})
-        ranked = self.store.ranked(own_words, narrowed(self.filters, READABLE), most)
-        return Has("id", tuple(id for id, score in ranked if score))
 
-    def _entries(self, candidates: Sequence[Head]) -> list[Entry]:
-        entries = self._labelled(candidates)
-        if not (self.request.collapse and entries):
-            return entries
-        families = self.store.families([entry.record for entry in entries])
-        return collapsed(entries, families, self._qualifying, keep_first=self._sort != "relevance")
+def _terms_for(text: str | None, search: Search) -> tuple[list[Head], Terms | None]:
+    """The best matches, and the terms to search with."""
+    if not text:
+        return [], keyword_terms(search.filters.keywords) if search.filters.keywords else None
+    terms, count = claim_terms(text), BEST_MATCHES if search.request.reranks else feedback.RECORDS
+    best = search.store.matches(terms, Filters(exclude=search.filters.exclude), count).heads
+    return best, feedback.with_feedback(terms, best)
 
-    def _qualifying(self, ids: list[str]) -> list[Entry]:
-        among = narrowed(self.filters, Has("id", tuple(ids)))
-        return self._labelled(self.store.matches(self._terms, among, len(ids), self._sort).heads)
 
-    def _labelled(self, candidates: Sequence[Head]) -> list[Entry]:
-        return labelled(candidates, self.subject.cutoff, self.request.published_only)
+def _best_readable(terms: Terms | None, search: Search) -> Node:
+    """The condition for the best matches that have a text to read and a word of the claim."""
+    own_words = terms and replace(terms, feedback={})
+    ranked = search.store.ranked(own_words, narrowed(search.filters, READABLE), LEAST_TEXTS)
+    return Has("id", tuple(id for id, score in ranked if score))
+
+
+def _candidates(heads: Sequence[Head], terms: Terms | None, search: Search) -> list[Candidate]:
+    """Those that are prior art, and one for each family unless the request wants all."""
+    candidates = _prior_art(heads, search)
+    if not (search.request.collapse and candidates):
+        return candidates
+    families = search.store.families([candidate.record for candidate in candidates])
+    family_of = {member.id: family for family in families for member in family}
+    # Each family is completed, so that it does not depend on how many matches were fetched.
+    if absent := sorted(family_of.keys() - {candidate.id for candidate in candidates}):
+        among = narrowed(search.filters, Has("id", tuple(absent)))
+        candidates += _prior_art(
+            search.store.matches(terms, among, len(absent), search.engine_sort).heads, search
+        )
+    members = [replace(candidate, family=family_of.get(candidate.id, ())) for candidate in candidates]
+    return one_per_family(members, keep_first=search.engine_sort != "relevance")
+
+
+def _prior_art(heads: Sequence[Head], search: Search) -> list[Candidate]:
+    """Those that are prior art, each with its label. With no date, all are."""
+    if not (cutoff := search.subject.cutoff):
+        return [Candidate.of(head) for head in heads]
+    labels = STRONGEST_FIRST[:2] if search.request.published_only else STRONGEST_FIRST
+    candidates = (Candidate.of(head, art(head.record, cutoff)) for head in heads)
+    return [candidate for candidate in candidates if candidate.art and candidate.art.label in labels]

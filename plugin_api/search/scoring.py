@@ -1,136 +1,125 @@
 """Ranking documents that the caller has already found: texts that they send, or stored publications."""
 
-from collections import deque
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
 from hashlib import blake2b
 from typing import TYPE_CHECKING
 
 from indexer.errors import NotFoundError
 from indexer.prefilter import feedback
 from indexer.prefilter.terms import claim_terms, terms
+from indexer.records.patent import Patent
 from indexer.records.pieces import MAX_WORDS
 from indexer.stores.protocol import Filters
 from indexer.stores.reading import StoreReader
 from plugin_api.api.score import Scored, ScoredPassage, ScoreRequest, ScoreResult
-from plugin_api.api.search import PieceCount, Score
+from plugin_api.api.search import PieceCount
 from plugin_api.context import admit
 from plugin_api.search import cost
-from plugin_api.search.filters import listed
+from plugin_api.search.candidate import Candidate
 from plugin_api.search.hits import best_pieces, scores_of
-from plugin_api.search.reranking import Reading, rerank
+from plugin_api.search.method import rerank
+from plugin_api.search.reading import Reading
+from plugin_api.search.results import listed
+from plugin_api.search.signals import with_words_and_date
 from plugin_api.search.texts import SentTexts, StoredTexts, Texts
-from reranker.ranking.bm25 import first_stage, scaled
-from reranker.ranking.examination import Document, Evidence
+from reranker.ranking.bm25 import first_stage
+from reranker.ranking.scores import Score
 
 if TYPE_CHECKING:
     from reranker.ranking.reranker import Reranker
 
-
-@dataclass(frozen=True)
-class _Given:
-    """One distinct document, however often the request holds it."""
-
-    key: str
-    summary: str
-    lexical: float
-    readable: bool
-    indexes: list[int]
-    stored_pieces: int | None = None
+Indexes = dict[str, list[int]]
+"""Where the request holds each candidate, by its id. It may hold one several times."""
 
 
 def score(request: ScoreRequest, reranker: "Reranker", open_store: Callable[[], StoreReader]) -> ScoreResult:
-    claim, sent = request.claim, request.texts or []
-    budget = None if request.exhaustive else request.budget or reranker.default_budget
-    reading = Reading(reranker, claim, None, budget, request.score)
+    def reading_of(texts: Texts) -> Reading:
+        return Reading(
+            reranker, texts, request.claim, None, request.score, request.budget, request.exhaustive
+        )
+
     if request.ids is None:
-        pieces = reading.pieces_to_read(list(map(cost.usual_pieces, sent)))
-        admit(cost.of_texts(sent) + cost.of_reading(reranker, claim, None, pieces))
-        inputs, texts = _sent(claim, sent)
+        sent = request.texts or []
+        indexes = _indexes([_digest(text)] for text in sent)
+        by_id = {id: sent[places[0]] for id, places in indexes.items()}
+        reading = reading_of(SentTexts(by_id))
+        admit(cost.of_texts(sent) + reading.cost(reading.pieces_to_read(list(map(cost.usual_pieces, sent)))))
+        candidates = _sent(request.claim, by_id)
     else:
         admit(cost.of_candidates(len(request.ids)))
-        inputs, texts = _stored(claim, request.ids, open_store())
-        pieces = reading.pieces_to_read([given.stored_pieces or 0 for given in inputs])
-        admit(cost.of_reading(reranker, claim, None, pieces))
+        candidates, indexes = _stored(request.claim, request.ids, open_store())
+        reading = reading_of(StoredTexts(open_store()))
+        admit(reading.cost(reading.pieces_to_read([candidate.pieces for candidate in candidates])))
     # Ties go by content, so that the order of the request cannot change who gets the budget.
-    by_key = {given.key: given for given in sorted(inputs, key=lambda given: (-given.lexical, given.key))}
-    documents = [
-        Document(given.key, given.summary, {"lexical": lexical}, given.readable)
-        for given, lexical in zip(by_key.values(), scaled([g.lexical for g in by_key.values()]), strict=True)
-    ]
-    ranking = deque(rerank(reading, documents, texts), maxlen=1)[0]
+    candidates.sort(key=lambda candidate: (-candidate.lexical, candidate.id))
+    candidates = rerank(with_words_and_date(candidates), reading)
 
     results = [
-        result
-        for evidence, value in zip(ranking.evidence, _values(ranking.evidence, request.score), strict=True)
-        for result in _results(by_key[evidence.key], evidence, value, texts, request.passages)
+        _scored(candidate, index, value, reading.texts, request.passages)
+        for candidate, value in zip(candidates, _values(candidates, request.score), strict=True)
+        for index in indexes[candidate.id]
     ]
     return ScoreResult(
         model=reranker.name,
-        reranked=sum(len(by_key[e.key].indexes) for e in ranking.evidence if e.probabilities),
-        pairs=ranking.pairs,
+        reranked=sum(len(indexes[candidate.id]) for candidate in candidates if candidate.probabilities),
+        pairs=sum(candidate.pairs for candidate in candidates),
         results=sorted(results, key=lambda result: -result.score),
     )
 
 
-def _sent(claim: str, texts: Sequence[str]) -> tuple[list[_Given], Texts]:
-    indexes: dict[str, list[int]] = {}
-    for index, text in enumerate(texts):
-        indexes.setdefault(text, []).append(index)
-    by_key = {blake2b(text.encode(), digest_size=16).hexdigest(): text for text in indexes}
-    openings = [" ".join(text[: MAX_WORDS * 20].split()[:MAX_WORDS]) for text in indexes]
-    lexical = first_stage(claim, list(indexes), openings, terms)
-    inputs = [
-        _Given(key, opening, x, bool(text.strip()), indexes[text])
-        for (key, text), opening, x in zip(by_key.items(), openings, lexical, strict=True)
+def _indexes(ids_at_each_index: Iterable[Sequence[str]]) -> Indexes:
+    indexes: Indexes = {}
+    for index, ids in enumerate(ids_at_each_index):
+        for id in ids:
+            indexes.setdefault(id, []).append(index)
+    return indexes
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode(), digest_size=16).hexdigest()
+
+
+def _sent(claim: str, texts: dict[str, str]) -> list[Candidate]:
+    """A text's opening is taken for its title and abstract."""
+    openings = [" ".join(text[: MAX_WORDS * 20].split()[:MAX_WORDS]) for text in texts.values()]
+    scores = first_stage(claim, list(texts.values()), openings, terms)
+    return [
+        Candidate(Patent.model_construct(id=id, abstract=opening), lexical, cost.usual_pieces(text.strip()))
+        for (id, text), opening, lexical in zip(texts.items(), openings, scores, strict=True)
     ]
-    return inputs, SentTexts(by_key)
 
 
-def _stored(claim: str, ids: Sequence[str], store: StoreReader) -> tuple[list[_Given], Texts]:
+def _stored(claim: str, ids: Sequence[str], store: StoreReader) -> tuple[list[Candidate], Indexes]:
     resolved = store.resolve(ids)
     if absent := [id for id in ids if id not in resolved]:
         raise NotFoundError(f"Not in the store: {listed(absent, 10)}.")
-    indexes: dict[str, list[int]] = {}
-    for index, id in enumerate(ids):
-        for stored_id in resolved[id]:
-            indexes.setdefault(stored_id, []).append(index)
-
+    indexes = _indexes(resolved[id] for id in ids)
     words = claim_terms(claim)
     if words:
         words = feedback.with_feedback(words, store.matches(words, Filters(), feedback.RECORDS).heads)
     # One that shares no word with the claim is found too, since it is asked for by its id.
-    found = store.matches(words or None, Filters(within=tuple(indexes)), None).heads
-    inputs = [
-        _Given(r.id, r.summary, c.score, r.english and c.pieces > 0, indexes[r.id], c.pieces)
-        for c in found
-        if (r := c.record).id in indexes
-    ]
-    return inputs, StoredTexts(store, {c.record.id: c.pieces for c in found})
+    heads = store.matches(words or None, Filters(within=tuple(indexes)), None).heads
+    return [Candidate.of(head) for head in heads if head.record.id in indexes], indexes
 
 
-def _values(ranked: Sequence[Evidence], name: Score) -> list[float]:
+def _values(ranked: Sequence[Candidate], name: Score) -> list[float]:
     """A score from 0 to 1 for every document. Clients sort by it, so the unread stay below the read."""
-    known = [evidence.score(name) for evidence in ranked]
+    known = [candidate.scores.get(name) for candidate in ranked]
     floor = min((value for value in known if value is not None), default=1.0)
     return [floor * (1 - (i + 1) / (len(known) + 1)) if x is None else x for i, x in enumerate(known)]
 
 
-def _results(given: _Given, evidence: Evidence, value: float, texts: Texts, passages: int) -> list[Scored]:
-    read = evidence.probabilities
-    pieces = texts.pieces([given.key])[given.key] if read and passages else []
-    total = texts.count(given.key) if read else given.stored_pieces
-    return [
-        Scored(
-            index=index,
-            id=None if given.stored_pieces is None else given.key,
-            score=value if given.summary or read else 0.0,
-            scores=scores_of(evidence, given.lexical),
-            pieces=None if total is None else PieceCount(scored=len(read), total=total),
-            passages=[
-                ScoredPassage(paragraph=pieces[i].paragraph, text=pieces[i].text, probability=read[i])
-                for i in best_pieces(read, pieces)[:passages]
-            ],
-        )
-        for index in given.indexes
-    ]
+def _scored(candidate: Candidate, index: int, value: float, texts: Texts, passages: int) -> Scored:
+    read = candidate.probabilities
+    pieces = texts.pieces([candidate.id])[candidate.id] if read and passages else []
+    return Scored(
+        index=index,
+        id=candidate.id if texts.stored else None,
+        score=value if candidate.record.summary or read else 0.0,
+        scores=scores_of(candidate),
+        pieces=PieceCount(scored=len(read), total=texts.count(candidate)) if read or texts.stored else None,
+        passages=[
+            ScoredPassage(paragraph=pieces[i].paragraph, text=pieces[i].text, probability=read[i])
+            for i in best_pieces(read, pieces)[:passages]
+        ],
+    )

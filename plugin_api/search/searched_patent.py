@@ -7,11 +7,7 @@ from indexer.records.art import Cutoff, art
 from indexer.records.numbers import printed_application, without_kind
 from indexer.records.patent import Patent, Related
 from indexer.stores.reading import StoreReader
-from plugin_api.api.search import (
-    Filing,
-    Member,
-    SearchedPatent,
-)
+from plugin_api.api.search import Filing, Member, SearchedPatent
 from plugin_api.search.subject import Subject
 
 # A link's kind says how the later application relates to the one that it names.

@@ -43,6 +43,11 @@ class Subject:
     def claim(self) -> FullClaim | None:
         return self.claims[0] if self.claims else None
 
+    @property
+    def own_records(self) -> Sequence[Patent]:
+        """The records whose classes the search starts from."""
+        return [self.patent] if self.patent else self.liked
+
     def words(self, claim: FullClaim | None = None) -> str | None:
         """The prefilter's text for one claim, or for all. Saying a limitation twice gives it weight."""
         parts = [

@@ -8,6 +8,7 @@ from cachetools import LRUCache
 from indexer.records.pieces import Piece, slice_text
 from indexer.stores.protocol import Stored
 from indexer.stores.reading import StoreReader
+from plugin_api.search.candidate import Candidate
 
 BATCH = 100
 """The most documents to ask for at once. Twice as many are kept, so memory does not grow with a search."""
@@ -17,36 +18,32 @@ class Texts(Protocol):
     stored: bool
     """False for texts that a caller sent, of which nothing may be kept on disk."""
 
-    def count(self, key: str) -> int:
+    def count(self, candidate: Candidate) -> int:
         """How many pieces a document has."""
 
-    def pieces(self, keys: Iterable[str]) -> dict[str, list[Piece]]: ...
+    def pieces(self, ids: Iterable[str]) -> dict[str, list[Piece]]: ...
 
 
 class StoredTexts:
     stored = True
 
-    def __init__(self, store: StoreReader, counts: Mapping[str, int] | None = None) -> None:
-        self._store, self._counts = store, dict(counts or {})
+    def __init__(self, store: StoreReader) -> None:
+        self._store = store
         self._kept: LRUCache[str, Stored] = LRUCache(2 * BATCH)
 
-    def expect(self, counts: Mapping[str, int]) -> None:
-        """Note how many pieces these documents have, which the store says without fetching them."""
-        self._counts |= counts
+    def count(self, candidate: Candidate) -> int:
+        return candidate.pieces
 
-    def count(self, key: str) -> int:
-        return self._counts[key]
-
-    def pieces(self, keys: Iterable[str]) -> dict[str, list[Piece]]:
+    def pieces(self, ids: Iterable[str]) -> dict[str, list[Piece]]:
         """A record that was deleted meanwhile has no pieces."""
-        keys = list(keys)
-        found = self.records(keys)
-        return {key: found[key].pieces if key in found else [] for key in keys}
+        ids = list(ids)
+        found = self.records(ids)
+        return {id: found[id].pieces if id in found else [] for id in ids}
 
-    def records(self, keys: Iterable[str]) -> dict[str, Stored]:
-        kept = {key: self._kept.get(key) for key in keys}
-        missing = [key for key, stored in kept.items() if stored is None]
-        found = {key: stored for key, stored in kept.items() if stored} | (
+    def records(self, ids: Iterable[str]) -> dict[str, Stored]:
+        kept = {id: self._kept.get(id) for id in ids}
+        missing = [id for id, stored in kept.items() if stored is None]
+        found = {id: stored for id, stored in kept.items() if stored} | (
             self._store.get(missing) if missing else {}
         )
         self._kept.update(found)
@@ -60,10 +57,10 @@ class SentTexts:
         self._texts = texts
         self._cut: dict[str, list[Piece]] = {}
 
-    def count(self, key: str) -> int:
-        return len(self.pieces([key])[key])
+    def count(self, candidate: Candidate) -> int:
+        return len(self.pieces([candidate.id])[candidate.id])
 
-    def pieces(self, keys: Iterable[str]) -> dict[str, list[Piece]]:
-        found = {key: self._cut.get(key) or slice_text(self._texts[key]) for key in keys}
+    def pieces(self, ids: Iterable[str]) -> dict[str, list[Piece]]:
+        found = {id: self._cut.get(id) or slice_text(self._texts[id]) for id in ids}
         self._cut |= found
         return found

@@ -1,1 +1,1 @@
-"""Ordering documents: the budget, the examination, the paper's scores and their fusion."""
+"""Ordering documents: the budget, the paper's scores and their fusion."""

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from threading import Lock
 
 from cachetools import LRUCache, cached
@@ -20,13 +19,6 @@ BREADTH = 0.75
 # The share of a document's pieces that is picked for its words. At least one is picked, and one sampled.
 PICKED = 0.5
 REMEMBERED_DOCUMENTS = 2000
-
-
-@dataclass(frozen=True)
-class Choice:
-    picked: list[int]
-    """The best pieces by their words, best first."""
-    sampled: list[int]
 
 
 def share_out(budget: int, sizes: Iterable[int]) -> list[int]:
@@ -66,8 +58,14 @@ def share_out(budget: int, sizes: Iterable[int]) -> list[int]:
         more = open_documents(1 - OPENING)
 
 
-def choose(claim: str, key: str, pieces: Sequence[str], count: int, terms: Terms) -> Choice:
-    """`count` pieces: about half picked, the others a sample of the rest, seeded by claim and document."""
+def choose(
+    claim: str, key: str, pieces: Sequence[str], count: int, terms: Terms
+) -> tuple[list[int], list[int]]:
+    """The indexes of `count` pieces, in two lists.
+
+    About half are picked for their words, best first. The others are a sample of the rest, seeded by claim
+    and document.
+    """
     by_words = _by_words(claim, pieces, terms)
     picks = 1 if count < 3 else min(int(count * PICKED) + 1, count - 1)
     picked = by_words[:picks]
@@ -75,7 +73,7 @@ def choose(claim: str, key: str, pieces: Sequence[str], count: int, terms: Terms
         range(len(pieces)), len(pieces)
     )
     taken = set(picked)
-    return Choice(picked, [index for index in shuffled if index not in taken][: count - picks])
+    return picked, [index for index in shuffled if index not in taken][: count - picks]
 
 
 @cached(LRUCache(REMEMBERED_DOCUMENTS), lambda claim, pieces, terms: hash((claim, *pieces, terms)), Lock())

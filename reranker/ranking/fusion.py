@@ -19,13 +19,13 @@ MODEL = ("label", "best", "summary")
 PICKS = 2
 
 
-def model_signals(reading: scores.Reading, summary: float | None) -> dict[str, float]:
+def model_signals(sample: scores.Sample, summary: float | None) -> dict[str, float]:
     """Probabilities go in as log odds, which keep the differences close to 0 and 1."""
-    picked = fmean(map(scores.log_odds, reading.picked[:PICKS]))
+    picked = fmean(map(scores.log_odds, sample.picked[:PICKS]))
     return {
-        "label": scores.label(reading),
-        "sigmoid": scores.log_odds(scores.sigmoid(reading)),
-        "best": scores.log_odds(scores.best(reading)),
+        "label": scores.label(sample),
+        "sigmoid": scores.log_odds(scores.sigmoid(sample)),
+        "best": scores.log_odds(scores.best(sample)),
         "picked": picked,
         "summary": picked if summary is None else scores.log_odds(summary),
     }

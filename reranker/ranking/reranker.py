@@ -1,16 +1,13 @@
 """The models that rank documents for a claim, and what their work costs."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 
 from reranker.models.crossencoder import CrossEncoder
 from reranker.models.embedder import Embedder
 from reranker.models.manifest import SHIPPED
-from reranker.ranking.budget import CPU_BUDGET, EMBEDDED_CANDIDATES, GPU_BUDGET
-from reranker.ranking.examination import Document, Examination
+from reranker.ranking.budget import CPU_BUDGET, GPU_BUDGET
 from reranker.ranking.fusion import Fusion
-from reranker.ranking.scores import Score
 from reranker.runtime.runtime import Runtime
 
 # A dependent claim's added limitation counts as much as the whole claim.
@@ -60,35 +57,12 @@ class Reranker:
         windows = self.cross_encoder.runtime.windows
         return round(pairs * windows.effort(windows.claim(claim)))
 
-    def affordable(self, budget: int, claim: str, limitation: str | None = None) -> int:
-        """How many pieces a budget of pairs pays for. Any budget pays for one."""
-        return max(min(1, budget), budget // self.passes(claim, limitation))
-
     def warm(self) -> None:
         self.similarities("a valve", ["a spring"])
         self.probabilities("a valve", ["a valve with a spring"])
 
-    def examine(
-        self,
-        claim: str,
-        documents: Sequence[Document],
-        *,
-        limitation: str | None = None,
-        by: Score = "fused",
-        stored: bool = False,
-    ) -> Examination:
-        """Embeds the summaries of the first documents, which settles the order in which they are read.
-
-        `stored` says that the documents come from the store, so their embeddings may be kept on disk.
-        """
-        summaries = {d.key: d.summary for d in documents[:EMBEDDED_CANDIDATES] if d.summary}
-        cosines = dict(
-            zip(summaries, self.similarities(claim, list(summaries.values()), stored=stored), strict=True)
-        )
-        read = partial(self._read, claim, limitation)
-        return Examination(claim, documents, cosines, self.fusion, by, read)
-
-    def _read(self, claim: str, limitation: str | None, pieces: Sequence[str]) -> Iterator[tuple[int, float]]:
+    def read(self, claim: str, limitation: str | None, pieces: Sequence[str]) -> Iterator[tuple[int, float]]:
+        """The index and probability of each piece, as they are scored."""
         added = self.probabilities(limitation, pieces) if limitation else None
         for index, p in self.cross_encoder.stream(claim, pieces):
             yield index, p + LIMITATION_WEIGHT * (added[index] - p) if added else p

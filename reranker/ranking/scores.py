@@ -13,7 +13,7 @@ Signals = Mapping[str, float]
 
 
 @dataclass(frozen=True)
-class Reading:
+class Sample:
     """The probabilities of the pieces read: those picked for their words, and a sample of the rest."""
 
     picked: Sequence[float]
@@ -29,19 +29,19 @@ class Reading:
         return (math.fsum(map(value, self.picked)) + rest) / self.total
 
 
-def label(reading: Reading) -> float:
+def label(sample: Sample) -> float:
     """Share of pieces labelled relevant (Freunek and Bodmer 2021, equation 1)."""
-    return reading.mean(lambda p: p > 0.5)
+    return sample.mean(lambda p: p > 0.5)
 
 
-def sigmoid(reading: Reading) -> float:
+def sigmoid(sample: Sample) -> float:
     """Mean probability of the pieces (Freunek and Bodmer 2021, equation 2)."""
-    return reading.mean(lambda p: p)
+    return sample.mean(lambda p: p)
 
 
-def best(reading: Reading) -> float:
+def best(sample: Sample) -> float:
     """The highest probability: it finds the isolated disclosure that the means treat as noise."""
-    return max([*reading.picked, *reading.sampled])
+    return max([*sample.picked, *sample.sampled])
 
 
 def weighted(weights: Mapping[str, float], signals: Signals) -> float:

@@ -31,16 +31,16 @@ def test_the_best_pieces_by_their_words_are_picked_and_the_rest_sampled_by_claim
     pieces = [f"filler text number {n}" for n in range(60)]
     pieces[41], pieces[7] = "a spring urges the ball against the seat", "the seat is round"
     claim = "A valve wherein a spring urges a ball against a seat"
-    choice = choose(claim, "US1", pieces, 9, terms)
-    assert choice.picked[:2] == [41, 7]
-    assert len({*choice.picked, *choice.sampled}) == 9
-    assert choose(claim, "US1", pieces, 9, terms) == choice
-    assert choose(claim, "US2", pieces, 9, terms).sampled != choice.sampled
+    picked, sampled = choose(claim, "US1", pieces, 9, terms)
+    assert picked[:2] == [41, 7]
+    assert len({*picked, *sampled}) == 9
+    assert choose(claim, "US1", pieces, 9, terms) == (picked, sampled)
+    assert choose(claim, "US2", pieces, 9, terms)[1] != sampled
 
 
 @pytest.mark.parametrize("score", [scores.label, scores.sigmoid])
 def test_the_picks_do_not_inflate_the_estimated_mean(score):
     rng = random.Random(0)
     picked, rest = [0.99, 0.98], [rng.random() * 0.7 for _ in range(9)]
-    estimates = [score(scores.Reading(picked, sample, 11)) for sample in combinations(rest, 3)]
-    assert fmean(estimates) == pytest.approx(score(scores.Reading(picked, rest, 11)))
+    estimates = [score(scores.Sample(picked, sample, 11)) for sample in combinations(rest, 3)]
+    assert fmean(estimates) == pytest.approx(score(scores.Sample(picked, rest, 11)))

@@ -4,8 +4,9 @@ import pytest
 
 from indexer.records.patent import Patent
 from plugin_api.api.search import SearchRequest
-from plugin_api.search import pipeline
 from plugin_api.search.results import Results
+from plugin_api.search.running import run
+from plugin_api.search.search import Search
 
 CLAIM = "A valve comprising a ceramic ball."
 
@@ -20,9 +21,8 @@ def grant(id, application, published):
 
 
 def search(store, **fields):
-    request = SearchRequest(no_rerank=True, top=50, **fields)
-    (found,) = pipeline.run(request, store, load_reranker=None)
-    return Results(found, store).build(found)
+    asked = Search(SearchRequest(no_rerank=True, top=50, **fields), store)
+    return Results(asked).of(run(asked, load_reranker=None))
 
 
 def labels(result):

@@ -6,8 +6,6 @@ import pytest
 
 from plugin_api.experiments.evaluation import evaluate, request_for
 from plugin_api.experiments.topics import Task, read_qrels, read_topics
-from plugin_api.search.candidates import find_candidates
-from plugin_api.search.prefilter import Prefilter
 from tests.fixtures.loading import read_path
 
 
@@ -42,10 +40,7 @@ def test_classes_and_citations_reach_more_of_what_examiners_cite(data, searcher)
     searcher.store.write(list(read_path(data / "examiner/records.jsonl.xz")))
     task, by_words, with_clues = judged(data / "examiner", 60), 0, 0
     for topic in task.topics:
-        search = searcher.ranked(request_for(topic, {"no_rerank": True}))
-        request = request_for(topic, {})
-        prefilter = Prefilter(searcher.store, request, search.subject, search.filters, topic.claim)
-        candidates = find_candidates(prefilter, search.found, searcher.reranker.fusion)
-        by_words += sum(entry.record.id in task.qrels[topic.id] for entry in search.found.entries[:100])
-        with_clues += sum(id in task.qrels[topic.id] for id in candidates.entries)
+        ranking = searcher.ranked(request_for(topic, {"budget": 1}))
+        by_words += sum(one.id in task.qrels[topic.id] for one in ranking.found.in_order[:100])
+        with_clues += sum(one.id in task.qrels[topic.id] for one in ranking.candidates)
     assert with_clues > 1.1 * by_words > 25

@@ -140,13 +140,13 @@ def test_a_class_from_a_classifier_of_ipc_narrows_by_ipc(tab):
 
 
 def test_a_cancelled_search_says_so_and_can_be_finished(tab, examples, monkeypatch):
-    gate, examine = threading.Event(), examples.reranker.examine
+    gate, read = threading.Event(), examples.reranker.read
 
     def held(*arguments, **options):
         gate.wait(PATIENCE / 1000)
-        return examine(*arguments, **options)
+        return read(*arguments, **options)
 
-    monkeypatch.setattr(examples.reranker, "examine", held)
+    monkeypatch.setattr(examples.reranker, "read", held)
     tab.fill_in(keywords="wax", claim="A cold plate.")
     tab.keyboard.press("Control+Enter")
     expect(tab.locator(".hit .match").first).to_have_text("Not read")

@@ -1,0 +1,87 @@
+"""What goes around the method: the keyword order first, several claims, and showing progress."""
+
+import time
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from indexer.claims.sets import FullClaim
+from plugin_api.context import admit
+from plugin_api.search import cost
+from plugin_api.search.candidate import Candidate
+from plugin_api.search.method import rank
+from plugin_api.search.ordering import fuse
+from plugin_api.search.prefilter import Found, by_words, prefilter
+from plugin_api.search.ranking import Ranking
+from plugin_api.search.reading import Reading
+from plugin_api.search.search import Search
+
+if TYPE_CHECKING:
+    from reranker.ranking.reranker import Reranker
+
+REFINEMENT_SECONDS = 0.4
+
+Show = Callable[[Ranking], None]
+
+
+def run(search: Search, load_reranker: Callable[[], "Reranker"], show: Show = lambda _: None) -> Ranking:
+    """The final ranking. Before that, `show` gets the keyword order and each refinement by the model."""
+    request, subject = search.request, search.subject
+    admit(cost.of_keywords(search.filters.keywords, search.store))
+    found = prefilter(subject.words(), request.matches_needed, search)
+    found_for_each = _for_each_claim(found, search)
+    ranking = Ranking(search, found, [by_words(own, search) for own in found_for_each])
+    if not (request.reranks and subject.english and found.in_order):
+        return ranking
+
+    reranker = load_reranker()
+    readings = [_reading(claim, search, reranker) for claim in subject.claims]
+    pieces = [
+        reading.pieces_to_read([candidate.pieces for candidate in candidates if candidate.readable])
+        for reading, candidates in zip(readings, ranking.by_claim, strict=True)
+    ]
+    admit(sum(map(Reading.cost, readings, pieces)))
+    ranking = replace(ranking, model=reranker.name, budget=sum(pieces), final=False)
+    for number, (own, reading) in enumerate(zip(found_for_each, readings, strict=True)):
+        show(ranking)
+        ranking = ranking.with_claim(number, rank(own, _showing(reading, ranking, number, show), search))
+    return replace(ranking, final=True)
+
+
+def _for_each_claim(found: Found, search: Search) -> list[Found]:
+    """Where several claims are searched, each has matches of its own."""
+    subject = search.subject
+    if len(subject.claims) < 2:
+        return [found]
+    admit(cost.of_candidates(len(subject.claims) * len(found.in_order)))
+    return [
+        prefilter(subject.words(claim), search.request.candidate_limit, search) for claim in subject.claims
+    ]
+
+
+def _reading(claim: FullClaim, search: Search, reranker: "Reranker") -> Reading:
+    request = search.request
+    page_ends = range(request.offset % request.top or request.top, request.page_end + 1, request.top)
+    return Reading(
+        reranker,
+        search.texts,
+        claim.text,
+        claim.limitation,
+        request.score,
+        request.budget,
+        request.exhaustive,
+        page_ends if request.exact else (),
+    )
+
+
+def _showing(reading: Reading, ranking: Ranking, number: int, show: Show) -> Reading:
+    """A reading that now and then shows the ranking, with its claim's candidates as they stand."""
+    shown = time.monotonic()
+
+    def on_progress(candidates: Collection[Candidate]) -> None:
+        nonlocal shown
+        if time.monotonic() - shown > REFINEMENT_SECONDS:
+            show(ranking.with_claim(number, fuse(candidates, reading.fusion, reading.order_by)))
+            shown = time.monotonic()
+
+    return replace(reading, on_progress=on_progress)
