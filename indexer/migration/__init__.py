@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from indexer.migration.cluster import migrate_index
 from indexer.migration.copying import Watcher
 from indexer.migration.embedded import migrate_folder
 from indexer.stores import open_store
+from indexer.stores.cluster.connection import Connection, patient
 from indexer.stores.format import OldFormatError
 
 
@@ -33,10 +35,6 @@ def migrate(location: str, watcher: Watcher, **access: Any) -> Migrated | None:
         return Migrated(progress.read, progress.written) if progress else None
     if current:
         return None
-
-    from indexer.migration.cluster import migrate_index
-    from indexer.stores.cluster.connection import Connection, patient
-
     with closing(Connection(location, **access)) as connection, patient():
         done, old_index = migrate_index(connection, watcher)
     return Migrated(done.read, done.written, old_index)

@@ -11,17 +11,15 @@ from dataclasses import dataclass
 from datetime import date
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 import tantivy
 from pydantic import ValidationError
 
 from indexer.errors import StoreError, describe_invalid
 from indexer.records.patent import Patent
+from indexer.stores.cluster.connection import Connection
 from indexer.stores.packing import decompress
-
-if TYPE_CHECKING:
-    from indexer.stores.cluster.connection import Connection
 
 _IDS_A_PAGE = 5000
 
@@ -88,7 +86,7 @@ class OldFolder:
 
 
 class OldIndex:
-    def __init__(self, connection: "Connection") -> None:
+    def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
     def count(self) -> int:

@@ -7,8 +7,6 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain
 
 from indexer.query.tree import Has, Node, Or
 from indexer.records.classes import class_levels
@@ -180,13 +178,8 @@ def _cited(record: Patent) -> frozenset[str]:
 
 
 def _codes(record: Patent) -> Iterator[str]:
-    return chain.from_iterable(map(_levels, record.cpc or record.ipc))
-
-
-@lru_cache(1 << 16)
-def _levels(code: str) -> list[str]:
-    """Its subclass, main group and subgroup."""
-    return class_levels(code)[2:]
+    """The subclass, main group and subgroup of each of its classes."""
+    return (level for code in record.cpc or record.ipc for level in class_levels(code)[2:])
 
 
 def _with_length(vector: Vector, length: float) -> Vector:

@@ -4,12 +4,9 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from indexer.prefilter.terms import Terms, by_stem, heaviest, telling_words
-
-if TYPE_CHECKING:
-    from indexer.stores.protocol import Head
+from indexer.stores.protocol import Head
 
 RECORDS = 20
 WORDS = 40
@@ -19,7 +16,7 @@ FALLOFF = 0.15
 """A record that scores this share less than the best counts 1/e as much, so a clear winner stays first."""
 
 
-def with_feedback(terms: Terms, best: Sequence["Head"]) -> Terms:
+def with_feedback(terms: Terms, best: Sequence[Head]) -> Terms:
     """`best` are the first matches of `terms`, in order."""
     weighted: list[tuple[str, float]] = []
     for match in best[:RECORDS]:

@@ -3,8 +3,9 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import Stemmer
 
@@ -13,7 +14,8 @@ from indexer.words import words
 
 # Over three zones and with feedback, this leaves half of a cluster's 1,024 clauses to the keywords.
 MAX_TERMS = 150
-_REMEMBERED_WORDS = 1 << 17
+REMEMBERED_WORDS = 1 << 17
+"""A search or an import stems every word of whole patents."""
 
 STOP_WORDS = frozenset(
     words(
@@ -81,28 +83,12 @@ def heaviest(weights: Mapping[str, float], most: int) -> dict[str, float]:
     return dict(sorted(weights.items(), key=lambda item: (-item[1], -len(item[0]), item[0]))[:most])
 
 
-class _Remembered(dict[str, str]):
-    def __init__(self, make: Callable[[str], str]) -> None:
-        self._make = make
-
-    def __missing__(self, word: str) -> str:
-        if len(self) > _REMEMBERED_WORDS:
-            self.clear()
-        self[word] = made = self._make(word)
-        return made
-
-
-def remembered(make: Callable[[str], str]) -> Callable[[str], str]:
-    """As `lru_cache`, but it keeps no order. A search or an import looks up every word of whole patents."""
-    return _Remembered(make).__getitem__
-
-
-@remembered
+@lru_cache(REMEMBERED_WORDS)
 def stem(word: str) -> str:
     # A stemmer is cheap to make and cannot be shared between threads.
     return str(Stemmer.Stemmer("english", 0).stemWord(word))
 
 
-@remembered
+@lru_cache(REMEMBERED_WORDS)
 def _term(word: str) -> str:
     return "" if word in STOP_WORDS or word.isdigit() or len(word.encode()) < 2 else stem(word)

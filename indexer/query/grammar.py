@@ -1,7 +1,5 @@
 """The grammar of the keyword language, with the spellings of Espacenet, the USPTO and Google Patents."""
 
-from functools import cache
-
 from lark import Lark
 
 from indexer.query.lookalikes import FORMULA
@@ -16,7 +14,7 @@ _SPACED_NUMBER = r"(?-i:[A-Z]{2} \d[\d,\/]{5,}( [A-Z]\d?\b)?)"
 _CHEMICAL = (
     rf"\b({FORMULA}\((?-i:[A-Z])\w{{0,9}}\)|poly\([\w,-]{{1,60}}\))|\(meth\)(?=\w)|\([rsez+±-]\)(?=-\w)"
 )
-_GRAMMAR = rf"""
+_RULES = rf"""
 clause: term (JOIN? term)*
 term: NOT? operand (NEAR operand)*
 operand: PREFIX? (WORD | QUOTED | "(" clause ")") SUFFIX? | LIST QUOTED | COMPARISON | PREFIX RANGE
@@ -35,7 +33,4 @@ WORD: /{_SPACED_CLASS}|{_SPACED_NUMBER}/i
 %ignore /[\s,;]+/
 """.replace("NEAR_WORD", r"(?-i:NEAR)|near\/?\d+|adj(\/?\d+)?")
 
-
-@cache
-def grammar() -> Lark:
-    return Lark(_GRAMMAR, start="clause", parser="lalr", propagate_positions=True, keep_all_tokens=True)
+GRAMMAR = Lark(_RULES, start="clause", parser="lalr", propagate_positions=True, keep_all_tokens=True)

@@ -80,8 +80,6 @@ _MARKS = {
 
 def objection(term: str) -> str | None:
     """Why an unquoted term cannot be taken for words, wherever it stands."""
-    if term.removesuffix("*").isalpha():
-        return None
     cause = next(_objections(term), None)
     return cause and f'{cause}. For the words, write "{term[:40]}"'
 

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
 
 from indexer.query.tree import Near, WordRun
 
@@ -40,13 +39,8 @@ def _followed(text: str, firsts: Spans, seconds: Spans, distance: int) -> bool:
 
 def _spans(run: WordRun, text: str) -> Iterator[tuple[int, int]]:
     """Each begins with the space before its first word. They may overlap."""
-    pattern, start = _run_pattern(run), 0
+    slots = (f"(?>(?:{'|'.join(map(word_pattern, slot))})(?= ))" for slot in run)
+    pattern, start = re.compile(" " + " +".join(slots)), 0
     while found := pattern.search(text, start):
         yield found.span()
         start = found.start() + 1
-
-
-@lru_cache(256)
-def _run_pattern(run: WordRun) -> re.Pattern[str]:
-    slots = (f"(?>(?:{'|'.join(map(word_pattern, slot))})(?= ))" for slot in run)
-    return re.compile(" " + " +".join(slots))

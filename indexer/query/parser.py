@@ -11,7 +11,7 @@ from lark import Token, Tree, UnexpectedInput, UnexpectedToken
 from indexer.errors import InputError
 from indexer.query import Searches
 from indexer.query.fields import NAMES, SINGLE, Fields, between, compared, holds_words, named_fields, value
-from indexer.query.grammar import grammar
+from indexer.query.grammar import GRAMMAR
 from indexer.query.lookalikes import objection, search_name
 from indexer.query.neighbours import misreadings
 from indexer.query.proximity import proximity, reach_of
@@ -37,7 +37,7 @@ def parse_query(text: str, searches: Searches | None) -> Node:
     reader = _Reader(text, searches)
     reader.check_brackets()
     try:
-        tree = grammar().parse(text)
+        tree = GRAMMAR.parse(text)
     except UnexpectedInput as error:
         if isinstance(error, UnexpectedToken) and error.token.type == "$END":
             raise reader.fault(len(text.rstrip()), "a word is missing at the end") from None

@@ -36,12 +36,11 @@ def open_store(
 
     from indexer.stores.cluster.connection import Connection
     from indexer.stores.cluster.store import ClusterStore
+    from indexer.stores.foreign.store import ForeignStore
 
     connection = Connection(str(location), api_key, user, password, ca, aws_region, check)
     try:
         if fields:
-            from indexer.stores.foreign.store import ForeignStore
-
             return ForeignStore(connection, fields, create=create)
         return ClusterStore(connection, create=create)
     except BaseException:

@@ -4,12 +4,13 @@ import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 import tantivy
 from pydantic_core import to_json
 
-from indexer.prefilter.terms import STOP_WORDS, remembered, stem
+from indexer.prefilter.terms import REMEMBERED_WORDS, STOP_WORDS, stem
 from indexer.prefilter.zones import OPENING, SUMMARY, WHOLE_TEXT, ZONES
 from indexer.query.tree import SECTIONS
 from indexer.records.patent import Patent
@@ -140,7 +141,7 @@ def _words(record: dict[str, Any], field: str) -> str:
     return fold(" ".join(part if isinstance(part, str) else part["text"] for part in parts))
 
 
-@remembered
+@lru_cache(REMEMBERED_WORDS)
 def _spaced_stem(word: str) -> str:
     return "" if word in STOP_WORDS else f"{stem(word)} "
 

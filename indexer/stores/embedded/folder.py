@@ -9,18 +9,15 @@ import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import tantivy
+from filelock import FileLock
 
 from indexer.errors import EmptyStoreError, InputError, StoreError, StoreUnavailableError
 from indexer.query.tree import EVERYTHING, Node
 from indexer.stores.conditions import too_broad
 from indexer.stores.embedded.documents import schema
 from indexer.stores.format import FORMAT_VERSION, check_format
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
 
 WRITER_WAIT_SECONDS = 300.0
 _HEAP_BYTES = 256_000_000
@@ -33,7 +30,7 @@ class Folder:
         self.path, self.check = path, check
         # A level down, so that a release with another format, still running, cannot write into them.
         self._files = path / _INDEX / str(FORMAT_VERSION)
-        self._lock: BaseFileLock | None = None
+        self._lock = FileLock(path / _LOCK)
         self._guard = threading.Lock()
         self._links: Path | None = None
         self.commit = b""
@@ -62,18 +59,14 @@ class Folder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        from filelock import FileLock  # It is slow to import, and a search takes no lock.
-
         if self._links:
             raise StoreError(f"The store at {self.path} cannot be written: the folder is read-only.")
-        with self._guard:
-            lock = self._lock = self._lock or FileLock(self.path / _LOCK)
         try:
             with self.errors("written"):
-                lock.acquire(WRITER_WAIT_SECONDS)
+                self._lock.acquire(WRITER_WAIT_SECONDS)
             yield
         finally:
-            lock.release()
+            self._lock.release()
 
     @contextmanager
     def writer(self) -> Iterator[tantivy.IndexWriter]:
