@@ -16,15 +16,14 @@ from indexer.errors import StoreError, StoreUnavailableError
 from indexer.migration.copying import Progress, Watcher, copy
 from indexer.migration.format_1 import OldFolder
 from indexer.stores import open_store
+from indexer.stores.embedded.folder import INDEX, LOCK, MARKER
 from indexer.stores.format import FORMAT_VERSION
 from indexer.stores.writing import Store
-
-_MARKER, _LOCK, _INDEX = "claimrank.json", "writer.lock", "index"
 
 
 class _NewFolder:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder / _INDEX / "migration"
+        self.folder = folder / INDEX / "migration"
         self.store = self.folder / "store"
         self._note = self.folder / "progress.json"
 
@@ -52,10 +51,10 @@ def migrate_folder(folder: Path, watcher: Watcher) -> Progress | None:
     if not (_is_old(folder) or new.folder.exists()):
         return None
     try:
-        with FileLock(folder / _LOCK, timeout=0):
+        with FileLock(folder / LOCK, timeout=0):
             if _is_old(folder):
                 progress = _copy_and_switch(folder, new, watcher)
-            for file in filter(Path.is_file, (folder / _INDEX).iterdir()):
+            for file in filter(Path.is_file, (folder / INDEX).iterdir()):
                 file.unlink()
             shutil.rmtree(new.folder)
     except Timeout:
@@ -66,21 +65,21 @@ def migrate_folder(folder: Path, watcher: Watcher) -> Progress | None:
 
 
 def _copy_and_switch(folder: Path, new: _NewFolder, watcher: Watcher) -> Progress:
-    built, final = (store / _INDEX / str(FORMAT_VERSION) for store in (new.store, folder))
+    built, final = (store / INDEX / str(FORMAT_VERSION) for store in (new.store, folder))
     if final.exists():  # A run was killed just before the switch, and the old store may have changed since.
         final.rename(built)
     progress = copy(_opened(folder), new, watcher)
     built.rename(final)
-    (new.store / _MARKER).replace(folder / _MARKER)
+    (new.store / MARKER).replace(folder / MARKER)
     return progress
 
 
 def _is_old(folder: Path) -> bool:
-    return bool(json.loads((folder / _MARKER).read_bytes())["format_version"] == 1)
+    return bool(json.loads((folder / MARKER).read_bytes())["format_version"] == 1)
 
 
 def _opened(folder: Path) -> OldFolder:
     try:
-        return OldFolder(folder / _INDEX)
+        return OldFolder(folder / INDEX)
     except ValueError as error:
         raise StoreError(f"The store at {folder} cannot be opened: {error}") from error

@@ -23,10 +23,9 @@ def _for_one_record(leaf: Node) -> float:
         return finding
     placing = sum(
         _finding(first + second) * (2 if len(first + second) == 2 else leaf.distance)
-        for first in leaf.left
-        for second in leaf.right
+        for first, second in leaf.pairs
     )
-    return min(placing * (1 if leaf.ordered else 2), finding + _READING)
+    return min(placing, finding + _READING)
 
 
 def _finding(run: WordRun) -> float:

@@ -6,7 +6,9 @@ from datetime import date, timedelta
 from indexer.errors import InputError
 from indexer.query.classes import classified
 from indexer.query.tree import (
+    DATES,
     SECTIONS,
+    TEXT_FIELDS,
     Between,
     Classified,
     Has,
@@ -25,11 +27,8 @@ from indexer.words import fold
 
 Fields = tuple[str, ...]
 
-NAMES = ("applicant", "inventor")
-TEXT = (*SECTIONS, *NAMES)
 SINGLE = {(field,) for field in ("number", "country", "kind", "application")}
 """The fields in which two values joined by AND would find nothing."""
-DATES = ("published", "filed", "priority")
 _SPELLINGS: dict[Fields, str] = {
     ("title",): "ti ttl en_ti",
     ("abstract",): "ab abst en_ab",
@@ -100,7 +99,7 @@ def named_fields(names: str) -> Fields:
 
 
 def holds_words(fields: Fields) -> bool:
-    return set(fields) <= set(TEXT)
+    return set(fields) <= set(TEXT_FIELDS)
 
 
 def value(fields: Fields, text: str) -> Node:

@@ -10,12 +10,12 @@ from lark import Token, Tree, UnexpectedInput, UnexpectedToken
 
 from indexer.errors import InputError
 from indexer.query import Searches
-from indexer.query.fields import NAMES, SINGLE, Fields, between, compared, holds_words, named_fields, value
+from indexer.query.fields import SINGLE, Fields, between, compared, holds_words, named_fields, value
 from indexer.query.grammar import GRAMMAR
 from indexer.query.lookalikes import objection, search_name
 from indexer.query.neighbours import misreadings
 from indexer.query.proximity import proximity, reach_of
-from indexer.query.tree import SECTIONS, And, Named, Node, Not, Or, joined, leaves
+from indexer.query.tree import NAMES, SECTIONS, And, Named, Node, Not, Or, joined, leaves
 
 MAX_CHARACTERS = 20_000
 MAX_DEPTH = 30
@@ -97,8 +97,6 @@ class _Reader:
 
     def check_juxtaposed(self, left: Tree[Token], right: Tree[Token], fields: Fields) -> None:
         """Nothing between two terms means AND, but a list usually means OR."""
-        if isinstance(right.children[0], Token):  # NOT
-            return
         if fields in SINGLE:
             raise self.fault(right.meta.start_pos, f"a record has one {fields[0]}; write OR between several")
         if "," in self.text[left.meta.end_pos - 1 : right.meta.start_pos] and not set(fields) <= set(NAMES):
@@ -107,8 +105,6 @@ class _Reader:
 
     def check_names(self, left: Tree[Token], right: Tree[Token], first: Node, second: Node) -> None:
         """S1 beside a word with no operator may as well be a term, as in S1 protein."""
-        if isinstance(right.children[0], Token):  # NOT
-            return
         for tree, node in ((left, first), (right, second)):
             if isinstance(node, Named):
                 cause = f'write AND beside the search {node}, or "{node}" for the word'
@@ -123,7 +119,7 @@ class _Reader:
                 terms.append(self.term(child, fields))
                 ors.append(isinstance(before, Token) and before.lower() in ("or", "|", "||"))
                 places.append((before.start_pos or 0) if isinstance(before, Token) else child.meta.start_pos)
-                if isinstance(before, Tree):
+                if isinstance(before, Tree) and not _is_negated(child):
                     self.check_juxtaposed(before, child, fields)
                     self.check_names(before, child, terms[-2], terms[-1])
         if len(set(ors[1:])) < 2:
@@ -146,7 +142,7 @@ class _Reader:
                     reaches.append(reach_of(operator))
             with self.at(operators[0]):
                 node = proximity(operands, reaches, fields)
-        return Not(node) if isinstance(tree.children[0], Token) else node
+        return Not(node) if _is_negated(tree) else node
 
     def operand(self, tree: Tree[Token], fields: Fields) -> Node:
         tokens = {child.type: child for child in tree.children if isinstance(child, Token)}
@@ -197,6 +193,10 @@ class _Reader:
         if not (earlier := self.searches(name)):
             raise InputError(f"this matter has no search {name}. {as_word}")
         return Named((earlier,), name)
+
+
+def _is_negated(term: Tree[Token]) -> bool:
+    return isinstance(term.children[0], Token)
 
 
 def _split(terms: list[Node], starts: list[bool]) -> list[list[Node]]:

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from indexer.stores.reading import StoreReader
 
 
-def resolved(condition: Node, store: "StoreReader", notes: list[str] | None = None) -> Node:
-    """The same condition with no `Classified` or `Linked` in it. What the user should know joins `notes`."""
+def resolved(condition: Node, store: "StoreReader") -> tuple[Node, list[str]]:
+    """The same condition with no `Classified` or `Linked` in it, and what the user should know of that."""
     classes, stored_codes = ClassRule(), cache(store.class_codes)
     links = list(dict.fromkeys(leaf for leaf, _ in leaves(condition) if isinstance(leaf, Linked)))
     link_notes: list[str] = []
@@ -42,9 +42,7 @@ def resolved(condition: Node, store: "StoreReader", notes: list[str] | None = No
         return node
 
     plain = resolve(condition, False)
-    if notes is not None:
-        notes += [note for note in [*classes.notes, *link_notes] if note not in notes]
-    return plain
+    return plain, [*classes.notes, *link_notes]
 
 
 def _followed(links: list[Linked], store: "StoreReader", notes: list[str]) -> dict[Linked, Node]:

@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import product
 from typing import Literal
 
 SECTIONS = ("title", "abstract", "claims", "description")
+NAMES = ("applicant", "inventor")
+TEXT_FIELDS = (*SECTIONS, *NAMES)
+DATES = ("published", "filed", "priority")
 
 System = Literal["ipc", "cpc"]
 Slot = tuple[str, ...]
@@ -37,6 +41,11 @@ class Near:
     right: tuple[WordRun, ...]
     distance: int
     ordered: bool
+
+    @property
+    def pairs(self) -> list[tuple[WordRun, WordRun]]:
+        """Each way in which it can hold: what comes first in the text, and what follows."""
+        return [*product(self.left, self.right), *(() if self.ordered else product(self.right, self.left))]
 
     def __str__(self) -> str:
         left, right = (_either([_run_text(run) for run in side]) for side in (self.left, self.right))

@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from indexer.errors import InputError
-from indexer.query.tree import SECTIONS
+from indexer.query.tree import DATES, SECTIONS
 from indexer.records.classes import split_classes
 from indexer.records.patent import Patent
 
-DATES = ("published", "filed", "priority")
 PARTS = {
     "description": ("text", "number"),
     "citations": ("id", "by", "category"),

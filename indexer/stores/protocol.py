@@ -51,7 +51,6 @@ class Head:
     read: ReadFrom
     opening: str = ""
     """The telling words at the start of its description, in any order."""
-    added: datetime | None = None
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,8 @@ class EngineSearch:
     needs_word: bool = False
     """Whether a record must have one of the terms' words."""
     sort: Sort = "relevance"
+    notes: Sequence[str] = ()
+    """What the user should know of how the filters were read."""
 
 
 class StoreReader(ABC):
@@ -86,9 +88,9 @@ class StoreReader(ABC):
         score is 0, and undated records come last. A record must have one of the terms' words, unless
         keywords, a class or `within` singled it out.
         """
-        notes: list[str] = []
-        found = self._matches(self._search(terms, filters, sort, notes), limit, facets)
-        return replace(found, notes=notes + found.notes)
+        search = self._search(terms, filters, sort)
+        found = self._matches(search, limit, facets)
+        return replace(found, notes=[*search.notes, *found.notes])
 
     def ranked(
         self, terms: Terms | None, filters: Filters, limit: int | None, sort: Sort = "relevance"
@@ -103,7 +105,7 @@ class StoreReader(ABC):
     def unclassified(self, filters: Filters) -> int:
         """How many records a class filter passes over only because they have no class."""
         condition = conditions.passed_over(filters)
-        return self._count(EngineSearch(self._runnable(condition))) if condition else 0
+        return self._count(self._runnable(condition)) if condition else 0
 
     def scan(self, filters: Filters | None = None, seed: int | None = None) -> Iterator[Patent]:
         """Every record that passes, whole, in the order of the ids or, with a seed, in a random order.
@@ -165,17 +167,16 @@ class StoreReader(ABC):
         with self._frequencies_lock:
             self._frequencies.clear()
 
-    def _search(
-        self, terms: Terms | None, filters: Filters, sort: Sort = "relevance", notes: list[str] | None = None
-    ) -> EngineSearch:
+    def _search(self, terms: Terms | None, filters: Filters, sort: Sort = "relevance") -> EngineSearch:
         # What the user singled out is a match even if it shares no word with the claim.
         singled_out = filters.keywords or filters.ipc or filters.cpc or filters.within is not None
-        condition = self._runnable(conditions.passing(filters), notes)
-        return EngineSearch(condition, terms, terms is not None and not singled_out, sort)
+        search = self._runnable(conditions.passing(filters))
+        return replace(search, terms=terms, needs_word=terms is not None and not singled_out, sort=sort)
 
-    def _runnable(self, condition: Node, notes: list[str] | None = None) -> Node:
-        plain = resolved(condition, self, notes)
-        return conditions.with_leaves(plain, lambda leaf, _: conditions.on_stored_fields(leaf))
+    def _runnable(self, condition: Node) -> EngineSearch:
+        plain, notes = resolved(condition, self)
+        on_fields = conditions.with_leaves(plain, lambda leaf, _: conditions.on_stored_fields(leaf))
+        return EngineSearch(on_fields, notes=notes)
 
     def _with_numbers(self, numbers: set[str]) -> set[str]:
         """The stored ids that are one of these numbers, with or without a kind code."""

@@ -6,6 +6,7 @@ from indexer.prefilter.zones import OPENING, SUMMARY, WHOLE_TEXT, ZONES
 from indexer.records.patent import Patent
 from indexer.records.pieces import patent_cuts, rejoin, slice_patent, split_at
 from indexer.stores.cluster.analysis import STEMS, WORDS
+from indexer.stores.cluster.layout import IndexField, Layout, ScoredField
 from indexer.stores.format import DERIVED_DAYS, DERIVED_VALUES, FORMAT_VERSION, derived, read_coverage
 from indexer.stores.protocol import Head, Json, Stored
 
@@ -75,27 +76,49 @@ def to_document(patent: Patent) -> Json:
     return record | {"piece_count": len(cuts), "search": derived(patent, len(cuts))}
 
 
-def read_head(source: Json, score: float = 0.0) -> Head:
-    search = source["search"]
-    read = read_coverage(search["coverage"], 1).read
-    record = Patent.model_validate(_record(source))
-    return Head(record, score, source["piece_count"], read, search.get(OPENING.name, ""), _added(source))
+class OwnLayout(Layout):
+    def __init__(self) -> None:
+        self.values = _fields(
+            {name: f"search.{name}" for name in DERIVED_VALUES},
+            {name: name for name in ("id", "application", "family", "ipc", "cpc")},
+            also_published="also_published.id",
+            applicant="applicants.keyword",
+            inventor="inventors.keyword",
+        )
+        self.days = _fields({name: f"search.{name}" for name in DERIVED_DAYS}, filed="filed", added="added")
+        self.words = _fields(
+            {name: name for name in ("title", "abstract", "claims")},
+            description="pieces.text",
+            applicant="applicants",
+            inventor="inventors",
+        )
+        paths = {WHOLE_TEXT: WHOLE_TEXT.name, SUMMARY: SUMMARY.name, OPENING: f"search.{OPENING.name}"}
+        self.scored = [ScoredField(IndexField(path), zone.weight, zone.k1) for zone, path in paths.items()]
 
+    def fetch(self, whole: bool) -> Json:
+        return {"_source": True if whole else {"excludes": NOT_IN_A_HEAD}}
 
-def read_whole(source: Json) -> Stored:
-    record, cuts = _record(source), None
-    if layout := source.get("layout"):
-        pieces = [piece["text"] for piece in source.get("pieces", ())]
-        texts, cuts = rejoin(pieces, layout["gaps"], layout["lengths"])
-        places = layout.get("places") or [{}] * len(texts)
-        record["description"] = [place | {"text": text} for place, text in zip(places, texts, strict=True)]
-    patent = Patent.model_validate(record)
-    return Stored(patent, slice_patent(patent, cuts or None), _added(source))
+    def head(self, hit: Json, score: float) -> Head:
+        source, search = hit["_source"], hit["_source"]["search"]
+        read = read_coverage(search["coverage"], 1).read
+        record = Patent.model_validate(_record(source))
+        return Head(record, score, source["piece_count"], read, search.get(OPENING.name, ""))
+
+    def whole(self, hit: Json) -> Stored:
+        source = hit["_source"]
+        record, cuts = _record(source), None
+        if layout := source.get("layout"):
+            pieces = [piece["text"] for piece in source.get("pieces", ())]
+            texts, cuts = rejoin(pieces, layout["gaps"], layout["lengths"])
+            places = layout.get("places") or [{}] * len(texts)
+            record["description"] = [at | {"text": text} for at, text in zip(places, texts, strict=True)]
+        patent = Patent.model_validate(record)
+        return Stored(patent, slice_patent(patent, cuts or None), datetime.fromisoformat(source["added"]))
 
 
 def _record(source: Json) -> Json:
     return {name: value for name, value in source.items() if name in Patent.model_fields}
 
 
-def _added(source: Json) -> datetime:
-    return datetime.fromisoformat(source["added"])
+def _fields(*tables: dict[str, str], **paths: str) -> dict[str, IndexField]:
+    return {name: IndexField(path) for table in (*tables, paths) for name, path in table.items()}

@@ -8,10 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from indexer.prefilter.zones import OPENING, SUMMARY, WHOLE_TEXT
 from indexer.query.tree import QueryPhrase
-from indexer.stores.cluster import documents
-from indexer.stores.format import DERIVED_DAYS, DERIVED_VALUES
 from indexer.stores.protocol import Head, Json, Stored
 
 NOTHING: Json = {"match_none": {}}
@@ -96,35 +93,6 @@ class Layout(ABC):
     def whole(self, hit: Json) -> Stored: ...
 
 
-class OwnLayout(Layout):
-    def __init__(self) -> None:
-        self.values = _fields(
-            {name: f"search.{name}" for name in DERIVED_VALUES},
-            {name: name for name in ("id", "application", "family", "ipc", "cpc")},
-            also_published="also_published.id",
-            applicant="applicants.keyword",
-            inventor="inventors.keyword",
-        )
-        self.days = _fields({name: f"search.{name}" for name in DERIVED_DAYS}, filed="filed", added="added")
-        self.words = _fields(
-            {name: name for name in ("title", "abstract", "claims")},
-            description="pieces.text",
-            applicant="applicants",
-            inventor="inventors",
-        )
-        paths = {WHOLE_TEXT: WHOLE_TEXT.name, SUMMARY: SUMMARY.name, OPENING: f"search.{OPENING.name}"}
-        self.scored = [ScoredField(IndexField(path), zone.weight, zone.k1) for zone, path in paths.items()]
-
-    def fetch(self, whole: bool) -> Json:
-        return {"_source": True if whole else {"excludes": documents.NOT_IN_A_HEAD}}
-
-    def head(self, hit: Json, score: float) -> Head:
-        return documents.read_head(hit["_source"], score)
-
-    def whole(self, hit: Json) -> Stored:
-        return documents.read_whole(hit["_source"])
-
-
 def any_of(queries: Sequence[Json]) -> Json:
     queries = [query for query in queries if query != NOTHING]
     if len(queries) > 1:
@@ -144,7 +112,3 @@ def alternations(patterns: Iterable[str], around: str = "{}") -> Iterator[str]:
         length += len(pattern) + 1
     if some:
         yield around.format(f"({'|'.join(some)})")
-
-
-def _fields(*tables: dict[str, str], **paths: str) -> dict[str, IndexField]:
-    return {name: IndexField(path) for table in (*tables, paths) for name, path in table.items()}

@@ -110,12 +110,8 @@ class Translator:
     def _in_field(self, node: QueryPhrase | Near, name: str, field: IndexField) -> list[Json]:
         if isinstance(node, Near):
             # An unordered interval would let one word fill both sides.
-            pairs = [
-                *product(node.left, node.right),
-                *(() if node.ordered else product(node.right, node.left)),
-            ]
-            rules = [self._in_order([self._run(run) for run in pair], node.distance - 1) for pair in pairs]
-            return [{"intervals": {field.path: rule}} for rule in rules]
+            pairs = ([self._run(run) for run in pair] for pair in node.pairs)
+            return [{"intervals": {field.path: self._in_order(pair, node.distance - 1)}} for pair in pairs]
         if query := self.layout.phrase(node, name):
             return [query]
         if len(node.run) > 1:

@@ -13,8 +13,7 @@ from indexer.records.numbers import without_kind
 from indexer.records.patent import Patent
 from indexer.stores.cluster.connection import BUSY, Connection, RefusedError, attempts, patient, reason
 from indexer.stores.cluster.creation import create_store
-from indexer.stores.cluster.documents import NOT_IN_A_HEAD, read_whole, to_document
-from indexer.stores.cluster.layout import OwnLayout
+from indexer.stores.cluster.documents import NOT_IN_A_HEAD, OwnLayout, to_document
 from indexer.stores.cluster.reader import ClusterReader
 from indexer.stores.format import FORMAT_VERSION, check_format, read_coverage
 from indexer.stores.protocol import Json, Merge, Prepared, StoreStatus, Written
@@ -51,7 +50,7 @@ class ClusterStore(ClusterReader, Store):
         batch = Batch(records, merge, to_document)
 
         def action(id: str, found: Json) -> bytes:
-            if not (document := batch.document(id, read_whole(found["_source"]) if found["found"] else None)):
+            if not (document := batch.document(id, self._layout.whole(found) if found["found"] else None)):
                 return b""
             # Both forms fail with 409 if another writer came between, and the record is then merged anew.
             if found["found"]:

@@ -12,7 +12,7 @@ from pydantic_core import to_json
 
 from indexer.prefilter.terms import REMEMBERED_WORDS, STOP_WORDS, stem
 from indexer.prefilter.zones import OPENING, SUMMARY, WHOLE_TEXT, ZONES
-from indexer.query.tree import SECTIONS
+from indexer.query.tree import NAMES, SECTIONS, TEXT_FIELDS
 from indexer.records.patent import Patent
 from indexer.records.pieces import patent_cuts, slice_patent
 from indexer.stores.format import DERIVED_DAYS, DERIVED_VALUES, derived, read_from
@@ -27,7 +27,6 @@ ID_PARTS = ("id_1", "id_2", "id_3")
 
 _VALUES = (*DERIVED_VALUES, "id", "also_published", "application", "family", "ipc", "cpc")
 _FACET_VALUES = ("applicant_name", "inventor_name", "year")
-_WORDS = (*SECTIONS, "applicant", "inventor")
 _NUMBERS = (*DERIVED_DAYS, "filed", "added", "pieces", *ID_PARTS)
 _PART_BYTES = 8
 # Dividing the counts of the whole text makes the fixed k1 saturate about as late as that zone's own.
@@ -40,7 +39,7 @@ def schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     for name in _VALUES + _FACET_VALUES:
         builder.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
-    for name in _WORDS:
+    for name in TEXT_FIELDS:
         builder.add_text_field(name, tokenizer_name="whitespace")
     for zone in ZONES:
         builder.add_text_field(zone.name, tokenizer_name="whitespace", index_option="freq")
@@ -58,7 +57,7 @@ def to_document(patent: Patent) -> Json:
     values = derived(patent, len(cuts))
     opening = values.pop("opening", "")
     read = read_from(bool(patent.description), len(cuts))
-    words = {name: _words(record | body, name) for name in _WORDS}
+    words = {name: _words(record | body, name) for name in TEXT_FIELDS}
     id = patent.id.encode().ljust(_PART_BYTES * len(ID_PARTS), b"\0")
     return {
         **values,
@@ -109,14 +108,14 @@ def read_id(parts: Sequence[int]) -> str | None:
 def read_head(document: tantivy.Document, score: float = 0.0) -> Head:
     head = json.loads(document["head"][0])
     record = Patent.model_validate(head["record"])
-    return Head(record, score, head["pieces"], head["read"], head["opening"], _added(document))
+    return Head(record, score, head["pieces"], head["read"], head["opening"])
 
 
 def read_whole(document: tantivy.Document) -> Stored:
     record = _record(document)
     cuts = [(paragraph, offset) for paragraph, offset in record.pop("cuts")]
     patent = Patent.model_validate(record)
-    return Stored(patent, slice_patent(patent, cuts), _added(document))
+    return Stored(patent, slice_patent(patent, cuts), _EPOCH + int(document["added"][0]) * _MILLISECOND)
 
 
 def read_words(document: tantivy.Document, field: str) -> str:
@@ -129,12 +128,8 @@ def _record(document: tantivy.Document) -> dict[str, Any]:
     return record | dict(json.loads(decompress(document["body"][0])))
 
 
-def _added(document: tantivy.Document) -> datetime:
-    return _EPOCH + int(document["added"][0]) * _MILLISECOND
-
-
 def _words(record: dict[str, Any], field: str) -> str:
-    if field in ("applicant", "inventor"):
+    if field in NAMES:
         # No query word matches the bar, so a phrase cannot run from one name into the next.
         return " | ".join(map(fold, record[f"{field}s"]))
     parts = [record[field]] if isinstance(record[field], str) else record[field]

@@ -21,7 +21,7 @@ from indexer.stores.format import FORMAT_VERSION, check_format
 
 WRITER_WAIT_SECONDS = 300.0
 _HEAP_BYTES = 256_000_000
-_MARKER, _LOCK, _INDEX, _UNFINISHED = "claimrank.json", "writer.lock", "index", "index.new"
+MARKER, LOCK, INDEX, _UNFINISHED = "claimrank.json", "writer.lock", "index", "index.new"
 _COMMIT = "meta.json"
 
 
@@ -29,14 +29,14 @@ class Folder:
     def __init__(self, path: Path, create: bool, check: Callable[[], None]) -> None:
         self.path, self.check = path, check
         # A level down, so that a release with another format, still running, cannot write into them.
-        self._files = path / _INDEX / str(FORMAT_VERSION)
-        self._lock = FileLock(path / _LOCK)
+        self._files = path / INDEX / str(FORMAT_VERSION)
+        self._lock = FileLock(path / LOCK)
         self._guard = threading.Lock()
         self._links: Path | None = None
         self.commit = b""
         """Changes whenever the records do."""
         with self.errors("opened"):
-            if not (path / _INDEX).exists():
+            if not (path / INDEX).exists():
                 self._create(create)
             self._check_format()
             if not all(os.access(one, os.W_OK) for one in (self._files, *self._files.glob(".*.lock"))):
@@ -83,7 +83,7 @@ class Folder:
                 with self.errors("written"):
                     writer.wait_merging_threads()
                 with suppress(OSError):  # Tantivy lets only the writer's user read it
-                    shutil.copymode(self.path / _MARKER, self._files / _COMMIT)
+                    shutil.copymode(self.path / MARKER, self._files / _COMMIT)
 
     @contextmanager
     def errors(self, action: str, condition: Node = EVERYTHING) -> Iterator[None]:
@@ -113,7 +113,7 @@ class Folder:
                 (self._links / file.name).symlink_to(file.absolute())
 
     def _check_format(self) -> None:
-        marker = self.path / _MARKER
+        marker = self.path / MARKER
         version = json.loads(marker.read_bytes()).get("format_version") if marker.exists() else None
         check_format(version, str(self.path))
 
@@ -121,21 +121,21 @@ class Folder:
         """The index takes its name last, so a folder is either a whole store or none."""
         if self.path.is_file():
             raise StoreError(f"{self.path} is a file; give --store a folder.")
-        if (self.path / _MARKER).exists() and (self.path / _MARKER).stat().st_size:
+        if (self.path / MARKER).exists() and (self.path / MARKER).stat().st_size:
             self._check_format()  # a migration may have been cut short
-        ours = (_MARKER, _LOCK, _INDEX, _UNFINISHED, "lost+found")
+        ours = (MARKER, LOCK, INDEX, _UNFINISHED, "lost+found")
         if any(p.name not in ours and not p.name.startswith(".") for p in self.path.glob("*")):
             raise StoreError(f"{self.path} holds other files and no claimrank store; give an empty folder.")
         if not allowed:
             raise EmptyStoreError(f"The store at {self.path} is empty; add patents with `claimrank index`.")
         with self.locked():
-            if not (self.path / _INDEX).exists():
+            if not (self.path / INDEX).exists():
                 unfinished = self.path / _UNFINISHED
                 shutil.rmtree(unfinished, ignore_errors=True)
                 (files := unfinished / self._files.name).mkdir(parents=True)
                 tantivy.Index(schema(), str(files)).config_reader("manual")
-                with (self.path / _MARKER).open("w") as marker:
+                with (self.path / MARKER).open("w") as marker:
                     json.dump({"format_version": FORMAT_VERSION}, marker)
                     marker.flush()
                     os.fsync(marker.fileno())
-                unfinished.rename(self.path / _INDEX)
+                unfinished.rename(self.path / INDEX)

@@ -123,19 +123,18 @@ class _Settling:
 
 def _placings(near: Near) -> list[Placing]:
     """The closest first."""
-    pairs = [*product(near.left, near.right), *(() if near.ordered else product(near.right, near.left))]
     # Slop reaches both ways, so it is centred on a window that lies wholly after the first word.
     slop = (near.distance - 1) // 2
     of_words = [
         Placing([(0, first[0]), (centre, second[0])], slop)
-        for first, second in pairs
+        for first, second in near.pairs
         if len(first) == len(second) == 1
         for centre in {1 + slop, near.distance - slop}
     ]
     of_phrases = [
         Placing([*enumerate(first), *enumerate(second, len(first) + gap)])
         for gap in range(near.distance)
-        for first, second in pairs
+        for first, second in near.pairs
         if len(first) + len(second) > 2
     ]
     return of_words + of_phrases

@@ -1,22 +1,17 @@
 """The store that needs no server: a Tantivy index in a folder."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from pathlib import Path
 
 from indexer.query.tree import Has
 from indexer.records.patent import Patent
 from indexer.stores.embedded.documents import for_tantivy, to_document
-from indexer.stores.embedded.folder import Folder
 from indexer.stores.embedded.reader import EmbeddedReader
 from indexer.stores.protocol import Merge, Prepared, Written
 from indexer.stores.writing import Batch, Store
 
 
 class EmbeddedStore(EmbeddedReader, Store):
-    def __init__(self, folder: Path, create: bool, check: Callable[[], None]) -> None:
-        super().__init__(Folder(folder, create, check))
-
     @staticmethod
     def prepare(patent: Patent) -> Prepared:
         try:

@@ -2,6 +2,7 @@
 
 from indexer.errors import InputError
 from indexer.query.tree import (
+    DATES,
     EVERYTHING,
     SECTIONS,
     Between,
@@ -16,7 +17,6 @@ from indexer.query.tree import (
     leaves,
     runs,
 )
-from indexer.stores.fields import DATES
 from indexer.stores.foreign.layout import MAP_NAMES, ForeignLayout
 from indexer.stores.protocol import Filters, Sort
 from indexer.words import words

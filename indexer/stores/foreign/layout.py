@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from indexer.errors import InputError
 from indexer.prefilter.zones import opening
-from indexer.query.tree import SECTIONS, QueryPhrase, is_truncated
+from indexer.query.tree import DATES, SECTIONS, TEXT_FIELDS, QueryPhrase, is_truncated
 from indexer.records.classes import office_class, split_classes
 from indexer.records.dates import partial_date
 from indexer.records.numbers import OFFICES, Number, canonical_id, parse_id
@@ -28,7 +28,7 @@ from indexer.stores.cluster.layout import (
     alternations,
     any_of,
 )
-from indexer.stores.fields import DATES, FieldMap, values_at
+from indexer.stores.fields import FieldMap, values_at
 from indexer.stores.foreign import spellings
 from indexer.stores.foreign.survey import DATE_TYPES, NUMBER_TYPES, Field, IndexedText, Survey, locate
 from indexer.stores.format import read_from
@@ -42,7 +42,6 @@ MAP_NAMES = {
     "also_published": "also_published.id",
 }
 """The fields that the query tree and a field map name differently."""
-TEXT_FIELDS = (*SECTIONS, "applicant", "inventor")
 
 # The longest text that the index has stands in for the whole, with weight 1.
 _WEIGHTS = {"description": 1.0, "claims": 0.3, "abstract": 0.4, "title": 0.2}

@@ -6,9 +6,9 @@ import textwrap
 from collections.abc import Iterator
 from datetime import date
 
-from indexer.query.tree import SECTIONS, Between, Classified, Has, Linked, Near, Node, QueryPhrase
+from indexer.query.tree import DATES, SECTIONS, Between, Classified, Has, Linked, Near, Node, QueryPhrase
 from indexer.records.numbers import parse_id
-from indexer.stores.fields import DATES, NAMES, FieldMap, values_at
+from indexer.stores.fields import NAMES, FieldMap, values_at
 from indexer.stores.foreign import abilities
 from indexer.stores.foreign.layout import ForeignLayout, readable_classes
 from indexer.stores.foreign.survey import DATE_TYPES, Survey

@@ -87,16 +87,14 @@ class ForeignStore(ClusterReader, Store):
                 if count:
                     yield Coverage(office, "", published and date.fromisoformat(published), read, "", count)
 
-    def _search(
-        self, terms: Terms | None, filters: Filters, sort: Sort = "relevance", notes: list[str] | None = None
-    ) -> EngineSearch:
+    def _search(self, terms: Terms | None, filters: Filters, sort: Sort = "relevance") -> EngineSearch:
         abilities.check(self._layout, filters, sort)
-        return super()._search(terms, filters, sort, notes)
+        return super()._search(terms, filters, sort)
 
-    def _runnable(self, condition: Node, notes: list[str] | None = None) -> Node:
+    def _runnable(self, condition: Node) -> EngineSearch:
         """A document without an id is no record."""
-        runnable = super()._runnable(condition, notes)
-        return And((runnable, Starts("id", ""))) if "id" in self._layout.values else runnable
+        has_id = [Starts("id", "")] if "id" in self._layout.values else []
+        return super()._runnable(And((condition, *has_id)))
 
     def _matches(self, search: EngineSearch, limit: int | None, facets: bool) -> Matches:
         """Two indices may hold one publication. The better match stands for both."""
