@@ -2,7 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from cachetools import TTLCache
@@ -14,7 +14,7 @@ from indexer.records import families
 from indexer.records.numbers import lookup_numbers, matching_ids, without_kind
 from indexer.records.patent import Patent
 from indexer.stores import conditions
-from indexer.stores.protocol import Filters, Head, Matches, Sort, Stored, StoreStatus
+from indexer.stores.protocol import FACET_VALUES, Filters, Head, Matches, Sort, Stored, StoreStatus
 
 _FREQUENCY_SECONDS = 600
 
@@ -28,6 +28,8 @@ class EngineSearch:
     needs_word: bool = False
     """Whether a record must have one of the terms' words."""
     sort: Sort = "relevance"
+    seed: int | None = None
+    """For a scan in a random order."""
     notes: Sequence[str] = ()
     """What the user should know of how the filters were read."""
 
@@ -68,7 +70,7 @@ class StoreReader(ABC):
     def _count(self, search: EngineSearch) -> int: ...
 
     @abstractmethod
-    def _scan(self, condition: Node, seed: int | None) -> Iterator[Patent]: ...
+    def _scan(self, search: EngineSearch) -> Iterator[Patent]: ...
 
     @abstractmethod
     def _class_counts(self, codes: Sequence[str]) -> dict[str, int]:
@@ -112,7 +114,7 @@ class StoreReader(ABC):
 
         Records are read as they are asked for, so a sample costs only what it takes.
         """
-        return self._scan(self._search(None, filters or Filters()).condition, seed)
+        return self._scan(replace(self._search(None, filters or Filters()), seed=seed))
 
     def resolve(self, ids: Sequence[str]) -> dict[str, list[str]]:
         """The stored ids that each id stands for, in any usual spelling; an absent one is left out."""
@@ -184,3 +186,8 @@ class StoreReader(ABC):
 
     def _ids(self, condition: Node) -> list[str]:
         return [id for id, _ in self._ranked(EngineSearch(condition), None)]
+
+
+def commonest(counts: Mapping[str, int]) -> list[tuple[str, int]]:
+    """The values that a facet shows."""
+    return sorted(counts.items(), key=lambda one: (-one[1], one[0]))[:FACET_VALUES]

@@ -41,6 +41,11 @@ class Translator:
             words = any_of(self._bm25(self.layout.scored, search.terms.words))
             clauses["should"] = self._bm25(self.layout.scored[:1], search.terms.feedback)
             clauses.setdefault("must" if search.needs_word else "should", []).append(words)
+        if search.seed is not None:
+            random = [{"random_score": {"seed": search.seed, "field": "_seq_no"}}]
+            return {
+                "function_score": {"query": {"bool": clauses}, "functions": random, "boost_mode": "replace"}
+            }
         if search.sort == "relevance":
             return {"bool": clauses}
         # Having a date is then the only score, since an index may write 0 for none, which would sort first.

@@ -13,7 +13,7 @@ from indexer.stores.cluster.layout import IndexField, Layout, alternations
 from indexer.stores.cluster.query import Translator
 from indexer.stores.conditions import too_broad
 from indexer.stores.protocol import FACET_VALUES, FACETS, Head, Json, Matches, Stored
-from indexer.stores.reading import EngineSearch, StoreReader
+from indexer.stores.reading import EngineSearch, StoreReader, commonest
 
 COUNTED_MATCHES = 10_000
 """Beyond so many, a claim's matches are not counted, and the engine can skip the weak ones."""
@@ -72,11 +72,9 @@ class ClusterReader(StoreReader):
     def _count(self, search: EngineSearch) -> int:
         return int(self._ask(search, {"size": 0, "track_total_hits": True})["hits"]["total"]["value"])
 
-    def _scan(self, condition: Node, seed: int | None) -> Iterator[Patent]:
-        pages = self._pages(
-            EngineSearch(condition), self._layout.fetch(whole=True), _RECORDS_A_PAGE, None, seed=seed
-        )
-        return (self._layout.whole(hit).patent for answer in pages for hit in answer["hits"]["hits"])
+    def _scan(self, search: EngineSearch) -> Iterator[Patent]:
+        hits = self._hits(search, self._layout.fetch(whole=True), _RECORDS_A_PAGE, None)
+        return (self._layout.whole(hit).patent for hit in hits)
 
     def _class_counts(self, codes: Sequence[str]) -> dict[str, int]:
         return self._value_counts(Has("classes", tuple(codes)), self._layout.values["classes"], list(codes))
@@ -92,8 +90,7 @@ class ClusterReader(StoreReader):
         return _on_records(field, {"terms": {"field": field.path, **sizes}}) if field else None
 
     def _facet_values(self, name: str, counted: Json | None) -> list[tuple[str, int]]:
-        counts = self._merged(name, bucket_counts(counted)) if counted else {}
-        return sorted(counts.items(), key=lambda one: (-one[1], one[0]))[:FACET_VALUES]
+        return commonest(self._merged(name, bucket_counts(counted))) if counted else []
 
     def _merged(self, field: str, counts: dict[str, int]) -> dict[str, int]:
         """Counts by the values in the index, as counts by the values of records."""
@@ -125,33 +122,27 @@ class ClusterReader(StoreReader):
         return (hit for answer in self._pages(search, body, page, limit) for hit in answer["hits"]["hits"])
 
     def _pages(
-        self,
-        search: EngineSearch,
-        body: Json,
-        page: int,
-        limit: int | None,
-        first: Json | None = None,
-        seed: int | None = None,
+        self, search: EngineSearch, body: Json, page: int, limit: int | None, first: Json | None = None
     ) -> Iterator[Json]:
         """By `search_after`, since the two servers' point-in-time requests differ.
 
         `first` is asked only with the first page.
         """
-        body = body | {"sort": self._order(search, seed), "track_total_hits": False}
+        body = body | {"sort": self._order(search), "track_total_hits": False}
         more = first or {}
         while True:
             size = page if limit is None else min(page, limit)
-            yield (answer := self._ask(search, body | more | {"size": size}, seed))
+            yield (answer := self._ask(search, body | more | {"size": size}))
             hits = answer["hits"]["hits"]
             if len(hits) < size or size == limit:
                 return
             more, limit = {"search_after": hits[-1]["sort"]}, limit and limit - size
 
-    def _order(self, search: EngineSearch, seed: int | None) -> list[Json | str]:
+    def _order(self, search: EngineSearch) -> list[Json | str]:
         id = self._layout.values.get("id")
         by_id: Json | str = {id.path: {"order": "asc", "unmapped_type": "keyword"}} if id else "_doc"
         if search.sort == "relevance":
-            return ["_score", by_id] if search.terms or seed is not None else [by_id]
+            return ["_score", by_id] if search.terms or search.seed is not None else [by_id]
         day = self._layout.days["published"]
         order = {
             "order": "asc" if search.sort == "oldest" else "desc",
@@ -160,7 +151,7 @@ class ClusterReader(StoreReader):
         }
         return ["_score", {day.path: order | ({"nested": {"path": day.nested}} if day.nested else {})}, by_id]
 
-    def _ask(self, search: EngineSearch, body: Json, seed: int | None = None, **params: str) -> Any:
+    def _ask(self, search: EngineSearch, body: Json, **params: str) -> Any:
         # Replicas score slightly differently. So one claim always goes to the same, and another to others.
         preference = zlib.crc32(repr(search.terms.words if search.terms else search.condition).encode())
         params |= {"allow_partial_search_results": "false", "preference": f"claimrank-{preference}"}
@@ -169,9 +160,6 @@ class ClusterReader(StoreReader):
             params["search_type"] = "dfs_query_then_fetch"
         for split in (False, True):
             query = Translator(self._layout, self._connection.server, split).search(search)
-            if seed is not None:
-                random = [{"random_score": {"seed": seed, "field": "_seq_no"}}]
-                query = {"function_score": {"query": query, "functions": random, "boost_mode": "replace"}}
             try:
                 return self._request("POST", "/_search", body | {"query": query}, params)
             except RefusedError as error:

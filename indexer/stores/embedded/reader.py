@@ -19,7 +19,7 @@ from indexer.stores.embedded.proximity import any_of, settle
 from indexer.stores.embedded.query import translate
 from indexer.stores.format import FORMAT_VERSION, read_coverage
 from indexer.stores.protocol import FACET_VALUES, FACETS, Head, Matches, Stored, StoreStatus
-from indexer.stores.reading import EngineSearch, StoreReader
+from indexer.stores.reading import EngineSearch, StoreReader, commonest
 
 # In a large store most candidates come from the disk, which serves several reads at once.
 _READERS = 8
@@ -88,11 +88,11 @@ class EmbeddedReader(StoreReader):
     def _count(self, search: EngineSearch) -> int:
         return self._hits(self._folder.searcher(), search, 0)[0]
 
-    def _scan(self, condition: Node, seed: int | None) -> Iterator[Patent]:
+    def _scan(self, search: EngineSearch) -> Iterator[Patent]:
         searcher = self._folder.searcher()
-        _, hits = self._hits(searcher, EngineSearch(condition), None)
-        if seed is not None:
-            random.Random(seed).shuffle(hits)
+        _, hits = self._hits(searcher, search, None)
+        if search.seed is not None:
+            random.Random(search.seed).shuffle(hits)
         return (read_whole(self._documents(searcher, [hit])[0]).patent for hit in hits)
 
     def _class_counts(self, codes: Sequence[str]) -> dict[str, int]:
@@ -189,9 +189,8 @@ class EmbeddedReader(StoreReader):
         asked = {name: {"terms": {"field": _FACET_FIELDS.get(name, name), **sizes}} for name in FACETS}
         with self._folder.errors("read", search.condition):
             found = searcher.aggregate(self._query(search), asked)
-        counts = {name: [(b["key"], b["doc_count"]) for b in found[name]["buckets"]] for name in FACETS}
         return {
-            name: sorted(counts[name], key=lambda one: (-one[1], one[0]))[:FACET_VALUES] for name in FACETS
+            name: commonest({b["key"]: b["doc_count"] for b in found[name]["buckets"]}) for name in FACETS
         }
 
     def _values(self, field: str, prefix: str = "") -> dict[str, int]:

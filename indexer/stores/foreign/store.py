@@ -149,22 +149,14 @@ class ForeignStore(ClusterReader, Store):
         return merged
 
     def _pages(
-        self,
-        search: EngineSearch,
-        body: Json,
-        page: int,
-        limit: int | None,
-        first: Json | None = None,
-        seed: int | None = None,
+        self, search: EngineSearch, body: Json, page: int, limit: int | None, first: Json | None = None
     ) -> Iterator[Json]:
         """`_id` cannot be sorted by, so an index with no other id is scrolled."""
         if "id" in self._layout.values or (limit is not None and limit <= page):
-            yield from super()._pages(search, body, page, limit, first, seed)
+            yield from super()._pages(search, body, page, limit, first)
             return
-        body = (
-            body | (first or {}) | {"size": page, "sort": self._order(search, seed), "track_total_hits": True}
-        )
-        answer, server = self._ask(search, body, seed, scroll="10m"), self._connection.to("")
+        body = body | (first or {}) | {"size": page, "sort": self._order(search), "track_total_hits": True}
+        answer, server = self._ask(search, body, scroll="10m"), self._connection.to("")
         try:
             while True:
                 hits = answer["hits"]["hits"] = answer["hits"]["hits"][:limit]
