@@ -42,9 +42,7 @@ def words(text: str) -> list[str]:
 
 
 def _fold_stretch(stretch: re.Match[str]) -> str:
-    if len(text := stretch[0]) == 1:
-        return _fold_character(text)
-    return "".join(map(_fold_character, unicodedata.normalize("NFC", _VOICED.sub(_voiced, text))))
+    return "".join(map(_fold_character, unicodedata.normalize("NFC", _VOICED.sub(_voiced, stretch[0]))))
 
 
 def _voiced(pair: re.Match[str]) -> str:

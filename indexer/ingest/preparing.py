@@ -1,13 +1,13 @@
 """Parsing and preparing records on every core. Threads could not share this work."""
 
-import gc
 import os
 import signal
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing import get_context, parent_process
 from typing import Any
 
 from indexer.readers.entry import FileEntry
@@ -16,7 +16,7 @@ from indexer.stores.protocol import Prepare
 
 PreparedDocument = dict[str, Any] | None
 """What the store's `prepare` made of a record. With None, the store prepares it when it is written."""
-_Pending = Future[tuple[FileEntry | None, PreparedDocument]]
+_Pending = Future[tuple[FileEntry, PreparedDocument]]
 
 # An import of less text is over before a process has started.
 FIRST_CHARACTERS = 15_000_000
@@ -33,7 +33,7 @@ class Preparer:
     def __init__(self, prepare: Prepare | None, *, workers: bool = True) -> None:
         self.only_parse = False
         self._prepare, self._sendable = prepare, 0
-        self._pool: Executor | None = None
+        self._pool: ProcessPoolExecutor | None = None
         self._alone = not workers
 
     def run(self, entries: Iterable[FileEntry]) -> Iterator[tuple[FileEntry, PreparedDocument]]:
@@ -72,20 +72,16 @@ class Preparer:
     def _receive(self, entry: FileEntry, work: _Pending | None) -> tuple[FileEntry, PreparedDocument]:
         if work and not self._alone:
             try:
-                parsed, document = work.result(PATIENCE_SECONDS)
+                return work.result(PATIENCE_SECONDS)
             except (BrokenExecutor, TimeoutError):
                 self._alone = True
-            else:
-                return parsed or entry, document
-        return _work(entry, None)[0] or entry, None
+        return _work(entry, None)
 
 
-def _work(entry: FileEntry, prepare: Prepare | None) -> tuple[FileEntry | None, PreparedDocument]:
-    """The entry goes back only if it had to be parsed."""
-    if was_unparsed := bool(entry.unparsed):
+def _work(entry: FileEntry, prepare: Prepare | None) -> tuple[FileEntry, PreparedDocument]:
+    if entry.unparsed:
         _set_language(entry.parse())
-    document = prepare(entry.patent).document if prepare and entry.patent else None
-    return entry if was_unparsed else None, document
+    return entry, prepare(entry.patent).document if prepare and entry.patent else None
 
 
 def _set_language(entry: FileEntry) -> None:
@@ -106,23 +102,18 @@ def _safe_path() -> Iterator[None]:
         os.environ["PYTHONSAFEPATH"] = before  # empty counts as unset
 
 
-def _worker_pool() -> Executor:
+def _worker_pool() -> ProcessPoolExecutor:
     """Up to one process a core. Each starts when there is work that the others cannot take."""
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
-
     return ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=_start_worker)
 
 
 def _start_worker() -> None:
     """Ctrl-C is for the parent. A worker ends when the parent does, even after `kill -9`."""
-    from multiprocessing import parent_process
 
     def end_with_parent() -> None:
         if parent := parent_process():
             parent.join()
         os._exit(0)
 
-    gc.set_threshold(100_000)  # a record makes thousands of objects, and no cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()

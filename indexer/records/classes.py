@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
 from indexer.errors import InputError
 
@@ -16,7 +15,6 @@ _SYMBOL = re.compile(
 )
 
 
-@lru_cache(maxsize=1 << 16)
 def canonical_class(text: str) -> str:
     """`G`, `G06`, `G06T`, `G06T1/00` or `G06T1/20`, from any usual spelling."""
     tidy = " ".join(unicodedata.normalize("NFKC", text[:120]).upper().split())

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from calendar import monthrange
 from datetime import date
-from functools import lru_cache
 from typing import Literal
 
 from indexer.errors import InputError
@@ -20,7 +19,6 @@ _TIME = re.compile(r"(?:t|,? )\d\d?:\d\d[\d:.,]*(?: ?[ap]m)?(?: ?(?:z|utc|gmt|[+
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
 
 
-@lru_cache(maxsize=4096)
 def parse_date(text: str, order: DateOrder | None = None) -> date:
     """One day. `order` settles a form like 04/05/13, which is otherwise refused."""
     days = readings(text)
@@ -57,7 +55,6 @@ def readings(text: str) -> dict[DateOrder, date]:
     return dict.fromkeys(orders, day) if day else {}
 
 
-@lru_cache(maxsize=4096)
 def partial_date(text: str) -> str | None:
     """`YYYY` or `YYYY-MM` for a date that lacks its day: 2012, March 2012, or an office's 20120300."""
     parts = _parts(text)

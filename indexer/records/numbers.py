@@ -27,10 +27,6 @@ _PUBLICATION = re.compile(
     r"(?P<digits>\d(?:\.\d{3}\.\d{3})?(?:[ ,/-]{0,3}\d|[A-Z]{2}\d{4})*)"
     r"[ ,.-]{0,3}(?:NW)?\(?(?P<kind>[A-Z]\d?)?\)?"
 )
-# The commonest numbers as they are stored. A search reads thousands, in its candidates' citations.
-_CANONICAL = re.compile(
-    r"(?:US(?:[1-9]\d{5,7}|20\d{9})|EP\d{7}|(?:WO|JP)20\d{8}|(?:CN|DE)[1-9]\d{6,11})([ABC]\d?|)", re.ASCII
-)
 _US_SERIES = {"": "", "D": "D", "DES": "D", "RE": "RE", "PP": "PP", "H": "H", "T": "T", "X": "X"}
 _US_SERIES_OF_KIND = {"E": "RE", "S": "D", "P": "PP", "H": "H"}
 # Spellings that only the US uses, and that its searchers write without the country.
@@ -57,8 +53,6 @@ class Number(NamedTuple):
 @lru_cache(maxsize=1 << 16)
 def parse_id(text: str) -> Number | None:
     """The parts of a publication number, or None for an id that is not one."""
-    if found := _CANONICAL.fullmatch(text):
-        return Number(text[:2], text[2 : found.start(1)], found[1])
     if len(text) > _LONGEST or not (found := _PUBLICATION.fullmatch(_with_office(_tidy(text)))):
         return None
     office, series, kind = found["office"], found["series"], found["kind"] or found["early"] or ""

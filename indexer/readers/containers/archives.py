@@ -22,6 +22,7 @@ from indexer.readers.documents.word import is_word
 from indexer.readers.entry import FileEntry
 from indexer.readers.formats import read_content
 from indexer.readers.options import ReadOptions
+from indexer.readers.tables.workbooks import check_size, read_workbook
 
 _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], object]] = {
     b"\x1f\x8b": gzip.open,
@@ -142,9 +143,10 @@ class Unpacker:
                 if not source.seekable():  # the directory of a zip stands at its end
                     source = stack.enter_context(TemporaryFile())
                     shutil.copyfileobj(stream, source)
-                yield from (
-                    self._zip(source, name, depth) if head[:2] == b"PK" else self._workbook(source, name)
-                )
+                if head.startswith(b"PK"):
+                    yield from self._zip(source, name, depth)
+                else:
+                    yield from read_workbook(source, name, self._options)
         else:
             yield from read_content(head, stream, name, self._options, named=self._is_named(name))
 
@@ -170,10 +172,8 @@ class Unpacker:
         with zipfile.ZipFile(file) as archive:
             names = set(archive.namelist())
             if names & {"xl/workbook.xml", "xl/workbook.bin"}:
-                from indexer.readers.tables.workbooks import check_size
-
                 check_size(archive)
-                yield from self._workbook(file, name)
+                yield from read_workbook(file, name, self._options)
                 return
             if is_word(archive):
                 yield read_word_file(file, name, named=self._is_named(name))
@@ -201,11 +201,6 @@ class Unpacker:
                     continue
                 with opened:
                     yield from self._inner(opened, place, depth)
-
-    def _workbook(self, file: IO[bytes], name: str) -> Iterator[FileEntry]:
-        from indexer.readers.tables.workbooks import read_workbook
-
-        return read_workbook(file, name, self._options)
 
 
 class _CheckedMember(tarfile.TarInfo):

@@ -65,24 +65,10 @@ def whole_lines(text: TextIO) -> Iterator[str]:
 
 def lines(text: TextIO) -> Iterator[tuple[int, str | None]]:
     """Numbered lines that are not blank; None stands for one over the limit."""
-    number = 1
-    for block in _blocks(text):
-        if block is None:
+    for number, line in enumerate(iter(lambda: text.readline(limits.DOCUMENT + 1), ""), 1):
+        if len(line) > limits.DOCUMENT:
             yield number, None
-        elif not block.isspace():
-            for offset, line in enumerate(block.split("\n")):
-                if line and not line.isspace():
-                    yield number + offset, line.removeprefix("\ufeff")
-        number += 1 if block is None else block.count("\n")
-
-
-def _blocks(text: TextIO) -> Iterator[str | None]:
-    """Whole lines, many at a time; None stands for one over the limit."""
-    while block := text.read(1 << 16):
-        whole, newline, last = block.rpartition("\n")
-        yield whole + newline
-        if last:
-            last += text.readline(max(0, limits.DOCUMENT + 1 - len(last)))
-            yield last if len(last) <= limits.DOCUMENT else None
-            while last and not last.endswith("\n"):
-                last = text.readline(CHUNK)
+            while line and not line.endswith("\n"):
+                line = text.readline(CHUNK)
+        elif not line.isspace():
+            yield number, line.removesuffix("\n").removeprefix("\ufeff")

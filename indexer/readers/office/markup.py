@@ -81,15 +81,11 @@ def _character(found: re.Match[bytes]) -> bytes:
 def text_of(element: XmlElement | None, path: str = ".") -> str:
     """The words of the first element at `path`, on one line."""
     found = None if element is None else element.find(path)
-    if found is None or not len(found):
-        return "" if found is None else _one_line(found.text or "")
-    return _one_line("".join(t for t in _walk(found) if isinstance(t, str)))
+    return "" if found is None else _one_line("".join(t for t in _walk(found) if isinstance(t, str)))
 
 
 def _one_line(text: str) -> str:
-    """Most paragraphs need no tidying, and finding that out is quicker than splitting them into words."""
-    text = text.strip()
-    return text if "  " not in text and text.isprintable() else " ".join(text.split())
+    return " ".join(text.split())
 
 
 def raw_text(element: XmlElement) -> str:

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 
 from indexer.errors import InputError
@@ -123,7 +122,6 @@ _KNOWN = {
 }
 
 
-@lru_cache(maxsize=1024)
 def _recognise(header: str) -> tuple[str, int] | None:
     """The field that a header names, and its rank among such columns."""
     words = _words(header)
