@@ -36,7 +36,7 @@ _BARE_NUMBER = re.compile(r"\d{1,4}|\d{1,3} ?(?:of|/) ?\d{1,3}")
 _TITLE = re.compile(
     r"(?:[A-Z][^\s,;:]{0,30}+(?: (?:et al\.|[a-z]{2,4}|[\W\d]{1,12}))?(?: |$)){1,10}(?<![a-z]\.)"
 )
-_AT_START = re.compile(r"(\d{1,3}) (?=\S)")
+_AT_START = re.compile(r"^(\d{1,3}) (?=\S)")
 _AT_END = re.compile(r"(?<=\S) (\d{1,3})$")
 _CLAIM_START = re.compile(r"\d{1,4} ?[.)] +[A-Z(\[]")
 _BEFORE_A_VALUE = re.compile(
@@ -72,11 +72,7 @@ def _without_deletions(text: str) -> str:
 def _without_margin_numbers(lines: list[str]) -> list[str]:
     lines = list(lines)
     for side in (_AT_START, _AT_END):
-        found = {
-            i: m
-            for i, line in enumerate(lines)
-            if (m := side.match(line) if side is _AT_START else side.search(line))
-        }
+        found = {i: m for i, line in enumerate(lines) if (m := side.search(line))}
         numbers = {i: int(m[1]) for i, m in found.items()}
         numbers |= {i: int(line) for i, line in enumerate(lines) if len(line) < 4 and line.isdecimal()}
         values = {i for i, m in found.items() if _reads_as_value(lines, i, m)}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from indexer.ingest.identity import are_twins, has_local_id, is_stranger, may_be_twins
-from indexer.ingest.merging import TEXTS, Merged, merge
+from indexer.ingest.merging import TEXTS, merge
 from indexer.ingest.preparing import PreparedDocument
 from indexer.ingest.report import ImportOutcome, ImportResult
 from indexer.readers.entry import FileEntry
@@ -64,7 +64,7 @@ class ImportBatch:
         return prepared if prepared.patent is patent else patent
 
     def _merge(self, stored: Patent, new: Patent, entry: FileEntry) -> Patent:
-        patent, conflicts = Merged(new, []) if self._replace else merge(stored, new, cut=entry.cut)
+        patent, conflicts = (new, []) if self._replace else merge(stored, new, cut=entry.cut)
         self._conflicts[id(entry)] = conflicts
         if conflicts and patent == stored:
             self._overruled.add(id(entry))

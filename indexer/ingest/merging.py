@@ -3,7 +3,7 @@
 import re
 from datetime import date
 from textwrap import shorten
-from typing import Any, NamedTuple
+from typing import Any
 
 from indexer.records.language import is_english, is_surely_english
 from indexer.records.numbers import without_kind
@@ -14,19 +14,14 @@ TEXTS = ("title", "abstract", "claims", "description")
 _RANKS = {"document": 0, "table": 1, None: 2}
 
 
-class Merged(NamedTuple):
-    patent: Patent
-    conflicts: list[str]
-    """For each field in which the two disagree, what was done."""
+def merge(stored: Patent, new: Patent, *, cut: bool = False) -> tuple[Patent, list[str]]:
+    """The merged record and, for each field in which the two disagree, what was done.
 
-
-def merge(stored: Patent, new: Patent, *, cut: bool = False) -> Merged:
-    """Each field is decided by itself, and an empty one erases nothing.
-
+    Each field is decided by itself, and an empty one erases nothing.
     `cut` says that the new record's text is known to stop early.
     """
     if stored == new:
-        return Merged(stored, [])
+        return stored, []
     if (stored.claims or stored.description) and not (new.claims or new.description or new.sources):
         new = new.model_copy()
         new.mark_source("table")  # beside a full text, a record without one counts as a table's row
@@ -52,7 +47,7 @@ def merge(stored: Patent, new: Patent, *, cut: bool = False) -> Merged:
     for key in sorted(stored.extra.keys() & new.extra.keys()):
         if stored.extra[key] != new.extra[key]:
             conflicts.append(f"replaced the stored extra {key!r} with the new")
-    return Merged(_combined(stored, new, taken), conflicts)
+    return _combined(stored, new, taken), conflicts
 
 
 def plain_text(patent: Patent, name: str) -> str:
@@ -79,7 +74,8 @@ def _reason_to_keep(stored: Patent, new: Patent, name: str, cut: bool) -> str | 
     ):
         if len(given) < len(old) / 2:
             return "the new one is far shorter"
-        if _source(new, name) and (cut or old.startswith(given) or _some_claims(stored, new, name)):
+        fewer_claims = name == "claims" and len(new.claims) < len(stored.claims)
+        if _source(new, name) and (cut or old.startswith(given) or fewer_claims):
             return "the new one is only a part"
     return None
 
@@ -89,10 +85,6 @@ def _is_note(new: Patent, stored: Patent) -> bool:
     if new.claims and not _source(new, "description"):
         return False  # a whole publication
     return len(_text(new.description)) < len(_text([stored.abstract, *stored.claims])) / 2
-
-
-def _some_claims(stored: Patent, new: Patent, name: str) -> bool:
-    return name == "claims" and len(new.claims) < len(stored.claims)
 
 
 def _is_foreign(patent: Patent, name: str) -> bool:

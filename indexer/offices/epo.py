@@ -16,7 +16,6 @@ ASSUMED_SIZE = 100_000  # the lists give no sizes
 
 
 class Epo:
-    name = "epo"
     weekly_files = False
     weekly_bytes: int | None = 5_000_000_000  # the EPO's pages say 5 GB in one place and 10 in another
 

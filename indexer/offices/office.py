@@ -23,7 +23,6 @@ class Download:
 
 
 class Office(Protocol):
-    name: str
     connection: OfficeConnection
     weekly_files: bool
     """A download is a whole week, of listed size; otherwise it is one document, of estimated size."""

@@ -22,7 +22,6 @@ _WEEKLY = re.compile(r"(\w+?)(?:_?r(\d+))?\.zip", re.IGNORECASE)
 
 
 class Uspto:
-    name = "uspto"
     weekly_files = True
     weekly_bytes: int | None = None
 

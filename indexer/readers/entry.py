@@ -12,9 +12,12 @@ from pydantic import ValidationError
 from indexer.errors import InputError, describe_invalid
 from indexer.records.classes import office_class
 from indexer.records.dates import parse_date, partial_date
-from indexer.records.numbers import canonical_id
+from indexer.records.numbers import canonical_id, us_application
 from indexer.records.patent import LesserSource, Paragraph, Patent
 from indexer.records.placeholders import is_no_text
+
+ItemFields = dict[str, str | None]
+"""One item of a record's list, such as a citation or a related application, before it is validated."""
 
 
 @dataclass
@@ -81,9 +84,20 @@ class FileEntry:
             self.warnings.append(f"left out the date {text[:40]!r}, which is impossible or ambiguous")
             return None
 
-    def publication(self, id: str, date: str) -> dict[str, str | None]:
-        """An earlier publication, whose date counts only if the day is known."""
-        return {"id": id, "date": None if partial_date(date) else self.day(date)}
+    def publications(self, dated: Iterable[tuple[str, str]]) -> list[ItemFields]:
+        """Earlier publications, from their ids and dates. A date counts only if the day is known."""
+        return [
+            {"id": id, "date": None if partial_date(date) else self.day(date)} for id, date in dated if id
+        ]
+
+    def related(self, kind: str, number: str, date: str, publication: str = "") -> ItemFields:
+        """An earlier application that the record draws a date from."""
+        return {"number": number, "kind": kind, "date": self.day(date), "publication": publication or None}
+
+    def related_us(self, kind: str, number: str, date: str, publication: str = "") -> ItemFields:
+        """The same for the older US formats, where only the date tells the number's series."""
+        link = self.related(kind, number, date, publication)
+        return link | {"number": us_application(number, link["date"])}
 
     def classes(self, texts: Iterable[str]) -> list[str]:
         """Classes as a file gives them. An odd one costs the record only that class, or only its group."""

@@ -36,21 +36,21 @@ class InputFiles:
                 self._items.append(path)
             else:
                 self._items.append(FileEntry(str(path), reason="there is no such file or folder."))
-        self._measure()
+
+    @property
+    def size(self) -> int | None:
+        """In bytes; None with standard input."""
+        files = [item for item in self._items if isinstance(item, Path)]
+        return None if None in self._items else sum(path.stat().st_size for path in files)
 
     def take_out(self, wanted: Callable[[Path], bool]) -> list[Path]:
         """The files that are to be read by something else."""
         taken = [item for item in self._items if isinstance(item, Path) and wanted(item)]
         self._items = [item for item in self._items if item not in taken]
-        self._measure()
         return taken
 
     def __len__(self) -> int:
         return len(self._items)
-
-    def _measure(self) -> None:
-        files = [item for item in self._items if isinstance(item, Path)]
-        self.size = None if None in self._items else sum(path.stat().st_size for path in files)
 
     def read(
         self, options: ReadOptions = _DEFAULTS, progress: Callable[[int], None] = lambda _: None
@@ -90,12 +90,10 @@ def _walk(folder: Path, outside: Path | None) -> Iterator[Path | FileEntry]:
         for path in (Path(parent, name) for name in sorted(names + hidden)):
             if skipped := attachment(path.as_posix()):
                 yield skipped
+            elif path.is_file():
+                yield path
             else:
-                yield (
-                    path
-                    if path.is_file()
-                    else FileEntry(str(path), reason="it is a broken link, or no ordinary file.")
-                )
+                yield FileEntry(str(path), reason="it is a broken link, or no ordinary file.")
     yield from (
         FileEntry(error.filename, reason=f"it cannot be opened: {error.strerror}.") for error in unreadable
     )

@@ -37,29 +37,24 @@ def parse_date(text: str, order: DateOrder | None = None) -> date:
 def readings(text: str) -> dict[DateOrder, date]:
     """The day that the text names under each order in which it is a date at all."""
     parts = _parts(text)
-    if len(parts) == 1 and len(parts[0]) == 8:
-        parts = [parts[0][:4], parts[0][4:6], parts[0][6:]]
     if len(parts) != 3:
         return {}
     a, b, c = parts
     orders: dict[DateOrder, tuple[str, str, str]] = {"dmy": (c, b, a), "mdy": (c, a, b), "ymd": (a, b, c)}
     if len(a) == 4:
-        only = "ymd"
+        day = _day(*orders["ymd"])
     elif a.isalpha():
-        only = "mdy"
+        day = _day(*orders["mdy"])
     elif b.isalpha():
-        only = "dmy"
+        day = _day(*orders["dmy"])
     else:
         return {order: day for order, ymd in orders.items() if (day := _day(*ymd))}
-    day = next(_day(*ymd) for order, ymd in orders.items() if order == only)
     return dict.fromkeys(orders, day) if day else {}
 
 
 def partial_date(text: str) -> str | None:
     """`YYYY` or `YYYY-MM` for a date that lacks its day: 2012, March 2012, or an office's 20120300."""
     parts = _parts(text)
-    if len(parts) == 1 and len(parts[0]) == 8:
-        parts = [parts[0][:4], parts[0][4:6], parts[0][6:]]
     while len(parts) > 1 and parts[-1] == "00":
         parts.pop()
     year, *rest = sorted(parts, key=lambda part: not re.fullmatch(r"(?:1[6-9]|20)\d\d", part)) or [""]
@@ -76,9 +71,9 @@ def period(partial: str) -> tuple[date, date]:
     return date(year, int(partial[5:] or 1), 1), date(year, month, monthrange(year, month)[1])
 
 
-def earliest_day(text: str, order: DateOrder | None = None) -> date:
+def earliest_day(text: str) -> date:
     """Like `parse_date`, but a year or a month stands for its first day."""
-    return period(part)[0] if (part := partial_date(text)) else parse_date(text, order)
+    return period(part)[0] if (part := partial_date(text)) else parse_date(text)
 
 
 def _parts(text: str) -> list[str]:
@@ -86,7 +81,10 @@ def _parts(text: str) -> list[str]:
         return []
     text = _WEEKDAY.sub("", _TIME.sub("", unicodedata.normalize("NFKC", text).strip().lower()))
     text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\bof\b|[年月日년월일]", " ", text)
-    return re.findall(r"[0-9]+|[^\W\d_]+", text)
+    parts = re.findall(r"[0-9]+|[^\W\d_]+", text)
+    if len(parts) == 1 and len(parts[0]) == 8:
+        return [parts[0][:4], parts[0][4:6], parts[0][6:]]
+    return parts
 
 
 def _month(part: str) -> int:

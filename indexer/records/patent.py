@@ -126,16 +126,11 @@ class Publication(_Part):
 
 
 class Citation(_Part):
-    id: str
+    id: Annotated[str, AfterValidator(canonical_id)]
     """A publication number, or the reference to a paper as printed."""
     by: str | None = None
     """examiner, applicant, third-party, opponent, or other (anyone but the examiner)."""
     category: str | None = None
-
-    @model_validator(mode="after")
-    def _canonical(self) -> Self:
-        self.id = canonical_id(self.id)
-        return self
 
 
 class Patent(_Part):

@@ -16,7 +16,7 @@ from typing import IO, Any, cast
 
 from indexer.errors import ReadError
 from indexer.readers import limits
-from indexer.readers.containers.streams import Relay, look_ahead
+from indexer.readers.containers.streams import Relay
 from indexer.readers.documents.literature import read_word_file
 from indexer.readers.documents.word import is_word
 from indexer.readers.entry import FileEntry
@@ -24,6 +24,7 @@ from indexer.readers.formats import read_content
 from indexer.readers.options import ReadOptions
 from indexer.readers.tables.workbooks import check_size, read_workbook
 
+_HEAD_BYTES = 1 << 18  # by which a format is recognised
 _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], object]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ\0": lzma.open,
@@ -71,11 +72,9 @@ def _damaged(error: Exception) -> str:
 
 def attachment(name: str) -> FileEntry | None:
     """What lies beside the documents in an archive or folder: drawings, DTDs, a system's own files."""
-    return (
-        FileEntry(name, reason="a drawing or other side file", skipped=True)
-        if _ATTACHMENT.search(name)
-        else None
-    )
+    if _ATTACHMENT.search(name):
+        return FileEntry(name, reason="a drawing or other side file", skipped=True)
+    return None
 
 
 class Unpacker:
@@ -131,7 +130,8 @@ class Unpacker:
     def _entries(self, source: IO[bytes], name: str, depth: int) -> Iterator[FileEntry]:
         if depth > limits.NESTING:
             raise ReadError(f"it is packed more than {limits.NESTING} layers deep, which is the limit.")
-        head, stream = look_ahead(source)
+        head = source.read(_HEAD_BYTES)
+        stream = io.BufferedReader(Relay(source, head))
         if unpack := next(
             (opener for magic, opener in _COMPRESSIONS.items() if head.startswith(magic)), None
         ):

@@ -9,7 +9,6 @@ from indexer.errors import ReadError
 from indexer.readers import limits
 
 CHUNK = 1 << 20
-HEAD = 1 << 18
 # Among all encodings, a few letters such as "Müller" would fit the wrong one as well as the right one.
 _ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp932 gb18030 cp949"
 
@@ -31,14 +30,6 @@ class Relay(io.RawIOBase):
         self._count(len(data))
         buffer[: len(data)] = data
         return len(data)
-
-
-def look_ahead(stream: IO[bytes]) -> tuple[bytes, IO[bytes]]:
-    """A stream's first bytes, and a stream that still has them."""
-    head, relay = b"", Relay(stream)
-    while len(head) < HEAD and (more := relay.read(HEAD - len(head))):
-        head += more
-    return head, io.BufferedReader(Relay(stream, head))
 
 
 def detect_encoding(data: bytes) -> str:

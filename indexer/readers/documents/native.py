@@ -104,7 +104,7 @@ def _decode(text: str, between: re.Pattern[str] = re.compile(r"[\s,\x1a]*")) -> 
         number += 1
         try:
             value, end = _DECODER.raw_decode(text, gap.end())
-            text[gap.end() : end].encode()
+            text[gap.end() : end].encode()  # fails on bytes that the file's encoding lacks
         except UnicodeEncodeError:
             value = ValueError("it is not UTF-8, as JSON must be. Save the file as UTF-8.")
         except (ValueError, RecursionError) as error:

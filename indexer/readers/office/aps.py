@@ -9,7 +9,7 @@ from typing import Any, TextIO
 from indexer.claims.splitting import numbered
 from indexer.readers import limits
 from indexer.readers.containers.streams import lines
-from indexer.readers.entry import FileEntry
+from indexer.readers.entry import FileEntry, ItemFields
 from indexer.records.numbers import application_key, publication_id, us_application
 
 _SECTIONS = frozenset(
@@ -20,6 +20,7 @@ _SECTIONS = frozenset(
 )
 _PARENTS = {"1": "continuation", "2": "continuation-in-part", "3": "substitution", "4": "division"}
 _OLD_COUNTRIES = {"DT": "DE", "JA": "JP", "UK": "GB", "SW": "SE", "OE": "AT", "SF": "FI"}
+_SPELLED_OUT = re.compile(r"(?:(?<=\d)(\.sup\.)|\.([A-Za-z+-]{2,7})\.)")
 _SYMBOLS = {
     unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda"): letter
     for letter in "αβγδεζηθικλμνξοπρστυφχψω"
@@ -43,12 +44,7 @@ class _FieldGroup:
 
     def texts(self) -> Iterator[tuple[str, str]]:
         for tag, parts in self.fields:
-            yield (
-                tag,
-                re.sub(
-                    r"(?:(?<=\d)(\.sup\.)|\.([A-Za-z+-]{2,7})\.)", _symbol, " ".join(" ".join(parts).split())
-                ),
-            )
+            yield tag, _SPELLED_OUT.sub(_symbol, " ".join(" ".join(parts).split()))
 
     def __getitem__(self, wanted: str) -> str:
         return next((text for tag, text in self.texts() if tag == wanted), "")
@@ -130,9 +126,9 @@ def _fields(sections: list[_FieldGroup], entry: FileEntry) -> dict[str, Any]:
         "filed": filed,
         "application": us_application(series + front["APN"][:6], filed),
         "related": [_link(section, entry) for section in named("PRIR", "RLAP", "REIS", "PCTA")],
-        "also_published": [
-            entry.publication(publication_id("WO", s["PCP"]), s["PCD"]) for s in named("PCTA") if s["PCP"]
-        ],
+        "also_published": entry.publications(
+            (publication_id("WO", s["PCP"]), s["PCD"]) for s in named("PCTA")
+        ),
         "ipc": [] if str(entry.id).startswith("USD") else entry.classes(symbols),  # a design's is Locarno
         "language": "en",
         "applicants": [section["NAM"] for section in named("ASSG")],
@@ -141,18 +137,13 @@ def _fields(sections: list[_FieldGroup], entry: FileEntry) -> dict[str, Any]:
     }
 
 
-def _link(section: _FieldGroup, entry: FileEntry) -> dict[str, str | None]:
+def _link(section: _FieldGroup, entry: FileEntry) -> ItemFields:
     if section.name == "PCTA":
-        return {"number": section["PCN"], "kind": "pct", "date": entry.day(section["PD3"])}
-    date = entry.day(section["APD"])
+        return entry.related("pct", section["PCN"], section["PD3"])
     if section.name == "PRIR":
-        return {"number": application_key(section["APN"], section.country), "kind": "priority", "date": date}
-    return {
-        "number": us_application(section["APN"], date),
-        "kind": "reissue" if section.name == "REIS" else _PARENTS.get(section["COD"][-1:], "parent"),
-        "date": date,
-        "publication": publication_id("US", section["PNO"]) or None,
-    }
+        return entry.related("priority", application_key(section["APN"], section.country), section["APD"])
+    kind = "reissue" if section.name == "REIS" else _PARENTS.get(section["COD"][-1:], "parent")
+    return entry.related_us(kind, section["APN"], section["APD"], publication_id("US", section["PNO"]))
 
 
 def _claims(sections: list[_FieldGroup]) -> list[str]:

@@ -17,6 +17,7 @@ from indexer.records.numbers import publication_id
 _LINE = re.compile(
     r'^"?EP"?([\t,;])"?(\d+)"?\1"?(\w+)"?\1"?([^\t"]{0,30}?)"?\1"?(\w\w)"?\1"?([A-Z]{5})"?\1', re.MULTILINE
 )
+_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 
 
 def is_ep_text(head: str) -> bool:
@@ -31,11 +32,7 @@ def read_ep_text(text: TextIO, name: str) -> Iterator[FileEntry]:
         for number, line, found in rows:
             if line and found:
                 content = line[found.end() :].strip()
-                if (
-                    len(content) > 1
-                    and content[0] == content[-1] == '"'
-                    and '"' not in content[1:-1].replace('""', "")
-                ):
+                if _QUOTED.fullmatch(content):
                     content = content[1:-1].replace('""', '"')
                 yield found.group(2, 3, 4), number, found[6], found[5], content
             else:

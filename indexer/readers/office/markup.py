@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from html.entities import html5
+from typing import Any
 
 from lxml import etree
 
@@ -28,7 +29,6 @@ _ENTITIES = (
     | {"Circlesolid": "●", "null": "", "LeftBracketingBar": "|", "RightBracketingBar": "|"}
 )
 _ENTITY = rb"&(?!#\d+;|#x[0-9A-Fa-f]+;|(?:amp|lt|gt|quot);)(?:([\w.-]{1,40});)?"
-_AMPERSAND = re.compile(_ENTITY)  # far quicker than the next, which few documents need
 _AMPERSAND_OR_CDATA = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|" + _ENTITY, re.DOTALL)
 _BRACKET = re.compile(
     rb"<(?:(?P<other>!\[CDATA\[.*?(?:\]\]>|\Z)|!--|\?[A-Za-z]|/[\w:.-]+\s*>)"
@@ -45,7 +45,7 @@ def parse(markup: str, encoding: str = "utf-8") -> XmlElement:
         parser = etree.XMLParser(
             encoding=encoding, resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True
         )
-        data = (_AMPERSAND_OR_CDATA if b"<![CDATA[" in data else _AMPERSAND).sub(_character, data)
+        data = _AMPERSAND_OR_CDATA.sub(_character, data)
         try:
             root = etree.fromstring(data, parser)
         except etree.XMLSyntaxError:
@@ -135,14 +135,22 @@ def claims_of(claims: Iterable[XmlElement]) -> list[str]:
     return texts
 
 
-def in_language(elements: Iterable[XmlElement], language: str = "en") -> XmlElement | None:
-    """The first in that language, or else the first."""
+def texts_of(root: XmlElement, *, printed: bool = True) -> dict[str, Any]:
+    """A record's texts and their language, in the formats that may give each in several languages."""
+    parts = [in_english(root.iterfind(tag)) for tag in ("description", "claims", "abstract")]
+    description, claims, abstract = parts
+    return {
+        "abstract": abstract_of(abstract),
+        "claims": claims_of(() if claims is None else claims.iter("claim")),
+        "description": paragraphs(description, printed=printed),
+        "language": next((e.get("lang") for e in (*parts, root) if e is not None and e.get("lang")), None),
+    }
+
+
+def in_english(elements: Iterable[XmlElement]) -> XmlElement | None:
+    """The first in English, or else the first."""
     found = [element for element in elements if any(map(str.strip, map(str, element.itertext())))]
-    return next((e for e in found if e.get("lang", "").lower() == language), found[0] if found else None)
-
-
-def language_of(*elements: XmlElement | None) -> str | None:
-    return next((e.get("lang") for e in elements if e is not None and e.get("lang")), None)
+    return next((e for e in found if e.get("lang", "").lower() == "en"), found[0] if found else None)
 
 
 def _walk(root: XmlElement) -> Iterator[str | XmlElement]:

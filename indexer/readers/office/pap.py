@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from indexer.errors import ReadError
-from indexer.readers.entry import FileEntry
+from indexer.readers.entry import FileEntry, ItemFields
 from indexer.readers.office.markup import XmlElement, abstract_of, claims_of, paragraphs, raw_text, text_of
-from indexer.records.numbers import application_key, publication_id, us_application
+from indexer.records.numbers import application_key, publication_id
 
 _PARENTS = {
     "continuation-of": "continuation",
@@ -24,8 +24,6 @@ def read(root: XmlElement, entry: FileEntry) -> dict[str, Any]:
     )
     if front is None or not id:
         raise ReadError("it has no publication number.")
-    earlier = [("WO", item) for item in front.iterfind(".//pct-publication")]
-    earlier += [("US", item) for item in front.iterfind(".//prior-publication")]
     return {
         "id": id,
         "title": text_of(front, ".//title-of-invention"),
@@ -36,15 +34,7 @@ def read(root: XmlElement, entry: FileEntry) -> dict[str, Any]:
         "filed": entry.day(text_of(front, "domestic-filing-data/filing-date")),
         "application": text_of(front, "domestic-filing-data/application-number"),
         "related": list(_related(front, entry)),
-        "also_published": [
-            entry.publication(number, text_of(item, ".//document-date"))
-            for office, item in earlier
-            if (
-                number := publication_id(
-                    office, text_of(item, ".//doc-number"), text_of(item, ".//kind-code")
-                )
-            )
-        ],
+        "also_published": entry.publications(_earlier(front)),
         "ipc": entry.classes(map(raw_text, front.iter("ipc"))),
         "language": "en",
         "applicants": [
@@ -54,15 +44,21 @@ def read(root: XmlElement, entry: FileEntry) -> dict[str, Any]:
     }
 
 
-def _related(front: XmlElement, entry: FileEntry) -> Iterator[dict[str, str | None]]:
-    def link(element: XmlElement, kind: str, publication: str = "") -> dict[str, str | None]:
-        date = entry.day(text_of(element, ".//document-date"))
-        number = us_application(text_of(element, ".//doc-number"), date)
-        return {"number": number, "kind": kind, "date": date, "publication": publication or None}
+def _earlier(front: XmlElement) -> Iterator[tuple[str, str]]:
+    for office, path in (("WO", ".//pct-publication"), ("US", ".//prior-publication")):
+        for item in front.iterfind(path):
+            id = publication_id(office, text_of(item, ".//doc-number"), text_of(item, ".//kind-code"))
+            yield id, text_of(item, ".//document-date")
+
+
+def _related(front: XmlElement, entry: FileEntry) -> Iterator[ItemFields]:
+    def link(element: XmlElement, kind: str, publication: str = "") -> ItemFields:
+        number, date = text_of(element, ".//doc-number"), text_of(element, ".//document-date")
+        return entry.related_us(kind, number, date, publication)
 
     for claim in front.iter("foreign-priority-data"):
         number = application_key(text_of(claim, ".//doc-number"), text_of(claim, "country-code"))
-        yield {"number": number, "kind": "priority", "date": entry.day(text_of(claim, "filing-date"))}
+        yield entry.related("priority", number, text_of(claim, "filing-date"))
     for group in front.iterfind("continuity-data//parent-child/.."):
         for pair in group.iterfind("parent-child"):
             granted = publication_id("US", text_of(pair, "parent-patent//doc-number"))

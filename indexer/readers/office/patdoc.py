@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from indexer.errors import ReadError
-from indexer.readers.entry import FileEntry
+from indexer.readers.entry import FileEntry, ItemFields
 from indexer.readers.office.markup import XmlElement, abstract_of, claims_of, paragraphs, raw_text, text_of
-from indexer.records.numbers import application_key, publication_id, us_application
+from indexer.records.numbers import application_key, publication_id
 
 _PARENTS = {
     "B610": "addition", "B620": "division", "B631": "continuation", "B632": "continuation-in-part",
@@ -42,7 +42,7 @@ def read(root: XmlElement, entry: FileEntry) -> dict[str, Any]:
         "filed": entry.day(text_of(front, "B200/B220")),
         "application": text_of(front, "B200/B210"),
         "related": list(_related(front, entry)),
-        "also_published": [entry.publication(n, text_of(doc, "DATE")) for doc in earlier if (n := _id(doc))],
+        "also_published": entry.publications((_id(doc), text_of(doc, "DATE")) for doc in earlier),
         "ipc": [] if id.startswith("USD") else entry.classes(symbols),  # a design has a Locarno class here
         "language": "en",
         "applicants": [_name(party) for party in front.iterfind(".//B731//NAM")],
@@ -62,15 +62,13 @@ def _id(doc: XmlElement | None) -> str:
     )
 
 
-def _related(front: XmlElement, entry: FileEntry) -> Iterator[dict[str, str | None]]:
-    def link(doc: XmlElement, kind: str, publication: str = "") -> dict[str, str | None]:
-        date = entry.day(text_of(doc, "DATE"))
-        number = us_application(text_of(doc, "DNUM"), date)
-        return {"number": number, "kind": kind, "date": date, "publication": publication or None}
+def _related(front: XmlElement, entry: FileEntry) -> Iterator[ItemFields]:
+    def link(doc: XmlElement, kind: str, publication: str = "") -> ItemFields:
+        return entry.related_us(kind, text_of(doc, "DNUM"), text_of(doc, "DATE"), publication)
 
     for claim in front.iterfind("B300"):
         number = application_key(text_of(claim, "B310"), text_of(claim, "B330"))
-        yield {"number": number, "kind": "priority", "date": entry.day(text_of(claim, "B320"))}
+        yield entry.related("priority", number, text_of(claim, "B320"))
     for group in front.iter(*_PARENTS):
         for parent in group.iterfind("PARENT-US"):
             granted = _id(parent.find("PPUB/DOC"))

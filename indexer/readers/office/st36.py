@@ -4,17 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from indexer.errors import ReadError
-from indexer.readers.entry import FileEntry
-from indexer.readers.office.markup import (
-    XmlElement,
-    abstract_of,
-    claims_of,
-    in_language,
-    language_of,
-    paragraphs,
-    raw_text,
-    text_of,
-)
+from indexer.readers.entry import FileEntry, ItemFields
+from indexer.readers.office.markup import XmlElement, in_english, raw_text, text_of, texts_of
 from indexer.records.numbers import application_key, publication_id
 
 # The USPTO's words, and the EPO's codes for the phase in which a document was cited.
@@ -31,8 +22,6 @@ def read(root: XmlElement, entry: FileEntry) -> dict[str, Any]:
     id = "" if reference is None else _publication(reference) or root.get("ucid", "")
     if front is None or not id:
         raise ReadError("it has no publication number.")
-    description = in_language(root.iterfind("description"))
-    claims, abstract = in_language(root.iterfind("claims")), in_language(root.iterfind("abstract"))
     earlier = [
         *front.iterfind("*/related-publication"),
         *front.iterfind("*/correction/document-corrected"),
@@ -42,24 +31,17 @@ def read(root: XmlElement, entry: FileEntry) -> dict[str, Any]:
     inventing = [party for party in applicants if party.get("app-type") == "applicant-inventor"]
     return {
         "id": id,
-        "title": text_of(in_language(front.iter("invention-title"))),
-        "abstract": abstract_of(abstract),
-        "claims": claims_of(() if claims is None else claims.iter("claim")),
+        "title": text_of(in_english(front.iter("invention-title"))),
         # US grants are cited by column and line, and do not print the numbers that their XML has.
-        "description": paragraphs(description, printed=not (id[:2] == "US" and _is_grant(root, id))),
+        **texts_of(root, printed=not (id[:2] == "US" and _is_grant(root, id))),
         "published": entry.day(text_of(reference, ".//date") or root.get("date", "")),
         "filed": entry.day(text_of(front, "application-reference//date")),
         "application": _application(front.find("application-reference")),
         "related": list(_related(front, entry)),
-        "also_published": [
-            entry.publication(number, text_of(item, ".//date"))
-            for item in earlier
-            if (number := _publication(item))
-        ],
+        "also_published": entry.publications((_publication(e), text_of(e, ".//date")) for e in earlier),
         "ipc": entry.classes([*map(_symbol, front.iter("classification-ipcr")), *_old_ipc(front)]),
         "cpc": entry.classes(map(_symbol, front.iterfind(".//classifications-cpc//classification-cpc"))),
         "family": root.get("family-id", "").removeprefix("-1") or None,
-        "language": language_of(description, claims, abstract, root),
         "applicants": _names([p for p in applicants if p not in inventing])
         + _names([*front.iter("assignee")]),
         "inventors": _names([*inventing, *front.iter("inventor")]),
@@ -67,7 +49,7 @@ def read(root: XmlElement, entry: FileEntry) -> dict[str, Any]:
     }
 
 
-def citations(parent: XmlElement, by: str | None = None) -> Iterator[dict[str, str | None]]:
+def citations(parent: XmlElement, by: str | None = None) -> Iterator[ItemFields]:
     for cited in parent.iter("patcit", "nplcit"):
         if cited.tag == "patcit":
             id = _publication(cited) or cited.get("ucid") or cited.get("dnum") or text_of(cited)
@@ -106,15 +88,9 @@ def _application(element: XmlElement | None) -> str:
     return application_key(number, office)
 
 
-def _related(front: XmlElement, entry: FileEntry) -> Iterator[dict[str, str | None]]:
-    def link(element: XmlElement, kind: str, publication: str = "") -> dict[str, str | None]:
-        date = entry.day(text_of(element, ".//date"))
-        return {
-            "number": _application(element),
-            "kind": kind,
-            "date": date,
-            "publication": publication or None,
-        }
+def _related(front: XmlElement, entry: FileEntry) -> Iterator[ItemFields]:
+    def link(element: XmlElement, kind: str, publication: str = "") -> ItemFields:
+        return entry.related(kind, _application(element), text_of(element, ".//date"), publication)
 
     for claim in front.iter("priority-claim"):
         yield link(claim, "priority")
@@ -140,11 +116,8 @@ def _symbol(element: XmlElement) -> str:
 
 
 def _old_ipc(front: XmlElement) -> Iterator[str]:
-    for block in (
-        *front.iterfind("classification-ipc"),
-        *front.iterfind("technical-data/classification-ipc"),
-    ):
-        yield from (raw_text(item) for item in block if item.tag.endswith(("-classification", "-info")))
+    for path in ("classification-ipc/*", "technical-data/classification-ipc/*"):
+        yield from (raw_text(e) for e in front.iterfind(path) if e.tag.endswith(("-classification", "-info")))
 
 
 def _names(parties: list[XmlElement]) -> list[str]:

@@ -51,6 +51,7 @@ _HEADERS = {
     "claim_number": "claim num",
     "application_id": "",
 }
+ID_FIELDS = ("id", "application_id", "office", "kind")
 LONG_FIELDS = ("abstract", "claims", "description")
 DATE_FIELDS = ("published", "filed", "priority")
 LIST_FIELDS = ("claims", "ipc", "cpc", "applicants", "inventors", "citations")
@@ -179,7 +180,7 @@ def read_header(row: list[str], options: ReadOptions) -> Header | None:
         columns.pop("application_id", None)  # only PATENTSCOPE's stands for a publication
     columns |= {field: [positions] for field, positions in named.items()}
     if options.ids_only:
-        columns = {f: at for f, at in columns.items() if f in ("id", "application_id", "office", "kind")}
+        columns = {f: at for f, at in columns.items() if f in ID_FIELDS}
     return Header(row, columns, site) if columns.keys() & {"id", "application_id"} else None
 
 

@@ -12,6 +12,7 @@ from indexer.readers.options import ReadOptions
 from indexer.readers.tables.cells import cell_dates, joined
 from indexer.readers.tables.columns import (
     DATE_FIELDS,
+    ID_FIELDS,
     LIST_FIELDS,
     LONG_FIELDS,
     Header,
@@ -31,7 +32,6 @@ NO_HEADER = (
     "Name the columns, as in --column id=HEADER --column description=HEADER."
 )
 EXCEL_CELL = 32_767
-_KEYS = ("id", "application_id", "office", "kind")
 
 
 def find_header(rows: Iterable[TableRow], options: ReadOptions) -> tuple[int, Header] | None:
@@ -56,7 +56,7 @@ def read_table(
     unread = (
         f"columns that were not read: {', '.join(map(repr, header.unread))}. --column FIELD=HEADER reads one"
     )
-    if header.unread and header.columns.keys() <= {*_KEYS} and not options.ids_only:
+    if header.unread and header.columns.keys() <= {*ID_FIELDS} and not options.ids_only:
         raise ReadError(f"it gives numbers and nothing to store with them. There are {unread}.")
 
     # The rows wait in a temporary database, since those of one publication may lie anywhere in a large file.
@@ -64,7 +64,7 @@ def read_table(
         try:
             dates = _put_aside(islice(rows(), position + 1, None), header, waiting)
             orders = {field: _date_order(seen, header.name(field), options) for field, seen in dates.items()}
-            entries = _entries(_publications(waiting), name, RowReader(name, header.site, orders))
+            entries = _entries(waiting, name, RowReader(name, header.site, orders))
             first = next(entries, FileEntry(name, reason="a table with no rows", skipped=True))
             first.warnings = [unread] * bool(header.unread) + first.warnings
             yield first
@@ -83,20 +83,12 @@ def _put_aside(
         if cells == header.cells:
             continue
         values = cells if isinstance(cells, str) else _values(cells, header)
-        key = where if isinstance(values, str) else [values.get(field) for field in _KEYS]
+        key = where if isinstance(values, str) else [values.get(field) for field in ID_FIELDS]
         waiting.execute("INSERT INTO rows VALUES (?, ?)", (ascii(key), marshal.dumps((where, values))))
         for field, seen in dates.items():
             for _, text in () if isinstance(values, str) else cell_dates(values.get(field, "")):
                 seen.setdefault(text, where)
     return dates
-
-
-def _entries(
-    publications: Iterable[tuple[str, list[Values] | str]], name: str, reader: RowReader
-) -> Iterator[FileEntry]:
-    for where, rows in publications:
-        place = f"{name}, {where}"
-        yield from [FileEntry(place, reason=rows)] if isinstance(rows, str) else reader.read(place, rows)
 
 
 def _values(cells: list[str], header: Header) -> Values | str:
@@ -130,7 +122,7 @@ def _is_full_cell(text: str) -> bool:
     )
 
 
-def _publications(waiting: sqlite3.Connection) -> Iterator[tuple[str, list[Values] | str]]:
+def _entries(waiting: sqlite3.Connection, name: str, reader: RowReader) -> Iterator[FileEntry]:
     """Rows that share a number and differ only in lists, such as one claim a row, come together."""
     for (listed,) in waiting.execute("SELECT group_concat(rowid) FROM rows GROUP BY key ORDER BY min(rowid)"):
         place, rows = "", list[Values]()
@@ -138,13 +130,13 @@ def _publications(waiting: sqlite3.Connection) -> Iterator[tuple[str, list[Value
             [row] = waiting.execute("SELECT row FROM rows WHERE rowid = ?", (rowid,)).fetchone()
             where, values = marshal.loads(row)
             if isinstance(values, str):
-                yield where, values
+                yield FileEntry(f"{name}, {where}", reason=values)
             elif rows and _continues(rows[0], values):
                 rows.append(values)
             else:
-                yield from [(place, rows)] * bool(rows)
-                place, rows = where, [values]
-        yield from [(place, rows)] * bool(rows)
+                yield from reader.read(place, rows) if rows else ()
+                place, rows = f"{name}, {where}", [values]
+        yield from reader.read(place, rows) if rows else ()
 
 
 def _continues(first: Values, row: Values) -> bool:

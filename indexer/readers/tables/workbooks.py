@@ -19,9 +19,8 @@ from indexer.readers.tables.table import NO_HEADER, TableRow, find_header, read_
 
 def check_size(archive: zipfile.ZipFile) -> None:
     """Before a sheet is laid out in memory, from its first cell to its farthest."""
-    size, packed = (
-        sum(getattr(m, key) for m in archive.infolist()) for key in ("file_size", "compress_size")
-    )
+    size = sum(member.file_size for member in archive.infolist())
+    packed = sum(member.compress_size for member in archive.infolist())
     if size > (allowed := min(limits.IN_MEMORY, limits.unpacked(packed))):
         raise ReadError(
             f"the workbook unpacks to more than the limit of {allowed // limits.MB} MB. Save it as CSV."
@@ -82,8 +81,6 @@ def _rows(sheet: CalamineSheet) -> Iterator[TableRow]:
 def _cell(value: object) -> str:
     if isinstance(value, date):
         return value.isoformat()[:10]
-    return (
-        str(int(value))
-        if isinstance(value, float) and value.is_integer()
-        else str(value).replace("\r\n", "\n")
-    )
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value).replace("\r\n", "\n")
