@@ -11,7 +11,7 @@ from indexer.ingest.report import ImportResult
 from indexer.offices.connection import BlockedError, MissingError
 from indexer.offices.ledger import Ledger, Usage
 from indexer.offices.office import Download, Office
-from indexer.offices.selection import EVERYTHING, Selection
+from indexer.offices.selection import EVERYTHING, ClassSelection
 from indexer.readers.entry import FileEntry
 from indexer.readers.files import read_stream
 from indexer.readers.options import ReadOptions
@@ -23,7 +23,7 @@ FAILURES_IN_A_ROW = 3
 
 class Fetch:
     def __init__(
-        self, office: Office, store: Store, selection: Selection, ledger: Ledger, folder: Path
+        self, office: Office, store: Store, selection: ClassSelection, ledger: Ledger, folder: Path
     ) -> None:
         """`folder` holds the office's downloads until they are indexed."""
         self._office, self._store, self._selection, self._ledger = office, store, selection, ledger

@@ -11,7 +11,7 @@ from indexer.records.scheme import open_scheme
 EVERYTHING = "all"
 
 
-class Selection:
+class ClassSelection:
     """A record is kept if a search in any of the classes would find it."""
 
     def __init__(self, ipc: Iterable[str] = (), cpc: Iterable[str] = ()) -> None:

@@ -65,14 +65,14 @@ def fetch(
     from indexer.memory import share_one_heap
     from indexer.offices.fetching import Fetch
     from indexer.offices.ledger import Ledger
-    from indexer.offices.selection import Selection
+    from indexer.offices.selection import ClassSelection
     from indexer.records.dates import parse_date
 
     share_one_heap()
     first, last = parse_date(since), parse_date(until) if until else date.today()
     if first > last:
         raise InputError(f"--since {first} is after {f'--until {last}' if until else 'today'}.")
-    selection = Selection(ipc or (), cpc or ())
+    selection = ClassSelection(ipc or (), cpc or ())
     settings = settings_from(store=store, store_ca=store_ca, store_fields=fields)
     office, folder = _office(name, url), user_data_path("claimrank") / "downloads" / name
     with ExitStack() as stack:
