@@ -10,7 +10,7 @@ from statistics import fmean
 import numpy as np
 
 from benchmarks.tasks import searcher, signed, task
-from plugin_api.cli.options import progress
+from plugin_api.cli.output import progress
 from plugin_api.experiments.evaluation import interval, per_topic, run_topics
 from plugin_api.experiments.score_cache import scores_on_disk
 from reranker.ranking.budget import CPU_BUDGET

@@ -16,7 +16,7 @@ from statistics import fmean
 import numpy as np
 
 from benchmarks.tasks import by_patent, searcher, signed, task
-from plugin_api.cli.options import progress
+from plugin_api.cli.output import progress
 from plugin_api.experiments.evaluation import interval, per_topic
 from plugin_api.experiments.fitting import Searched, search_all
 from plugin_api.experiments.score_cache import scores_on_disk

@@ -7,11 +7,14 @@ from platformdirs import user_cache_path, user_data_path
 from pydantic import AfterValidator, Field, SecretStr, ValidationInfo, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from indexer.stores import open_store
+from indexer.stores.writing import Store
 from plugin_api.context import check
 
 if TYPE_CHECKING:
-    from indexer.stores.writing import Store
     from reranker.ranking.reranker import Reranker
+
+Device = Literal["auto", "cpu", "cuda"]
 
 
 def _usable_key(key: SecretStr, field: ValidationInfo) -> SecretStr:
@@ -56,13 +59,11 @@ class Settings(FromEnvironment):
     """A trained model's folder or a hub name; the shipped reranker if unset."""
     classifier: str | None = None
     """A trained classifier's folder; the shipped one if unset."""
-    device: Literal["auto", "cpu", "cuda"] = "auto"
+    device: Device = "auto"
     cache: Path = Field(default_factory=lambda: user_cache_path("claimrank"))
     """Where exported models are kept."""
 
-    def open_store(self, create: bool = False) -> "Store":
-        from indexer.stores import open_store
-
+    def open_store(self, create: bool = False) -> Store:
         return open_store(
             self.store, create=create, fields=self.store_fields, check=check, **self.cluster_access()
         )
@@ -78,6 +79,7 @@ class Settings(FromEnvironment):
         }
 
     def load_reranker(self) -> "Reranker":
+        # It imports onnxruntime, which a search with no model does without.
         from reranker.ranking.reranker import Reranker
 
         return Reranker.load(self.model, self.device, self.cache, check)

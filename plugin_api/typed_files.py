@@ -5,6 +5,9 @@ from io import BytesIO, TextIOWrapper
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from indexer.errors import InputError, ReadError
+from indexer.readers.containers.streams import detect_encoding
+from indexer.readers.documents.pdf import is_pdf, read_pdf
+from indexer.readers.documents.word import is_word, read_word, refuse_old_or_encrypted
 from indexer.records.numbers import canonical_id, parse_id
 
 MAX_BYTES = 50 << 20
@@ -18,8 +21,6 @@ _BEFORE_NUMBER = re.compile(
 
 
 def decode(data: bytes, name: str) -> str:
-    from indexer.readers.containers.streams import detect_encoding
-
     _check_size(data, name)
     if data.startswith((*_WORKBOOKS, b"%PDF", b"{\\rtf")):
         raise InputError(f"{name} is not plain text. Save it as a .txt file.")
@@ -28,9 +29,6 @@ def decode(data: bytes, name: str) -> str:
 
 def claim_text(data: bytes, name: str) -> str:
     """The text of a plain text, PDF or Word file, with the lines that it has there."""
-    from indexer.readers.documents.pdf import is_pdf, read_pdf
-    from indexer.readers.documents.word import is_word, read_word, refuse_old_or_encrypted
-
     _check_size(data, name)
     try:
         if is_pdf(data[:1024]):
@@ -60,6 +58,7 @@ def split_numbers(text: str) -> list[str]:
 
 def numbers_in(data: bytes, name: str) -> list[str]:
     """The ids in a typed list, or in the number column of another tool's export."""
+    # The readers of every format are slow to import, and most searches name no list.
     from indexer.readers.files import read_stream
     from indexer.readers.options import ReadOptions
 

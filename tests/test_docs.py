@@ -41,14 +41,14 @@ def test_no_other_page_has_a_table_of_routes():
     assert [page.name for page in (ROOT / "docs").glob("*.md") if routes_in_tables(page)] == ["api.md"]
 
 
-def test_every_command_that_takes_a_store_takes_a_field_map():
-    def commands(group):
-        for command in group.commands.values():
-            yield from commands(command) if hasattr(command, "commands") else [command]
+def test_a_command_offers_a_field_map_if_it_can_use_one():
+    def options(command, name):
+        yield name, {option for one in command.params if not one.hidden for option in one.opts}
+        for subcommand in getattr(command, "commands", ()):
+            yield from options(command.get_command(None, subcommand), f"{name} {subcommand}".strip())
 
-    options = {
-        c.name: {o for p in c.params if not p.hidden for o in p.opts}
-        for c in commands(typer.main.get_command(app))
-    }
-    assert "--store" in options["search"]
-    assert [name for name, given in options.items() if "--store" in given and "--fields" not in given] == []
+    offered = dict(options(typer.main.get_command(app), ""))
+    without = {name for name, given in offered.items() if "--store" in given and "--fields" not in given}
+    assert {"--store", "--fields"} <= offered["search"] & offered["matters export"]
+    # These write to the store, or ask when its records were added.
+    assert without == {"fetch", "delete", "migrate", "watch"}

@@ -1,4 +1,4 @@
-"""The `claimrank` command. Command modules import what is slow inside their functions."""
+"""The `claimrank` command: its table of commands, and how it ends."""
 
 import atexit
 import gc
@@ -6,61 +6,64 @@ import io
 import os
 import sys
 
-import typer
+from pydantic import ValidationError
 
 from indexer.errors import IndexerError, InputError, describe_invalid
-from plugin_api.cli import (
-    chart,
-    classes,
-    classify,
-    evaluate,
-    fetching,
-    fields,
-    loading,
-    matters,
-    migrate,
-    records,
-    search,
-    serve,
-    train,
-    watch,
-)
+from plugin_api.cli.lazy import Commands, Listed, lazy_app
 from reranker.errors import RerankerError
 
-app = typer.Typer(
-    help="Find the earlier documents most likely to disclose a patent claim.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
-for commands in (
-    loading,
-    fetching,
-    watch,
-    search,
-    chart,
-    matters,
-    records,
-    fields,
-    migrate,
-    serve,
-    train,
-    evaluate,
-    classify,
-    classes,
-):
-    commands.register(app)
+MATTERS: Commands = {
+    "new": Listed("whole_matter:new", "Start a matter."),
+    "set": Listed("matter_work:set_", "Set its claim, date and other facts."),
+    "show": Listed("whole_matter:show", "Print its facts, searches, marks and new hits."),
+    "mark": Listed("matter_work:mark", "Mark documents as relevant or seen."),
+    "finding": Listed("matter_work:finding", "Record a finding on one element in one document."),
+    "watch": Listed("matter_work:watch", "Choose the searches that `claimrank watch` runs."),
+    "export": Listed("matter_work:export", "Write its report."),
+    "rename": Listed("matter_work:rename", "Give it another name."),
+    "save": Listed("whole_matter:save", "Save it to a file."),
+    "open": Listed("whole_matter:open_", "Make a new matter from a saved file."),
+    "delete": Listed("matters:delete", "Erase it for good."),
+}
+TRAIN: Commands = {
+    "reranker": Listed("train:reranker", "Fine-tune the reranker."),
+    "classifier": Listed("train:classifier", "Fine-tune the subclass classifier."),
+    "fusion": Listed("fusion:fusion", "Fit the weights of the default order."),
+}
+COMMANDS: Commands = {
+    "index": Listed("loading:index", "Load patents and other literature."),
+    "fetch": Listed("fetching:fetch", "Download and index an office's publications."),
+    "watch": Listed("watch:watch", "Print the new hits of the watched searches."),
+    "search": Listed("search:search", "Search for a claim, or by keywords."),
+    "chart": Listed("chart:chart", "Chart a claim's elements against documents."),
+    "show": Listed("records:show", "Print one stored publication."),
+    "status": Listed("status:status", "Show what the store holds."),
+    "export": Listed("records:export", "Write every record as JSON Lines."),
+    "delete": Listed("records:delete", "Remove publications from the store."),
+    "fields": Listed("fields:fields", "Propose a field map for an index of your own."),
+    "migrate": Listed("migrate:migrate", "Bring a store to the current format."),
+    "serve": Listed("serve:serve", "Serve the search page and the APIs."),
+    "eval": Listed("evaluate:evaluate", "Measure the search on judged topics."),
+    "classify": Listed("classify:classify", "Suggest classes for a claim."),
+    "classes": Listed("classes:classes", "Look classes up in the scheme."),
+    "matters": Listed("matters:matters", "List all matters, or work on one.", MATTERS),
+    "train": Listed("train:train", "Fine-tune a model on the store's patents.", TRAIN),
+}
+
+
+def claimrank() -> None:
+    """Find the earlier documents most likely to disclose a patent claim."""
+
+
+app = lazy_app("claimrank", claimrank, COMMANDS)
 
 
 def main() -> None:
-    # Looking for cycles during the imports and at exit would take a sixth of a short command's time.
+    # Looking for cycles during the imports and at exit would take a quarter of a short command's time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     # A plugin of pydantic that logs what it validates would see the claims.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    from pydantic import ValidationError
-
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A pipe's encoding may lack a patent's letters.

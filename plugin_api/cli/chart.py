@@ -1,49 +1,35 @@
 """`claimrank chart`."""
 
 import sys
+from dataclasses import astuple
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, get_args
+from typing import Annotated, Any, get_args
 
 import typer
+from pydantic import ValidationError
 
 from indexer.errors import InputError
-from plugin_api.cli.claim_options import (
-    BeforeOption,
-    ClaimFileOption,
-    ClaimOption,
-    PatentOption,
-    PublishedOnlyOption,
-    claim_text,
-    read_text,
-)
-from plugin_api.cli.options import (
-    DeviceOption,
-    FieldsOption,
-    FormatOption,
-    ModelOption,
-    StoreCaOption,
-    StoreOption,
-    settings_from,
-)
-
-if TYPE_CHECKING:
-    from plugin_api.api.chart import Chart, SearchRun
-    from plugin_api.reports.chart import ChartFormat
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(chart)
+from plugin_api.api.chart import Chart, ChartRequest, SearchRun
+from plugin_api.api.search import SearchResult
+from plugin_api.chart.build import build_chart
+from plugin_api.chart.pairs import best_pairs
+from plugin_api.cli.claim_options import ClaimOptions, PublishedOnlyOption, read_text
+from plugin_api.cli.options import ModelOptions, StoreOptions, settings_from
+from plugin_api.cli.output import FormatOption, inert, tell, warn
+from plugin_api.reports import chart_tables as tables
+from plugin_api.reports.chart import ChartFormat, chart_file
+from plugin_api.reports.files import check_destination, write_private
+from plugin_api.searcher import Searcher
 
 
 def chart(
+    *,
     ids: Annotated[list[str] | None, typer.Argument(metavar="ID...", help="The documents to chart.")] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="F", help="An .xlsx, .csv, .html or .json file.")
     ] = None,
-    claim: ClaimOption = None,
-    claim_file: ClaimFileOption = None,
-    patent: PatentOption = None,
+    claim: ClaimOptions,
     claim_number: Annotated[
         list[str] | None,
         typer.Option(
@@ -55,7 +41,6 @@ def chart(
         bool | None,
         typer.Option(help="Add rows for the dependent claims. Default: only with --claim-number all."),
     ] = None,
-    before: BeforeOption = None,
     published_only: PublishedOnlyOption = False,
     elements: Annotated[
         Path | None, typer.Option(metavar="F", help="Your own split of the claim, one element a line.")
@@ -72,25 +57,14 @@ def chart(
         Path | None,
         typer.Option("--from", metavar="F", help="Export this .json chart, with your corrections."),
     ] = None,
-    model: ModelOption = None,
-    device: DeviceOption = None,
+    model: ModelOptions,
     format: FormatOption = "table",
-    store: StoreOption = None,
-    store_ca: StoreCaOption = None,
-    fields: FieldsOption = None,
+    store: StoreOptions,
 ) -> None:
     """Chart each element of a claim against each document."""
-    from plugin_api import Searcher
-    from plugin_api.api.chart import Chart, ChartRequest
-    from plugin_api.chart.build import build_chart
-    from plugin_api.chart.pairs import best_pairs
-    from plugin_api.cli.printing import warn
-    from plugin_api.reports.chart import chart_file
-    from plugin_api.reports.files import write_private
-
     kind = _format_of(out) if out else None
     if reviewed:
-        given = (ids, claim, claim_file, patent, claim_number, before, published_only, elements, search)
+        given = (ids, *astuple(claim), claim_number, published_only, elements, search)
         if any(given) or dependents is not None:
             raise InputError(
                 "--from takes everything from its file; give only --out and the heading with it."
@@ -102,19 +76,14 @@ def chart(
     else:
         request = ChartRequest(
             ids=ids,
-            claim=claim_text(claim, claim_file),
-            patent=patent,
+            **claim.request_fields(),
             **_claim_numbers(claim_number or []),
             dependents=dependents,
-            before=before,
             published_only=published_only,
             elements=list(filter(str.strip, read_text(elements).splitlines())) if elements else None,
             searches=[_saved_search(path) for path in search or ()],
         )
-        settings = settings_from(
-            store=store, store_ca=store_ca, store_fields=fields, model=model, device=device
-        )
-        with Searcher(settings) as searcher:
+        with Searcher(settings_from(store, model)) as searcher:
             result = build_chart(request, searcher)
 
     heading = {"matter": matter_name, "client": client, "searcher": searcher_name}
@@ -122,7 +91,7 @@ def chart(
     warn([*result.warnings, *(column.warning for column in result.documents if column.warning)])
     if out and kind:
         write_private(chart_file(result, kind), out)
-        print(f"Wrote {out}.", file=sys.stderr)
+        tell(f"Wrote {out}.")
     if format == "json":
         sys.stdout.buffer.write(chart_file(result, "json").content)
     else:
@@ -139,10 +108,7 @@ def _claim_numbers(given: list[str]) -> dict[str, Any]:
     return {"claim_numbers": [int(entry) for entry in entries]}
 
 
-def _format_of(out: Path) -> "ChartFormat":
-    from plugin_api.reports.chart import ChartFormat
-    from plugin_api.reports.files import check_destination
-
+def _format_of(out: Path) -> ChartFormat:
     check_destination(out)
     by_suffix: dict[str, ChartFormat] = {f".{format}": format for format in get_args(ChartFormat)}
     if not (format := by_suffix.get(out.suffix.lower())):
@@ -150,12 +116,7 @@ def _format_of(out: Path) -> "ChartFormat":
     return format
 
 
-def _saved_search(path: Path) -> "SearchRun":
-    from pydantic import ValidationError
-
-    from plugin_api.api.chart import SearchRun
-    from plugin_api.api.search import SearchResult
-
+def _saved_search(path: Path) -> SearchRun:
     try:
         result = SearchResult.model_validate_json(read_text(path))
     except ValidationError:
@@ -164,10 +125,7 @@ def _saved_search(path: Path) -> "SearchRun":
     return SearchRun(**dict(result) | {"at": at, "claim": result.claim.text if result.claim else None})
 
 
-def _print(chart: "Chart") -> None:
-    from plugin_api.cli.printing import inert
-    from plugin_api.reports import chart_tables as tables
-
+def _print(chart: Chart) -> None:
     width = max((len(column.id) for column in chart.documents), default=0)
     for index, element in enumerate(chart.elements):
         print(inert(f"{tables.label(element)}  {element.text}"))

@@ -1,22 +1,16 @@
 """`claimrank classes`: look classes up in the scheme."""
 
-import sys
 import textwrap
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from plugin_api.cli.options import FormatOption
-
-if TYPE_CHECKING:
-    from plugin_api.api.classes import ClassesResult, PlacedClass
+from plugin_api.api.classes import ClassesRequest, ClassesResult, PlacedClass
+from plugin_api.classes.finding import find_classes
+from plugin_api.cli.output import FormatOption, print_json, tell
 
 _PARENT_TITLE_LETTERS = 45
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(classes)
 
 
 def classes(
@@ -29,20 +23,17 @@ def classes(
     format: FormatOption = "table",
 ) -> None:
     """Find classes by the words of their titles, or show a class with its parents and children."""
-    from plugin_api.api.classes import ClassesRequest
-    from plugin_api.classes.finding import find_classes
-
     result = find_classes(ClassesRequest(query=" ".join(query or ()), top=top))
     if result.partial:
         nearest = "; these have the most" if result.total else ""
-        print(f"No class has all these words in its title or in those above it{nearest}.", file=sys.stderr)
+        tell(f"No class has all these words in its title or in those above it{nearest}.")
     if format == "json":
-        print(result.model_dump_json())
+        print_json(result)
     else:
         print("\n".join(_tree(result.classes[0]) if result.total == 1 else _list(result)))
 
 
-def _tree(found: "PlacedClass") -> Iterator[str]:
+def _tree(found: PlacedClass) -> Iterator[str]:
     for depth, parent in enumerate(found.parents):
         yield f"  {'  ' * depth}{parent.code}  {parent.title}"
     indent = "  " * len(found.parents)
@@ -50,7 +41,7 @@ def _tree(found: "PlacedClass") -> Iterator[str]:
     yield from (f"    {indent}{child.code}  {child.title}" for child in found.children)
 
 
-def _list(result: "ClassesResult") -> Iterator[str]:
+def _list(result: ClassesResult) -> Iterator[str]:
     """A subgroup's title says little without those above it."""
     width = max((len(found.code) for found in result.classes), default=0)
     for found in result.classes:

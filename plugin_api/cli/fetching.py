@@ -1,37 +1,34 @@
 """`claimrank fetch`."""
 
 import hashlib
-import json
 import os
-import sys
 from contextlib import ExitStack, closing, suppress
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
+from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from indexer.errors import EmptyStoreError, FetchError, InputError
+from indexer.memory import share_one_heap
+from indexer.offices.connection import OfficeConnection
+from indexer.offices.cpc import URL, fetch_scheme, newest_title_list
+from indexer.offices.epo import Epo
+from indexer.offices.fetching import Fetch
+from indexer.offices.ledger import Ledger
+from indexer.offices.office import Download, Office
+from indexer.offices.selection import ClassSelection
+from indexer.offices.uspto import Uspto
+from indexer.records.dates import parse_date
 from plugin_api.cli.loading import reporting
-from plugin_api.cli.options import (
-    FieldsOption,
-    FormatOption,
-    StoreCaOption,
-    StoreOption,
-    print_facts,
-    settings_from,
-)
-
-if TYPE_CHECKING:
-    from indexer.offices.office import Download, Office
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(fetch)
+from plugin_api.cli.options import OwnStoreOptions, settings_from
+from plugin_api.cli.output import FormatOption, print_facts, print_json, tell, warn
 
 
 def fetch(
+    *,
     name: Annotated[Literal["uspto", "epo", "cpc"], typer.Argument(metavar="uspto|epo|cpc")],
     since: Annotated[str | None, typer.Option(metavar="DATE", help="The first publication day.")] = None,
     until: Annotated[str | None, typer.Option(metavar="DATE", help="The last; today if left out.")] = None,
@@ -41,9 +38,7 @@ def fetch(
         bool, typer.Option("--dry-run", help="List the files and bytes still to get.")
     ] = False,
     url: Annotated[str | None, typer.Option(help="The address of a mirror of the office's API.")] = None,
-    store: StoreOption = None,
-    store_ca: StoreCaOption = None,
-    fields: FieldsOption = None,
+    store: OwnStoreOptions,
     format: FormatOption = "table",
 ) -> None:
     """Download and index an office's grants and applications. A rerun gets only what is new or corrected.
@@ -60,20 +55,12 @@ def fetch(
     if not since:
         raise InputError("Give the first publication day, as in --since 2026-01-01.")
 
-    from filelock import FileLock, Timeout
-
-    from indexer.memory import share_one_heap
-    from indexer.offices.fetching import Fetch
-    from indexer.offices.ledger import Ledger
-    from indexer.offices.selection import ClassSelection
-    from indexer.records.dates import parse_date
-
     share_one_heap()
     first, last = parse_date(since), parse_date(until) if until else date.today()
     if first > last:
         raise InputError(f"--since {first} is after {f'--until {last}' if until else 'today'}.")
     selection = ClassSelection(ipc or (), cpc or ())
-    settings = settings_from(store=store, store_ca=store_ca, store_fields=fields)
+    settings = settings_from(store)
     office, folder = _office(name, url), user_data_path("claimrank") / "downloads" / name
     with ExitStack() as stack:
         stack.enter_context(closing(office.connection))
@@ -89,10 +76,9 @@ def fetch(
         ledger = Ledger(_ledger_path(settings.store, name), lambda ids: bool(opened and opened.resolve(ids)))
         listed = office.downloads(first, last)
         pending = [d for d in listed if not selection.covered_by(ledger.labels(d.key))]
-        for note in selection.notes:
-            print(f"warning: {note}", file=sys.stderr)
+        warn(selection.notes)
         if not listed:
-            print(f"The {name.upper()} lists nothing from {first} to {last}.", file=sys.stderr)
+            tell(f"The {name.upper()} lists nothing from {first} to {last}.")
         if dry_run or not opened:
             _print_plan(office, pending, format)
             return
@@ -102,19 +88,13 @@ def fetch(
 
 
 def _fetch_scheme(url: str | None, dry_run: bool, format: str) -> None:
-    from indexer.offices.connection import OfficeConnection
-    from indexer.offices.cpc import URL, fetch_scheme, newest_title_list
-
     with closing(OfficeConnection(url or URL)) as site:
         address = newest_title_list(site)
         loaded = {} if dry_run else {"classes": fetch_scheme(site, address)}
     print_facts({"title_list": address, **loaded}, format)
 
 
-def _office(name: str, url: str | None) -> "Office":
-    from indexer.offices.epo import Epo
-    from indexer.offices.uspto import Uspto
-
+def _office(name: str, url: str | None) -> Office:
     if name == "epo":
         return Epo(url)
     key = os.environ.get("CLAIMRANK_USPTO_API_KEY", "").strip()
@@ -131,11 +111,11 @@ def _ledger_path(store: str, office: str) -> Path:
     return user_data_path("claimrank") / "fetched" / f"{address}-{office}.jsonl"
 
 
-def _print_plan(office: "Office", pending: "list[Download]", format: str) -> None:
+def _print_plan(office: Office, pending: list[Download], format: str) -> None:
     size, estimated = sum(download.size for download in pending), not office.weekly_files
     if format == "json":
         files = [{"name": d.name, "published": str(d.published), "bytes": d.size} for d in pending]
-        print(json.dumps({"files": len(pending), "bytes": size, "estimated": estimated, "downloads": files}))
+        print_json({"files": len(pending), "bytes": size, "estimated": estimated, "downloads": files})
         return
     for download in () if estimated else pending:
         print(f"{download.published}  {download.name:<20}{download.size:>14,}")

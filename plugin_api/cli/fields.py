@@ -2,28 +2,21 @@
 
 from contextlib import closing
 
-import typer
-
 from indexer.errors import InputError
-from plugin_api.cli.options import FieldsOption, StoreCaOption, StoreOption, settings_from
+from indexer.stores.cluster.connection import Connection
+from indexer.stores.fields import FieldMap
+from indexer.stores.foreign.proposal import as_toml, propose
+from indexer.stores.foreign.survey import survey
+from plugin_api.cli.options import StoreOptions, settings_from
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(fields)
-
-
-def fields(store: StoreOption = None, store_ca: StoreCaOption = None, fields: FieldsOption = None) -> None:
+def fields(store: StoreOptions) -> None:
     """Propose a field map for an index of your own, and say what will work with it.
 
     Save the output, correct it, and give it to other commands as --fields. With --fields, this command checks
     that map instead.
     """
-    from indexer.stores.cluster.connection import Connection
-    from indexer.stores.fields import FieldMap
-    from indexer.stores.foreign.proposal import as_toml, propose
-    from indexer.stores.foreign.survey import survey
-
-    settings = settings_from(store=store, store_ca=store_ca, store_fields=fields)
+    settings = settings_from(store)
     if "://" not in settings.store:
         raise InputError("Give the URL of your index with --store, such as https://host:9200/patents.")
     with closing(Connection(settings.store, **settings.cluster_access())) as connection:

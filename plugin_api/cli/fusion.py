@@ -7,18 +7,16 @@ from typing import Annotated
 import typer
 
 from indexer.errors import InputError
-from plugin_api.cli.evaluate import Sample
-from plugin_api.cli.options import (
-    DeviceOption,
-    FieldsOption,
-    FormatOption,
-    StoreCaOption,
-    print_facts,
-    progress,
-    settings_from,
-)
+from plugin_api.cli.evaluate import SampleOption
+from plugin_api.cli.options import DeviceOption, FieldsOption, StoreCaOption, settings_from
+from plugin_api.cli.output import FormatOption, print_facts, progress
+from plugin_api.experiments.fitting import fit_fusion
+from plugin_api.experiments.score_cache import scores_on_disk
+from plugin_api.experiments.topics import Task, read_qrels, read_topics, task_from_store
+from plugin_api.searcher import Searcher
+from reranker.models.manifest import SHIPPED, read_manifest
 
-Files = Annotated[
+FilesOption = Annotated[
     list[Path] | None, typer.Option(exists=True, dir_okay=False, help="As for eval; one for each task.")
 ]
 
@@ -33,9 +31,9 @@ def fusion(
     store: Annotated[
         list[str] | None, typer.Option(metavar="DIR|URL", help="One for all tasks, or one each.")
     ] = None,
-    topics: Files = None,
-    qrels: Files = None,
-    sample: Sample = None,
+    topics: FilesOption = None,
+    qrels: FilesOption = None,
+    sample: SampleOption = None,
     match: Annotated[
         bool,
         typer.Option(
@@ -51,12 +49,6 @@ def fusion(
 
     Use topics whose judgments the model was not trained on.
     """
-    from plugin_api.experiments.fitting import fit_fusion
-    from plugin_api.experiments.score_cache import scores_on_disk
-    from plugin_api.experiments.topics import Task, read_qrels, read_topics, task_from_store
-    from plugin_api.searcher import Searcher
-    from reranker.models.manifest import SHIPPED, read_manifest
-
     topics, qrels = topics or [], qrels or []
     if len(topics) != len(qrels) or (topics and len(store or ()) not in (0, 1, len(topics))):
         raise InputError("Give --topics and --qrels once for each task, and --store once or as often.")

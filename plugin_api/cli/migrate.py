@@ -1,46 +1,30 @@
 """`claimrank migrate`."""
 
-import json
-import sys
 import time
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
-import typer
-
+from indexer import migration
 from indexer.errors import InputError
-from plugin_api.cli.options import FieldsOption, FormatOption, StoreCaOption, StoreOption, settings_from
-
-if TYPE_CHECKING:
-    from indexer.migration.copying import Progress
+from indexer.memory import share_one_heap
+from indexer.migration.copying import Progress
+from plugin_api.cli.options import OwnStoreOptions, settings_from
+from plugin_api.cli.output import FormatOption, print_json, tell
 
 SECONDS_BETWEEN_LINES = 10
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(migrate)
-
-
-def migrate(
-    store: StoreOption = None,
-    store_ca: StoreCaOption = None,
-    fields: FieldsOption = None,
-    format: FormatOption = "table",
-) -> None:
+def migrate(store: OwnStoreOptions, format: FormatOption = "table") -> None:
     """Bring a store of an earlier format to the current one.
 
     The old data is untouched until the new is complete and counted. After an interruption, run it again.
     """
-    from indexer import migration
-    from indexer.memory import share_one_heap
-
-    settings = settings_from(store=store, store_ca=store_ca, store_fields=fields)
+    settings = settings_from(store)
     if settings.store_fields:
         raise InputError("An index with a field map is only ever read, so it cannot be migrated.")
     share_one_heap()
     done = migration.migrate(settings.store, _Lines(), **settings.cluster_access())
     if format == "json":
-        print(json.dumps({"migrated": bool(done)} | asdict(done or migration.Migrated(0, 0))))
+        print_json({"migrated": bool(done)} | asdict(done or migration.Migrated(0, 0)))
     elif not done:
         print("The store has the current format already.")
     else:
@@ -56,10 +40,10 @@ class _Lines:
     def __init__(self) -> None:
         self._last = -float("inf")
 
-    def advanced(self, progress: "Progress") -> None:
+    def advanced(self, progress: Progress) -> None:
         if time.monotonic() - self._last > SECONDS_BETWEEN_LINES or progress.read == progress.total:
             self._last = time.monotonic()
-            print(f"{progress.read:,} of {progress.total:,} records copied", file=sys.stderr)
+            tell(f"{progress.read:,} of {progress.total:,} records copied")
 
     def merged(self, account: str) -> None:
-        print(f"merged: {''.join(filter(str.isprintable, account))}", file=sys.stderr)
+        tell(f"merged: {account}")

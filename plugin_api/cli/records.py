@@ -1,60 +1,40 @@
-"""`claimrank show`, `status`, `export` and `delete`."""
+"""`claimrank show`, `export` and `delete`."""
 
 import json
-import re
 import sys
 from contextlib import closing
-from datetime import date
-from itertools import groupby
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from indexer.errors import EmptyStoreError, NotFoundError
-from plugin_api.cli.options import (
-    FieldsOption,
-    FormatOption,
-    StoreCaOption,
-    StoreOption,
-    print_facts,
-    settings_from,
-)
-
-if TYPE_CHECKING:
-    from indexer.stores.protocol import Stored
-
-
-def register(app: typer.Typer) -> None:
-    for command in (show, status, export, delete):
-        app.command()(command)
+from indexer.errors import NotFoundError
+from indexer.records.numbers import printed_application
+from indexer.records.scheme import titles
+from indexer.stores.protocol import Stored
+from plugin_api.cli.options import OwnStoreOptions, StoreOptions, settings_from
+from plugin_api.cli.output import FormatOption, inert, print_json, tell
+from plugin_api.records import ids_to_delete, publications
 
 
 def show(
     id: Annotated[
         str, typer.Argument(metavar="ID", help="In any usual spelling, with or without a kind code.")
     ],
-    store: StoreOption = None,
-    store_ca: StoreCaOption = None,
-    fields: FieldsOption = None,
+    store: StoreOptions,
     format: FormatOption = "table",
 ) -> None:
     """Print one stored publication."""
-    from plugin_api.records import publications
-
-    with closing(settings_from(store=store, store_ca=store_ca, store_fields=fields).open_store()) as opened:
+    with closing(settings_from(store).open_store()) as opened:
         stored, *others = publications(id, opened)
     if others:
-        print(f"Also stored: {', '.join(other.patent.id for other in others)}.", file=sys.stderr)
+        tell(f"Also stored: {', '.join(other.patent.id for other in others)}.")
     if format == "json":
         sys.stdout.buffer.write(stored.patent.to_json().encode() + b"\n")
     else:
-        print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", " ", "\n".join(_page(stored))))
+        print(inert("\n".join(_page(stored)), keep="\n\t"))
 
 
-def _page(stored: "Stored") -> list[str]:
-    from indexer.records.numbers import printed_application
-    from indexer.records.scheme import titles
-
+def _page(stored: Stored) -> list[str]:
     patent = stored.patent
     facts = patent.model_dump(
         exclude={"id", "title", "abstract", "claims", "description", "sources", "origin", "extra"}
@@ -88,56 +68,12 @@ def _page(stored: "Stored") -> list[str]:
     return lines
 
 
-def status(
-    store: StoreOption = None,
-    store_ca: StoreCaOption = None,
-    fields: FieldsOption = None,
-    format: FormatOption = "table",
-) -> None:
-    """Show what the store holds: by office, kind and year, without full text, and which weeks are missing."""
-    from indexer.stores.coverage import coverage_report
-    from indexer.stores.protocol import StoreStatus
-
-    try:
-        with closing(
-            settings_from(store=store, store_ca=store_ca, store_fields=fields).open_store()
-        ) as opened:
-            report = coverage_report(opened.status())
-    except EmptyStoreError as error:
-        print(error, file=sys.stderr)
-        report = coverage_report(StoreStatus("", 0, 0, 0)) | {"engine": None, "format_version": None}
-    if format == "json":
-        print(json.dumps(report))
-        return
-    rows, missing = report.pop("coverage"), report.pop("missing_weeks")
-    print_facts({name: value for name, value in report.items() if value is not None}, format)
-    if rows:
-        print("\noffice  kind  year    documents  without full text")
-    for row in rows:
-        office, kind, year = row["office"] or "other", row["kind"] or "-", row["year"] or "-"
-        print(f"{office:<8}{kind:<6}{year:<4}{row['documents']:>13,}{row['without_full_text']:>19,}")
-    for series, days in missing.items():
-        print(f"\nMissing weeks, {series}: {_gaps(days)}")
-
-
-def _gaps(days: list[str]) -> str:
-    def run_of(numbered: tuple[int, str]) -> int:
-        return date.fromisoformat(numbered[1]).toordinal() - 7 * numbered[0]
-
-    runs = [[day for _, day in run] for _, run in groupby(enumerate(days), run_of)]
-    spans = [run[0] if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs]
-    earlier = f"{len(spans) - 10} earlier gaps, " * (len(spans) > 10)
-    return f"{len(days):,} ({earlier}{', '.join(spans[-10:])})" if days else "none"
-
-
 def export(
-    store: StoreOption = None,
-    store_ca: StoreCaOption = None,
-    fields: FieldsOption = None,
+    store: StoreOptions,
     format: Annotated[Literal["json"], typer.Option(help="JSON Lines is the only format.")] = "json",
 ) -> None:
     """Write every record to standard output as JSON Lines, which `index` reads back unchanged."""
-    with closing(settings_from(store=store, store_ca=store_ca, store_fields=fields).open_store()) as opened:
+    with closing(settings_from(store).open_store()) as opened:
         for patent in opened.scan():
             sys.stdout.buffer.write(patent.to_json().encode() + b"\n")
         sys.stdout.buffer.flush()
@@ -145,19 +81,17 @@ def export(
 
 def delete(
     ids: Annotated[list[str], typer.Argument(metavar="ID...")],
-    store: StoreOption = None,
-    store_ca: StoreCaOption = None,
-    fields: FieldsOption = None,
+    store: OwnStoreOptions,
     format: FormatOption = "table",
 ) -> None:
     """Remove publications from the store."""
-    from plugin_api.records import ids_to_delete
-
-    with closing(settings_from(store=store, store_ca=store_ca, store_fields=fields).open_store()) as opened:
+    with closing(settings_from(store).open_store()) as opened:
         found = ids_to_delete(opened, ids)
         deleted = opened.delete(sorted(set(found.values())))
     missing = [id for id in ids if id not in found]
-    facts: dict[str, Any] = {"deleted": deleted, "missing": missing}
-    print(json.dumps(facts) if format == "json" else f"{deleted:,} deleted.")
+    if format == "json":
+        print_json({"deleted": deleted, "missing": missing})
+    else:
+        print(f"{deleted:,} deleted.")
     if missing:
         raise NotFoundError(f"Not in the store: {', '.join(missing)}.")

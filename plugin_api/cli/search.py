@@ -2,178 +2,141 @@
 
 import os
 import sys
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from indexer.errors import InputError
-from plugin_api.cli.claim_options import (
-    BeforeOption,
-    BudgetOption,
-    CandidatesOption,
-    ClaimFileOption,
-    ClaimNumberOption,
-    ClaimOption,
-    ExhaustiveOption,
-    NoRerankOption,
-    PatentOption,
-    PublishedOnlyOption,
-    ScoreOption,
-    candidate_limit,
-    chosen_number,
-    claim_text,
-)
-from plugin_api.cli.options import (
-    DeviceOption,
-    FieldsOption,
-    ModelOption,
-    StoreCaOption,
-    StoreOption,
-    settings_from,
-)
-
-if TYPE_CHECKING:
-    from plugin_api import Searcher, SearchRequest, SearchResult
+from indexer.stores.protocol import Sort
+from plugin_api.api.search import SearchRequest, SearchResult
+from plugin_api.cli.claim_options import ClaimOptions, PublishedOnlyOption, RankingOptions, number_or_all
+from plugin_api.cli.options import ModelOptions, StoreOptions, settings_from
+from plugin_api.cli.output import print_json, progress_bar, tell, warn
+from plugin_api.cli.results import print_csv, print_table
+from plugin_api.searcher import Searcher
+from plugin_api.typed_files import MAX_BYTES, numbers_in, split_numbers
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(search)
+@dataclass
+class SearchOptions:
+    """The fields of a request that only this command takes."""
 
-
-def search(
-    claim: ClaimOption = None,
-    claim_file: ClaimFileOption = None,
-    patent: PatentOption = None,
-    claim_number: ClaimNumberOption = None,
+    claim_number: Annotated[
+        list[str] | None,
+        typer.Option(metavar="N|all", help="Default: the first live independent claim; all: every one."),
+    ] = None
     query: Annotated[
         list[str] | None, typer.Option(metavar="KEYWORDS", help="Keywords that every hit must satisfy.")
-    ] = None,
-    ipc: Annotated[list[str] | None, typer.Option(metavar="C", help="An IPC class at any level.")] = None,
-    cpc: Annotated[list[str] | None, typer.Option(metavar="C", help="A CPC class at any level.")] = None,
-    before: BeforeOption = None,
-    published_only: PublishedOnlyOption = False,
+    ] = None
+    ipc: Annotated[list[str] | None, typer.Option(metavar="C", help="An IPC class at any level.")] = None
+    cpc: Annotated[list[str] | None, typer.Option(metavar="C", help="A CPC class at any level.")] = None
+    published_only: PublishedOnlyOption = False
     added_since: Annotated[
         str | None,
         typer.Option(metavar="DATE", help="Only records indexed or changed since this day or time, in UTC."),
-    ] = None,
+    ] = None
     within: Annotated[
         list[str] | None,
         typer.Option(
             metavar="LIST", help="Only these: numbers with commas, a file of them, or a tool's export."
         ),
-    ] = None,
+    ] = None
     exclude: Annotated[
         list[str] | None, typer.Option(metavar="LIST", help="Leave these out; given as for --within.")
-    ] = None,
+    ] = None
     like: Annotated[
         list[str] | None,
         typer.Option(metavar="ID", help="Look for more documents like this one; needs no claim."),
-    ] = None,
-    collapse: Annotated[bool, typer.Option(help="Show one member of each family.")] = True,
-    top: Annotated[int, typer.Option(metavar="N", help="How many hits to show.")] = 10,
-    offset: Annotated[int, typer.Option(metavar="N", help="Skip this many hits.")] = 0,
+    ] = None
+    collapse: Annotated[bool, typer.Option(help="Show one member of each family.")] = True
+    top: Annotated[int, typer.Option(metavar="N", help="How many hits to show.")] = 10
+    offset: Annotated[int, typer.Option(metavar="N", help="Skip this many hits.")] = 0
     sort: Annotated[
-        Literal["relevance", "newest", "oldest"],
-        typer.Option(help="Order all keyword matches, or a claim's candidates, by publication date."),
-    ] = "relevance",
+        Sort, typer.Option(help="Order all keyword matches, or a claim's candidates, by publication date.")
+    ] = "relevance"
     facets: Annotated[
         bool, typer.Option("--facets", help="Count them by applicant, inventor, class, year and country.")
-    ] = False,
+    ] = False
+    exact: Annotated[bool, typer.Option("--exact", help="Then read the hits shown in full.")] = False
+
+    def request_fields(self) -> dict[str, Any]:
+        return asdict(self) | {
+            "claim_number": _claim_number(self.claim_number or []),
+            "query": _all_of(self.query or []),
+            "within": _ids(self.within) if self.within else None,
+            "exclude": _ids(self.exclude or []),
+        }
+
+
+def search(
+    *,
+    claim: ClaimOptions,
+    options: SearchOptions,
+    ranking: RankingOptions,
     matter: Annotated[
         str | None,
         typer.Option(metavar="ID", help="Save the search in this matter, whose S1, S2… it may name."),
     ] = None,
-    candidates: CandidatesOption = None,
-    score: ScoreOption = "fused",
-    budget: BudgetOption = None,
-    exhaustive: ExhaustiveOption = False,
-    no_rerank: NoRerankOption = False,
-    exact: Annotated[bool, typer.Option("--exact", help="Then read the hits shown in full.")] = False,
-    model: ModelOption = None,
-    device: DeviceOption = None,
+    model: ModelOptions,
     format: Annotated[
         Literal["table", "json", "csv"], typer.Option(help="How to print the result.")
     ] = "table",
-    store: StoreOption = None,
-    store_ca: StoreCaOption = None,
-    fields: FieldsOption = None,
+    store: StoreOptions,
 ) -> None:
     """Find the documents most likely to disclose a claim, or run a keyword search."""
-    from plugin_api import Searcher, SearchRequest
-
-    if query and len(query) > 1:
-        query = [f"({keywords})" for keywords in query]
-    request = SearchRequest(
-        claim=claim_text(claim, claim_file),
-        patent=patent,
-        claim_number=chosen_number(claim_number),
-        query=" AND ".join(query or ()),
-        ipc=ipc or [],
-        cpc=cpc or [],
-        before=before,
-        published_only=published_only,
-        added_since=added_since,
-        within=[id for entry in within for id in _listed(entry)] if within else None,
-        exclude=[id for entry in exclude or () for id in _listed(entry)],
-        like=like or [],
-        collapse=collapse,
-        top=top,
-        offset=offset,
-        sort=sort,
-        facets=facets,
-        candidates=candidate_limit(candidates),
-        score=score,
-        budget=budget,
-        exhaustive=exhaustive,
-        no_rerank=no_rerank,
-        exact=exact,
-    )
-    if facets and format == "csv":
+    request = SearchRequest(**claim.request_fields(), **options.request_fields(), **ranking.request_fields())
+    if request.facets and format == "csv":
         raise InputError("A CSV file has no place for facets. Use --format json, or the table.")
-    with Searcher(
-        settings_from(store=store, store_ca=store_ca, store_fields=fields, model=model, device=device)
-    ) as searcher:
+    with Searcher(settings_from(store, model)) as searcher:
         if matter is not None:
             result = _in_matter(matter, searcher, request)
         elif request.reranks and sys.stderr.isatty():
             result = _with_progress(searcher, request)
         else:
             result = searcher.search(request)
-
-    from plugin_api.cli.printing import print_csv, print_table, warn
-
     warn(result.warnings)
     if format == "json":
-        sys.stdout.buffer.write(result.model_dump_json(indent=2).encode() + b"\n")
+        print_json(result, indent=2)
     else:
         (print_csv if format == "csv" else print_table)(result)
 
 
-def _listed(entry: str) -> list[str]:
-    from plugin_api.typed_files import MAX_BYTES, numbers_in, split_numbers
-
-    # Unlike Path.exists, this takes a list of numbers too long to be a file's name.
-    if os.path.exists(entry) or entry.lower().endswith((".txt", ".csv", ".tsv", ".xls", ".xlsx")):  # noqa: PTH110
-        with Path(entry).open("rb") as stream:
-            return numbers_in(stream.read(MAX_BYTES + 1), entry)
-    return split_numbers(entry)
+def _claim_number(given: list[str]) -> int | Literal["all"] | None:
+    different = {entry.strip().lower() for entry in given}
+    if len(different) > 1:
+        raise InputError("Give --claim-number once: one number, or all for every independent claim.")
+    return number_or_all(different.pop(), "--claim-number") if different else None
 
 
-def _in_matter(matter: str, searcher: "Searcher", request: "SearchRequest") -> "SearchResult":
-    from plugin_api.matters import database, searches
+def _all_of(queries: list[str]) -> str:
+    return queries[0] if len(queries) == 1 else " AND ".join(f"({query})" for query in queries)
+
+
+def _ids(entries: list[str]) -> list[str]:
+    """Each entry is a list of numbers, or the name of a file of them."""
+    ids = []
+    for entry in entries:
+        # Unlike Path.exists, this takes a list of numbers too long to be a file's name.
+        if os.path.exists(entry) or entry.lower().endswith((".txt", ".csv", ".tsv", ".xls", ".xlsx")):  # noqa: PTH110
+            with Path(entry).open("rb") as stream:
+                ids += numbers_in(stream.read(MAX_BYTES + 1), entry)
+        else:
+            ids += split_numbers(entry)
+    return ids
+
+
+def _in_matter(matter: str, searcher: Searcher, request: SearchRequest) -> SearchResult:
+    from plugin_api.matters import database, searches  # slow to import, and most searches have no matter
 
     result = searches.search(database.find(matter), request, searcher)
-    print(f"Saved as {result.search}.", file=sys.stderr)
+    tell(f"Saved as {result.search}.")
     return result
 
 
-def _with_progress(searcher: "Searcher", request: "SearchRequest") -> "SearchResult":
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task("Reading", total=None)
-        for result in searcher.stream(request):
-            progress.update(task, total=result.budget, completed=result.pairs)
-    return result
+def _with_progress(searcher: Searcher, request: SearchRequest) -> SearchResult:
+    with progress_bar("Reading") as update:
+        return searcher.search(
+            request, show=lambda result: update(total=result.budget, completed=result.pairs)
+        )

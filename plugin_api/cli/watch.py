@@ -1,52 +1,36 @@
 """`claimrank watch`."""
 
-import json
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+from filelock import FileLock
 
-from plugin_api.cli.options import (
-    DeviceOption,
-    FormatOption,
-    ModelOption,
-    StoreCaOption,
-    StoreOption,
-    settings_from,
-)
-
-if TYPE_CHECKING:
-    from plugin_api import Searcher
-    from plugin_api.api.matters import NewHit, WatchReport
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(watch)
+from indexer.errors import InputError, NotFoundError
+from plugin_api.api.matters import NewHit, WatchReport
+from plugin_api.cli.options import ModelOptions, OwnStoreOptions, settings_from
+from plugin_api.cli.output import FormatOption, inert, print_json, warn
+from plugin_api.matters import database
+from plugin_api.matters.watch import run
+from plugin_api.searcher import Searcher
 
 
 def watch(
+    *,
     matter: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Only this matter. Default: all of them.")
     ] = None,
-    model: ModelOption = None,
-    device: DeviceOption = None,
+    model: ModelOptions,
     format: FormatOption = "table",
-    store: StoreOption = None,
-    store_ca: StoreCaOption = None,
+    store: OwnStoreOptions,
 ) -> None:
     """Run the watched searches on what the store has gained or changed, and print each new hit once.
 
     It prints nothing if nothing is new, which suits cron. If one search cannot run, the others still do, and
     the exit status is 1. JSON comes as one line for each hit.
     """
-    from filelock import FileLock
-
-    from plugin_api import Searcher
-    from plugin_api.cli.printing import warn
-    from plugin_api.matters import database
-
     matters = list(map(database.find, matter)) if matter else database.all_matters()
-    settings = settings_from(store=store, store_ca=store_ca, model=model, device=device)
+    settings = settings_from(store, model)
     # Two runs at once would both print the same hits.
     with FileLock(database.folder() / "watch.lock", mode=0o600), Searcher(settings) as searcher:
         outcomes = [succeeded for id in matters for succeeded in _watch(id, searcher, format)]
@@ -56,13 +40,8 @@ def watch(
         raise typer.Exit(1)
 
 
-def _watch(matter: str, searcher: "Searcher", format: str) -> list[bool]:
+def _watch(matter: str, searcher: Searcher, format: str) -> list[bool]:
     """Whether each of its watched searches ran."""
-    from indexer.errors import InputError, NotFoundError
-    from plugin_api.cli.printing import warn
-    from plugin_api.matters import database
-    from plugin_api.matters.watch import run
-
     # This output goes to mail and logs, and the whole id would let their readers in.
     short_id = matter[: database.SHORT_ID]
     try:
@@ -72,7 +51,7 @@ def _watch(matter: str, searcher: "Searcher", format: str) -> list[bool]:
                 "name": entries.get("name") or "",
                 "client": entries.get("client") or "",
             }
-        reports = run(matter, searcher, partial(_print_json if format == "json" else _print_line, about))
+        reports = run(matter, searcher, partial(_print_as_json if format == "json" else _print_line, about))
     except NotFoundError:  # deleted meanwhile
         return []
     except (database.MatterError, InputError) as error:  # damaged, or full
@@ -82,14 +61,12 @@ def _watch(matter: str, searcher: "Searcher", format: str) -> list[bool]:
     return [not report.problem for report in reports]
 
 
-def _print_json(about: dict[str, str], report: "WatchReport", hit: "NewHit") -> None:
-    print(json.dumps(about | {"search": report.search} | hit.model_dump(mode="json")), flush=True)
+def _print_as_json(about: dict[str, str], report: WatchReport, hit: NewHit) -> None:
+    print_json(about | {"search": report.search} | hit.model_dump(mode="json"))
 
 
-def _print_line(about: dict[str, str], report: "WatchReport", hit: "NewHit") -> None:
+def _print_line(about: dict[str, str], report: WatchReport, hit: NewHit) -> None:
     """A search's first hit comes under a heading."""
-    from plugin_api.cli.printing import inert
-
     count, width = len(report.hits), max(len(other.id) for other in report.hits)
     if hit is report.hits[0]:
         title = " · ".join(filter(None, (about["name"], about["client"], f"matter {about['matter']}")))

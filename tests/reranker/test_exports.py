@@ -135,7 +135,7 @@ def test_later_searches_need_neither_the_network_nor_torch(
     shipped_reranker, fictional_store, tmp_path, no_network
 ):
     script = (
-        "import sys; from plugin_api import Searcher; import plugin_api.cli, plugin_api.http;"
+        "import sys; from plugin_api import Searcher; import plugin_api.cli.search, plugin_api.cli.serve;"
         "assert Searcher(store=sys.argv[1]).search(claim='A sensor', budget=4).pairs;"
         "print(sorted({'torch', 'transformers'} & set(sys.modules)))"
     )

@@ -94,14 +94,17 @@ def test_field_map_loads_json_in_a_firms_own_shape(load, command, tmp_path, monk
     assert command("index", "-", stdin=jsonl(OWN, patent.to_dict())).out.startswith("0 indexed, 2 replaced")
 
 
-def test_firms_index_is_copied_by_export_and_never_written(opensearch, load, command, tmp_path):
+def test_firms_index_is_copied_by_export_and_never_written(opensearch, load, command, tmp_path, monkeypatch):
     (tmp_path / "map.toml").write_text(MAP)
     url = f"{opensearch}/claimrank-test-firm-{time.time_ns()}"
     theirs = ("--store", url, "--fields", "map.toml")
     httpx.put(f"{url}/_doc/1?refresh=true", json=OWN, timeout=60).raise_for_status()
     try:
         assert command("index", "-", *theirs, stdin=jsonl(OWN | {"number": "US2"})).status == 1
-        assert command("delete", "US7000001B2", *theirs).status == 1
+        with monkeypatch.context() as patch:
+            patch.setenv("CLAIMRANK_STORE_FIELDS", "map.toml")
+            refused = command("delete", "US7000001B2", "--store", url)
+        assert (refused.status, "never written" in refused.err) == (1, True)
         assert command("status", *theirs).status == 0
         assert [patent.id for patent in load(command("export", *theirs).out.encode())] == ["US7000001B2"]
     finally:

@@ -201,8 +201,10 @@ def test_it_does_not_start_beside_a_writer(command, old_folder):
     assert "Another process is writing" in refused.err
 
 
-def test_it_refuses_a_field_map_and_a_missing_store(command, tmp_path):
-    mapped = command("migrate", "--fields", "map.toml")
+def test_it_refuses_a_field_map_and_a_missing_store(command, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("CLAIMRANK_STORE_FIELDS", "map.toml")
+        mapped = command("migrate")
     assert (mapped.status, "only ever read" in mapped.err) == (2, True)
     assert "is empty" in command("migrate").err
     assert not (tmp_path / "store").exists()

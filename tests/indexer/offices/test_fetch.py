@@ -109,6 +109,12 @@ def portal(hosts, command):
     return portal
 
 
+def test_a_field_map_in_the_environment_is_refused(portal, opensearch, monkeypatch):
+    monkeypatch.setenv("CLAIMRANK_STORE_FIELDS", "map.toml")
+    refused = portal.fetch("--store", f"{opensearch}/claimrank-test-firm")
+    assert (refused.status, "only read, never written" in refused.err) == (1, True)
+
+
 def test_grants_and_applications_are_indexed_and_a_rerun_gets_only_the_new_week(portal):
     assert portal.fetch().json["indexed"] == 3
     portal.publish("ipg130423.zip", "2013-04-23", grant(4))

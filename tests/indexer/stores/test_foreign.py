@@ -152,7 +152,7 @@ def test_reading_needs_only_read_privileges_and_writing_is_refused(opensearch, u
             open_store(pattern, fields=fields, create=True)
 
 
-def test_the_commands_search_copy_and_refuse_to_change_a_users_index(command, urls, tmp_path):
+def test_the_commands_search_copy_and_refuse_to_change_a_users_index(command, urls, tmp_path, monkeypatch):
     theirs = ("--store", urls["nested"], "--fields", NESTED.save_map(tmp_path))
     search = (
         "search",
@@ -171,8 +171,10 @@ def test_the_commands_search_copy_and_refuse_to_change_a_users_index(command, ur
     exported = command("export", *theirs).out
     assert command("index", "-", stdin=exported.encode()).out.startswith(f"{len(RECORDS)} indexed")
     assert json.loads(command(*search).out)["hits"][0]["id"] == PUMP.id
-    for change in (("index", "-"), ("delete", PUMP.id), ("migrate",)):
-        refused = command(*change, *theirs, stdin=json.dumps(NESTED.document(PUMP)).encode())
+    monkeypatch.setenv("CLAIMRANK_STORE", urls["nested"])
+    monkeypatch.setenv("CLAIMRANK_STORE_FIELDS", str(theirs[-1]))
+    for change in (("index", "-", *theirs), ("delete", PUMP.id), ("migrate",)):
+        refused = command(*change, stdin=json.dumps(NESTED.document(PUMP)).encode())
         assert (refused.status > 0, refused.err.count("\n")) == (True, 1), refused.err
     assert json.loads(command("status", *theirs, "--format", "json").out)["documents"] == len(RECORDS)
 

@@ -92,12 +92,12 @@ def test_after_a_crash_the_next_run_prints_just_the_hits_that_were_kept_back(
     embedded.add(record(2, WAX), record(3, WAX), record(4, WAX))
     printed = []
 
-    def print_one_and_fail(text, flush):
+    def print_one_and_fail(hit):
         if printed:
             raise OSError("No space left on device")
-        printed.append(json.loads(text)["id"])
+        printed.append(hit["id"])
 
-    monkeypatch.setattr("plugin_api.cli.watch.print", print_one_and_fail, raising=False)
+    monkeypatch.setattr("plugin_api.cli.watch.print_json", print_one_and_fail)
     assert on_examples("watch", "--store", embedded.searcher.settings.store, "--format", "json")[0] == 1
     embedded.add(record(5, WAX))
     assert sorted(printed + embedded.run()) == ["XX2B2", "XX3B2", "XX4B2", "XX5B2"]

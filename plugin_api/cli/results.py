@@ -1,27 +1,17 @@
-"""Results for a terminal or a spreadsheet."""
+"""A search's result, for a terminal or a spreadsheet."""
 
-import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from plugin_api.api.search import Hit, SearchedPatent, SearchResult
+from plugin_api.cli.output import inert
 from plugin_api.reports.sheets import csv_bytes
 
 FACETS_SHOWN = 10
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def inert(text: str) -> str:
-    """Without the characters that a terminal would obey."""
-    return _CONTROL.sub(" ", text)
-
-
-def warn(warnings: Iterable[str]) -> None:
-    for warning in warnings:
-        print(f"warning: {inert(warning)}", file=sys.stderr)
 
 
 def print_table(result: SearchResult) -> None:
+    # Slow to import, and only the table needs it.
     from rich import box
     from rich.console import Console
     from rich.table import Table

@@ -1,0 +1,74 @@
+"""The commands of `claimrank matters` that start, print, save or open a whole matter."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from textwrap import shorten
+from typing import Annotated
+
+import typer
+
+from plugin_api.cli.matters import MatterArgument
+from plugin_api.cli.output import FormatOption, inert, print_json, tell
+from plugin_api.matters import database, entries, files
+from plugin_api.matters.database import Entries
+from plugin_api.matters.history import history
+from plugin_api.reports.files import write_private
+
+
+def new(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="What to call it.")],
+    client: Annotated[str, typer.Option(metavar="TEXT", help="The client's reference.")] = "",
+) -> None:
+    """Start a matter, and print its id."""
+    _announce(entries.start({"name": name, "client": client}), context)
+
+
+def show(matter: MatterArgument, format: FormatOption = "table") -> None:
+    """Print a matter's facts, searches, marks and new hits."""
+    id = database.find(matter)
+    if format == "json":
+        print_json(entries.read(id), indent=2)
+        return
+    with database.reading(id) as stored:
+        lines = list(_lines(stored))
+    for line in lines:
+        print(inert(line))
+
+
+def save(
+    matter: MatterArgument,
+    out: Annotated[Path | None, typer.Option(metavar="F", help="Default: named after the matter.")] = None,
+) -> None:
+    """Save a whole matter to a file, with its private notes."""
+    tell(f"Wrote {write_private(files.save(database.find(matter)), out)}.")
+
+
+def open_(context: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE")]) -> None:
+    """Make a new matter from a saved file, and print its id."""
+    _announce(files.restore_from(file), context)
+
+
+def _announce(matter: str, context: typer.Context) -> None:
+    print(matter)
+    tell(f"Open it at {context.obj}{matter}")
+
+
+def _lines(stored: Entries) -> Iterator[str]:
+    subject = "patent" if stored.get("source") == "patent" else "claim"
+    for kind in ("name", "client", "searcher", subject, "claim_number", "before", "summary", "notes"):
+        if text := stored.get(kind):
+            yield f"{kind.replace('_', ' '):<13} {shorten(text, 300, placeholder=' …')}"
+    yield from ("", "Searches")
+    for name, run in history(stored).items():
+        asked = (run.claim and shorten(run.claim, 60, placeholder=" …"), run.query, *run.filters)
+        states = ("watched" * bool(stored.get("watched", name)), "unfinished" * (not run.final))
+        about = " · ".join(filter(None, (*asked, *states)))
+        yield f"  {name:<4} {run.at.astimezone():%Y-%m-%d %H:%M} {run.matched:>9,} matched  {about}"
+    yield from ("", "Marks")
+    for (document,), mark in stored.of_kind("mark").items():
+        category = stored.get("category", document) or " "
+        yield f"  {document:<18} {mark['mark']:<8} {category}  {mark['title']}"
+    if new := stored.of_kind("new"):
+        yield from ("", "New hits")
+        yield from (f"  {name:<4} {document:<18} {hit['title']}" for (name, document), hit in new.items())
