@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 
 _EARLIER_HEADING = re.compile(
     r"\b(?:background|(?:prior|related) (?:art|works?|technology)|state of the art)\b", re.I
@@ -58,7 +57,7 @@ def background_sections(paragraphs: Iterable[str]) -> Iterator[bool]:
 
 def is_background(quoted: Sequence[str], before: Sequence[str], *, under_heading: bool) -> bool:
     """Takes a quote's sentences, and those before it in its paragraph."""
-    if any(map(_tells_of_own_work, quoted)):
+    if any(map(_OWN_WORK.search, quoted)):
         return False
     if under_heading:
         return True
@@ -68,19 +67,13 @@ def is_background(quoted: Sequence[str], before: Sequence[str], *, under_heading
     for sentence in reversed(before[-3:]):
         if _tells_of_earlier_work(sentence):
             return not any(map(_IN_USE.search, quoted))
-        if _tells_of_own_work(sentence):
+        if _OWN_WORK.search(sentence):
             break
     return False
 
 
-@lru_cache(maxsize=1024)
 def _tells_of_earlier_work(sentence: str) -> bool:
     earlier = _EARLIER_WORK.search(sentence)
     if not earlier or _OWN_WORK.search(sentence):
         return False
     return "art" in earlier[0].lower() or bool(re.search(r"\d", earlier[0])) or not _IN_USE.search(sentence)
-
-
-@lru_cache(maxsize=1024)
-def _tells_of_own_work(sentence: str) -> bool:
-    return bool(_OWN_WORK.search(sentence))

@@ -19,17 +19,17 @@ from plugin_api.api.chart import (
     Column,
     Cover,
     CoverRequest,
+    Element,
     GivenText,
     OfficeCoverage,
     Record,
     Split,
-    SplitRequest,
 )
 from plugin_api.api.search import Read
 from plugin_api.chart.cells import cells
 from plugin_api.chart.matching import PIECES_READ
 from plugin_api.chart.pairs import best_pairs
-from plugin_api.chart.rows import chart_subject, split_of, wanted_elements
+from plugin_api.chart.rows import subject_and_split, wanted_elements
 from plugin_api.chart.rule import Rule, fitted_rule
 from plugin_api.context import admit
 from plugin_api.records import look_up
@@ -46,37 +46,42 @@ OTHER_MODEL = (
 
 
 def build_chart(request: ChartRequest, searcher: Searcher) -> Chart:
-    subject = chart_subject(request, searcher.store)
-    split = split_of(request, subject)
-    columns, left_out = _columns(request, subject, split, searcher)
-    split.warnings += chart_warnings(subject, searcher)
-    split.warnings += [f"{id} is left out: it was not published in time." for id in left_out]
-    record = search_record(subject, searcher)
-    record.searches = request.searches
-    chart = Chart(**dict(split), heading=request.heading, documents=columns, pairs=[], record=record)
+    subject, split = subject_and_split(request, searcher.store)
+    documents = _admitted(request.ids, request.texts, subject, split.elements, searcher.store)
+    chart = blank_chart(subject, split, searcher)
+    chart.heading, chart.record.searches = request.heading, request.searches
+    for stored in documents:
+        column = bare_column(stored, subject)
+        if request.published_only and column.art not in ("published", "intervening"):
+            chart.warnings.append(f"{column.id} is left out: it was not published in time.")
+        else:
+            chart.documents.append(_with_cells(column, stored, subject, split.elements, searcher))
     chart.pairs = best_pairs(chart)
     return chart
 
 
-def chart_columns(request: ChartRequest, searcher: Searcher) -> list[Column]:
-    """The documents' columns alone, to add to a chart of the same claims."""
-    subject = chart_subject(request, searcher.store)
-    return _columns(request, subject, split_of(request, subject), searcher)[0]
-
-
 def cover(request: CoverRequest, searcher: Searcher) -> Cover:
     """Which elements one document covers, whatever its date."""
-    fields = {name: getattr(request, name) for name in SplitRequest.model_fields} | {"published_only": False}
-    one = ChartRequest(**fields, ids=[request.id])
-    subject = chart_subject(one, searcher.store)
-    split = split_of(one, subject)
-    (column,), _ = _columns(one, subject, split, searcher)
+    subject, split = subject_and_split(request.model_copy(update={"published_only": False}), searcher.store)
+    column = chart_column(request.id, subject, split.elements, searcher)
     return Cover(id=column.id, elements=split.elements, cells=column.cells)
 
 
-def chart_warnings(subject: Subject, searcher: Searcher) -> list[str]:
-    warnings = [] if subject.cutoff else ["No date was given, so the documents' dates were not checked."]
-    return [*warnings, OTHER_MODEL] if searcher.settings.model else warnings
+def chart_column(id: str, subject: Subject, elements: Sequence[Element], searcher: Searcher) -> Column:
+    """One stored document's column, to add to a chart of these elements."""
+    (stored,) = _admitted([id], [], subject, elements, searcher.store)
+    return _with_cells(bare_column(stored, subject), stored, subject, elements, searcher)
+
+
+def blank_chart(subject: Subject, split: Split, searcher: Searcher, *, coverage: bool = True) -> Chart:
+    """With its rows, its record and its warnings, and no document yet."""
+    record = search_record(subject, searcher, coverage=coverage)
+    chart = Chart(**dict(split), documents=[], pairs=[], record=record)
+    if not subject.cutoff:
+        chart.warnings.append("No date was given, so the documents' dates were not checked.")
+    if searcher.settings.model:
+        chart.warnings.append(OTHER_MODEL)
+    return chart
 
 
 def search_record(subject: Subject, searcher: Searcher, *, coverage: bool = True) -> Record:
@@ -98,34 +103,32 @@ def search_record(subject: Subject, searcher: Searcher, *, coverage: bool = True
     )
 
 
-def _columns(
-    request: ChartRequest, subject: Subject, split: Split, searcher: Searcher
-) -> tuple[list[Column], list[str]]:
-    """Also the ids of the documents that published-only left out."""
-    cell_count = len(split.elements) * (len(request.ids) + len(request.texts))
-    admit(of_cells(cell_count, PIECES_READ) + of_texts([given.text for given in request.texts]))
-    wanted = wanted_elements(split.elements)
-    columns, left_out = [], []
-    for stored in _documents(request, subject, searcher.store):
-        column = bare_column(stored, subject)
-        if request.published_only and column.art not in ("published", "intervening"):
-            left_out.append(column.id)
-            continue
-        if reason := _UNREADABLE.get(column.read) or (not subject.english and "the claim is not in English"):
-            column.cells = [Cell(status="not assessed", reason=reason) for _ in wanted]
-        else:
-            column.cells = cells(stored, wanted, searcher.reranker, _rule(searcher))
-        columns.append(column)
-    return columns, left_out
+def _with_cells(
+    column: Column, stored: Stored, subject: Subject, elements: Sequence[Element], searcher: Searcher
+) -> Column:
+    if reason := _UNREADABLE.get(column.read) or (not subject.english and "the claim is not in English"):
+        column.cells = [Cell(status="not assessed", reason=reason) for _ in elements]
+    else:
+        column.cells = cells(stored, wanted_elements(elements), searcher.reranker, _rule(searcher))
+    return column
 
 
 def _rule(searcher: Searcher) -> Rule:
     return fitted_rule(shipped_model=not searcher.settings.model)
 
 
-def _documents(request: ChartRequest, subject: Subject, store: StoreReader) -> list[Stored]:
-    documents = {stored.patent.id: stored for stored in (look_up(id, store) for id in request.ids)}
-    for number, given in enumerate(request.texts, 1):
+def _admitted(
+    ids: Sequence[str],
+    texts: Sequence[GivenText],
+    subject: Subject,
+    elements: Sequence[Element],
+    store: StoreReader,
+) -> list[Stored]:
+    """The documents to chart, unless the server refuses so much work."""
+    cell_count = len(elements) * (len(ids) + len(texts))
+    admit(of_cells(cell_count, PIECES_READ) + of_texts([given.text for given in texts]))
+    documents = {stored.patent.id: stored for stored in (look_up(id, store) for id in ids)}
+    for number, given in enumerate(texts, 1):
         stored = _from_text(given, number)
         if documents.setdefault(stored.patent.id, stored) is not stored:
             raise InputError(f"Two documents are called {stored.patent.id}; give each text an id of its own.")

@@ -17,18 +17,18 @@ from plugin_api.search.subject import Subject, resolve_subject
 
 
 def split_claims(request: SplitRequest, store: StoreReader) -> Split:
-    return split_of(request, chart_subject(request, store))
+    return subject_and_split(request, store)[1]
 
 
-def chart_subject(request: SplitRequest, store: StoreReader) -> Subject:
+def subject_and_split(request: SplitRequest, store: StoreReader) -> tuple[Subject, Split]:
     number = request.claim_numbers[0] if request.claim_numbers else request.claim_number
     subject = resolve_subject(request.model_copy(update={"claim_number": number}), store)
     if not subject.claim:
         raise InputError("Give a claim or a patent to chart.")
-    return subject
+    return subject, _split(request, subject)
 
 
-def split_of(request: SplitRequest, subject: Subject) -> Split:
+def _split(request: SplitRequest, subject: Subject) -> Split:
     texts = subject.patent.claims if subject.patent else pasted_claims(request.claim or "")
     asked = chosen_claims(texts, request.claim_numbers) if request.claim_numbers else subject.claims
     disclosure = (not subject.numbered or (not subject.patent and len(texts) == 1)) and is_disclosure(

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from indexer.claims.alternatives import choices
 from indexer.claims.vocabulary import LABEL
@@ -30,7 +29,7 @@ _CLOSED_NON = re.compile(r"\b([Nn]on)(?=[a-z]{4})")
 
 def stems_in(text: str) -> frozenset[str]:
     """The stem of "nonporous" is that of "porous": whether it is denied is a matter for the values."""
-    return frozenset(terms(_CLOSED_NON.sub(r"\1 ", text) if "non" in text or "Non" in text else text))
+    return frozenset(terms(_CLOSED_NON.sub(r"\1 ", text)))
 
 
 class Wanted:
@@ -43,7 +42,6 @@ class Wanted:
         self._slots = [{option: stems_in(without_conditions(option)) for option in slot} for slot in slots]
         self.all_stems = frozenset(stem for slot in self._slots for stems in slot.values() for stem in stems)
         self.antecedent_stems = stems_in(without_conditions(self.antecedents)) - self.all_stems
-        self._conditions = lru_cache(maxsize=64)(lambda reading: Conditions(reading, self.antecedents))
 
     @property
     def is_boilerplate(self) -> bool:
@@ -56,7 +54,7 @@ class Wanted:
         return " ".join(self._options(stems))
 
     def conditions(self, stems: frozenset[str]) -> Conditions:
-        return self._conditions(self.reading(stems))
+        return Conditions(self.reading(stems), self.antecedents)
 
     def alternatives(self, stems: frozenset[str]) -> list[str]:
         chosen = zip(self._slots, self._options(stems), strict=True)

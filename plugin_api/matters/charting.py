@@ -10,12 +10,12 @@ from pydantic_core import to_json
 
 from indexer.errors import InputError, NotFoundError
 from indexer.stores.reading import StoreReader
-from plugin_api.api.chart import MAX_DOCUMENTS, Chart, ChartRequest, Column, Element, SplitRequest
+from plugin_api.api.chart import MAX_DOCUMENTS, Chart, Column, Element, SplitRequest
 from plugin_api.api.matters import MatterChart
 from plugin_api.api.search import SearchedClaim
-from plugin_api.chart.build import bare_column, chart_columns, chart_warnings, search_record
+from plugin_api.chart.build import bare_column, blank_chart, chart_column, search_record
 from plugin_api.chart.pairs import best_pairs
-from plugin_api.chart.rows import chart_subject, split_claims, split_of
+from plugin_api.chart.rows import split_claims, subject_and_split
 from plugin_api.matters import database
 from plugin_api.matters.work import Work, read_work
 from plugin_api.records import look_up
@@ -29,25 +29,23 @@ def chart(matter: str, searcher: Searcher, build: int = 0, *, coverage: bool = F
     """Charts up to `build` of the pending documents first. The store's coverage is slow to count."""
     work, store = read_work(matter), searcher.store
     request = _with_splits(work, store)
-    target = chart_subject(request, store)
-    record = search_record(target, searcher, coverage=coverage)
-    blank = Chart(**dict(split_of(request, target)), documents=[], pairs=[], record=record)
-    blank.warnings += chart_warnings(target, searcher)
-    made_with = record.model_dump(include={"model", "threshold", "possible_threshold"})
+    subject, split = subject_and_split(request, store)
+    blank = blank_chart(subject, split, searcher, coverage=coverage)
+    made_with = blank.record.model_dump(include={"model", "threshold", "possible_threshold"})
     documents = work.relevant[:MAX_DOCUMENTS]
-    kept = _Columns(matter, [blank.elements, target.cutoff, made_with, _RELEASE], documents, store)
+    kept = _KeptColumns(matter, [blank.elements, subject.cutoff, made_with, _RELEASE], documents, store)
 
     columns: dict[str, Column] = {}
     pending: list[str] = []
     refused = dict.fromkeys(work.relevant[MAX_DOCUMENTS:], f"A chart holds {MAX_DOCUMENTS} documents.")
     for document in documents:
-        if document == record.patent:
+        if document == blank.record.patent:
             refused[document] = "It is the patent whose claim is charted."
             continue
         try:
             if not (column := kept.get(document)) and build:
-                one = ChartRequest(**request.model_dump(exclude_defaults=True), ids=[document])
-                column, build = kept.put(document, *chart_columns(one, searcher)), build - 1
+                column = kept.put(document, chart_column(document, subject, split.elements, searcher))
+                build -= 1
         except (InputError, NotFoundError) as error:
             refused[document] = str(error)
             continue
@@ -69,14 +67,14 @@ def chart(matter: str, searcher: Searcher, build: int = 0, *, coverage: bool = F
 
 def without_claim(work: Work, searcher: Searcher) -> MatterChart:
     """A chart with no rows, for the report on a search by keywords alone."""
-    target = resolve_subject(work.request(), searcher.store)
+    subject = resolve_subject(work.request(), searcher.store)
     columns, refused = [], {}
     for document in work.relevant:
         try:
-            columns.append(bare_column(look_up(document, searcher.store), target))
+            columns.append(bare_column(look_up(document, searcher.store), subject))
         except NotFoundError as error:
             refused[document] = str(error)
-    record = search_record(target, searcher)
+    record = search_record(subject, searcher)
     no_claim = SearchedClaim(text="", number=None, chain=[], limitation=None)
     blank = Chart(claim=no_claim, elements=[], documents=[], pairs=[], record=record, warnings=[])
     whole = work.added_to(blank, columns)
@@ -95,7 +93,7 @@ def cell_key(matter: str, document: str, label: str, store: StoreReader) -> tupl
     return document, texts[label]
 
 
-class _Columns:
+class _KeptColumns:
     """The machine's columns, kept in the matter for as long as what they were made from stays the same."""
 
     def __init__(self, matter: str, basis: object, documents: list[str], store: StoreReader) -> None:
