@@ -16,7 +16,6 @@ BOILERPLATE = "the element is only boilerplate"
 
 Status = Literal["found", "possible", "conflicts", "not found", "not assessed"]
 Verdict = Literal["disclosed", "partly disclosed", "not disclosed"]
-ClaimNumber = Annotated[int, Field(ge=1)]
 OwnSplit = Annotated[list[Claim], Field(min_length=1, max_length=MAX_ELEMENTS)]
 
 
@@ -38,7 +37,7 @@ class SearchRun(Model):
     """False for a search that was cancelled."""
 
 
-class Heading(Model):
+class ChartHeading(Model):
     """Whose chart it is. Every export prints what is given."""
 
     matter: str = ""
@@ -67,7 +66,7 @@ TextOrDocument = Annotated[GivenText, BeforeValidator(_given_text, json_schema_i
 class SplitRequest(ClaimRequest):
     """The claims that give a chart its rows."""
 
-    claim_numbers: list[ClaimNumber] = Field(default_factory=list, max_length=MAX_ELEMENTS)
+    claim_numbers: list[Annotated[int, Field(ge=1)]] = Field(default_factory=list, max_length=MAX_ELEMENTS)
     """Several claims in one chart, in place of `claim_number`."""
     dependents: bool | None = None
     """Add rows for what the dependent claims add. If unset, only with the claim number "all"."""
@@ -97,7 +96,7 @@ class ChartRequest(SplitRequest):
     """Documents to chart that are not in the store. They are not stored."""
     searches: list[SearchRun] = Field(default_factory=list, max_length=5_000)
     """The searches that found the documents, for the record."""
-    heading: Heading = Heading()
+    heading: ChartHeading = ChartHeading()
 
     @model_validator(mode="after")
     def _has_documents(self) -> Self:
@@ -132,7 +131,7 @@ class Quote(Model):
     """It only describes or criticises earlier work."""
 
 
-class Comparison(Model):
+class ValueComparison(Model):
     """A number, range or negation of the element, beside what the passage says of the same thing."""
 
     claimed: str
@@ -173,7 +172,7 @@ class Cell(Model):
     score: float | None = None
     alternatives: list[str] = Field(default_factory=list)
     """Of each list in the element, the member that the passage comes closest to."""
-    values: list[Comparison] = Field(default_factory=list)
+    values: list[ValueComparison] = Field(default_factory=list)
     notes: list[str] = Field(default_factory=list)
     """The values, the alternatives and a background passage, in sentences."""
     review: Review | None = None
@@ -233,7 +232,7 @@ class OfficeCoverage(Model):
     not_english: int
 
 
-class Record(Model):
+class SearchRecord(Model):
     """What was searched, and what was not."""
 
     date: datetime.date
@@ -277,10 +276,10 @@ class Cover(Model):
 
 
 class Chart(Split):
-    heading: Heading = Heading()
+    heading: ChartHeading = ChartHeading()
     documents: Annotated[list[Column], Field(max_length=MAX_DOCUMENTS)]
     pairs: list[Pair]
-    record: Record
+    record: SearchRecord
 
     @computed_field  # type: ignore[prop-decorator]
     @property

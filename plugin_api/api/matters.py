@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue, field_serializer
 
-from plugin_api.api.chart import MAX_ELEMENTS, Chart, SearchRun, Verdict
-from plugin_api.api.search import MAX_CLAIM_CHARACTERS, Claim, Id, Model, Request, SearchRequest, SearchResult
+from plugin_api.api.chart import Chart, OwnSplit, SearchRun, Verdict
+from plugin_api.api.search import MAX_CLAIM_CHARACTERS, Id, Model, Request, SearchRequest, SearchResult
 
 MAX_CHANGES = 1_000
 MAX_ENTRIES = 1_000_000
@@ -14,8 +14,8 @@ MAX_ENTRIES = 1_000_000
 SEARCH_NAME = r"^S[1-9][0-9]{0,5}$"
 
 Line = Annotated[str, Field(max_length=500)]
-Text = Annotated[str, Field(max_length=MAX_CLAIM_CHARACTERS)]
-EntryKey = Annotated[tuple[Text, ...], Field(min_length=1, max_length=4)]
+LongText = Annotated[str, Field(max_length=MAX_CLAIM_CHARACTERS)]
+EntryKey = Annotated[tuple[LongText, ...], Field(min_length=1, max_length=4)]
 """The kind of entry, then what it is about: `["verdict", "US5643588A", "a coolant valve"]`."""
 SearchName = Annotated[str, Field(pattern=SEARCH_NAME)]
 ExportFormat = Literal["docx", "html", "xlsx", "csv", "marks", "searches"]
@@ -27,20 +27,20 @@ class Mark(Request):
     mark: Literal["relevant", "seen"]
     family: list[Id] = Field(default_factory=list, max_length=1_000)
     """The relatives that the hit stood for."""
-    title: Text = ""
+    title: LongText = ""
 
 
-class Split(Request):
+class SavedSplit(Request):
     """The user's own elements for a claim."""
 
-    elements: Annotated[list[Claim], Field(min_length=1, max_length=MAX_ELEMENTS)]
-    claim: Text = ""
+    elements: OwnSplit
+    claim: LongText = ""
     """The matter's claim or patent at the time, to tell whether it has changed. Empty: as it is now."""
 
 
-class Citation(Request):
-    location: Text = ""
-    passage: Text = ""
+class SavedCitation(Request):
+    location: LongText = ""
+    passage: LongText = ""
 
 
 class SavedSearch(SearchRun):
@@ -70,22 +70,22 @@ USER_ENTRIES: dict[str, tuple[tuple[str, ...], Any]] = {
     "name": ((), Line),
     "client": ((), Line),
     "searcher": ((), Line),
-    "summary": ((), Text),  # the searcher's conclusion, which opens the report
-    "notes": ((), Text),  # private: in no report
+    "summary": ((), LongText),  # the searcher's conclusion, which opens the report
+    "notes": ((), LongText),  # private: in no report
     # The claim and its date are kept as typed, finished or not. A chart checks them.
     "source": ((), Literal["claim", "patent"]),
-    "claim": ((), Text),
+    "claim": ((), LongText),
     "patent": ((), Line),
     "claim_number": ((), Line),
     "before": ((), Line),
     "page": (("name",), JsonValue),
     "mark": (("document",), Mark),
     "category": (("document",), Literal["X", "Y", "A"]),
-    "comment": (("document",), Text),
-    "split": (("claim number",), Split),
+    "comment": (("document",), LongText),
+    "split": (("claim number",), SavedSplit),
     "verdict": (("document", "element"), Verdict),
-    "remark": (("document", "element"), Text),
-    "citation": (("document", "element", "citation id"), Citation),
+    "remark": (("document", "element"), LongText),
+    "citation": (("document", "element", "citation id"), SavedCitation),
     "in_report": (("search",), bool),
     "watched": (("search",), bool),
 }
@@ -147,7 +147,7 @@ class ChangeRequest(MatterRequest):
     changes: Annotated[list[Change], Field(max_length=MAX_CHANGES)]
 
 
-class Outcome(Entry):
+class ChangeOutcome(Entry):
     """An entry as it is stored after a change was tried."""
 
     status: Literal["saved", "conflict", "refused"]
@@ -157,7 +157,7 @@ class Outcome(Entry):
 
 
 class Changed(Model):
-    outcomes: list[Outcome]
+    outcomes: list[ChangeOutcome]
     """One for each change, in order."""
 
 

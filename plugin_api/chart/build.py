@@ -22,7 +22,7 @@ from plugin_api.api.chart import (
     Element,
     GivenText,
     OfficeCoverage,
-    Record,
+    SearchRecord,
     Split,
 )
 from plugin_api.api.search import Read
@@ -84,10 +84,10 @@ def blank_chart(subject: Subject, split: Split, searcher: Searcher, *, coverage:
     return chart
 
 
-def search_record(subject: Subject, searcher: Searcher, *, coverage: bool = True) -> Record:
+def search_record(subject: Subject, searcher: Searcher, *, coverage: bool = True) -> SearchRecord:
     """With no search in it yet. The coverage is the slow part, since it counts the whole store."""
     groups, rule = searcher.store.status().coverage if coverage else [], _rule(searcher)
-    return Record(
+    return SearchRecord(
         date=date.today(),
         patent=subject.patent.id if subject.patent else None,
         before=subject.cutoff.before if subject.cutoff else None,

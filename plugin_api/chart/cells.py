@@ -9,7 +9,7 @@ from indexer.records.patent import Patent
 from indexer.records.pieces import slice_patent
 from indexer.stores.protocol import Stored
 from plugin_api.api.chart import BOILERPLATE, Cell, Quote
-from plugin_api.chart.matching import Match, Text
+from plugin_api.chart.matching import ExcerptMatch, PreparedText
 from plugin_api.chart.rule import Rule
 from plugin_api.chart.values.comparing import in_words
 from plugin_api.chart.wanted import Wanted
@@ -34,18 +34,22 @@ def cells(stored: Stored, elements: Sequence[Wanted], reranker: "Reranker", rule
     return [cell(wanted) for wanted in elements]
 
 
-def texts_of(stored: Stored) -> tuple[Text, Callable[[], Text]]:
+def texts_of(stored: Stored) -> tuple[PreparedText, Callable[[], PreparedText]]:
     """The body, and a function that gives the abstract and claims where the body is a description."""
 
     @cache
-    def front() -> Text:
+    def front() -> PreparedText:
         rest = stored.patent.model_copy(update={"description": []})
-        return Text(list(spans(Stored(rest, slice_patent(rest)))) if stored.patent.description else [])
+        return PreparedText(
+            list(spans(Stored(rest, slice_patent(rest)))) if stored.patent.description else []
+        )
 
-    return Text(list(spans(stored))), front
+    return PreparedText(list(spans(stored))), front
 
 
-def best_match(rule: Rule, body: list[Match], front: Callable[[], list[Match]]) -> tuple[Match, bool]:
+def best_match(
+    rule: Rule, body: list[ExcerptMatch], front: Callable[[], list[ExcerptMatch]]
+) -> tuple[ExcerptMatch, bool]:
     """Also whether it is in the body. That is the better place to cite, but a claim may say more."""
     best = rule.best(body)
     if rule.status(best) == "found" and not best.passage.background:
@@ -55,7 +59,7 @@ def best_match(rule: Rule, body: list[Match], front: Callable[[], list[Match]]) 
     return (other, other is best) if better else (best, True)
 
 
-def _cell(match: Match, quote: Quote, rule: Rule) -> Cell:
+def _cell(match: ExcerptMatch, quote: Quote, rule: Rule) -> Cell:
     status, score = rule.status(match), rule.score(match)
     if status == "not found":
         return Cell(status=status, nearest=quote if quote.matches else None, score=score)
@@ -74,7 +78,7 @@ def _cell(match: Match, quote: Quote, rule: Rule) -> Cell:
     )
 
 
-def _quote(patent: Patent, match: Match, wanted: Wanted, *, in_body: bool) -> Quote:
+def _quote(patent: Patent, match: ExcerptMatch, wanted: Wanted, *, in_body: bool) -> Quote:
     span, text = match.passage.span, match.passage.text
     in_description = span.section == "description"
     return Quote(

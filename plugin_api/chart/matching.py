@@ -8,7 +8,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import TYPE_CHECKING
 
 from indexer.claims.sentences import sentence_starts
-from plugin_api.api.chart import Comparison
+from plugin_api.api.chart import ValueComparison
 from plugin_api.chart.background import background_sections, is_background
 from plugin_api.chart.wanted import Wanted, stems_in
 from plugin_api.search.passages import Span
@@ -31,7 +31,7 @@ _BACKGROUND_MERIT = -0.15
 
 
 @dataclass(frozen=True)
-class Passage:
+class Excerpt:
     """A few sentences of one paragraph."""
 
     span: Span
@@ -44,10 +44,10 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Match:
-    passage: Passage
+class ExcerptMatch:
+    passage: Excerpt
     alternatives: list[str]
-    values: list[Comparison]
+    values: list[ValueComparison]
     evidence: dict[str, float]
     verbatim: bool
     """One sentence has every word of the element."""
@@ -55,27 +55,27 @@ class Match:
     """The piece has no word of what the element refers back to."""
 
 
-class _Piece:
+class _PreparedPiece:
     def __init__(self, spans: list[tuple[Span, int, bool]]) -> None:
         """Takes each span with its paragraph's index, and whether that stands under a background heading."""
         self._spans = spans
         self.stems = stems_in(" ".join(span.text for span, _, _ in spans))
 
     @cached_property
-    def passages(self) -> list[Passage]:
+    def passages(self) -> list[Excerpt]:
         return [passage for span in self._spans for passage in _sentence_runs(*span)]
 
 
-class Text:
+class PreparedText:
     """A document's pieces, ready to be searched for many elements."""
 
     def __init__(self, spans: Sequence[Span]) -> None:
         paragraphs = accumulate((span.opens_paragraph for span in spans[1:]), initial=0)
         placed = zip(spans, paragraphs, background_sections(span.text for span in spans), strict=False)
-        self._pieces = [_Piece(list(group)) for _, group in groupby(placed, lambda one: one[0].piece)]
+        self._pieces = [_PreparedPiece(list(group)) for _, group in groupby(placed, lambda one: one[0].piece)]
         self._holders = Counter(stem for piece in self._pieces for stem in piece.stems)
 
-    def matches(self, wanted: Wanted, reranker: "Reranker") -> list[Match]:
+    def matches(self, wanted: Wanted, reranker: "Reranker") -> list[ExcerptMatch]:
         """The few passages with most of the element's words and values, as the models judge them."""
         found = []
         for reading, group in groupby(self._closest(wanted), lambda one: wanted.reading(one[1].stems)):
@@ -88,7 +88,7 @@ class Text:
                 found.append(self._match(wanted, piece, passage, {"model": log_odds(p), "embedding": cosine}))
         return found
 
-    def _closest(self, wanted: Wanted) -> list[tuple[_Piece, Passage]]:
+    def _closest(self, wanted: Wanted) -> list[tuple[_PreparedPiece, Excerpt]]:
         ranked = sorted(
             ((self._share(wanted, piece.stems), piece) for piece in self._pieces), key=lambda one: -one[0]
         )
@@ -102,11 +102,11 @@ class Text:
             (piece, passage) for _, piece, passage in sorted(quoted, key=lambda one: -one[0])[:PIECES_READ]
         ]
 
-    def _quote(self, wanted: Wanted, piece: _Piece) -> tuple[float, Passage]:
+    def _quote(self, wanted: Wanted, piece: _PreparedPiece) -> tuple[float, Excerpt]:
         """The fewest sentences that hold most of the element's words, and say most about its values."""
         conditions = wanted.conditions(piece.stems)
 
-        def merit(passage: Passage) -> float:
+        def merit(passage: Excerpt) -> float:
             share = self._share(wanted, passage.stems)
             values = conditions.compare(passage.sentences) if conditions and share > 0.25 else []
             stated = sum(_OUTCOME_MERIT[value.outcome] for value in values) / (len(values) or 1)
@@ -117,8 +117,10 @@ class Text:
             key=lambda one: (one[0], -len(one[1].text)),
         )
 
-    def _match(self, wanted: Wanted, piece: _Piece, passage: Passage, by_models: dict[str, float]) -> Match:
-        return Match(
+    def _match(
+        self, wanted: Wanted, piece: _PreparedPiece, passage: Excerpt, by_models: dict[str, float]
+    ) -> ExcerptMatch:
+        return ExcerptMatch(
             passage=passage,
             alternatives=wanted.alternatives(passage.stems),
             values=wanted.conditions(passage.stems).compare(passage.sentences),
@@ -141,14 +143,14 @@ class Text:
         return sum(weight for stem, weight in weights.items() if stem in stems) / (sum(weights.values()) or 1)
 
 
-def _sentence_runs(span: Span, paragraph: int, under_heading: bool) -> Iterator[Passage]:
+def _sentence_runs(span: Span, paragraph: int, under_heading: bool) -> Iterator[Excerpt]:
     starts = [*sentence_starts(span.text), len(span.text)]
     sentences = [span.text[start:end].strip() for start, end in pairwise(starts)]
     stems = [stems_in(sentence) for sentence in sentences]
     for first in range(len(sentences)):
         for end in range(first + 1, min(first + QUOTE_SENTENCES, len(sentences)) + 1):
             quoted = sentences[first:end]
-            yield Passage(
+            yield Excerpt(
                 span=span,
                 paragraph=paragraph,
                 text=span.text[starts[first] : starts[end]].strip(),

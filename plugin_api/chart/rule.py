@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 
 from plugin_api.api.chart import Status
-from plugin_api.chart.matching import Match
+from plugin_api.chart.matching import ExcerptMatch
 from reranker.ranking.scores import logistic
 
 
@@ -20,14 +20,14 @@ class Rule:
     found: float
     possible: float
 
-    def score(self, match: Match) -> float:
+    def score(self, match: ExcerptMatch) -> float:
         score = logistic(
             self.bias + sum(weight * match.evidence[name] for name, weight in self.weights.items())
         )
         # "Not found" would be plainly wrong beside a sentence that has every word of the element.
         return max(score, self.found) if match.verbatim else score
 
-    def status(self, match: Match) -> Status:
+    def status(self, match: ExcerptMatch) -> Status:
         score, outcomes = self.score(match), {value.outcome for value in match.values}
         if score < self.possible:
             return "not found"
@@ -36,17 +36,17 @@ class Rule:
         in_full = outcomes <= {"overlaps"} and not match.lacks_antecedents
         return "found" if score >= self.found and in_full else "possible"
 
-    def best(self, matches: Sequence[Match]) -> Match:
+    def best(self, matches: Sequence[ExcerptMatch]) -> ExcerptMatch:
         """Between passages of equal standing, the document's own teaching comes before its background."""
 
-        def merit(match: Match) -> tuple[int, bool, float]:
+        def merit(match: ExcerptMatch) -> tuple[int, bool, float]:
             # A rule that gives the model no weight still lets it break a near tie.
             nudge = 0 if "model" in self.weights else 0.05 * logistic(match.evidence["model"])
             return self.standing(match), not match.passage.background, self.score(match) + nudge
 
         return max(matches, key=merit)
 
-    def standing(self, match: Match) -> int:
+    def standing(self, match: ExcerptMatch) -> int:
         """A passage that may agree with the element's values outranks one that conflicts with them."""
         status = self.status(match)
         if status == "possible":

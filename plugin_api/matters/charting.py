@@ -17,7 +17,7 @@ from plugin_api.chart.build import bare_column, blank_chart, chart_column, searc
 from plugin_api.chart.pairs import best_pairs
 from plugin_api.chart.rows import split_claims, subject_and_split
 from plugin_api.matters import database
-from plugin_api.matters.work import Work, read_work
+from plugin_api.matters.work import SavedWork, read_work
 from plugin_api.records import look_up
 from plugin_api.search.subject import resolve_subject
 from plugin_api.searcher import Searcher
@@ -65,7 +65,7 @@ def chart(matter: str, searcher: Searcher, build: int = 0, *, coverage: bool = F
     )
 
 
-def without_claim(work: Work, searcher: Searcher) -> MatterChart:
+def without_claim(work: SavedWork, searcher: Searcher) -> MatterChart:
     """A chart with no rows, for the report on a search by keywords alone."""
     subject = resolve_subject(work.request(), searcher.store)
     columns, refused = [], {}
@@ -125,7 +125,7 @@ def _digest(value: object) -> str:
     return sha256(to_json(value)).hexdigest()
 
 
-def _with_splits(work: Work, store: StoreReader) -> SplitRequest:
+def _with_splits(work: SavedWork, store: StoreReader) -> SplitRequest:
     """The matter's claims, with the user's splits of those claims. Its splits of others wait their turn."""
     if not work.subject:
         raise InputError("The matter has no claim yet. Give it a claim or a patent.")
@@ -135,13 +135,13 @@ def _with_splits(work: Work, store: StoreReader) -> SplitRequest:
     return request
 
 
-def _rows(work: Work, store: StoreReader, **changes: str) -> Iterator[Element]:
+def _rows(work: SavedWork, store: StoreReader, **changes: str) -> Iterator[Element]:
     """The machine's rows if these fields were different; none if the claim could not then be read."""
     with suppress(InputError, NotFoundError):
         yield from split_claims(work.request(**changes), store).elements
 
 
-def _has_changed(work: Work, number: int, store: StoreReader) -> bool:
+def _has_changed(work: SavedWork, number: int, store: StoreReader) -> bool:
     """Whether this claim, and not only another of the set, was reworded after it was split."""
     if (earlier := work.splits[number].claim) in ("", work.subject):
         return False
@@ -152,7 +152,7 @@ def _has_changed(work: Work, number: int, store: StoreReader) -> bool:
     return then != now
 
 
-def _unplaced(work: Work, chart: Chart, store: StoreReader) -> list[tuple[str, str]]:
+def _unplaced(work: SavedWork, chart: Chart, store: StoreReader) -> list[tuple[str, str]]:
     """Findings on the other claims of the set are not unplaced: they come back with their claims."""
     placed = {row.text for row in chart.elements}
     loose = [cell for cell in work.reviews if work.is_relevant(cell[0]) and cell[1] not in placed]

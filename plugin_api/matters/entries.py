@@ -15,11 +15,11 @@ from plugin_api.api.matters import (
     SERVER_ENTRIES,
     USER_ENTRIES,
     Change,
+    ChangeOutcome,
     Entry,
     EntryKey,
     LastWatch,
     Matter,
-    Outcome,
 )
 from plugin_api.matters import database, marks
 from plugin_api.matters.database import Entries
@@ -50,7 +50,9 @@ def read(matter: str, since: int = 0) -> Matter:
         return Matter(matter=matter, revision=entries.revision, entries=changed)
 
 
-def change(matter: str, changes: Sequence[Change], open_store: Callable[[], StoreReader]) -> list[Outcome]:
+def change(
+    matter: str, changes: Sequence[Change], open_store: Callable[[], StoreReader]
+) -> list[ChangeOutcome]:
     """Tries each change by itself, so that one conflict holds up no other."""
     # Before the matter is locked, since the store may be slow to answer.
     whole = marks.completed(matter, [(one.key, one.value) for one in changes], open_store)
@@ -97,7 +99,7 @@ def checked(key: EntryKey, value: Any, kinds: Mapping[str, tuple[tuple[str, ...]
     return value
 
 
-def _save(changes: Sequence[tuple[EntryKey, Any, int]], entries: Entries) -> list[Outcome]:
+def _save(changes: Sequence[tuple[EntryKey, Any, int]], entries: Entries) -> list[ChangeOutcome]:
     """Takes each key with its value and its base. A document that is marked is no longer a new hit."""
     outcomes = [_try(*change, entries) for change in changes]
     if marked := {one.key[1] for one in outcomes if one.key[0] == "mark" and one.status == "saved"}:
@@ -107,17 +109,17 @@ def _save(changes: Sequence[tuple[EntryKey, Any, int]], entries: Entries) -> lis
     return outcomes
 
 
-def _try(key: EntryKey, value: Any, base: int, entries: Entries) -> Outcome:
+def _try(key: EntryKey, value: Any, base: int, entries: Entries) -> ChangeOutcome:
     stored = entries.row(key)
     try:
         value = _allowed(key, value, entries)
     except InputError as error:
-        return Outcome(**stored._asdict(), status="refused", reason=str(error))
+        return ChangeOutcome(**stored._asdict(), status="refused", reason=str(error))
     if value == stored.value:  # sent again after a lost reply, or two people agree
-        return Outcome(**stored._asdict(), status="saved")
+        return ChangeOutcome(**stored._asdict(), status="saved")
     if stored.value is not None and stored.revision != base:
-        return Outcome(**stored._asdict(), status="conflict")
-    return Outcome(**entries.put(key, value)._asdict(), status="saved")
+        return ChangeOutcome(**stored._asdict(), status="conflict")
+    return ChangeOutcome(**entries.put(key, value)._asdict(), status="saved")
 
 
 def _allowed(key: EntryKey, value: Any, entries: Entries) -> Any:

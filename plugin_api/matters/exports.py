@@ -5,7 +5,7 @@ from plugin_api.api.matters import ExportFormat
 from plugin_api.matters import charting, database
 from plugin_api.matters.files import file_name
 from plugin_api.matters.history import for_report
-from plugin_api.matters.work import Work, read_work
+from plugin_api.matters.work import SavedWork, read_work
 from plugin_api.reports.chart import chart_file
 from plugin_api.reports.files import File
 from plugin_api.reports.matter import MarkedDocument, marks_list, report, searches_list
@@ -52,7 +52,7 @@ def export(matter: str, format: ExportFormat, searcher: Searcher) -> File:
     return File(name, content, tuple(warnings))
 
 
-def _marked(work: Work, document: str) -> MarkedDocument:
+def _marked(work: SavedWork, document: str) -> MarkedDocument:
     mark, said = work.marks[document], work.assessments.get(document, {})
     return MarkedDocument(
         document, mark.title, mark.mark, said.get("category"), said.get("comment"), " ".join(mark.family)

@@ -16,7 +16,7 @@ from pydantic import BaseModel, BeforeValidator, Field, JsonValue, ValidationErr
 from plugin_api.api.matters import EntryKey
 from plugin_api.api.search import SearchRequest
 
-Entries = Iterator[tuple[EntryKey, Any]]
+KeysAndValues = Iterator[tuple[EntryKey, Any]]
 DocumentAndText = Annotated[tuple[str, str], BeforeValidator(json.loads)]
 
 _MATTER_FIELDS = ("source", "claim", "patent", "claim_number", "before")
@@ -30,59 +30,59 @@ class _Basis(BaseModel):
     claim_number: int | None = None
 
 
-class _Claim(BaseModel):
+class _BrowserClaim(BaseModel):
     text: str
     number: int | None = None
 
 
-class _Element(BaseModel):
+class _BrowserElement(BaseModel):
     label: Annotated[str, Field(pattern="^[0-9]+[a-z]+$")]
     """Its claim's number, and letters."""
     text: str
 
 
-class _Chart(BaseModel):
-    claim: _Claim
-    elements: list[_Element]
+class _BrowserChart(BaseModel):
+    claim: _BrowserClaim
+    elements: list[_BrowserElement]
 
 
-class _Hit(BaseModel):
+class _BrowserHit(BaseModel):
     id: str
     title: str = ""
-    family: list["_Hit"] = []
+    family: list["_BrowserHit"] = []
 
 
-class _Result(BaseModel):
-    claim: _Claim | None = None
-    hits: list[_Hit]
+class _BrowserResult(BaseModel):
+    claim: _BrowserClaim | None = None
+    hits: list[_BrowserHit]
 
 
-class _Mark(BaseModel):
+class _BrowserMark(BaseModel):
     id: str
     mark: str
     family: list[str] = []
 
 
-class _Search(BaseModel, extra="allow"):
+class _BrowserSearch(BaseModel, extra="allow"):
     claim: str | None = None
     query: str | None = None
     filters: list[str] = []
     exported: bool | None = None
 
 
-class _Split(BaseModel):
+class _BrowserSplit(BaseModel):
     claim: Annotated[_Basis, BeforeValidator(json.loads)]
     elements: list[str]
 
 
-class _Review(BaseModel):
+class _BrowserReview(BaseModel):
     verdict: str | None = None
     location: str = ""
     passage: str = ""
     comment: str = ""
 
 
-class _Assessment(BaseModel):
+class _BrowserAssessment(BaseModel):
     category: str | None = None
     comment: str = ""
 
@@ -90,16 +90,16 @@ class _Assessment(BaseModel):
 class FirstFormat(BaseModel):
     form: dict[str, str | bool]
     request: dict[str, JsonValue] | None = None
-    result: _Result | None = None
-    marks: list[_Mark] = []
-    searches: list[_Search] = []
-    split: _Split | None = None
-    chart: _Chart | None = None
+    result: _BrowserResult | None = None
+    marks: list[_BrowserMark] = []
+    searches: list[_BrowserSearch] = []
+    split: _BrowserSplit | None = None
+    chart: _BrowserChart | None = None
     chart_basis: _Basis | None = Field(None, alias="chartBasis")
-    reviews: dict[DocumentAndText, _Review] = {}
-    assessments: dict[DocumentAndText, _Assessment] = {}
+    reviews: dict[DocumentAndText, _BrowserReview] = {}
+    assessments: dict[DocumentAndText, _BrowserAssessment] = {}
 
-    def entries(self) -> Entries:
+    def entries(self) -> KeysAndValues:
         yield ("name",), "Moved from a browser"
         for name, value in self.form.items():
             yield (name,) if name in _MATTER_FIELDS else ("page", name), value or None
@@ -123,18 +123,20 @@ class FirstFormat(BaseModel):
         in_form = {self._source: self._typed(self._source), "claim_number": number}
         return basis == _Basis.model_validate(in_form)
 
-    def _own_claims(self) -> list[_Claim]:
+    def _own_claims(self) -> list[_BrowserClaim]:
         """The claim in the form, as the chart and the last search read it."""
         read = [
             (self.chart and self.chart.claim, self.chart_basis),
             (self.result and self.result.claim, _Basis.model_validate(self.request or {})),
         ]
-        return [claim for claim, basis in read if isinstance(claim, _Claim) and self._is_in_form(basis)]
+        return [
+            claim for claim, basis in read if isinstance(claim, _BrowserClaim) and self._is_in_form(basis)
+        ]
 
     def _is_own(self, claim: str) -> bool:
         return claim in (self._typed(self._source), *(own.text for own in self._own_claims()))
 
-    def _searches(self) -> Entries:
+    def _searches(self) -> KeysAndValues:
         # A search by keywords alone belongs to the claim searched before it, or else to the first one.
         claim = next((run.claim for run in self.searches if run.claim), None)
         for number, run in enumerate(self.searches, 1):
@@ -147,7 +149,7 @@ class FirstFormat(BaseModel):
             is_own = not claim or self._is_own(claim)
             yield ("in_report", name), is_own if run.exported is None else run.exported
 
-    def _split(self) -> Entries:
+    def _split(self) -> KeysAndValues:
         """Findings belong to the wording of their elements, so the split that they were made on is kept."""
         rows = self.chart.elements if self.chart and self._is_in_form(self.chart_basis) else []
         by_hand = self.split if self.split and self._is_in_form(self.split.claim) else None
@@ -161,7 +163,7 @@ class FirstFormat(BaseModel):
         for number_text, elements in by_claim.items():
             yield ("split", number_text), {"elements": elements, "claim": self._typed(self._source)}
 
-    def _findings(self) -> Entries:
+    def _findings(self) -> KeysAndValues:
         for place, review in self.reviews.items():
             yield ("verdict", *place), review.verdict
             yield ("remark", *place), review.comment or None

@@ -13,7 +13,7 @@ from plugin_api.search.search import Search
 MAX_DEPTH = 30
 
 
-class Names:
+class SearchNames:
     """Gives the keyword parser the condition that a search's name stands for.
 
     A keyword search stands for all that it matches. A ranked search has no such set, since nearly every

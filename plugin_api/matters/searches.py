@@ -11,7 +11,7 @@ from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.matters import database, progress
 from plugin_api.matters.database import Entries
 from plugin_api.matters.history import number_of
-from plugin_api.matters.names import Names
+from plugin_api.matters.names import SearchNames
 from plugin_api.searcher import Searcher
 
 MAX_SEARCHES = 5_000
@@ -31,9 +31,11 @@ def search(
     show: Callable[[NumberedResult], None] | None = None,
 ) -> NumberedResult:
     """`show` gets each result before the last. A search that is stopped stays in the record as unfinished."""
-    record = _Record(matter, request, searcher, continues)
+    record = _Recorder(matter, request, searcher, continues)
     keep_and_show = (lambda result: show(record.keep(result))) if show else None
-    return record.keep(searcher.search(request, searches=Names(matter, searcher.store), show=keep_and_show))
+    return record.keep(
+        searcher.search(request, searches=SearchNames(matter, searcher.store), show=keep_and_show)
+    )
 
 
 def last_result(matter: str, name: str) -> NumberedResult:
@@ -45,7 +47,7 @@ def last_result(matter: str, name: str) -> NumberedResult:
         raise NotFoundError(f"The result of {name} is not kept. Run it again.") from None
 
 
-class _Record:
+class _Recorder:
     """Writes one search into its matter: its first result, to get a number, and its last."""
 
     def __init__(

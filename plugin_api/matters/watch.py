@@ -9,7 +9,7 @@ from plugin_api.api.matters import LastWatch, NewHit, WatchReport
 from plugin_api.api.search import Hit, SearchRequest, SearchResult
 from plugin_api.matters import database, progress
 from plugin_api.matters.history import number_of, runnable
-from plugin_api.matters.names import Names
+from plugin_api.matters.names import SearchNames
 from plugin_api.searcher import Searcher
 
 MAX_NEW_HITS = 5_000
@@ -92,7 +92,7 @@ class _Watch:
             is_earlier = number_of(other) < number_of(name)
             return [hit.id for hit in self._hits(other, since)] if is_earlier else []
 
-        names = Names(self._matter, self._searcher.store, new_hits_of)
+        names = SearchNames(self._matter, self._searcher.store, new_hits_of)
         search = partial(self._searcher.search, searches=names)
         result = search(_on_new(request, since))
         if request.has_text:

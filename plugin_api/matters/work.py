@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from indexer.errors import InputError, describe_invalid
-from plugin_api.api.chart import Chart, CitedPassage, Column, Heading, Review, SplitRequest
-from plugin_api.api.matters import Mark, Split
+from plugin_api.api.chart import Chart, ChartHeading, CitedPassage, Column, Review, SplitRequest
+from plugin_api.api.matters import Mark, SavedSplit
 from plugin_api.matters import database
 from plugin_api.matters.database import Entries
 from plugin_api.matters.entries import subject_of
 
 
 @dataclass(frozen=True)
-class Work:
-    heading: Heading
+class SavedWork:
+    heading: ChartHeading
     summary: str
     source: str
     """Whether the subject is a "claim" or a "patent"."""
@@ -23,7 +23,7 @@ class Work:
     """The claim's text, or the patent's number."""
     claim_number: str
     before: str
-    splits: dict[int, Split]
+    splits: dict[int, SavedSplit]
     marks: dict[str, Mark]
     assessments: dict[str, dict[str, str]]
     """Each document's category and comment."""
@@ -57,7 +57,7 @@ class Work:
         return chart.model_copy(update={"heading": self.heading, "documents": documents})
 
 
-def read_work(matter: str) -> Work:
+def read_work(matter: str) -> SavedWork:
     with database.reading(matter) as entries:
 
         def text(kind: str) -> str:
@@ -68,14 +68,16 @@ def read_work(matter: str) -> Work:
             for (document,), value in entries.of_kind(kind).items():
                 assessments[document][kind] = value
         source, subject = subject_of(entries)
-        return Work(
-            heading=Heading(matter=text("name"), client=text("client"), searcher=text("searcher")),
+        return SavedWork(
+            heading=ChartHeading(matter=text("name"), client=text("client"), searcher=text("searcher")),
             summary=text("summary"),
             source=source,
             subject=subject,
             claim_number=text("claim_number").lower(),
             before=text("before"),
-            splits={int(number): Split(**split) for (number,), split in entries.of_kind("split").items()},
+            splits={
+                int(number): SavedSplit(**split) for (number,), split in entries.of_kind("split").items()
+            },
             marks={document: Mark(**mark) for (document,), mark in entries.of_kind("mark").items()},
             assessments=dict(assessments),
             reviews=_reviews(entries),

@@ -16,7 +16,7 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 from lxml.etree import SubElement
 
-from plugin_api.api.chart import Heading
+from plugin_api.api.chart import ChartHeading
 from plugin_api.reports.table import CellStyle, Table
 
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = Mm(297), Mm(210), Mm(17)
@@ -51,7 +51,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _HYPHEN_IN_DATE = re.compile(r"(?<=\b\d{4})-(?=\d\d-\d\d)|(?<=\b\d{4}-\d\d)-(?=\d\d)")
 
 
-def document(title: str, facts: Mapping[str, str], tables: Sequence[Table], whose: Heading) -> bytes:
+def document(title: str, facts: Mapping[str, str], tables: Sequence[Table], whose: ChartHeading) -> bytes:
     word = docx.Document()
     _set_styles(word)
     _set_page(word, title, " · ".join(filter(None, (whose.client, whose.matter))))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from plugin_api.api.chart import Comparison
+from plugin_api.api.chart import ValueComparison
 from plugin_api.chart.phrases import phrases, stems_of
 from plugin_api.chart.values.negations import NEGATION, absences, compare_absence, denials
 from plugin_api.chart.values.quantities import claimed_quantities, compare_quantity
@@ -22,7 +22,7 @@ class Conditions:
     def __bool__(self) -> bool:
         return bool(self._quantities or self._absences)
 
-    def compare(self, sentences: Sequence[str]) -> list[Comparison]:
+    def compare(self, sentences: Sequence[str]) -> list[ValueComparison]:
         sentences = [" ".join(sentence[:LONGEST].split()) for sentence in sentences]
         return [
             *(compare_quantity(claimed, sentences, self._context) for claimed in self._quantities),
@@ -41,7 +41,7 @@ def without_conditions(element: str) -> str:
     return NEGATION.sub(" ", element)
 
 
-def in_words(comparison: Comparison) -> str:
+def in_words(comparison: ValueComparison) -> str:
     claimed, disclosed = f"“{comparison.claimed}”", f"“{comparison.disclosed}”"
     if comparison.outcome == "missing":
         return f"Claimed: {claimed}. The passage does not say."

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from typing import Literal
 
 from indexer.prefilter.terms import stem
-from plugin_api.api.chart import Comparison
+from plugin_api.api.chart import ValueComparison
 from plugin_api.chart.phrases import HOLDS, Phrase, holder, phrases, stems_of, subject
 from plugin_api.chart.values.quantities import quantities
 
@@ -64,18 +64,18 @@ def absences(sentence: str) -> tuple[Absence, ...]:
 
 def compare_absence(
     claimed: Absence, element: str, sentences: Sequence[str], context: frozenset[str]
-) -> Comparison:
+) -> ValueComparison:
     """`context` has the stems of the element and of its antecedents."""
     found = [one for sentence in sentences for one in _mentions(claimed, sentence, context)]
     # An element with "a porous layer and a non-porous layer" does not conflict with a porous layer.
     if any(set(claimed.stems) <= set(phrase.stems) for phrase in _affirmed(element)):
         found = [one for one in found if one.outcome != "conflicts"]
     order = ("overlaps", "conflicts", "unclear")
-    missing = Comparison(claimed=claimed.text, outcome="missing")
+    missing = ValueComparison(claimed=claimed.text, outcome="missing")
     return min(found, key=lambda one: order.index(one.outcome), default=missing)
 
 
-def denials(element: str, sentences: Sequence[str], context: frozenset[str]) -> Iterator[Comparison]:
+def denials(element: str, sentences: Sequence[str], context: frozenset[str]) -> Iterator[ValueComparison]:
     """Where the passage denies what the element asks for, and nowhere affirms it."""
     denied = [(sentence, absence) for sentence in sentences for absence in absences(sentence)]
     asked = _affirmed(element) if denied else []
@@ -86,7 +86,7 @@ def denials(element: str, sentences: Sequence[str], context: frozenset[str]) -> 
             about_the_same = bool(absence.bearer & context) and absence.objects <= context
             sure = about_the_same and not absence.supposed and not _HEDGE.search(sentence)
             claimed = element[wanted.start : wanted.end]
-            yield Comparison(
+            yield ValueComparison(
                 claimed=claimed, disclosed=absence.text, outcome="conflicts" if sure else "unclear"
             )
 
@@ -159,17 +159,17 @@ def _affirmed(sentence: str) -> list[Phrase]:
     return [p for p in phrases(sentence) if not any(p.start <= start < p.end for start in denied)]
 
 
-def _mentions(claimed: Absence, sentence: str, context: frozenset[str]) -> Iterator[Comparison]:
+def _mentions(claimed: Absence, sentence: str, context: frozenset[str]) -> Iterator[ValueComparison]:
     wanted = set(claimed.stems)
     for absence in absences(sentence):
         if claimed.stems[-1] in absence.stems:
             same = set(absence.stems) <= wanted and not _are_strangers(absence.bearer, claimed, context)
-            yield Comparison(
+            yield ValueComparison(
                 claimed=claimed.text, disclosed=absence.text, outcome="overlaps" if same else "unclear"
             )
     for word in re.findall(r"\b(?:(\w{3,})less|un(\w{3,}ed))\b", sentence):
         if (stem("".join(word).lower()),) == claimed.stems:
-            yield Comparison(
+            yield ValueComparison(
                 claimed=claimed.text,
                 disclosed=f"{word[0]}less" if word[0] else f"un{word[1]}",
                 outcome="overlaps",
@@ -178,12 +178,14 @@ def _mentions(claimed: Absence, sentence: str, context: frozenset[str]) -> Itera
         yield _against_mention(claimed, phrase, sentence, context)
 
 
-def _against_mention(claimed: Absence, phrase: Phrase, sentence: str, context: frozenset[str]) -> Comparison:
+def _against_mention(
+    claimed: Absence, phrase: Phrase, sentence: str, context: frozenset[str]
+) -> ValueComparison:
     amounts = [q for q in quantities(sentence) if set(claimed.stems) <= q.thing]
     ranges = [one for amount in amounts for one in amount.value.ranges]
     start = min([phrase.start, *(q.value.start for q in amounts[:1])])
     end = max([phrase.end, *(q.value.end for q in amounts[:1])])
-    comparison = Comparison(claimed=claimed.text, disclosed=sentence[start:end], outcome="unclear")
+    comparison = ValueComparison(claimed=claimed.text, disclosed=sentence[start:end], outcome="unclear")
     if not _is_of_the_same(
         claimed, phrase, sentence, context, has_amount=any(one.unit.kind != "number" for one in ranges)
     ):

@@ -9,7 +9,7 @@ from typing import Literal
 
 from indexer.prefilter.terms import stem
 from indexer.words import words
-from plugin_api.api.chart import Comparison
+from plugin_api.api.chart import ValueComparison
 from plugin_api.chart.phrases import MEASURES, ORDINALS, Phrase, holder, phrases, stems_of
 from plugin_api.chart.values.ranges import Range, Value, find_values
 
@@ -72,7 +72,7 @@ def claimed_quantities(element: str) -> list[Quantity]:
     ]
 
 
-def compare_quantity(claimed: Quantity, sentences: Sequence[str], context: frozenset[str]) -> Comparison:
+def compare_quantity(claimed: Quantity, sentences: Sequence[str], context: frozenset[str]) -> ValueComparison:
     """`context` has the stems of the element and of its antecedents."""
     stated = [disclosed for sentence in sentences for disclosed in quantities(sentence)]
     tied = [(disclosed, tie) for disclosed in stated if (tie := _tie(claimed, disclosed, context))]
@@ -89,7 +89,8 @@ def compare_quantity(claimed: Quantity, sentences: Sequence[str], context: froze
     # A value that overlaps and may belong to the same thing forbids calling another one a conflict.
     doubts = [one for one in comparisons if one.outcome == "unclear" and one.overlap]
     conflicts = [one for one in comparisons if one.outcome == "conflicts"]
-    return next(iter(doubts or conflicts or comparisons), Comparison(claimed=claimed.text, outcome="missing"))
+    missing = ValueComparison(claimed=claimed.text, outcome="missing")
+    return next(iter(doubts or conflicts or comparisons), missing)
 
 
 def _read(sentence: str, value: Value, start: int, end: int) -> tuple[Quantity, int]:
@@ -220,12 +221,12 @@ def _differ(one: str | None, other: str | None) -> bool:
     return bool(one and other and one != other)
 
 
-def _comparisons(claimed: Quantity, disclosed: Quantity, tie: Tie) -> Iterator[Comparison]:
+def _comparisons(claimed: Quantity, disclosed: Quantity, tie: Tie) -> Iterator[ValueComparison]:
     for wanted in claimed.value.ranges:
         for stated in disclosed.value.ranges:
             if (converted := stated.in_unit_of(wanted)) is None:
                 continue
-            comparison = Comparison(claimed=claimed.text, disclosed=disclosed.text, outcome="unclear")
+            comparison = ValueComparison(claimed=claimed.text, disclosed=disclosed.text, outcome="unclear")
             if _differ(wanted.unit.basis, stated.unit.basis):
                 pass  # A share by weight says nothing of the share by volume.
             elif overlap := wanted.overlap(converted):
