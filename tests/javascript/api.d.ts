@@ -41,8 +41,8 @@ declare global {
     type Outcome = Reply<"matters/change">["outcomes"][number];
     /** A search's request is kept without its defaults. */
     type SavedSearch = Complete<Omit<Sent["search"], "request">> & Pick<Sent["search"], "request">;
-    /** The value of each kind of entry. */
-    type Values = Complete<Omit<Sent, "search">> & { search: SavedSearch };
+    /** The value of each kind of entry. A mark is complete only once the server has it. */
+    type Values = Complete<Omit<Sent, "search" | "mark">> & Pick<Sent, "mark"> & { search: SavedSearch };
     type Kind = keyof Values;
     type Key<K extends Kind = Kind> = [K, ...string[]];
 

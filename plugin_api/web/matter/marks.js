@@ -24,12 +24,11 @@ export const idsMarked = (mark) =>
 
 /**
  * A document that is no longer relevant keeps its category and findings, in case it is marked again.
+ * The server fills in the title and the relatives, where this view does not know them.
  * @param {Api.Document} document @param {Mark | null} mark
  */
 export function setMark({ id, title, family }, mark) {
-  const earlier = get("mark", id);
-  const relatives = family?.map((member) => member.id) ?? earlier?.family ?? [];
-  set(["mark", id], mark && { mark, family: relatives, title: title ?? earlier?.title ?? "" });
+  set(["mark", id], mark && { mark, family: family?.map((member) => member.id), title });
 }
 
 /** @param {Api.Document} document */

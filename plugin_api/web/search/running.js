@@ -91,7 +91,7 @@ export async function search(extras = {}) {
 
 /** The relevant documents steer the search. All that are marked are left out, with their relatives. */
 export function searchFromMarked() {
-  const exclude = all("mark").flatMap(({ key, value }) => [key[1], ...value.family]);
+  const exclude = all("mark").flatMap(({ key, value }) => [key[1], ...(value.family ?? [])]);
   return search({ like: idsMarked("relevant").slice(-MOST_LIKED), exclude });
 }
 
