@@ -51,6 +51,8 @@ class Head:
     read: ReadFrom
     opening: str = ""
     """The telling words at the start of its description, in any order."""
+    added: datetime | None = None
+    """When it last changed. Nothing else in a head shows that a paragraph was corrected."""
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from plugin_api.search.subject import resolve_subject
 from plugin_api.searcher import Searcher
 
 _RELEASE = version("claimrank")
+_BASIS_FORMAT = "0.1.0"  # Part of every stored digest of a basis, so it must not change.
 
 
 def chart(matter: str, searcher: Searcher, build: int = 0, *, coverage: bool = False) -> MatterChart:
@@ -33,7 +34,7 @@ def chart(matter: str, searcher: Searcher, build: int = 0, *, coverage: bool = F
     blank = blank_chart(subject, split, searcher, coverage=coverage)
     made_with = blank.record.model_dump(include={"model", "threshold", "possible_threshold"})
     documents = work.relevant[:MAX_DOCUMENTS]
-    kept = _KeptColumns(matter, [blank.elements, subject.cutoff, made_with, _RELEASE], documents, store)
+    kept = _KeptColumns(matter, [blank.elements, subject.cutoff, made_with, _BASIS_FORMAT], documents, store)
 
     columns: dict[str, Column] = {}
     pending: list[str] = []
@@ -100,12 +101,14 @@ class _KeptColumns:
         self._matter, self._basis = matter, _digest(basis)
         stored = store.resolve(documents) if documents else {}
         heads = store.heads([id for ids in stored.values() for id in ids]) if stored else {}
-        self._records = {document: _digest(list(map(heads.get, ids))) for document, ids in stored.items()}
+        self._records = {
+            document: _digest([_RELEASE, *map(heads.get, ids)]) for document, ids in stored.items()
+        }
         with database.reading(matter) as entries:
             self._kept = entries.of_kind("column")
 
     def get(self, document: str) -> Column | None:
-        """A record may gain its description later. One that has left the store keeps its column."""
+        """A changed record, or a new release, is charted anew. A record that has left keeps its column."""
         kept, record = self._kept.get((document,), {}), self._records.get(document)
         if kept.get("basis") == self._basis and record in (None, kept.get("record")):
             with suppress(ValidationError):

@@ -101,8 +101,8 @@ class OwnLayout(Layout):
     def head(self, hit: Json, score: float) -> Head:
         source, search = hit["_source"], hit["_source"]["search"]
         read = read_coverage(search["coverage"], 1).read
-        record = Patent.model_validate(_record(source))
-        return Head(record, score, source["piece_count"], read, search.get(OPENING.name, ""))
+        record, added = Patent.model_validate(_record(source)), datetime.fromisoformat(source["added"])
+        return Head(record, score, source["piece_count"], read, search.get(OPENING.name, ""), added)
 
     def whole(self, hit: Json) -> Stored:
         source = hit["_source"]

@@ -108,19 +108,23 @@ def read_id(parts: Sequence[int]) -> str | None:
 def read_head(document: tantivy.Document, score: float = 0.0) -> Head:
     head = json.loads(document["head"][0])
     record = Patent.model_validate(head["record"])
-    return Head(record, score, head["pieces"], head["read"], head["opening"])
+    return Head(record, score, head["pieces"], head["read"], head["opening"], _added(document))
 
 
 def read_whole(document: tantivy.Document) -> Stored:
     record = _record(document)
     cuts = [(paragraph, offset) for paragraph, offset in record.pop("cuts")]
     patent = Patent.model_validate(record)
-    return Stored(patent, slice_patent(patent, cuts), _EPOCH + int(document["added"][0]) * _MILLISECOND)
+    return Stored(patent, slice_patent(patent, cuts), _added(document))
 
 
 def read_words(document: tantivy.Document, field: str) -> str:
     """The text of one field as it was indexed."""
     return _words(_record(document), field)
+
+
+def _added(document: tantivy.Document) -> datetime:
+    return _EPOCH + int(document["added"][0]) * _MILLISECOND
 
 
 def _record(document: tantivy.Document) -> dict[str, Any]:

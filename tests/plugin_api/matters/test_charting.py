@@ -106,3 +106,23 @@ def test_a_column_follows_its_record_and_outlives_it(searcher_for, tmp_path, mat
     assert read() == "description"
     store.delete([WAX])
     assert read() == "description"
+
+
+def test_a_corrected_paragraph_is_charted_anew_and_a_new_release_keeps_what_it_cannot_chart(
+    searcher_for, tmp_path, matters_folder, monkeypatch
+):
+    searcher, matter = searcher_for(tmp_path / "store"), entries.start({"claim": CLAIMS})
+    store = searcher.open_store(create=True)
+    entries.overwrite(matter, {("mark", WAX): RELEVANT})
+
+    def quoted():
+        return charting.chart(matter, searcher, build=1).chart.documents[0].cells[-1].passage.text
+
+    for material in ("brass", "steel"):
+        # The correction lies beyond the opening words, which a head has.
+        description = ["The housing is painted. " * 110, f"A wax valve of {material} sits in the cold plate."]
+        store.write([Patent(id=WAX, title="Wax valve", description=description)])
+        assert material in quoted()
+    store.delete([WAX])
+    monkeypatch.setattr(charting, "_RELEASE", "99.0")
+    assert "steel" in quoted()
