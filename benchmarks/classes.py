@@ -6,7 +6,6 @@ It also gives what a store of the training records adds through the best matches
 """
 
 import sys
-from contextlib import closing
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -17,10 +16,9 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.data import DATA
 from indexer.records.classes import main_group
-from indexer.stores import open_store
-from plugin_api.api.classify import ClassifyRequest, Suggestion
-from plugin_api.classes.suggesting import classify, load_classifier
+from plugin_api.api.classify import Suggestion
 from plugin_api.experiments.class_examples import example
+from plugin_api.searcher import Searcher
 from plugin_api.settings import Settings
 from reranker.models.classifier import TOKENS, measures
 from reranker.models.manifest import SHIPPED
@@ -32,16 +30,13 @@ from tests.fixtures.loading import read_path
 
 def with_a_store() -> None:
     """The test abstracts, through the same call as `claimrank classify`."""
-    settings = Settings()
     test = [
         patent for patent in read_path(DATA / "classes" / "test.jsonl.xz") if patent.abstract and patent.cpc
     ]
-    with TemporaryDirectory() as folder, closing(open_store(folder, create=True)) as store:
-        store.write(list(read_path(DATA / "classes" / "train.jsonl.xz")))
-        results = [
-            classify(ClassifyRequest(claim=patent.abstract), settings, lambda: store) for patent in test
-        ]
-    classifier = load_classifier(settings)
+    with TemporaryDirectory() as folder, Searcher(store=folder) as searcher:
+        searcher.open_store(create=True).write(list(read_path(DATA / "classes" / "train.jsonl.xz")))
+        results = [searcher.classify(patent.abstract) for patent in test]
+    classifier = searcher.classifier
     subclasses = [{code[:4] for code in patent.cpc} for patent in test]
     groups = [set(map(main_group, patent.cpc)) for patent in test]
     alone = classifier.probabilities([patent.abstract for patent in test])
@@ -63,7 +58,7 @@ def _table(suggestions: list[list[Suggestion]]) -> tuple[Outputs, list[str]]:
 
 def beside_peers() -> None:
     settings = Settings()
-    classifier = load_classifier(settings)
+    classifier = settings.load_classifier()
     training, test = (
         list(filter(None, (example(p, "cpc") for p in read_path(DATA / "classes" / f"{name}.jsonl.xz"))))
         for name in ("train", "test")

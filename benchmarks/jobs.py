@@ -2,7 +2,7 @@
 
 make bench, or: python -m benchmarks.jobs WORK_FOLDER --baseline SOURCE_FOLDER [--minutes 20]
 
-It prints the table of docs/speed.md. Both versions get the same inputs. No claim is used twice, so no pair's
+Its times are those of docs/speed.md. Both versions get the same inputs. No claim is used twice, so no pair's
 score comes from a cache. The stores are built once in WORK_FOLDER; --prepare does only that.
 """
 
@@ -150,12 +150,11 @@ class Job:
     size: Callable[[int, int], str] = lambda stored, _scale: f"store of {stored:,}"
     share: float = 1
     """Of the time, relative to the other jobs. Each gets at least one turn."""
-    in_baseline: bool = True
 
 
 JOBS = (
     Job("keywords", keywords, share=0.2),
-    Job("keywords with facets", facets, share=0.2, in_baseline=False),
+    Job("keywords with facets", facets, share=0.2),
     Job("classify", classify, share=0.2),
     Job("`claimrank search --no-rerank`", command_without_model, share=0.5),
     Job("`claimrank index`, JSON Lines", index, lambda stored, _: f"{stored // 8:,} patents"),
@@ -171,7 +170,6 @@ JOBS = (
 
 def compare(job: Job, runners: list[Runner], cases: Iterator[Case], seconds: float) -> str:
     """The cells after a row's title. The versions take turns at going first."""
-    runners = runners if job.in_baseline else runners[1:]
     for runner in runners:
         runner.seconds, runner.replies = [], []
     started = time.monotonic()
@@ -185,9 +183,9 @@ def compare(job: Job, runners: list[Runner], cases: Iterator[Case], seconds: flo
     ratio = median(old / new for old, new in zip(before.seconds, now.seconds, strict=True))
     read = [" to ".join(_mean(runner, name) for runner in runners) for name in ("reranked", "pairs")]
     cells = [
-        f"{median(before.seconds):.3g}" if job.in_baseline else "",
+        f"{median(before.seconds):.3g}",
         f"{median(now.seconds):.3g}",
-        f"{ratio:.1f}" if job.in_baseline else "",
+        f"{ratio:.1f}",
         str(len(now.seconds)),
         *(read if now.replies else ("", "")),
     ]

@@ -17,6 +17,7 @@ def index_stream(
     store: Store, stream: IO[bytes], *, replace: bool = False, workers: bool = False
 ) -> IndexReport:
     """Workers are off unless asked for, since each would run a user's script again."""
+    # The readers are slow to import, and a search should start without them.
     from indexer.ingest.pipeline import ingest
     from indexer.readers.files import read_stream
     from indexer.readers.options import ReadOptions

@@ -1,15 +1,11 @@
-"""The way into claimrank from Python. It holds the store and the model, and has the methods of `Client`."""
-
-from __future__ import annotations
+"""The way into claimrank from Python."""
 
 import io
-import threading
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from indexer.query import Searches
 from indexer.records.patent import Patent
-from indexer.stores.writing import Store
 from plugin_api.api.classes import ClassesRequest, ClassesResult
 from plugin_api.api.classify import ClassifyRequest, ClassifyResult
 from plugin_api.api.score import Scored, ScoreRequest, ScoreResult
@@ -19,51 +15,20 @@ from plugin_api.classes.finding import find_classes
 from plugin_api.classes.suggesting import classify
 from plugin_api.health import health_of, store_state
 from plugin_api.records import delete_record, index_stream, look_up
+from plugin_api.resources import Resources
 from plugin_api.search.ranking import Ranking
 from plugin_api.search.results import Results
 from plugin_api.search.running import run
 from plugin_api.search.scoring import score
 from plugin_api.search.search import Search
-from plugin_api.settings import Settings
 from plugin_api.streaming import streamed
 
 if TYPE_CHECKING:
     from plugin_api.api.chart import Chart, ChartRequest
-    from reranker.ranking.reranker import Reranker
 
 
-class Searcher:
-    """Searches in this process. The store and the model load on first use; threads may share it."""
-
-    def __init__(self, settings: Settings | None = None, **overrides: Any) -> None:
-        given = {name: getattr(settings, name) for name in settings.model_fields_set} if settings else {}
-        overrides = {name: str(v) if name in ("store", "model") and v else v for name, v in overrides.items()}
-        self.settings = settings if settings and not overrides else Settings(**given | overrides)
-        self._store: Store | None = None
-        self._reranker: Reranker | None = None
-        self._store_lock, self._model_lock = threading.Lock(), threading.Lock()
-
-    @property
-    def store(self) -> Store:
-        return self.open_store()
-
-    def open_store(self, *, create: bool = False) -> Store:
-        with self._store_lock:
-            if self._store is None:
-                self._store = self.settings.open_store(create=create)
-            return self._store
-
-    @property
-    def reranker(self) -> Reranker:
-        with self._model_lock:
-            if self._reranker is None:
-                self._reranker = self.settings.load_reranker()
-            return self._reranker
-
-    @reranker.setter
-    def reranker(self, reranker: Reranker) -> None:
-        """Searchers over several stores can share one model."""
-        self._reranker = reranker
+class Searcher(Resources):
+    """Does in this process what `Client` asks of a server."""
 
     def search(
         self,
@@ -83,7 +48,7 @@ class Searcher:
             if show:
                 show(results.of(ranking))
 
-        return results.of(run(search, lambda: self.reranker, show_result))
+        return results.of(run(search, self, show_result))
 
     def stream(self, request: SearchRequest | None = None, **fields: Any) -> Generator[SearchResult]:
         """The keyword order at once, then each refinement. Closing the iterator stops the work."""
@@ -91,15 +56,15 @@ class Searcher:
 
     def ranked(self, request: SearchRequest) -> Ranking:
         """The finished search, before its hits are written out."""
-        return run(Search(request, self.store), lambda: self.reranker)
+        return run(Search(request, self.store), self)
 
     def score(self, claim: str, texts: Sequence[str] | None = None, **fields: Any) -> ScoreResult:
-        return score(ScoreRequest(claim=claim, texts=texts, **fields), self.reranker, self.open_store)
+        return score(ScoreRequest(claim=claim, texts=texts, **fields), self)
 
     def rerank(self, claim: str, texts: Sequence[str], top: int | None = None) -> list[Scored]:
         return self.score(claim, texts, passages=0).results[:top]
 
-    def chart(self, request: ChartRequest | None = None, **fields: Any) -> Chart:
+    def chart(self, request: "ChartRequest | None" = None, **fields: Any) -> "Chart":
         # Charts are slow to import, and a search should start without them.
         from plugin_api.api.chart import ChartRequest
         from plugin_api.chart.build import build_chart
@@ -107,7 +72,7 @@ class Searcher:
         return build_chart(ChartRequest(**dict(request or ()) | fields), self)
 
     def classify(self, claim: str, top: int = 5, **fields: Any) -> ClassifyResult:
-        return classify(ClassifyRequest(claim=claim, top=top, **fields), self.settings, self.open_store)
+        return classify(ClassifyRequest(claim=claim, top=top, **fields), self)
 
     def classes(self, query: str | None = None, **fields: Any) -> ClassesResult:
         return find_classes(ClassesRequest(query=query, **fields))
@@ -125,16 +90,4 @@ class Searcher:
         return delete_record(self.store, id)
 
     def health(self) -> Health:
-        return health_of(self.settings.store, store_state(self.open_store), self.reranker)
-
-    def close(self) -> None:
-        with self._store_lock:
-            if self._store is not None:
-                self._store.close()
-            self._store = None
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+        return health_of(self, store_state(self))

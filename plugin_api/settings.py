@@ -12,6 +12,7 @@ from indexer.stores.writing import Store
 from plugin_api.context import check
 
 if TYPE_CHECKING:
+    from reranker.models.classifier import Classifier
     from reranker.ranking.reranker import Reranker
 
 Device = Literal["auto", "cpu", "cuda"]
@@ -83,3 +84,8 @@ class Settings(FromEnvironment):
         from reranker.ranking.reranker import Reranker
 
         return Reranker.load(self.model, self.device, self.cache, check)
+
+    def load_classifier(self) -> "Classifier":
+        from reranker.models.classifier import Classifier
+
+        return Classifier(self.classifier, self.device, self.cache)

@@ -1,5 +1,6 @@
 """Parsing and preparing records on every core. Threads could not share this work."""
 
+import gc
 import os
 import signal
 import threading
@@ -115,5 +116,6 @@ def _start_worker() -> None:
             parent.join()
         os._exit(0)
 
+    gc.set_threshold(100_000)  # as the command does: a record makes thousands of objects, and no cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()

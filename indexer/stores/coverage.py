@@ -1,7 +1,7 @@
 """What a store holds, and where its holes are."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from typing import Any
 
@@ -62,6 +62,21 @@ def missing_weeks(rows: Sequence[Coverage]) -> dict[str, list[str]]:
         ]
         for (name, _), days in sorted(weeks.items())
     }
+
+
+def gaps(missing: Iterable[date]) -> list[list[date]]:
+    """Missing weeks in a row are one gap."""
+    found: list[list[date]] = []
+    for day in sorted(missing):
+        if found and day - found[-1][-1] <= WEEK:
+            found[-1].append(day)
+        else:
+            found.append([day])
+    return found
+
+
+def gap_in_words(gap: Sequence[date]) -> str:
+    return f"{gap[0]} to {gap[-1]}" if gap[1:] else str(gap[0])
 
 
 def _series(office: str, kind: str, published: date) -> tuple[str, int] | None:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, computed_field, model_validator
 
-from plugin_api.api.search import Claim, ClaimRequest, Day, Id, Model, Reference, Request, SearchedClaim
+from plugin_api.api.search import ClaimRequest, Day, Id, Model, Reference, Request, SearchedClaim, TypedClaim
 
 MAX_DOCUMENTS = 100
 MAX_ELEMENTS = 500
@@ -16,7 +16,8 @@ BOILERPLATE = "the element is only boilerplate"
 
 Status = Literal["found", "possible", "conflicts", "not found", "not assessed"]
 Verdict = Literal["disclosed", "partly disclosed", "not disclosed"]
-OwnSplit = Annotated[list[Claim], Field(min_length=1, max_length=MAX_ELEMENTS)]
+Category = Literal["X", "Y", "A"]
+OwnSplit = Annotated[list[TypedClaim], Field(min_length=1, max_length=MAX_ELEMENTS)]
 
 
 class SearchRun(Model):
@@ -195,7 +196,7 @@ class Column(Reference):
     warning: str | None = None
     cells: list[Cell]
     """One for each element."""
-    category: Literal["X", "Y", "A"] | None = None
+    category: Category | None = None
     comment: str = ""
 
     @computed_field  # type: ignore[prop-decorator]

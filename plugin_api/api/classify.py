@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from plugin_api.api.search import Claim, Model, Request
+from plugin_api.api.search import Model, Request, TypedClaim
 
 
 class ClassifyRequest(Request):
-    claim: Claim
+    claim: TypedClaim
     top: Annotated[int, Field(ge=1, le=1000)] = 5
     model_only: bool = False
     """Leave out what the classes of the store's best matches say."""

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue, field_serializer
 
-from plugin_api.api.chart import Chart, OwnSplit, SearchRun, Verdict
+from plugin_api.api.chart import Category, Chart, OwnSplit, SearchRun, Verdict
 from plugin_api.api.search import MAX_CLAIM_CHARACTERS, Id, Model, Request, SearchRequest, SearchResult
 
 MAX_CHANGES = 1_000
@@ -80,7 +80,7 @@ USER_ENTRIES: dict[str, tuple[tuple[str, ...], Any]] = {
     "before": ((), Line),
     "page": (("name",), JsonValue),
     "mark": (("document",), Mark),
-    "category": (("document",), Literal["X", "Y", "A"]),
+    "category": (("document",), Category),
     "comment": (("document",), LongText),
     "split": (("claim number",), SavedSplit),
     "verdict": (("document", "element"), Verdict),

@@ -4,14 +4,14 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from plugin_api.api.search import Claim, Id, Model, PieceCount, Request, Scores
+from plugin_api.api.search import Id, Model, PieceCount, Request, Scores, TypedClaim
 from reranker.ranking.scores import Score
 
 MAX_DOCUMENTS = 10_000
 
 
 class ScoreRequest(Request):
-    claim: Claim
+    claim: TypedClaim
     texts: Annotated[list[str], Field(max_length=MAX_DOCUMENTS)] | None = None
     """Each may be a whole description. Its opening is taken for its title and abstract."""
     ids: Annotated[list[Id], Field(max_length=MAX_DOCUMENTS)] | None = None

@@ -9,8 +9,7 @@ from indexer.records.art import Label
 from indexer.records.classes import canonical_filter
 from indexer.records.dates import parse_date
 from indexer.records.patent import Citation, Related
-from indexer.stores.protocol import Sort
-from plugin_api.api.descriptions import describe_fields
+from indexer.stores.protocol import ReadFrom, Sort
 from reranker.ranking.closeness import Match
 from reranker.ranking.scores import Score
 
@@ -20,7 +19,7 @@ DEFAULT_CANDIDATES = 100
 HITS_FOR_GROUPS = 20
 
 ClaimNumber = Annotated[int, Field(ge=1)] | Literal["all"]
-Read = Literal["description", "abstract and claims", "title only", "another language"]
+Read = Literal[ReadFrom, "another language"]
 
 
 def _claim(text: str) -> str:
@@ -54,7 +53,7 @@ def _classes(entries: list[str]) -> list[str]:
     return list(dict.fromkeys(map(canonical_filter, codes)))
 
 
-Claim = Annotated[str, AfterValidator(_claim)]
+TypedClaim = Annotated[str, AfterValidator(_claim)]
 Day = Annotated[datetime.date, BeforeValidator(_day)]
 Moment = Annotated[datetime.date | datetime.datetime, BeforeValidator(_moment)]
 Id = Annotated[str, Field(min_length=1, max_length=500)]
@@ -63,7 +62,7 @@ Classes = Annotated[list[str], Field(max_length=200), BeforeValidator(_one_or_ma
 
 
 class Model(BaseModel):
-    model_config = ConfigDict(json_schema_extra=describe_fields)
+    model_config = ConfigDict(use_attribute_docstrings=True)
 
 
 class Request(Model):
@@ -74,7 +73,7 @@ class Request(Model):
 class ClaimRequest(Request):
     """The claim, and the date that art must precede."""
 
-    claim: Claim | None = None
+    claim: TypedClaim | None = None
     """One claim, or a numbered claim set."""
     patent: Id | None = None
     """A stored patent, whose claim is searched up to its filing date. If it has none, its abstract is."""

@@ -10,6 +10,7 @@ from indexer.records.language import foreign_language
 from indexer.records.patent import Patent
 from indexer.records.pieces import slice_patent
 from indexer.stores.coverage import missing_weeks
+from indexer.stores.format import read_from
 from indexer.stores.protocol import Coverage, Stored
 from indexer.stores.reading import StoreReader
 from plugin_api.api.chart import (
@@ -25,7 +26,6 @@ from plugin_api.api.chart import (
     SearchRecord,
     Split,
 )
-from plugin_api.api.search import Read
 from plugin_api.chart.cells import cells
 from plugin_api.chart.matching import PIECES_READ
 from plugin_api.chart.pairs import best_pairs
@@ -33,10 +33,10 @@ from plugin_api.chart.rows import subject_and_split, wanted_elements
 from plugin_api.chart.rule import Rule, fitted_rule
 from plugin_api.context import admit
 from plugin_api.records import look_up
+from plugin_api.resources import Resources
 from plugin_api.search.cost import of_cells, of_texts
 from plugin_api.search.hits import reference
 from plugin_api.search.subject import Subject
-from plugin_api.searcher import Searcher
 
 _UNREADABLE = {"title only": "no text", "another language": "another language"}
 OTHER_MODEL = (
@@ -45,76 +45,73 @@ OTHER_MODEL = (
 )
 
 
-def build_chart(request: ChartRequest, searcher: Searcher) -> Chart:
-    subject, split = subject_and_split(request, searcher.store)
-    documents = _admitted(request.ids, request.texts, subject, split.elements, searcher.store)
-    chart = blank_chart(subject, split, searcher)
+def build_chart(request: ChartRequest, resources: Resources) -> Chart:
+    subject, split = subject_and_split(request, resources.store)
+    documents = _admitted(request.ids, request.texts, subject, split.elements, resources.store)
+    chart = blank_chart(subject, split, resources)
     chart.heading, chart.record.searches = request.heading, request.searches
     for stored in documents:
         column = bare_column(stored, subject)
         if request.published_only and column.art not in ("published", "intervening"):
             chart.warnings.append(f"{column.id} is left out: it was not published in time.")
         else:
-            chart.documents.append(_with_cells(column, stored, subject, split.elements, searcher))
+            chart.documents.append(_with_cells(column, stored, subject, split.elements, resources))
     chart.pairs = best_pairs(chart)
     return chart
 
 
-def cover(request: CoverRequest, searcher: Searcher) -> Cover:
+def cover(request: CoverRequest, resources: Resources) -> Cover:
     """Which elements one document covers, whatever its date."""
-    subject, split = subject_and_split(request.model_copy(update={"published_only": False}), searcher.store)
-    column = chart_column(request.id, subject, split.elements, searcher)
+    subject, split = subject_and_split(request.model_copy(update={"published_only": False}), resources.store)
+    column = chart_column(request.id, subject, split.elements, resources)
     return Cover(id=column.id, elements=split.elements, cells=column.cells)
 
 
-def chart_column(id: str, subject: Subject, elements: Sequence[Element], searcher: Searcher) -> Column:
+def chart_column(id: str, subject: Subject, elements: Sequence[Element], resources: Resources) -> Column:
     """One stored document's column, to add to a chart of these elements."""
-    (stored,) = _admitted([id], [], subject, elements, searcher.store)
-    return _with_cells(bare_column(stored, subject), stored, subject, elements, searcher)
+    (stored,) = _admitted([id], [], subject, elements, resources.store)
+    return _with_cells(bare_column(stored, subject), stored, subject, elements, resources)
 
 
-def blank_chart(subject: Subject, split: Split, searcher: Searcher, *, coverage: bool = True) -> Chart:
+def blank_chart(subject: Subject, split: Split, resources: Resources, *, coverage: bool = True) -> Chart:
     """With its rows, its record and its warnings, and no document yet."""
-    record = search_record(subject, searcher, coverage=coverage)
+    record = search_record(subject, resources, coverage=coverage)
     chart = Chart(**dict(split), documents=[], pairs=[], record=record)
     if not subject.cutoff:
         chart.warnings.append("No date was given, so the documents' dates were not checked.")
-    if searcher.settings.model:
+    if resources.settings.model:
         chart.warnings.append(OTHER_MODEL)
     return chart
 
 
-def search_record(subject: Subject, searcher: Searcher, *, coverage: bool = True) -> SearchRecord:
+def search_record(subject: Subject, resources: Resources, *, coverage: bool = True) -> SearchRecord:
     """With no search in it yet. The coverage is the slow part, since it counts the whole store."""
-    groups, rule = searcher.store.status().coverage if coverage else [], _rule(searcher)
+    groups, rule = resources.store.status().coverage if coverage else [], _rule(resources)
     return SearchRecord(
         date=date.today(),
         patent=subject.patent.id if subject.patent else None,
         before=subject.cutoff.before if subject.cutoff else None,
-        model=searcher.reranker.name,
+        model=resources.reranker.name,
         threshold=rule.found,
         possible_threshold=rule.possible,
         searches=[],
         coverage=_by_office(groups),
-        missing_weeks={
-            series: [date.fromisoformat(day) for day in days]
-            for series, days in missing_weeks(groups).items()
-        },
+        missing_weeks=missing_weeks(groups),
     )
 
 
 def _with_cells(
-    column: Column, stored: Stored, subject: Subject, elements: Sequence[Element], searcher: Searcher
+    column: Column, stored: Stored, subject: Subject, elements: Sequence[Element], resources: Resources
 ) -> Column:
     if reason := _UNREADABLE.get(column.read) or (not subject.english and "the claim is not in English"):
         column.cells = [Cell(status="not assessed", reason=reason) for _ in elements]
     else:
-        column.cells = cells(stored, wanted_elements(elements), searcher.reranker, _rule(searcher))
+        column.cells = cells(stored, wanted_elements(elements), resources.reranker, _rule(resources))
     return column
 
 
-def _rule(searcher: Searcher) -> Rule:
-    return fitted_rule(shipped_model=not searcher.settings.model)
+def _rule(resources: Resources) -> Rule:
+    return fitted_rule(shipped_model=not resources.settings.model)
 
 
 def _admitted(
@@ -150,9 +147,7 @@ def _from_text(given: GivenText, number: int) -> Stored:
 def bare_column(stored: Stored, subject: Subject) -> Column:
     """The document with its dates judged, and no cells yet."""
     patent = stored.patent
-    read: Read = (
-        "description" if patent.description else "abstract and claims" if stored.pieces else "title only"
-    )
+    read = read_from(bool(patent.description), len(stored.pieces))
     found = art(patent, subject.cutoff) if subject.cutoff else None
     column = Column(**dict(reference(patent, read, found)), undated=not patent.publication_days, cells=[])
     if subject.cutoff and not found:

@@ -1,11 +1,7 @@
 """Suggesting subclasses and main groups for a claim."""
 
-import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from indexer.claims.sets import full_claim, pasted_claims
 from indexer.errors import EmptyStoreError, StoreError
@@ -13,25 +9,17 @@ from indexer.prefilter.terms import claim_terms
 from indexer.records.patent import Patent
 from indexer.records.scheme import titles
 from indexer.stores.protocol import Filters
-from indexer.stores.reading import StoreReader
 from plugin_api.api.classify import ClassifyRequest, ClassifyResult, Suggestion
 from plugin_api.classes.votes import MATCHES, Votes
-from plugin_api.settings import Settings
-
-if TYPE_CHECKING:
-    from reranker.models.classifier import Classifier
-
-_loading = threading.Lock()
+from plugin_api.resources import Resources
 
 
-def classify(
-    request: ClassifyRequest, settings: Settings, open_store: Callable[[], StoreReader]
-) -> ClassifyResult:
+def classify(request: ClassifyRequest, resources: Resources) -> ClassifyResult:
     claim = full_claim(pasted_claims(request.claim)).text
-    classifier = load_classifier(settings)
+    classifier = resources.classifier
     with ThreadPoolExecutor(1, "classify") as meanwhile:
         probabilities = meanwhile.submit(classifier.probabilities, [claim])
-        matches, warnings = ([], []) if request.model_only else _best_matches(claim, open_store)
+        matches, warnings = ([], []) if request.model_only else _best_matches(claim, resources)
         votes = Votes(claim, matches, classifier.scheme)
     model = dict(zip(classifier.labels, probabilities.result()[0].tolist(), strict=True))
     subclasses = votes.subclasses(model)
@@ -44,12 +32,12 @@ def classify(
     )
 
 
-def _best_matches(claim: str, open_store: Callable[[], StoreReader]) -> tuple[list[Patent], list[str]]:
+def _best_matches(claim: str, resources: Resources) -> tuple[list[Patent], list[str]]:
     """And the warnings. The classifier can answer without a store."""
     if not (terms := claim_terms(claim)):
         return [], []
     try:
-        found = open_store().matches(terms, Filters(), MATCHES)
+        found = resources.store.matches(terms, Filters(), MATCHES)
     except EmptyStoreError:
         return [], []
     except StoreError as error:
@@ -61,15 +49,3 @@ def _suggestions(probabilities: Mapping[str, float], top: int) -> list[Suggestio
     codes = sorted(probabilities, key=lambda code: (-probabilities[code], code))[:top]
     title = titles(codes)
     return [Suggestion(code=code, probability=probabilities[code], title=title.get(code)) for code in codes]
-
-
-def load_classifier(settings: Settings) -> "Classifier":
-    with _loading:
-        return _load(settings.classifier, settings.device, settings.cache)
-
-
-@lru_cache(1)
-def _load(model: str | None, device: str, cache: Path) -> "Classifier":
-    from reranker.models.classifier import Classifier
-
-    return Classifier(model, device, cache)

@@ -1,17 +1,16 @@
 """`claimrank classify`: suggest classes for a claim."""
 
-from contextlib import ExitStack, closing
 from typing import Annotated
 
 import typer
 
 from indexer.errors import InputError
-from plugin_api.api.classify import ClassifyRequest, ClassifyResult, Suggestion
-from plugin_api.classes import suggesting
+from plugin_api.api.classify import ClassifyResult, Suggestion
 from plugin_api.cli.claim_options import ClaimTextOptions
 from plugin_api.cli.options import DeviceOption, StoreOptions, settings_from
 from plugin_api.cli.output import FormatOption, print_facts, print_json, warn
 from plugin_api.experiments.class_examples import examples
+from plugin_api.searcher import Searcher
 from reranker.models.classifier import measures
 
 
@@ -34,26 +33,26 @@ def classify(
     format: FormatOption = "table",
 ) -> None:
     """Suggest CPC or IPC subclasses for a claim, and main groups if the store has classified records."""
-    settings = settings_from(store, classifier=model, device=device)
     text = claim.text()
     if evaluate == (text is not None):
         raise InputError("Give one of --claim, --claim-file and --evaluate.")
-    if text is None:
-        opened, classifier = settings.open_store(), suggesting.load_classifier(settings)
-        texts, truths = zip(*examples(opened, classifier.scheme, limit), strict=True)
-        found = measures(classifier.probabilities(texts), classifier.labels, truths)
-        print_facts({"scheme": classifier.scheme, "records": len(texts), **found}, format)
-        return
-    request = ClassifyRequest(claim=text, top=top, model_only=model_only)
-    with ExitStack() as stack:
-        result = suggesting.classify(
-            request, settings, lambda: stack.enter_context(closing(settings.open_store()))
-        )
+    with Searcher(settings_from(store, classifier=model, device=device)) as searcher:
+        if text is None:
+            print_facts(_evaluation(searcher, limit), format)
+            return
+        result = searcher.classify(text, top, model_only=model_only)
     warn(result.warnings)
     if format == "json":
         print_json(result)
     else:
         print(_table(result))
+
+
+def _evaluation(searcher: Searcher, limit: int) -> dict[str, object]:
+    store, classifier = searcher.store, searcher.classifier
+    texts, truths = zip(*examples(store, classifier.scheme, limit), strict=True)
+    found = measures(classifier.probabilities(texts), classifier.labels, truths)
+    return {"scheme": classifier.scheme, "records": len(texts), **found}
 
 
 def _table(result: ClassifyResult) -> str:

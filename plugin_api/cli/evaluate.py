@@ -12,6 +12,7 @@ from plugin_api.cli.claim_options import PublishedOnlyOption, RankingOptions
 from plugin_api.cli.options import ModelOptions, StoreOptions, settings_from
 from plugin_api.cli.output import FormatOption, print_json, progress, tell
 from plugin_api.experiments import evaluation
+from plugin_api.experiments.score_cache import scores_on_disk
 from plugin_api.experiments.topics import Task, read_qrels, read_topics, task_from_store
 from plugin_api.searcher import Searcher
 
@@ -53,9 +54,6 @@ def evaluate(
         if run:
             run.touch()  # A path that cannot be written should fail before an hour's work.
         if cache and not ranking.no_rerank:
-            # It imports the models' runtime, which --no-rerank does without.
-            from plugin_api.experiments.score_cache import scores_on_disk
-
             searcher.open_store()
             stack.enter_context(scores_on_disk(searcher.reranker, searcher.settings.cache))
         result, found = evaluation.evaluate(searcher, task, options, progress("Searching"))

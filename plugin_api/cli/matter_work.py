@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from indexer.errors import InputError
-from plugin_api.api.chart import Verdict
+from plugin_api.api.chart import Category, Verdict
 from plugin_api.api.matters import ExportFormat
 from plugin_api.cli.claim_options import ClaimOptions
 from plugin_api.cli.matters import MatterArgument
@@ -50,7 +50,7 @@ def mark(
     as_: Annotated[
         Literal["relevant", "seen", "none"], typer.Option("--as", help="The report charts the relevant ones.")
     ] = "relevant",
-    category: Annotated[Literal["X", "Y", "A"] | None, typer.Option(help="As in a search report.")] = None,
+    category: Annotated[Category | None, typer.Option(help="As in a search report.")] = None,
     comment: Annotated[str | None, typer.Option(metavar="TEXT", help="For the report.")] = None,
     store: StoreOptions,
 ) -> None:

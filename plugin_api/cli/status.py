@@ -2,10 +2,9 @@
 
 from contextlib import closing
 from datetime import date
-from itertools import groupby
 
 from indexer.errors import EmptyStoreError
-from indexer.stores.coverage import coverage_report
+from indexer.stores.coverage import coverage_report, gap_in_words, gaps
 from indexer.stores.protocol import StoreStatus
 from plugin_api.cli.options import StoreOptions, settings_from
 from plugin_api.cli.output import FormatOption, print_facts, print_json, tell
@@ -34,10 +33,6 @@ def status(store: StoreOptions, format: FormatOption = "table") -> None:
 
 
 def _gaps(days: list[str]) -> str:
-    def run_of(numbered: tuple[int, str]) -> int:
-        return date.fromisoformat(numbered[1]).toordinal() - 7 * numbered[0]
-
-    runs = [[day for _, day in run] for _, run in groupby(enumerate(days), run_of)]
-    spans = [run[0] if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs]
+    spans = list(map(gap_in_words, gaps(map(date.fromisoformat, days))))
     earlier = f"{len(spans) - 10} earlier gaps, " * (len(spans) > 10)
     return f"{len(days):,} ({earlier}{', '.join(spans[-10:])})" if days else "none"

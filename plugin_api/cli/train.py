@@ -19,7 +19,7 @@ from plugin_api.cli.output import FormatOption, print_facts, progress
 from plugin_api.experiments.class_examples import examples, latest_apart
 from plugin_api.experiments.examples import reranker_examples
 from plugin_api.experiments.topics import read_qrels, relevant
-from reranker.models.manifest import SHIPPED, Task, read_manifest
+from reranker.models.manifest import SHIPPED, ModelTask, read_manifest
 from reranker.ranking.fusion import Fusion
 from reranker.runtime.exports import export_into
 from reranker.training.card import write_card
@@ -182,7 +182,7 @@ def _start(run: Run) -> None:
     run.out.mkdir(parents=True, exist_ok=True)
 
 
-def _finish(run: Run, task: Task, facts: dict[str, Any], export: bool, format: str) -> None:
+def _finish(run: Run, task: ModelTask, facts: dict[str, Any], export: bool, format: str) -> None:
     write_card(run, task, {name.replace("_", " ").capitalize(): value for name, value in facts.items()})
     if export:
         export_into(str(run.out), task, run.out / "onnx")

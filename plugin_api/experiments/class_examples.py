@@ -8,11 +8,10 @@ from indexer.records.patent import Patent
 from indexer.stores.writing import Store
 from plugin_api.experiments.examples import VALIDATION_SHARE
 from reranker.errors import TrainingError
+from reranker.training.run_options import Example
 
 MIN_RECORDS = 10
 MAX_VALIDATION_RECORDS = 5000
-
-Example = tuple[str, frozenset[str]]
 
 
 def example(patent: Patent, scheme: str) -> Example | None:

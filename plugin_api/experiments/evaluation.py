@@ -21,7 +21,7 @@ RESAMPLES = 10_000
 # With fewer topics a bootstrap interval is too narrow to be believed.
 TOPICS_FOR_INTERVAL = 15
 
-Run = Mapping[str, Sequence[str]]
+TrecRun = Mapping[str, Sequence[str]]
 """The ids that each topic found, best first."""
 
 
@@ -56,7 +56,7 @@ def request_for(topic: Topic, options: Mapping[str, Any]) -> SearchRequest:
 
 def run_topics(
     searcher: Searcher, topics: Sequence[Topic], options: Mapping[str, Any], track: Track = iter
-) -> tuple[Run, Run, int]:
+) -> tuple[TrecRun, TrecRun, int]:
     """The search's run, the prefilter's run, and the pairs read."""
     requests = [(topic.id, request_for(topic, options)) for topic in topics]
     found, prefiltered, pairs = {}, {}, 0
@@ -73,7 +73,7 @@ def run_topics(
 
 def evaluate(
     searcher: Searcher, task: Task, options: Mapping[str, Any], track: Track = iter
-) -> tuple[Evaluation, Run]:
+) -> tuple[Evaluation, TrecRun]:
     """Searches every topic, and measures those that have judgments."""
     qrels, absent = stored_qrels(searcher, task.judged().qrels)
     found, prefiltered, pairs = run_topics(searcher, task.topics, options, track)
@@ -110,7 +110,7 @@ def stored_qrels(searcher: Searcher, qrels: Qrels) -> tuple[Qrels, int]:
     )
 
 
-def per_topic(measure: str, qrels: Qrels, run: Run) -> list[float]:
+def per_topic(measure: str, qrels: Qrels, run: TrecRun) -> list[float]:
     """In the order of the judgments. A topic that finds nothing scores 0."""
     try:
         import ir_measures
@@ -136,7 +136,7 @@ def interval(differences: Sequence[float] | np.ndarray) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def trec_lines(run: Run) -> str:
+def trec_lines(run: TrecRun) -> str:
     """Scores fall with the rank, because TREC tools sort by score and ours tie or are null."""
     return "".join(
         f"{'_'.join(topic.split())} Q0 {'_'.join(key.split())} {rank} {RUN_DEPTH + 1 - rank} claimrank\n"
@@ -145,6 +145,6 @@ def trec_lines(run: Run) -> str:
     )
 
 
-def _median_rank(qrels: Qrels, run: Run) -> float | None:
+def _median_rank(qrels: Qrels, run: TrecRun) -> float | None:
     rank = median(round(1 / value) if value else float("inf") for value in per_topic("RR", qrels, run))
     return rank if rank < float("inf") else None

@@ -20,7 +20,7 @@ def suggest_classes(
     body: Annotated[ClassifyRequest, example(claim=CLAIM)], searcher: Searcher
 ) -> ClassifyResult:
     """The subclasses and main groups that a claim most likely belongs to."""
-    return classify(body, searcher.settings, searcher.open_store)
+    return classify(body, searcher)
 
 
 @router.post("/v1/classes")

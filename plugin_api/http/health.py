@@ -54,7 +54,7 @@ class Readiness:
             self._probe = asyncio.create_task(asyncio.to_thread(self._store_state))
         answered, _ = await asyncio.wait([self._probe], timeout=STORE_PATIENCE)
         state = answered.pop().result() if answered else "unavailable"
-        return health_of(self._searcher.settings.store, state, self._searcher.reranker if self.warm else None)
+        return health_of(self._searcher, state, starting=not self.warm)
 
     def _warm(self) -> None:
         try:
@@ -77,7 +77,7 @@ class Readiness:
 
     def _store_state(self) -> StoreState:
         try:
-            state = store_state(self._searcher.open_store)
+            state = store_state(self._searcher)
             finding = _FINDINGS[state]
         except IndexerError as error:
             state, finding = "unavailable", str(error)

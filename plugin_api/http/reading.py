@@ -11,7 +11,7 @@ from indexer.query.tree import EVERYTHING
 from indexer.records.locations import locate_all
 from indexer.records.pieces import Section
 from indexer.stores.protocol import Stored
-from plugin_api.api.search import Claim, Id, Links, Model, Request
+from plugin_api.api.search import Id, Links, Model, Request, TypedClaim
 from plugin_api.http.routes import Routes, Served
 from plugin_api.records import look_up
 from plugin_api.search.links import links
@@ -23,7 +23,7 @@ router = Routes()
 
 class TextRequest(Request):
     id: Id
-    claim: Claim | None = None
+    claim: TypedClaim | None = None
     query: str | None = None
 
 

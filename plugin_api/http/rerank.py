@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self, cast
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from plugin_api.api.score import MAX_DOCUMENTS, Scored, ScoreRequest, ScoreResult
-from plugin_api.api.search import Claim
+from plugin_api.api.search import TypedClaim
 from plugin_api.http.routes import CLAIM, TEXTS, Routes, example
 from plugin_api.searcher import Searcher
 from reranker.ranking.scores import Score, log_odds
@@ -22,7 +22,7 @@ Rounded = Annotated[float, AfterValidator(lambda score: float(f"{score:.9g}"))]
 
 
 class _RerankRequest(BaseModel):
-    query: Claim
+    query: TypedClaim
     model: str | None = Field(None, description="`label`, `sigmoid` or `best`; any other name is `fused`.")
 
     @property

@@ -1,5 +1,7 @@
 """Matters on disk: one SQLite file each, so that no query can reach two and deleting one leaves nothing."""
 
+from __future__ import annotations
+
 import json
 import os
 import re
@@ -8,12 +10,14 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from platformdirs import user_data_path
 
 from indexer.errors import InputError, NotFoundError, StoreError
-from plugin_api.api.matters import EntryKey
+
+if TYPE_CHECKING:  # Listing the matters should not wait for the API's models.
+    from plugin_api.api.matters import EntryKey
 
 FORMAT = 2
 """Format 1 was the page's, in the browser's local storage."""

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 
+from indexer.stores.coverage import gap_in_words, gaps
 from plugin_api.api.chart import Cell, Chart, Column, Element, Review
 from plugin_api.chart.pairs import best_pairs
 from plugin_api.reports.table import CellStyle, Table, TableCell, lines, plain
@@ -276,16 +277,10 @@ def coverage(chart: Chart) -> Table:
 
 
 def _gaps(series: str, days: Sequence[date]) -> str:
-    """Weeks in a row are one gap. The longest gaps are named."""
-    gaps: list[list[date]] = []
-    for day in sorted(days):
-        if gaps and day - gaps[-1][-1] <= timedelta(weeks=1):
-            gaps[-1].append(day)
-        else:
-            gaps.append([day])
-    longest = sorted(sorted(gaps, key=len, reverse=True)[:GAPS_NAMED])
-    named = [f"{gap[0]} to {gap[-1]}" if gap[1:] else str(gap[0]) for gap in longest]
-    more = [f"and {len(gaps) - GAPS_NAMED:,} shorter gaps"] if len(gaps) > GAPS_NAMED else []
+    """The longest gaps are named."""
+    found = gaps(days)
+    named = list(map(gap_in_words, sorted(sorted(found, key=len, reverse=True)[:GAPS_NAMED])))
+    more = [f"and {len(found) - GAPS_NAMED:,} shorter gaps"] if len(found) > GAPS_NAMED else []
     return f"{series}, {len(days):,} missing: {', '.join(named + more)}"
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from indexer.query.cost import seconds
 from indexer.query.tree import Node
 from indexer.records.pieces import MIN_WORDS
 from indexer.stores.protocol import Filters
@@ -29,8 +30,6 @@ def of_keywords(keywords: Node | None, store: StoreReader) -> float:
     """Running the keywords over the whole store."""
     if not keywords:
         return 0
-    from indexer.query.cost import seconds
-
     return seconds(keywords, store.count(Filters())) / SECONDS_PER_PAIR
 
 

@@ -59,7 +59,6 @@ class HitWriter:
     def __init__(self, search: Search) -> None:
         self._request, self._subject, self._texts = search.request, search.subject, search.texts
         self._marker = cache(partial(Marker, keywords=search.filters.keywords))
-        self._by_words: dict[tuple[str, str | None], list[int]] = {}
 
     def page(self, ranking: Ranking) -> list[Hit]:
         offset = self._request.offset
@@ -109,8 +108,6 @@ class HitWriter:
         marker = self._marker(claim.text if claim else None)
         probabilities, pieces = candidate.probabilities, stored.pieces
         best = best_pieces(probabilities, pieces)[:PASSAGES]
-        if not best and (key := (stored.patent.id, marker.claim)) not in self._by_words:
-            self._by_words[key] = marker.best([piece.text for piece in pieces])
         return [
             Passage(
                 paragraph=pieces[i].paragraph,
@@ -121,8 +118,7 @@ class HitWriter:
                 excerpt=marker.excerpt(pieces[i].text),
                 matches=marker.matches(pieces[i].text),
             )
-            for i in best or self._by_words[key]
-            if i < len(pieces)
+            for i in best or marker.best([piece.text for piece in pieces])
         ]
 
     @cached_property

@@ -75,14 +75,13 @@ class Marker:
     """Finds the words that a text shares with the claim, by stem, or with the keywords."""
 
     def __init__(self, claim: str | None, keywords: Node | None = None) -> None:
-        self.claim = claim
+        self._claim = claim
         self._stems = set(terms(claim or ""))
         wanted = [
             run for leaf, negated in leaves(keywords or EVERYTHING) if not negated for run in runs(leaf)
         ]
         self._keyword = _pattern([(slot,) for run in wanted for slot in run])
         self._phrase = _pattern([run for run in wanted if len(run) > 1])
-        self._known: dict[str, bool] = {}
 
     def matches(self, text: str) -> list[str]:
         return [word for word in dict.fromkeys(_WORD.findall(text)) if self._wants(word)]
@@ -92,7 +91,7 @@ class Marker:
 
     def best(self, texts: Sequence[str]) -> list[int]:
         """The index of the text that matches best, if any matches."""
-        if self.claim and any(scores := bm25(self.claim, texts, terms)):
+        if self._claim and any(scores := bm25(self._claim, texts, terms)):
             return best_first(scores)[:1]
         merits = [(self._phrases(text), _count_different(self._keyword, text)) for text in texts]
         return [merits.index(max(merits))] if any(map(any, merits)) else []
@@ -101,11 +100,7 @@ class Marker:
         return _count_different(self._phrase, text)
 
     def _wants(self, word: str) -> bool:
-        if word not in self._known:
-            self._known[word] = bool(
-                _count_different(self._keyword, word) or self._stems.intersection(terms(word))
-            )
-        return self._known[word]
+        return bool(_count_different(self._keyword, word) or self._stems.intersection(terms(word)))
 
 
 def _pattern(wanted: Sequence[WordRun]) -> re.Pattern[str] | None:

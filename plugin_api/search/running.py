@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from indexer.claims.sets import FullClaim
 from plugin_api.context import admit
+from plugin_api.resources import Resources
 from plugin_api.search import cost
 from plugin_api.search.candidate import Candidate
 from plugin_api.search.method import rank
@@ -16,15 +16,12 @@ from plugin_api.search.ranking import Ranking
 from plugin_api.search.reading import Reading
 from plugin_api.search.search import Search
 
-if TYPE_CHECKING:
-    from reranker.ranking.reranker import Reranker
-
 REFINEMENT_SECONDS = 0.4
 
 Show = Callable[[Ranking], None]
 
 
-def run(search: Search, load_reranker: Callable[[], "Reranker"], show: Show = lambda _: None) -> Ranking:
+def run(search: Search, resources: Resources, show: Show = lambda _: None) -> Ranking:
     """The final ranking. Before that, `show` gets the keyword order and each refinement by the model."""
     request, subject = search.request, search.subject
     admit(cost.of_keywords(search.filters.keywords, search.store))
@@ -34,14 +31,13 @@ def run(search: Search, load_reranker: Callable[[], "Reranker"], show: Show = la
     if not (request.reranks and subject.english and found.in_order):
         return ranking
 
-    reranker = load_reranker()
-    readings = [_reading(claim, search, reranker) for claim in subject.claims]
+    readings = [_reading(claim, search, resources) for claim in subject.claims]
     pieces = [
         reading.pieces_to_read([candidate.pieces for candidate in candidates if candidate.readable])
         for reading, candidates in zip(readings, ranking.by_claim, strict=True)
     ]
     admit(sum(map(Reading.cost, readings, pieces)))
-    ranking = replace(ranking, model=reranker.name, budget=sum(pieces), final=False)
+    ranking = replace(ranking, model=resources.reranker.name, budget=sum(pieces), final=False)
     for number, (own, reading) in enumerate(zip(found_for_each, readings, strict=True)):
         show(ranking)
         ranking = ranking.with_claim(number, rank(own, _showing(reading, ranking, number, show), search))
@@ -59,11 +55,11 @@ def _for_each_claim(found: Found, search: Search) -> list[Found]:
     ]
 
 
-def _reading(claim: FullClaim, search: Search, reranker: "Reranker") -> Reading:
+def _reading(claim: FullClaim, search: Search, resources: Resources) -> Reading:
     request = search.request
     page_ends = range(request.offset % request.top or request.top, request.page_end + 1, request.top)
     return Reading(
-        reranker,
+        resources.reranker,
         search.texts,
         claim.text,
         claim.limitation,

@@ -1,8 +1,7 @@
 """Ranking documents that the caller has already found: texts that they send, or stored publications."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
-from typing import TYPE_CHECKING
 
 from indexer.errors import NotFoundError
 from indexer.prefilter import feedback
@@ -14,6 +13,7 @@ from indexer.stores.reading import StoreReader
 from plugin_api.api.score import Scored, ScoredPassage, ScoreRequest, ScoreResult
 from plugin_api.api.search import PieceCount
 from plugin_api.context import admit
+from plugin_api.resources import Resources
 from plugin_api.search import cost
 from plugin_api.search.candidate import Candidate
 from plugin_api.search.hits import best_pieces, scores_of
@@ -25,14 +25,13 @@ from plugin_api.search.texts import SentTexts, StoredTexts, Texts
 from reranker.ranking.bm25 import first_stage
 from reranker.ranking.scores import Score
 
-if TYPE_CHECKING:
-    from reranker.ranking.reranker import Reranker
-
 Indexes = dict[str, list[int]]
 """Where the request holds each candidate, by its id. It may hold one several times."""
 
 
-def score(request: ScoreRequest, reranker: "Reranker", open_store: Callable[[], StoreReader]) -> ScoreResult:
+def score(request: ScoreRequest, resources: Resources) -> ScoreResult:
+    reranker = resources.reranker
+
     def reading_of(texts: Texts) -> Reading:
         return Reading(
             reranker, texts, request.claim, None, request.score, request.budget, request.exhaustive
@@ -47,8 +46,8 @@ def score(request: ScoreRequest, reranker: "Reranker", open_store: Callable[[], 
         candidates = _sent(request.claim, by_id)
     else:
         admit(cost.of_candidates(len(request.ids)))
-        candidates, indexes = _stored(request.claim, request.ids, open_store())
-        reading = reading_of(StoredTexts(open_store()))
+        candidates, indexes = _stored(request.claim, request.ids, resources.store)
+        reading = reading_of(StoredTexts(resources.store))
         admit(reading.cost(reading.pieces_to_read([candidate.pieces for candidate in candidates])))
     # Ties go by content, so that the order of the request cannot change who gets the budget.
     candidates.sort(key=lambda candidate: (-candidate.lexical, candidate.id))

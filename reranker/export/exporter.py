@@ -20,13 +20,13 @@ from reranker.errors import ModelError, RerankerError
 from reranker.export.graph import tune_for_cpu
 from reranker.export.last_layer import shorten_last_layer
 from reranker.export.probes import TOLERANCE, difference, probe_rows
-from reranker.models.manifest import Task
+from reranker.models.manifest import ModelTask
 from reranker.runtime.exports import CPU_GRAPH, CUDA_GRAPH, FACTS, FP32_GRAPH
 from reranker.runtime.session import Session
 from reranker.training.network import load_network
 
 
-def export(model: str, task: Task, folder: Path) -> None:
+def export(model: str, task: ModelTask, folder: Path) -> None:
     """Writes cpu.onnx (int8), cuda.onnx (fp16), fp32.onnx, the tokenizer and the check's figures."""
     # A mean of token vectors hardly misses the filler words, so the embedder needs no training for this.
     network = load_network(model, task, condensed=task == "embedder")
@@ -120,6 +120,6 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
     try:
-        export(sys.argv[1], cast(Task, sys.argv[2]), Path(sys.argv[3]))
+        export(sys.argv[1], cast(ModelTask, sys.argv[2]), Path(sys.argv[3]))
     except RerankerError as error:
         sys.exit(str(error))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from reranker.models.manifest import Task
+from reranker.models.manifest import ModelTask
 from reranker.runtime.windows import Row, Windows
 
 # The largest difference allowed in a probability, or in the cosine between two embeddings.
@@ -20,7 +20,7 @@ _PIECES = [
 ]
 
 
-def probe_rows(windows: Windows, task: Task) -> list[Row]:
+def probe_rows(windows: Windows, task: ModelTask) -> list[Row]:
     if task == "reranker":
         return [rows[0] for claim in _CLAIMS for rows in windows.pairs(windows.claim(claim), _PIECES)]
     return windows.openings(_CLAIMS + _PIECES, 128)

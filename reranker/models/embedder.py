@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from reranker.runtime.cache import Memo, Recent, digest
+from reranker.runtime.cache import Recent, digest
 from reranker.runtime.runtime import Runtime
 from reranker.runtime.session import Outputs
 from reranker.runtime.vector_file import VectorFile
@@ -20,7 +20,7 @@ REMEMBERED_TEXTS = 20_000
 class Embedder:
     def __init__(self, runtime: Runtime, tokens: int = TOKENS, file: VectorFile | None = None) -> None:
         self.runtime = runtime
-        self.memo: Memo[Outputs] = Recent(REMEMBERED_TEXTS)
+        self.memo: Recent[Outputs] = Recent(REMEMBERED_TEXTS)
         self.embedded = 0
         """Texts that the network has read, remembered ones aside."""
         self._tokens = tokens

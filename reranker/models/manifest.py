@@ -14,12 +14,12 @@ ADAPTER = "adapter_model.safetensors"
 HEAD = "head.safetensors"
 SHIPPED = Path(__file__).parents[1] / "weights"
 
-Task = Literal["reranker", "classifier", "embedder"]
+ModelTask = Literal["reranker", "classifier", "embedder"]
 
 
 @dataclass(frozen=True)
 class Manifest:
-    task: Task
+    task: ModelTask
     base: str
     """A hub name or a folder."""
     base_sha256: str
@@ -40,7 +40,7 @@ class Manifest:
         (folder / MANIFEST).write_text(json.dumps(asdict(self)) + "\n", encoding="utf-8")
 
 
-def read_manifest(model: str, task: Task) -> Manifest | None:
+def read_manifest(model: str, task: ModelTask) -> Manifest | None:
     """None for a model that claimrank did not train."""
     path = Path(model) / MANIFEST
     if not path.is_file():
@@ -62,7 +62,7 @@ def read_manifest(model: str, task: Task) -> Manifest | None:
     return manifest
 
 
-def base_of(model: str, task: Task) -> Base:
+def base_of(model: str, task: ModelTask) -> Base:
     """The pretrained model under a trained one. A model that claimrank did not train is its own base."""
     if not (manifest := read_manifest(model, task)):
         return fetch_base(model)

@@ -4,13 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-Terms = Callable[[str], Sequence[str]]
+Stems = Callable[[str], Sequence[str]]
 """Gives the stems of a text, without its stop words."""
 
 SUMMARY_WEIGHT = 0.5
 
 
-def bm25(claim: str, texts: Iterable[str], terms: Terms, k1: float = 1.2, b: float = 0.75) -> list[float]:
+def bm25(claim: str, texts: Iterable[str], terms: Stems, k1: float = 1.2, b: float = 0.75) -> list[float]:
     """Each word of the claim is weighted by the square root of its count."""
     wanted = Counter(terms(claim))
     lengths, counts = [], []
@@ -29,13 +29,13 @@ def bm25(claim: str, texts: Iterable[str], terms: Terms, k1: float = 1.2, b: flo
     ]
 
 
-def first_stage(claim: str, texts: Sequence[str], summaries: Sequence[str], terms: Terms) -> list[float]:
+def first_stage(claim: str, texts: Sequence[str], summaries: Sequence[str], terms: Stems) -> list[float]:
     """A prefilter's score for whole documents."""
     full, short = scaled(bm25(claim, texts, terms, k1=8, b=1)), scaled(bm25(claim, summaries, terms))
     return [f + SUMMARY_WEIGHT * s for f, s in zip(full, short, strict=True)]
 
 
-def coverage(claim: str, texts: Iterable[str], terms: Terms) -> float:
+def coverage(claim: str, texts: Iterable[str], terms: Stems) -> float:
     """The share of the claim's different words that any of the texts has."""
     wanted = set(terms(claim))
     return len(wanted.intersection(terms(" ".join(texts)))) / max(len(wanted), 1)

@@ -6,7 +6,7 @@ from threading import Lock
 
 from cachetools import LRUCache, cached
 
-from reranker.ranking.bm25 import Terms, best_first, bm25
+from reranker.ranking.bm25 import Stems, best_first, bm25
 
 # Beyond this many candidates, the keyword order stands.
 EMBEDDED_CANDIDATES = 100
@@ -59,7 +59,7 @@ def share_out(budget: int, sizes: Iterable[int]) -> list[int]:
 
 
 def choose(
-    claim: str, key: str, pieces: Sequence[str], count: int, terms: Terms
+    claim: str, key: str, pieces: Sequence[str], count: int, terms: Stems
 ) -> tuple[list[int], list[int]]:
     """The indexes of `count` pieces, in two lists.
 
@@ -77,6 +77,6 @@ def choose(
 
 
 @cached(LRUCache(REMEMBERED_DOCUMENTS), lambda claim, pieces, terms: hash((claim, *pieces, terms)), Lock())
-def _by_words(claim: str, pieces: Sequence[str], terms: Terms) -> list[int]:
+def _by_words(claim: str, pieces: Sequence[str], terms: Stems) -> list[int]:
     """Remembered, since each further page of a search asks again."""
     return best_first(bm25(claim, pieces, terms))

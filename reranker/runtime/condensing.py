@@ -51,8 +51,8 @@ class Words:
 
     def marks(self, other: "Words") -> Ints:
         """For each token that is kept."""
-        marks = _among(self.stems, other.stems).astype(np.int64)
-        phrases = _among(self.phrases, other.phrases)
+        marks = np.isin(self.stems, other.stems).astype(np.int64)
+        phrases = np.isin(self.phrases, other.phrases)
         marks[self.sequence[:-1][phrases]] = marks[self.sequence[1:][phrases]] = 2
         marks[np.bincount(self.sequence) > 1] += _REPEATED
         return marks[self.tokens]
@@ -82,7 +82,7 @@ class Condenser:
         kinds, stems, lengths = self._split(ids)
         telling = kinds != _FILLER
         if claim:
-            telling &= (kinds == _WORD) | _among(stems, claim.stems)
+            telling &= (kinds == _WORD) | np.isin(stems, claim.stems)
         different, first, sequence = np.unique(stems[telling], return_index=True, return_inverse=True)
         kept = np.zeros_like(telling)
         kept[np.flatnonzero(telling)[first]] = True
@@ -100,10 +100,3 @@ def _kind(token: str) -> int:
     if token.removeprefix("##").isdigit():
         return _NUMBER
     return _WORD if token not in _FILLER_WORDS and token[-1].isalnum() else _FILLER
-
-
-def _among(values: Ints, others: Ints) -> NDArray[np.bool_]:
-    """As `np.isin`, which takes several times as long on so few values."""
-    others = np.sort(others)
-    found: NDArray[np.bool_] = others.searchsorted(values, "right") > others.searchsorted(values)
-    return found

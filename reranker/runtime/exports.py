@@ -15,7 +15,7 @@ from filelock import FileLock
 
 from reranker.errors import ModelError
 from reranker.models.bases import PINNED, fetch_base, sha256
-from reranker.models.manifest import ADAPTER, Task, base_of, read_manifest
+from reranker.models.manifest import ADAPTER, ModelTask, base_of, read_manifest
 
 # Raise this when the exported graph changes, so that old exports are made again.
 EXPORT_VERSION = 3
@@ -44,7 +44,7 @@ class Export:
             return False
 
 
-def exported(model: str, task: Task, cache: Path, graph: str = CPU_GRAPH) -> Export:
+def exported(model: str, task: ModelTask, cache: Path, graph: str = CPU_GRAPH) -> Export:
     """The export that fits this model and this processor. One that is missing or damaged is made."""
     name = fingerprint(model, task)
     own, cached = (Export(folder, name, graph) for folder in (Path(model) / "onnx", cache / "models" / name))
@@ -64,7 +64,7 @@ def exported(model: str, task: Task, cache: Path, graph: str = CPU_GRAPH) -> Exp
     return cached
 
 
-def export_into(model: str, task: Task, folder: Path) -> None:
+def export_into(model: str, task: ModelTask, folder: Path) -> None:
     """Export in another process, to keep torch out of this one. The folder appears whole or not at all."""
     base_of(model, task)  # Downloaded here, where the user sees the progress.
     print(f"Exporting the {task} to ONNX. This is done once and takes about half a minute.", file=sys.stderr)
@@ -92,7 +92,7 @@ def export_into(model: str, task: Task, folder: Path) -> None:
         shutil.rmtree(partial, ignore_errors=True)
 
 
-def fingerprint(model: str, task: Task) -> str:
+def fingerprint(model: str, task: ModelTask) -> str:
     """Changes with the weights, and with the processor, since int8 is checked on the one that exports."""
     if manifest := read_manifest(model, task):
         weights = manifest.base_sha256 + sha256(Path(model) / ADAPTER)

@@ -12,7 +12,7 @@ import numpy as np
 
 from reranker.errors import DeviceError, ModelError, first_line
 from reranker.export.probes import TOLERANCE, difference, probe_rows
-from reranker.models.manifest import Task
+from reranker.models.manifest import ModelTask
 from reranker.runtime.exports import CPU_GRAPH, CUDA_GRAPH, FACTS, FP32_GRAPH, Export, exported
 from reranker.runtime.session import Outputs, Session, check_device, has_driver
 from reranker.runtime.windows import Row, Windows
@@ -31,7 +31,7 @@ class Runtime:
     def __init__(
         self,
         model: str,
-        task: Task,
+        task: ModelTask,
         device: str,
         cache: Path,
         check: Callable[[], None] = lambda: None,
@@ -69,7 +69,7 @@ class Runtime:
             self.windows.usual_pair * 10.0,
         )
 
-    def _check_cuda(self, task: Task) -> None:
+    def _check_cuda(self, task: ModelTask) -> None:
         try:
             found = self.session.run(probe_rows(self.windows, task))
         except Exception as error:  # ONNX Runtime's errors share no base class.

@@ -35,7 +35,7 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class TokenisedClaim:
     """A claim, tokenised once for all its pairs."""
 
     ids: Ints
@@ -73,7 +73,7 @@ class Windows:
         if self._condenser:
             np.save(folder / VOCABULARY, self._condenser.vocabulary)
 
-    def claim(self, text: str) -> Claim:
+    def claim(self, text: str) -> TokenisedClaim:
         encoding = self._tokenizer.encode(text, add_special_tokens=False)
         elements, words = [], []
         for i, ((_, end), (start, _)) in enumerate(pairwise(encoding.offsets), start=1):
@@ -83,17 +83,19 @@ class Windows:
                     elements.append(i)
         ids = np.array(encoding.ids, np.int64)
         if not self._condenser:
-            return Claim(ids, elements, words, None)
+            return TokenisedClaim(ids, elements, words, None)
         condensed = self._condenser.words(ids)
         places: Ints = np.cumsum(condensed.kept) - condensed.kept
-        return Claim(ids[condensed.kept], places[elements].tolist(), places[words].tolist(), condensed)
+        return TokenisedClaim(
+            ids[condensed.kept], places[elements].tolist(), places[words].tolist(), condensed
+        )
 
-    def parts(self, claim: Claim) -> int:
+    def parts(self, claim: TokenisedClaim) -> int:
         """How many passes of the network this claim needs with a usual piece."""
         room = self._room - min(self._usual_piece, self._room // 2)
         return max(1, math.ceil(len(claim.ids) / room))
 
-    def effort(self, claim: Claim) -> float:
+    def effort(self, claim: TokenisedClaim) -> float:
         """What each of those passes costs, in usual pairs. A long claim fills the window."""
         sizes = [min(round(share * self._usual_piece), self._room // 2) for share in (0.8, 1.2, 1.6)]
         tokens = fmean(
@@ -101,7 +103,7 @@ class Windows:
         )
         return max(1.0, tokens / self.parts(claim) / self.usual_pair)
 
-    def pairs(self, claim: Claim, pieces: Sequence[str]) -> list[list[Row]]:
+    def pairs(self, claim: TokenisedClaim, pieces: Sequence[str]) -> list[list[Row]]:
         """Each piece's rows: one if both fit, else one for each part of the claim with each stretch of it."""
         return [self._rows(claim, ids) for ids in self._encode(pieces)]
 
@@ -119,7 +121,7 @@ class Windows:
         encodings = self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)
         return [np.array(encoding.ids, np.int64) for encoding in encodings]
 
-    def _rows(self, claim: Claim, ids: Ints) -> list[Row]:
+    def _rows(self, claim: TokenisedClaim, ids: Ints) -> list[Row]:
         claim_marks, marks = np.zeros_like(claim.ids), np.zeros_like(ids)
         if self._condenser and claim.condensed:
             piece = self._condenser.words(ids, claim.condensed)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from reranker.models.manifest import Task, read_manifest
+from reranker.models.manifest import ModelTask, read_manifest
 from reranker.training.run_options import Run
 
 _PURPOSE = {
@@ -21,7 +21,7 @@ _CONDENSED = (
 )
 
 
-def write_card(run: Run, task: Task, facts: Mapping[str, object]) -> None:
+def write_card(run: Run, task: ModelTask, facts: Mapping[str, object]) -> None:
     manifest = read_manifest(str(run.out), task)
     assert manifest
     layers = f"the first {manifest.layers} layers of " if manifest.layers else ""

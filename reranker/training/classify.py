@@ -3,7 +3,7 @@
 import hashlib
 import math
 import random
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -18,7 +18,7 @@ from reranker.models.manifest import HEAD
 from reranker.training.head import fit_head, indicators, prior
 from reranker.training.loop import fit, minimise, predict
 from reranker.training.network import load_network
-from reranker.training.run_options import CHECKPOINT, Run
+from reranker.training.run_options import CHECKPOINT, Example, Run
 
 BATCH = 32
 PROBE_TEXTS = 10_000
@@ -26,8 +26,6 @@ PROBE_PENALTY = 0.1
 # The vectors have length 1, so the head's weights are large and need longer steps than the adapter's.
 HEAD_RATE = 10
 HEAD_TEXTS = 500_000
-
-Example = tuple[str, Set[str]]
 
 
 def train_classifier(

@@ -14,7 +14,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from reranker.errors import DeviceError, ModelError, first_line
-from reranker.models.manifest import ADAPTER, Manifest, Task, base_of, read_manifest
+from reranker.models.manifest import ADAPTER, Manifest, ModelTask, base_of, read_manifest
 from reranker.runtime.condensing import MARKS, Condenser
 from reranker.runtime.windows import Row, Windows, padded
 from reranker.training.packed import packed_logits
@@ -104,7 +104,7 @@ class Network:
 
 
 def load_network(
-    model: str, task: Task, *, training: bool = False, layers: int | None = None, condensed: bool = False
+    model: str, task: ModelTask, *, training: bool = False, layers: int | None = None, condensed: bool = False
 ) -> Network:
     """A trained folder or a pretrained base. Unless it is for training, its adapter is merged in.
 

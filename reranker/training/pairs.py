@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from reranker.ranking.bm25 import Terms, best_first, bm25
+from reranker.ranking.bm25 import Stems, best_first, bm25
 
 # A near neighbour's piece is on the subject but not the invention: above a stranger's, far below its own.
 NEIGHBOUR_TARGET = 0.15
@@ -49,7 +49,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Group:
+class ClaimTexts:
     """Texts that are compared for one claim."""
 
     claim: str
@@ -57,7 +57,7 @@ class Group:
     targets: list[float]
 
 
-def permuted(patents: Sequence[Source], rng: random.Random) -> list[Group]:
+def permuted(patents: Sequence[Source], rng: random.Random) -> list[ClaimTexts]:
     """Each first claim with each of its own pieces, and with the same pieces permuted across families.
 
     Freunek and Bodmer 2021, section 3.1.
@@ -72,7 +72,7 @@ def permuted(patents: Sequence[Source], rng: random.Random) -> list[Group]:
             if patent.family not in (other[j][0].family, own[j][0].family):
                 other[i], other[j] = other[j], other[i]
     groups = [
-        Group(patent.claims[0], [piece, foreign], [1, 0])
+        ClaimTexts(patent.claims[0], [piece, foreign], [1, 0])
         for (patent, piece), (source, foreign) in zip(own, other, strict=True)
         if source.family != patent.family
     ]
@@ -82,10 +82,12 @@ def permuted(patents: Sequence[Source], rng: random.Random) -> list[Group]:
 
 def against_neighbours(
     patents: Sequence[Source], sources: Mapping[str, Source], rng: random.Random
-) -> list[Group]:
+) -> list[ClaimTexts]:
     """As `permuted`, but each negative is a piece of one of the claim's nearest patents."""
     return [
-        Group(patent.claims[0], [piece, rng.choice(sources[rng.choice(patent.neighbours)].pieces)], [1, 0])
+        ClaimTexts(
+            patent.claims[0], [piece, rng.choice(sources[rng.choice(patent.neighbours)].pieces)], [1, 0]
+        )
         for patent in patents
         if patent.neighbours
         for piece in patent.pieces
@@ -95,7 +97,7 @@ def against_neighbours(
 class HardGroups:
     """Draws groups of two relevant texts and two that a keyword search would confuse with them."""
 
-    def __init__(self, patents: Sequence[Source], sources: Mapping[str, Source], terms: Terms) -> None:
+    def __init__(self, patents: Sequence[Source], sources: Mapping[str, Source], terms: Stems) -> None:
         self._sources = sources
         self._terms = terms
         self._patents = [patent for patent in patents if patent.neighbours]
@@ -103,7 +105,7 @@ class HardGroups:
         self._citing = [patent for patent in patents if patent.cited and patent.cited_neighbours]
         self._cited = [sources[key] for patent in self._citing for key in patent.cited]
 
-    def draw(self, rng: random.Random) -> Group:
+    def draw(self, rng: random.Random) -> ClaimTexts:
         """Both labels get their texts in the same way, or the model would learn the way."""
         cited = bool(self._citing) and rng.random() < CITED_SHARE
         patent = rng.choice(self._citing) if cited else self._any_patent(rng)
@@ -124,12 +126,12 @@ class HardGroups:
             texts = [self._excerpt(claim, text, size) for text in texts]
         elif cited and picked and rng.random() < SUMMARY_SHARE:
             texts[1::2] = [s.summary or text for s, text in zip(sources[1::2], texts[1::2], strict=True)]
-        return Group(claim, texts, list(targets))
+        return ClaimTexts(claim, texts, list(targets))
 
-    def as_searched(self, patent: Source, rng: random.Random) -> Group:
+    def as_searched(self, patent: Source, rng: random.Random) -> ClaimTexts:
         """A piece of its own and one of a neighbour, each picked by its words as a search picks them."""
         claim, neighbour = patent.claims[0], self._sources[rng.choice(patent.neighbours)]
-        return Group(claim, [self._pick(claim, source, rng) for source in (patent, neighbour)], [1, 0])
+        return ClaimTexts(claim, [self._pick(claim, source, rng) for source in (patent, neighbour)], [1, 0])
 
     def _any_patent(self, rng: random.Random) -> Source:
         return rng.choices(self._patents, cum_weights=self._weights)[0]

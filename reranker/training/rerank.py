@@ -11,11 +11,11 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
 from reranker.models.manifest import FORMAT_VERSION
-from reranker.ranking.bm25 import Terms
+from reranker.ranking.bm25 import Stems
 from reranker.runtime.windows import Windows
 from reranker.training.loop import Done, fit, minimise, predict
 from reranker.training.network import Network, load_network
-from reranker.training.pairs import Group, HardGroups, Source, against_neighbours, permuted
+from reranker.training.pairs import ClaimTexts, HardGroups, Source, against_neighbours, permuted
 from reranker.training.run_options import Run
 
 PAIRS_A_STEP = 32
@@ -42,7 +42,7 @@ def train_reranker(
     sources: Mapping[str, Source],
     run: Run,
     *,
-    terms: Terms | None,
+    terms: Stems | None,
 ) -> Report:
     """Writes the adapter, with its output calibrated on the validation patents, into `run.out`.
 
@@ -90,7 +90,7 @@ def _validation_groups(
     hard: HardGroups | None,
     count: int,
     rng: random.Random,
-) -> list[Group]:
+) -> list[ClaimTexts]:
     """Own pieces beside others'. Half are picked by their words, as half of what a search reads is."""
     groups = against_neighbours(patents, sources, rng) or permuted(patents, rng)
     groups = rng.sample(groups, min(count, len(groups)))
@@ -99,16 +99,16 @@ def _validation_groups(
     return groups
 
 
-def _hard_batches(groups: HardGroups, seed: int) -> Callable[[int], list[Group]]:
+def _hard_batches(groups: HardGroups, seed: int) -> Callable[[int], list[ClaimTexts]]:
     return lambda step: [groups.draw(random.Random(f"{seed} {step} {i}")) for i in range(PAIRS_A_STEP // 4)]
 
 
-def _permuted_batches(patents: Sequence[Source], seed: int) -> Callable[[int], list[Group]]:
+def _permuted_batches(patents: Sequence[Source], seed: int) -> Callable[[int], list[ClaimTexts]]:
     groups, size = permuted(patents, random.Random(seed)), PAIRS_A_STEP // 2
     return lambda step: [groups[(step * size + i) % len(groups)] for i in range(size)]
 
 
-def _logits(network: Network, windows: Windows, groups: Sequence[Group]) -> Tensor:
+def _logits(network: Network, windows: Windows, groups: Sequence[ClaimTexts]) -> Tensor:
     """One logit a pair. Of a claim too long for the window, one part stands for the whole."""
     rows = []
     for group in groups:
@@ -119,7 +119,7 @@ def _logits(network: Network, windows: Windows, groups: Sequence[Group]) -> Tens
     return network.outputs(rows)
 
 
-def _loss(network: Network, windows: Windows, groups: Sequence[Group], *, ranked: bool) -> Tensor:
+def _loss(network: Network, windows: Windows, groups: Sequence[ClaimTexts], *, ranked: bool) -> Tensor:
     logits = _logits(network, windows, groups).view(len(groups), -1)
     targets = torch.tensor([group.targets for group in groups], dtype=logits.dtype, device=logits.device)
     loss = binary_cross_entropy_with_logits(logits, targets, reduction="none").mean(1)

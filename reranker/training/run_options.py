@@ -5,6 +5,9 @@ from pathlib import Path
 
 CHECKPOINT = "checkpoint.pt"
 
+Example = tuple[str, frozenset[str]]
+"""What the classifier learns from: a text and its subclasses."""
+
 
 @dataclass(frozen=True)
 class Run:

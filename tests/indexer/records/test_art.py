@@ -22,7 +22,7 @@ def grant(id, application, published):
 
 def search(store, **fields):
     asked = Search(SearchRequest(no_rerank=True, top=50, **fields), store)
-    return Results(asked).of(run(asked, load_reranker=None))
+    return Results(asked).of(run(asked, resources=None))
 
 
 def labels(result):

@@ -5,10 +5,8 @@ import pytest
 
 from indexer.records.patent import Patent
 from indexer.stores import open_store
-from plugin_api.api.classify import ClassifyRequest
-from plugin_api.classes.suggesting import classify
+from plugin_api import Searcher
 from plugin_api.experiments.class_examples import example, examples, latest_apart
-from plugin_api.settings import Settings
 from reranker.models.classifier import measures
 from tests.fixtures.models import printed_json
 
@@ -35,9 +33,12 @@ NEIGHBOURS = [
 ]
 
 
-def test_the_best_matches_add_main_groups_and_subclasses_that_the_classifier_lacks(store, scheme):
+def test_the_best_matches_add_main_groups_and_subclasses_that_the_classifier_lacks(
+    store, store_location, scheme
+):
     store.write(NEIGHBOURS)
-    result = classify(ClassifyRequest(claim=CLAIM), Settings(), lambda: store)
+    with Searcher(store=store_location) as searcher:
+        result = searcher.classify(CLAIM)
     assert [one.code for one in result.classes[:2]] == ["H01M", "H99Z"]
     assert [one.code for one in result.groups] == ["H01M10/00", "H99Z99/00", "H01M4/00"]
     assert (result.classes[0].title, result.groups[0].title, result.matches) == (

@@ -21,12 +21,17 @@ def searcher(searcher_for, tmp_path):
 
 
 def test_a_claim_finds_the_paper_on_its_invention_and_calls_it_close(data, searcher):
-    task = judged(data / "pap2pat", 12)
+    task = judged(data / "pap2pat", 40)
     wanted = {id for grades in task.qrels.values() for id in grades}
     papers = read_path(data / "pap2pat/papers.jsonl.xz")
-    searcher.store.write([paper for n, paper in enumerate(papers) if n < 200 or paper.id in wanted])
+    searcher.store.write([paper for n, paper in enumerate(papers) if n < 600 or paper.id in wanted])
     options = {"candidates": 20, "budget": 30}
-    assert evaluate(searcher, task, options)[0].measures["ndcg@10"].search > 0.9
+    fused, model_alone = (
+        evaluate(searcher, task, options | {"score": score})[0].measures["ndcg@10"]
+        for score in ("fused", "best")
+    )
+    assert fused.search > 0.955 > fused.prefilter  # a search with no model stays below the floor
+    assert model_alone.search > 0.9
     hits = [
         (topic, hit)
         for topic in task.topics
