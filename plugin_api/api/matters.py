@@ -9,6 +9,7 @@ from plugin_api.api.chart import Category, Chart, OwnSplit, SearchRun, Verdict
 from plugin_api.api.search import MAX_CLAIM_CHARACTERS, Id, Model, Request, SearchRequest, SearchResult
 
 MAX_CHANGES = 1_000
+MAX_RELATIVES = 1_000
 MAX_ENTRIES = 1_000_000
 """More than a full matter can hold."""
 SEARCH_NAME = r"^S[1-9][0-9]{0,5}$"
@@ -25,7 +26,7 @@ class Mark(Request):
     """The server fills in the title and the relatives where a change leaves them out."""
 
     mark: Literal["relevant", "seen"]
-    family: list[Id] = Field(default_factory=list, max_length=1_000)
+    family: list[Id] = Field(default_factory=list, max_length=MAX_RELATIVES)
     """The relatives that the hit stood for."""
     title: LongText = ""
 

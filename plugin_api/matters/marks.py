@@ -1,7 +1,7 @@
 """Completing a mark with its document's title and relatives, whichever way the mark arrives.
 
-A search from the marked documents leaves out their relatives too. So a mark holds only the relatives that
-were shown with its hit, and never the store's whole family, which may have members that no one has seen.
+A search from the marked documents leaves out their relatives too. So a mark holds the relatives that were
+shown with its hit, and none that came later. Only a document that the matter has not shown gets the store's.
 """
 
 from collections.abc import Callable, Collection, Sequence
@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from indexer.errors import NotFoundError, StoreError
 from indexer.stores.reading import StoreReader
-from plugin_api.api.matters import EntryKey, Mark
+from plugin_api.api.matters import MAX_RELATIVES, EntryKey, Mark
 from plugin_api.api.search import SearchResult
 from plugin_api.matters import database
 from plugin_api.records import look_up
@@ -26,7 +26,7 @@ def completed(
     if not documents:
         return list(changes)
     known = known_documents(matter)
-    known |= _titles(documents - known.keys(), open_store)
+    known |= _from_store(documents - known.keys(), open_store)
     return [
         (key, known.get(key[1], {}) | value if _is_incomplete_mark(key, value) else value)
         for key, value in changes
@@ -52,11 +52,15 @@ def _is_incomplete_mark(key: EntryKey, value: Any) -> bool:
     return is_mark and value.keys() < Mark.model_fields.keys()
 
 
-def _titles(documents: Collection[str], open_store: Callable[[], StoreReader]) -> dict[str, dict[str, Any]]:
+def _from_store(
+    documents: Collection[str], open_store: Callable[[], StoreReader]
+) -> dict[str, dict[str, Any]]:
     """A mark is worth more than its title, so it is saved even if the store cannot give one."""
     found = {}
     with suppress(StoreError):
         for document in documents:
             with suppress(NotFoundError):
-                found[document] = {"title": look_up(document, open_store()).patent.title}
+                patent = look_up(document, open_store()).patent
+                relatives = [member.id for member in open_store().family(patent) if member.id != patent.id]
+                found[document] = {"title": patent.title, "family": relatives[:MAX_RELATIVES]}
     return found

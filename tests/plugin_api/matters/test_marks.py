@@ -98,3 +98,10 @@ def test_a_marked_document_that_left_the_store_keeps_its_title(searched, searche
     searcher.store.delete([OTHER])
     editing.mark(tab.id, [OTHER], "seen", searcher.open_store)
     assert tab.values()["mark", OTHER] == {"mark": "seen", "family": [], "title": f"Title of {OTHER}"}
+
+
+def test_a_document_that_the_matter_has_not_shown_gets_its_relatives_from_the_store(searcher):
+    matter = entries.start({})
+    editing.mark(matter, [SHOWN], "relevant", searcher.open_store)
+    [mark] = entries.read(matter).entries
+    assert sorted(mark.value["family"]) == [RELATIVE, TOO_LATE]
