@@ -109,7 +109,7 @@ def too_broad(condition: Node) -> InputError:
 
 
 def _prior_art(cutoff: date, published_only: bool) -> Node:
-    """The records that `indexer.art` gives a label."""
+    """The records that `indexer.records.art` gives a label."""
     eve = cutoff - timedelta(days=1)
     published = Between("public", last=eve)
     if published_only:

@@ -31,7 +31,7 @@ def prior(targets: Tensor) -> Tensor:
 
 
 def fit_head(vectors: Tensor, truths: Sequence[Set[str]], labels: Sequence[str]) -> dict[str, Tensor]:
-    """The weights that `reranker.classifier.head_probabilities` reads."""
+    """The weights that `head_probabilities` in `reranker.models.classifier` reads."""
     scale = vectors.shape[1] ** 0.5  # The vectors have length 1; this gives their components size 1.
     hidden, output = nn.Linear(vectors.shape[1], HIDDEN), nn.Linear(HIDDEN, len(labels))
     output.bias.data = prior(indicators(truths[:10_000], labels))
