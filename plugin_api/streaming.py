@@ -3,8 +3,9 @@
 import threading
 from collections.abc import Callable, Generator
 from concurrent.futures import Future
+from contextlib import suppress
 from contextvars import copy_context
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 from reranker.errors import CancelledError
@@ -16,7 +17,7 @@ def streamed(work: Callable[[Callable[[T], None]], T]) -> Generator[T]:
     """Each value that `work` shows to the function it is given, and at last the one that it returns.
 
     The work has a thread of its own, which pauses after each value until the next is asked for. Closing the
-    iterator stops it there.
+    iterator stops it there, and so does the end of the program.
     """
     shown: SimpleQueue[T | None] = SimpleQueue()
     go_on: SimpleQueue[bool] = SimpleQueue()
@@ -24,7 +25,7 @@ def streamed(work: Callable[[Callable[[T], None]], T]) -> Generator[T]:
 
     def show(value: T) -> None:
         shown.put(value)
-        if not go_on.get():
+        if not _is_told_to(go_on):
             raise CancelledError("The stream was closed.")
 
     def run() -> None:
@@ -34,8 +35,8 @@ def streamed(work: Callable[[Callable[[T], None]], T]) -> Generator[T]:
             end.set_exception(error)
         shown.put(None)
 
-    # A daemon, so that a stream which was never closed does not keep the program from ending.
-    threading.Thread(target=copy_context().run, args=(run,), name="claimrank-stream", daemon=True).start()
+    # Not a daemon: Python aborts if it exits while a thread is inside the engine or the model.
+    threading.Thread(target=copy_context().run, args=(run,), name="claimrank-stream", daemon=False).start()
     try:
         while (value := shown.get()) is not None:
             yield value
@@ -43,3 +44,10 @@ def streamed(work: Callable[[Callable[[T], None]], T]) -> Generator[T]:
         yield end.result()
     finally:
         go_on.put(False)
+
+
+def _is_told_to(go_on: SimpleQueue[bool]) -> bool:
+    while threading.main_thread().is_alive():
+        with suppress(Empty):
+            return go_on.get(timeout=0.1)
+    return False

@@ -68,7 +68,7 @@ class Workers:
             # Threads end when idle, so that none is inside the runtime when the interpreter exits.
             for _ in range(min(len(tasks), self.count - self._running)):
                 self._running += 1
-                threading.Thread(target=self._serve, name="claimrank-model").start()
+                threading.Thread(target=self._serve, name="claimrank-model", daemon=False).start()
         try:
             for _ in tasks:
                 yield _next_result(job, check)

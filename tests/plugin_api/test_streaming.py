@@ -65,3 +65,19 @@ def test_a_stream_that_is_left_open_lets_the_program_end(fictional_store):
         subprocess.check_output([sys.executable, "-c", script, fictional_store], timeout=300).strip()
         == b"False"
     )
+
+
+@pytest.mark.parametrize("ending", ["stream.close()", "pass"])
+def test_the_program_ends_cleanly_while_the_model_still_reads_for_a_stream(ending):
+    script = f"""
+from plugin_api import Searcher
+from plugin_api.streaming import streamed
+reranker = Searcher().reranker
+def work(show):
+    for scored in reranker.read("A valve.", None, [f"Valve {{n}} opens. " * 60 for n in range(50)]):
+        show(scored)
+stream = streamed(work)
+next(stream)
+{ending}
+"""
+    assert subprocess.run([sys.executable, "-c", script], timeout=300).returncode == 0
