@@ -1,5 +1,6 @@
 """`claimrank watch`."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
@@ -51,7 +52,8 @@ def _watch(matter: str, searcher: Searcher, format: str) -> list[bool]:
                 "name": entries.get("name") or "",
                 "client": entries.get("client") or "",
             }
-        reports = run(matter, searcher, partial(_print_as_json if format == "json" else _print_line, about))
+        show = partial(_print_as_json, about) if format == "json" else _line_printer(about)
+        reports = run(matter, searcher, show)
     except NotFoundError:  # deleted meanwhile
         return []
     except (database.MatterError, InputError) as error:  # damaged, or full
@@ -65,11 +67,17 @@ def _print_as_json(about: dict[str, str], report: WatchReport, hit: NewHit) -> N
     print_json(about | {"search": report.search} | hit.model_dump(mode="json"))
 
 
-def _print_line(about: dict[str, str], report: WatchReport, hit: NewHit) -> None:
+def _line_printer(about: dict[str, str]) -> Callable[[WatchReport, NewHit], None]:
     """A search's first hit comes under a heading."""
-    count, width = len(report.hits), max(len(other.id) for other in report.hits)
-    if hit is report.hits[0]:
-        title = " · ".join(filter(None, (about["name"], about["client"], f"matter {about['matter']}")))
-        print(inert(f"{title}: {report.search} has {count:,} new hit{'s' * (count > 1)}"))
-    facts = " · ".join(filter(None, (hit.match, hit.art, hit.title, "; ".join(hit.applicants))))
-    print(inert(f"  {hit.id:{width}}  {hit.published or 'no date'!s:10}  {facts}"), flush=True)
+    title = " · ".join(filter(None, (about["name"], about["client"], f"matter {about['matter']}")))
+    width = 0
+
+    def print_line(report: WatchReport, hit: NewHit) -> None:
+        nonlocal width
+        if hit is report.hits[0]:
+            count, width = len(report.hits), max(len(other.id) for other in report.hits)
+            print(inert(f"{title}: {report.search} has {count:,} new hit{'s' * (count > 1)}"))
+        facts = " · ".join(filter(None, (hit.match, hit.art, hit.title, "; ".join(hit.applicants))))
+        print(inert(f"  {hit.id:{width}}  {hit.published or 'no date'!s:10}  {facts}"), flush=True)
+
+    return print_line

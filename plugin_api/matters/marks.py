@@ -4,18 +4,17 @@ A search from the marked documents leaves out their relatives too. So a mark hol
 shown with its hit, and none that came later. Only a document that the matter has not shown gets the store's.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
 from pydantic import ValidationError
 
-from indexer.errors import NotFoundError, StoreError
+from indexer.errors import StoreError
 from indexer.stores.reading import StoreReader
 from plugin_api.api.matters import MAX_RELATIVES, EntryKey, Mark
 from plugin_api.api.search import SearchResult
 from plugin_api.matters import database
-from plugin_api.records import look_up
 
 
 def completed(
@@ -26,7 +25,8 @@ def completed(
     if not documents:
         return list(changes)
     known = known_documents(matter)
-    known |= _from_store(documents - known.keys(), open_store)
+    if unknown := sorted(documents - known.keys()):
+        known |= _from_store(unknown, open_store)
     return [
         (key, known.get(key[1], {}) | value if _is_incomplete_mark(key, value) else value)
         for key, value in changes
@@ -52,15 +52,12 @@ def _is_incomplete_mark(key: EntryKey, value: Any) -> bool:
     return is_mark and value.keys() < Mark.model_fields.keys()
 
 
-def _from_store(
-    documents: Collection[str], open_store: Callable[[], StoreReader]
-) -> dict[str, dict[str, Any]]:
+def _from_store(ids: Sequence[str], open_store: Callable[[], StoreReader]) -> dict[str, dict[str, Any]]:
     """A mark is worth more than its title, so it is saved even if the store cannot give one."""
     found = {}
     with suppress(StoreError):
-        for document in documents:
-            with suppress(NotFoundError):
-                patent = look_up(document, open_store()).patent
-                relatives = [member.id for member in open_store().family(patent) if member.id != patent.id]
-                found[document] = {"title": patent.title, "family": relatives[:MAX_RELATIVES]}
+        records = [head.record for head in open_store().heads(ids).values()]
+        for record, family in zip(records, open_store().families(records), strict=True):
+            relatives = [member.id for member in family if member.id != record.id]
+            found[record.id] = {"title": record.title, "family": relatives[:MAX_RELATIVES]}
     return found

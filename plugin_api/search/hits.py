@@ -59,6 +59,8 @@ class HitWriter:
     def __init__(self, search: Search) -> None:
         self._request, self._subject, self._texts = search.request, search.subject, search.texts
         self._marker = cache(partial(Marker, keywords=search.filters.keywords))
+        self._by_words: dict[tuple[str, Marker], list[int]] = {}
+        """The best piece of each document that the model has not read. It is slow to find."""
 
     def page(self, ranking: Ranking) -> list[Hit]:
         offset = self._request.offset
@@ -106,19 +108,22 @@ class HitWriter:
     def _passages(self, candidate: Candidate, stored: Stored) -> list[Passage]:
         claim = candidate.claim or self._subject.claim
         marker = self._marker(claim.text if claim else None)
-        probabilities, pieces = candidate.probabilities, stored.pieces
-        best = best_pieces(probabilities, pieces)[:PASSAGES]
+        pieces, key = stored.pieces, (candidate.id, marker)
+        best = best_pieces(candidate.probabilities, pieces)[:PASSAGES]
+        if not best and key not in self._by_words:
+            self._by_words[key] = marker.best([piece.text for piece in pieces])
         return [
             Passage(
                 paragraph=pieces[i].paragraph,
                 text=pieces[i].text,
-                probability=probabilities.get(i),
+                probability=candidate.probabilities.get(i),
                 location=piece_location(stored.patent, pieces[i]),
                 piece=i,
                 excerpt=marker.excerpt(pieces[i].text),
                 matches=marker.matches(pieces[i].text),
             )
-            for i in best or marker.best([piece.text for piece in pieces])
+            for i in best or self._by_words[key]
+            if i < len(pieces)
         ]
 
     @cached_property

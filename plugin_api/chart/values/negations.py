@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice, takewhile
 from typing import Literal
 
@@ -55,6 +56,7 @@ class Absence:
     supposed: bool
 
 
+@lru_cache(maxsize=4096)
 def absences(sentence: str) -> tuple[Absence, ...]:
     cues = islice(NEGATION.finditer(sentence), MOST_NEGATIONS)
     return tuple(absence for cue in cues for absence in _absent_after(sentence, cue))
@@ -151,6 +153,7 @@ def _listed(sentence: str, following: list[Phrase]) -> list[Phrase]:
     return following[:1]
 
 
+@lru_cache(maxsize=4096)
 def _affirmed(sentence: str) -> list[Phrase]:
     denied = [absence.start for absence in absences(sentence)]
     return [p for p in phrases(sentence) if not any(p.start <= start < p.end for start in denied)]

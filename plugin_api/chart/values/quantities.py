@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from math import inf
 from typing import Literal
 
@@ -47,6 +48,7 @@ class Quantity:
     """The sentence lists its things and then their values, "respectively"."""
 
 
+@lru_cache(maxsize=4096)  # A sentence is compared with each claimed value.
 def quantities(sentence: str) -> tuple[Quantity, ...]:
     values = find_values(sentence)
     found: list[Quantity] = []

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal
 
 _BASES = {
@@ -75,6 +75,7 @@ def read_unit(text: str) -> Unit:
     return Unit("physical", re.sub(r"[A-Z][a-z]{4,}", lambda word: word[0].lower(), text))
 
 
+@lru_cache(maxsize=4096)
 def convert(number: float, unit: Unit, into: Unit) -> float | None:
     """None where the units measure different things. A share's basis is the caller's to check."""
     if unit.kind != into.kind:
