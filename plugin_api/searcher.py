@@ -38,7 +38,11 @@ class Searcher(Resources):
         show: Callable[[SearchResult], None] | None = None,
         **fields: Any,
     ) -> SearchResult:
-        """Takes a request or its fields. `show` gets each result that `stream` gives before the last."""
+        """Takes a request or its fields.
+
+        `searches` says what a name such as S1 stands for in the keywords. `show` gets each result that
+        `stream` gives before the last.
+        """
         if fields or not request:
             request = SearchRequest(**dict(request or ()) | fields)
         search = Search(request, self.store, searches)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, get_args
 import typer
 from pydantic import ValidationError
 
-from indexer.errors import InputError
+from indexer.errors import InputError, describe_invalid
 from plugin_api.api.chart import Chart, ChartRequest, SearchRun
 from plugin_api.api.search import SearchResult
 from plugin_api.chart.build import build_chart
@@ -69,7 +69,7 @@ def chart(
             raise InputError(
                 "--from takes everything from its file; give only --out and the heading with it."
             )
-        result = Chart.model_validate_json(read_text(reviewed))
+        result = _reviewed_chart(reviewed)
         result.pairs = best_pairs(result)
     elif not ids:
         raise InputError("Give the ids of the documents to chart.")
@@ -114,6 +114,13 @@ def _format_of(out: Path) -> ChartFormat:
     if not (format := by_suffix.get(out.suffix.lower())):
         raise InputError(f"--out must end in .xlsx, .csv, .html or .json; {out.name} does not.")
     return format
+
+
+def _reviewed_chart(path: Path) -> Chart:
+    try:
+        return Chart.model_validate_json(read_text(path))
+    except ValidationError as error:
+        raise InputError(f"{path} is not a valid chart. {describe_invalid(error.errors())}") from None
 
 
 def _saved_search(path: Path) -> SearchRun:

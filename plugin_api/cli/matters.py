@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from indexer.errors import InputError
 from plugin_api.cli.output import FormatOption, inert, print_json
 from plugin_api.matters import database, listing
 
@@ -30,6 +31,8 @@ def matters(
     """
     context.obj = f"{(url or f'http://127.0.0.1:{port}').rstrip('/')}/#matter="
     if context.invoked_subcommand:
+        if format != "table":
+            raise InputError(f"--format before `{context.invoked_subcommand}` has no effect. Put it after.")
         return
     listed = listing.all_listed()
     if format == "json":

@@ -57,7 +57,7 @@ function masthead() {
       "nav",
       { "aria-label": "Views" },
       tab("search", "Search"),
-      tab("history", "History ", [badge(all("search").length), unread > 0 && h("span.count.new", `${unread} new`)]),
+      tab("history", "History ", [badge(all("search").length), " ", unread > 0 && h("span.count.new", `${unread} new`)]),
       tab("chart", "Chart ", badge(idsMarked("relevant").length), openChart),
       tab("report", "Report"),
       tab("matter", "Matter"),

@@ -103,7 +103,7 @@ function status({ model, reranked, pairs, budget, final, hits }) {
   if (!model) return hits.length ? "The model read none of them." : "";
   const read = `${count(pairs, "piece")} from ${count(reranked, "document")}`;
   if (final) return `The model read ${read}.`;
-  if (!latest?.running) return `Stopped after ${read}.`;
+  if (!latest?.running) return pairs ? `Stopped after ${read}.` : "Stopped. The hits are in their first order.";
   return pairs
     ? `Reordering as the model reads: ${pairs} of about ${Math.max(pairs, budget ?? 0)} pieces.`
     : "In a first order, while the model starts to read.";

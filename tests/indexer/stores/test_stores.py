@@ -165,7 +165,7 @@ def test_the_date_filter_admits_exactly_the_records_that_get_an_art_label(store)
 def test_added_moves_only_when_a_record_really_changes(store):
     then = datetime(2020, 1, 2, 3, 4, 5, 6000, UTC)
     store.write([Prepared(record(f"US{n}A"), None, then) for n in (1, 2, 3)])
-    assert store.get(["US1A"])["US1A"].added == then
+    assert store.get(["US1A"])["US1A"].added == store.heads(["US1A"])["US1A"].added == then
     assert len(ids(store, added_since=then)) == len(ids(store, added_since=then.date())) == 3
     store.write([record("US1A"), record("US2A", description="In full."), record("US4A")])
     store.write([record("US3A", sources={"abstract": "table"})])

@@ -165,3 +165,10 @@ def test_command_records_the_search_and_exports_a_corrected_chart(on_examples, t
     assert book["Searches run"][1][1:5] == ["as charted", "cool*", "CPC H01M; before 2020-01-31", matched]
     assert ["Drawings", "Drawings were not searched."] in book["Search record"]
     assert book["Coverage of the store"][1][1] == "16"
+
+
+def test_a_reviewed_chart_that_is_not_valid_is_named(on_examples, tmp_path):
+    (tmp_path / "draft.json").write_text("{}")
+    status, _, errors = on_examples("chart", "--from", tmp_path / "draft.json")
+    assert status != 0
+    assert "draft.json is not a valid chart. claim: Field required" in errors

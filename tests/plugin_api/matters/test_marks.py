@@ -105,3 +105,13 @@ def test_a_document_that_the_matter_has_not_shown_gets_its_relatives_from_the_st
     editing.mark(matter, [SHOWN], "relevant", searcher.open_store)
     [mark] = entries.read(matter).entries
     assert sorted(mark.value["family"]) == [RELATIVE, TOO_LATE]
+
+
+def test_giving_a_category_leaves_a_mark_in_its_place(searcher):
+    matter = entries.start({})
+    editing.mark(matter, [SHOWN, OTHER], "relevant", searcher.open_store)
+    editing.mark(matter, [SHOWN], "relevant", searcher.open_store, category="X")
+    assert [entry.key[1] for entry in entries.read(matter).entries if entry.key[0] == "mark"] == [
+        SHOWN,
+        OTHER,
+    ]
