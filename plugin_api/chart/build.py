@@ -31,6 +31,7 @@ from plugin_api.chart.matching import PIECES_READ
 from plugin_api.chart.pairs import best_pairs
 from plugin_api.chart.rows import subject_and_split, wanted_elements
 from plugin_api.chart.rule import Rule, fitted_rule
+from plugin_api.chart.wanted import Wanted
 from plugin_api.context import admit
 from plugin_api.records import look_up
 from plugin_api.resources import Resources
@@ -50,12 +51,13 @@ def build_chart(request: ChartRequest, resources: Resources) -> Chart:
     documents = _admitted(request.ids, request.texts, subject, split.elements, resources.store)
     chart = blank_chart(subject, split, resources)
     chart.heading, chart.record.searches = request.heading, request.searches
+    wanted = wanted_elements(split.elements)
     for stored in documents:
         column = bare_column(stored, subject)
         if request.published_only and column.art not in ("published", "intervening"):
             chart.warnings.append(f"{column.id} is left out: it was not published in time.")
         else:
-            chart.documents.append(_with_cells(column, stored, subject, split.elements, resources))
+            chart.documents.append(_with_cells(column, stored, subject, wanted, resources))
     chart.pairs = best_pairs(chart)
     return chart
 
@@ -70,7 +72,7 @@ def cover(request: CoverRequest, resources: Resources) -> Cover:
 def chart_column(id: str, subject: Subject, elements: Sequence[Element], resources: Resources) -> Column:
     """One stored document's column, to add to a chart of these elements."""
     (stored,) = _admitted([id], [], subject, elements, resources.store)
-    return _with_cells(bare_column(stored, subject), stored, subject, elements, resources)
+    return _with_cells(bare_column(stored, subject), stored, subject, wanted_elements(elements), resources)
 
 
 def blank_chart(subject: Subject, split: Split, resources: Resources, *, coverage: bool = True) -> Chart:
@@ -101,12 +103,12 @@ def search_record(subject: Subject, resources: Resources, *, coverage: bool = Tr
 
 
 def _with_cells(
-    column: Column, stored: Stored, subject: Subject, elements: Sequence[Element], resources: Resources
+    column: Column, stored: Stored, subject: Subject, wanted: Sequence[Wanted], resources: Resources
 ) -> Column:
     if reason := _UNREADABLE.get(column.read) or (not subject.english and "the claim is not in English"):
-        column.cells = [Cell(status="not assessed", reason=reason) for _ in elements]
+        column.cells = [Cell(status="not assessed", reason=reason) for _ in wanted]
     else:
-        column.cells = cells(stored, wanted_elements(elements), resources.reranker, _rule(resources))
+        column.cells = cells(stored, wanted, resources.reranker, _rule(resources))
     return column
 
 
