@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, Field, model_validator
 from plugin_api.api.score import MAX_DOCUMENTS, Scored, ScoreRequest, ScoreResult
 from plugin_api.api.search import TypedClaim
 from plugin_api.http.routes import CLAIM, TEXTS, Routes, example
+from plugin_api.search import scoring
 from plugin_api.searcher import Searcher
 from reranker.ranking.scores import Score, log_odds
 
@@ -159,7 +160,7 @@ def score(
     body: Annotated[ScoreRequest, example(claim=CLAIM, texts=TEXTS)], searcher: Searcher
 ) -> ScoreResult:
     """Rerank texts or stored publications, with all scores and the passages behind them."""
-    return searcher.score(**dict(body))
+    return scoring.score(body, searcher)
 
 
 def _ranked(body: _RerankRequest, texts: list[str], searcher: Searcher) -> list[Scored]:
