@@ -1,10 +1,11 @@
 """A chart. The machine fills in everything but `review`, `category` and `comment`, which are the user's."""
 
-import datetime
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, computed_field, model_validator
 
+from plugin_api.api.findings import Category, FurtherFinding, Lead, Review
+from plugin_api.api.record import ChartHeading, SearchRecord, SearchRun
 from plugin_api.api.search import ClaimRequest, Day, Id, Model, Reference, Request, SearchedClaim, TypedClaim
 
 MAX_DOCUMENTS = 100
@@ -15,35 +16,7 @@ BOILERPLATE = "the element is only boilerplate"
 """The reason for which such an element is not assessed."""
 
 Status = Literal["found", "possible", "conflicts", "not found", "not assessed"]
-Verdict = Literal["disclosed", "partly disclosed", "not disclosed"]
-Category = Literal["X", "Y", "A"]
 OwnSplit = Annotated[list[TypedClaim], Field(min_length=1, max_length=MAX_ELEMENTS)]
-
-
-class SearchRun(Model):
-    """One search, as the record shows it."""
-
-    name: str | None = None
-    """Its number in a matter, such as S1."""
-    at: datetime.datetime
-    claim: str | None = None
-    query: str | None = None
-    filters: list[str]
-    matched: int
-    matched_more: bool = False
-    """`matched` is a lower bound."""
-    reranked: int
-    model: str | None = None
-    final: bool = True
-    """False for a search that was cancelled."""
-
-
-class ChartHeading(Model):
-    """Whose chart it is. Every export prints what is given."""
-
-    matter: str = ""
-    client: str = ""
-    searcher: str = ""
 
 
 class GivenText(Request):
@@ -116,6 +89,8 @@ class Element(Model):
     """Part of what a dependent claim adds."""
     depends_on: int | None = None
     """The claim that its own claim refers to."""
+    refers_to: list[int] = Field(default_factory=list)
+    """Every claim that its own claim names, whether the chart has it or not."""
     known: bool = False
     """In the part of a two-part claim that the applicant admits to be known."""
 
@@ -143,25 +118,6 @@ class ValueComparison(Model):
     """The part that two ranges share, in the claim's unit."""
 
 
-class CitedPassage(Model):
-    location: str = ""
-    passage: str = ""
-
-
-class Review(Model):
-    verdict: Verdict | None = None
-    passage: str = ""
-    location: str = ""
-    citations: list[CitedPassage] = Field(default_factory=list)
-    """Further passages."""
-    comment: str = ""
-
-    @property
-    def cited(self) -> list[CitedPassage]:
-        first = CitedPassage(location=self.location, passage=self.passage)
-        return [one for one in (first, *self.citations) if one.location or one.passage]
-
-
 class Cell(Model):
     status: Status
     reason: str | None = None
@@ -178,21 +134,14 @@ class Cell(Model):
     """The values, the alternatives and a background passage, in sentences."""
     review: Review | None = None
 
-    @property
-    def covers(self) -> bool:
-        """Whether it counts in a lead: by the user's verdict or else the machine's, and not on background."""
-        background = self.passage.text if self.passage and self.passage.background else None
-        if self.review and self.review.verdict:
-            cited = {one.passage for one in self.review.cited}
-            return self.review.verdict == "disclosed" and cited != {background}
-        return self.status == "found" and not background
-
 
 class Column(Reference):
     too_late: bool = False
     """Its dates rule it out as prior art."""
     undated: bool = False
     """Not even its year of publication is known."""
+    published_in: str | None = None
+    """The year or month, where the day is unknown."""
     warning: str | None = None
     cells: list[Cell]
     """One for each element."""
@@ -205,49 +154,11 @@ class Column(Reference):
         """Why the leads for inventive step do not use it."""
         if self.too_late:
             return "not prior art"
+        if self.category == "E":
+            return "category E"
         if self.art in ("published", "intervening"):
             return None
         return self.art or ("undated" if self.undated else None)
-
-
-class Pair(Model):
-    """A lead for inventive step; whether anyone would combine the two is for the user to judge."""
-
-    documents: tuple[str, str]
-    claim: int | None = None
-    covered: int
-    of: int | None = None
-    """How many elements the claim has, boilerplate aside."""
-    adds: list[str]
-    """The elements that the second document adds to the first."""
-    missing: list[str]
-    note: str | None
-
-
-class OfficeCoverage(Model):
-    office: str
-    documents: int
-    first: datetime.date | None
-    last: datetime.date | None
-    without_description: int
-    not_english: int
-
-
-class SearchRecord(Model):
-    """What was searched, and what was not."""
-
-    date: datetime.date
-    patent: str | None
-    before: datetime.date | None
-    model: str
-    threshold: float
-    """The score from which a cell is found."""
-    possible_threshold: float | None = None
-    searches: list[SearchRun]
-    coverage: list[OfficeCoverage]
-    missing_weeks: dict[str, list[datetime.date]] = Field(default_factory=dict)
-    """For each weekly series, the publication days that the store lacks between its first and last."""
-    drawings_searched: Literal[False] = False
 
 
 class Split(Model):
@@ -279,7 +190,10 @@ class Cover(Model):
 class Chart(Split):
     heading: ChartHeading = ChartHeading()
     documents: Annotated[list[Column], Field(max_length=MAX_DOCUMENTS)]
-    pairs: list[Pair]
+    pairs: list[Lead]
+    """The leads for inventive step."""
+    further_findings: list[FurtherFinding] = Field(default_factory=list)
+    """A matter's findings that have no cell in this chart."""
     record: SearchRecord
 
     @computed_field  # type: ignore[prop-decorator]

@@ -5,7 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue, field_serializer
 
-from plugin_api.api.chart import Category, Chart, OwnSplit, SearchRun, Verdict
+from plugin_api.api.chart import Chart, OwnSplit
+from plugin_api.api.findings import Category, Verdict
+from plugin_api.api.record import SearchRun
 from plugin_api.api.search import MAX_CLAIM_CHARACTERS, Id, Model, Request, SearchRequest, SearchResult
 
 MAX_CHANGES = 1_000

@@ -22,10 +22,9 @@ from plugin_api.api.chart import (
     CoverRequest,
     Element,
     GivenText,
-    OfficeCoverage,
-    SearchRecord,
     Split,
 )
+from plugin_api.api.record import OfficeCoverage, SearchRecord
 from plugin_api.chart.cells import cells
 from plugin_api.chart.matching import PIECES_READ
 from plugin_api.chart.pairs import best_pairs
@@ -152,6 +151,7 @@ def bare_column(stored: Stored, subject: Subject) -> Column:
     read = read_from(bool(patent.description), len(stored.pieces))
     found = art(patent, subject.cutoff) if subject.cutoff else None
     column = Column(**dict(reference(patent, read, found)), undated=not patent.publication_days, cells=[])
+    column.published_in = patent.published_in
     if subject.cutoff and not found:
         column.too_late = True
         column.art_note = f"Not prior art: no date of it precedes {subject.cutoff.before}."

@@ -10,10 +10,11 @@ from indexer.records.pieces import slice_patent
 from indexer.stores.protocol import Stored
 from plugin_api.api.chart import BOILERPLATE, Cell, Quote
 from plugin_api.chart.matching import ExcerptMatch, PreparedText
+from plugin_api.chart.quotations import locate_in_front
 from plugin_api.chart.rule import Rule
 from plugin_api.chart.values.comparing import in_words
 from plugin_api.chart.wanted import Wanted
-from plugin_api.search.passages import Marker, location, spans
+from plugin_api.search.passages import Marker, spans
 
 if TYPE_CHECKING:
     from reranker.ranking.reranker import Reranker
@@ -80,12 +81,11 @@ def _cell(match: ExcerptMatch, quote: Quote, rule: Rule) -> Cell:
 
 def _quote(patent: Patent, match: ExcerptMatch, wanted: Wanted, *, in_body: bool) -> Quote:
     span, text = match.passage.span, match.passage.text
-    in_description = span.section == "description"
     return Quote(
         text=text,
         location=locate(patent, match.passage.paragraph)
-        if in_description
-        else location(span.section, [], text),
+        if span.section == "description"
+        else locate_in_front(patent, span.text),
         paragraph=span.number,
         piece=span.piece if in_body else None,
         matches=Marker(f"{wanted.text} {wanted.antecedents}").matches(text),

@@ -54,6 +54,7 @@ def _split(request: SplitRequest, subject: Subject) -> Split:
             claim=number,
             added=number in adding,
             depends_on=next((n for n in (added | own)[number].refers if n in rows), None),
+            refers_to=list((added | own)[number].refers),
             known=row.known,
         )
         for number, split in rows.items()

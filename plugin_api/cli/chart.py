@@ -10,7 +10,8 @@ import typer
 from pydantic import ValidationError
 
 from indexer.errors import InputError, describe_invalid
-from plugin_api.api.chart import Chart, ChartRequest, SearchRun
+from plugin_api.api.chart import Chart, ChartRequest
+from plugin_api.api.record import SearchRun
 from plugin_api.api.search import SearchResult
 from plugin_api.chart.build import build_chart
 from plugin_api.chart.pairs import best_pairs

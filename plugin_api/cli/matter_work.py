@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from indexer.errors import InputError
-from plugin_api.api.chart import Category, Verdict
+from plugin_api.api.findings import Category, Verdict
 from plugin_api.api.matters import ExportFormat
 from plugin_api.cli.claim_options import ClaimOptions
 from plugin_api.cli.matters import MatterArgument

@@ -4,7 +4,8 @@ from typing import Annotated, get_args
 
 from fastapi import Response
 
-from plugin_api.api.chart import Chart, ChartRequest, Cover, CoverRequest, Element, Pair, Split, SplitRequest
+from plugin_api.api.chart import Chart, ChartRequest, Cover, CoverRequest, Element, Split, SplitRequest
+from plugin_api.api.findings import Lead
 from plugin_api.api.search import Request
 from plugin_api.chart.build import build_chart, cover
 from plugin_api.chart.pairs import best_pairs
@@ -51,7 +52,7 @@ def elements(body: SplitRequest, searcher: Served) -> list[Element]:
 
 
 @router.post("/v1/chart/pairs")
-def pairs(body: Chart) -> list[Pair]:
+def pairs(body: Chart) -> list[Lead]:
     """The leads for inventive step, after the user's corrections."""
     return best_pairs(body)
 

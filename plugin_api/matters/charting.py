@@ -34,7 +34,8 @@ def chart(matter: str, searcher: Searcher, build: int = 0, *, coverage: bool = F
     blank = blank_chart(subject, split, searcher, coverage=coverage)
     made_with = blank.record.model_dump(include={"model", "threshold", "possible_threshold"})
     documents = work.relevant[:MAX_DOCUMENTS]
-    kept = _KeptColumns(matter, [blank.elements, subject.cutoff, made_with, _BASIS_FORMAT], documents, store)
+    rows = [row.model_dump(exclude={"refers_to"}) for row in blank.elements]
+    kept = _KeptColumns(matter, [rows, subject.cutoff, made_with, _BASIS_FORMAT], documents, store)
 
     columns: dict[str, Column] = {}
     pending: list[str] = []

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from indexer.errors import InputError
 from indexer.records.dates import parse_date
 from indexer.stores.reading import StoreReader
-from plugin_api.api.chart import Verdict
+from plugin_api.api.findings import Verdict
 from plugin_api.api.matters import EntryKey
 from plugin_api.matters import charting, entries, marks
 from plugin_api.records import look_up

@@ -32,7 +32,7 @@ def export(matter: str, format: ExportFormat, searcher: Searcher) -> File:
         whole = charting.chart(matter, searcher, MAX_DOCUMENTS, coverage=True)
     chart = whole.chart
     chart.record.searches = searches
-    chart.documents.sort(key=lambda column: "XYA?".index(column.category or "?"))
+    chart.documents.sort(key=lambda column: "XYPEA?".index(column.category or "?"))
     chart.warnings += [
         f"Claim {number} was changed after it was split by hand. Its rows have the earlier wording."
         for number in whole.changed_splits

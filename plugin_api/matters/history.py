@@ -1,8 +1,8 @@
 """The searches that a matter has kept."""
 
 from indexer.errors import InputError
-from plugin_api.api.chart import SearchRun
 from plugin_api.api.matters import SavedSearch
+from plugin_api.api.record import SearchRun
 from plugin_api.api.search import SearchRequest
 from plugin_api.matters.database import Entries
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from indexer.errors import InputError, describe_invalid
-from plugin_api.api.chart import Chart, ChartHeading, CitedPassage, Column, Review, SplitRequest
+from plugin_api.api.chart import Chart, Column, SplitRequest
+from plugin_api.api.findings import CitedPassage, Review
 from plugin_api.api.matters import Mark, SavedSplit
+from plugin_api.api.record import ChartHeading
 from plugin_api.matters import database
 from plugin_api.matters.database import Entries
 from plugin_api.matters.entries import subject_of

@@ -5,7 +5,8 @@ from dataclasses import replace
 from datetime import date
 
 from indexer.stores.coverage import gap_in_words, gaps
-from plugin_api.api.chart import Cell, Chart, Column, Element, Review
+from plugin_api.api.chart import Cell, Chart, Column, Element
+from plugin_api.api.findings import Review
 from plugin_api.chart.pairs import best_pairs
 from plugin_api.reports.table import CellStyle, Table, TableCell, lines, plain
 

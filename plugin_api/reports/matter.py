@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from plugin_api.api.chart import Chart, SearchRun
+from plugin_api.api.chart import Chart
+from plugin_api.api.record import SearchRun
 from plugin_api.reports import chart_tables as tables
 from plugin_api.reports.printable import page
 from plugin_api.reports.sheets import csv_file

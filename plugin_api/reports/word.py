@@ -16,7 +16,7 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 from lxml.etree import SubElement
 
-from plugin_api.api.chart import ChartHeading
+from plugin_api.api.record import ChartHeading
 from plugin_api.reports.table import CellStyle, Table
 
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = Mm(297), Mm(210), Mm(17)

@@ -71,7 +71,7 @@ def test_feature_that_stands_only_in_a_claim_is_found_there(searcher_for, tmp_pa
     patent = Patent(id="EP1A1", description="The pump is quiet.", claims=[f"1. A lens with {ELEMENTS[2]}."])
     searcher.open_store(create=True).write([patent])
     (cell,) = build_chart(ChartRequest(claim=ELEMENTS[2], ids=["EP1"]), searcher).documents[0].cells
-    assert cell.passage.location.startswith("Claims, at “")
+    assert cell.passage.location == "Claim 1"
 
 
 def test_added_limitation_is_charted_on_its_own(examples):
