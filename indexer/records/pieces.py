@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Literal
 
+from indexer.records.language import is_surely_english
 from indexer.records.patent import Patent
 
 MIN_WORDS = 100
@@ -20,6 +21,7 @@ Section = Literal["description", "abstract", "claims"]
 Cut = tuple[int, int]
 """Where a piece starts: the index of a paragraph, and a character offset in it."""
 
+_FRONT: tuple[Section, Section] = ("abstract", "claims")
 _ABBREVIATION = re.compile(
     r"\W*(?:figs?|nos?|pat|ser|appl?|pub|al|eqs?|refs?|vol|pp|approx|cf|vs|inc|corp|ltd|co|dr|ca"
     r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|(?:[a-z]\.)*[a-z])\.",
@@ -60,6 +62,18 @@ def patent_cuts(patent: Patent) -> list[Cut]:
 def slice_patent(patent: Patent, cuts: Sequence[Cut] | None = None) -> list[Piece]:
     """The patent's pieces; a store passes the cuts that it kept."""
     return _pieces(passages(patent), patent_cuts(patent) if cuts is None else cuts)
+
+
+def english_pieces(patent: Patent, pieces: list[Piece]) -> list[Piece]:
+    """What the model reads: all the pieces, or those of a foreign record's English abstract and claims."""
+    if patent.english:
+        return pieces
+    parts: list[tuple[Section, str | None, str]] = [
+        (section, None, text if is_surely_english(" ".join(texts)) else "")
+        for section, texts in zip(_FRONT, ([patent.abstract], patent.claims), strict=True)
+        for text in texts
+    ]
+    return _pieces(parts, _cuts([text for _, _, text in parts]))
 
 
 def slice_text(text: str) -> list[Piece]:

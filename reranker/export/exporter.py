@@ -20,27 +20,30 @@ from reranker.errors import ModelError, RerankerError
 from reranker.export.graph import tune_for_cpu
 from reranker.export.last_layer import shorten_last_layer
 from reranker.export.probes import TOLERANCE, difference, probe_rows
-from reranker.models.manifest import ModelTask
+from reranker.models.manifest import ModelTask, base_of
 from reranker.runtime.exports import CPU_GRAPH, CUDA_GRAPH, FACTS, FP32_GRAPH
 from reranker.runtime.session import Session
+from reranker.runtime.windows import SENTENCE_PIECES
 from reranker.training.network import load_network
 
 
 def export(model: str, task: ModelTask, folder: Path) -> None:
     """Writes cpu.onnx (int8), cuda.onnx (fp16), fp32.onnx, the tokenizer and the check's figures."""
-    # A mean of token vectors hardly misses the filler words, so the embedder needs no training for this.
-    network = load_network(model, task, condensed=task == "embedder")
+    network = load_network(model, task)
     windows = network.windows()
     rows = probe_rows(windows, task)
     with torch.no_grad():
         expected = network.outputs(rows).numpy()
     config = network.model.config
-    full_layers = config.num_hidden_layers - (task == "reranker" and shorten_last_layer(network.model))
+    full_layers = config.num_hidden_layers - (task != "classifier" and shorten_last_layer(network.model))
     onnx_task = "text-classification" if task == "reranker" else "feature-extraction"
     onnx_export_from_model(
         network.model, folder, task=onnx_task, do_validation=False, library_name="transformers"
     )
-    windows.save(folder)
+    if task == "embedder":
+        shutil.copyfile(base_of(model, task).folder / SENTENCE_PIECES, folder / SENTENCE_PIECES)
+    else:
+        windows.save(folder)
 
     def error_of(name: str) -> float:
         session = Session(folder / name, "cpu", config.pad_token_id)
@@ -48,6 +51,7 @@ def export(model: str, task: ModelTask, folder: Path) -> None:
 
     for device in ("cuda", "cpu"):
         options = FusionOptions("bert")
+        options.enable_embed_layer_norm = task != "embedder"  # Its table of tokens is quantised by itself.
         if device == "cpu":
             options.disable_attention_mask()  # A CPU reads one row at a time, with no padding.
         graph = optimize_model(
@@ -77,15 +81,18 @@ def export(model: str, task: ModelTask, folder: Path) -> None:
         raise ModelError(f"The export of {model} differs from torch by {errors['fp32']:.3g}.")
     # Full-range int8 saturates on x86 processors without VNNI; 7-bit weights do not.
     for precision in ("int8", "int7"):
-        _quantise(folder, seven_bits=precision == "int7")
+        _quantise(folder, task, seven_bits=precision == "int7")
         errors[precision] = error_of(CPU_GRAPH)
         if errors[precision] <= TOLERANCE["int8"]:
             break
     else:
         shutil.copy(folder / FP32_GRAPH, folder / CPU_GRAPH)
         precision = "fp32"
-    for name in (CPU_GRAPH, FP32_GRAPH):
-        _set_weights_apart(folder / name)
+    _set_weights_apart(folder / CPU_GRAPH)
+    if task == "embedder":
+        (folder / FP32_GRAPH).unlink()  # 430 MB that nothing runs
+    else:
+        _set_weights_apart(folder / FP32_GRAPH)
     facts: dict[str, Any] = {
         "window": network.window,
         "pad": config.pad_token_id,
@@ -104,11 +111,12 @@ def _set_weights_apart(graph: Path) -> None:
     shutil.copymode(graph, weights)  # A server may run as another user.
 
 
-def _quantise(folder: Path, *, seven_bits: bool) -> None:
+def _quantise(folder: Path, task: ModelTask, *, seven_bits: bool) -> None:
     quantize_dynamic(
         folder / FP32_GRAPH,
         folder / CPU_GRAPH,
-        op_types_to_quantize=["MatMul"],
+        # Nine tenths of the embedder are its table of tokens, which Gather reads.
+        op_types_to_quantize=["MatMul", "Gather"] if task == "embedder" else ["MatMul"],
         per_channel=True,
         reduce_range=seven_bits,
         weight_type=QuantType.QInt8,

@@ -1,4 +1,4 @@
-"""A reranker's last layer, cut down to what its head reads."""
+"""The last layer of a model that reads only its first token, cut down to that."""
 
 from typing import Any
 

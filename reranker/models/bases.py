@@ -10,7 +10,7 @@ from reranker.errors import ModelError
 
 WEIGHTS = "model.safetensors"
 # No file here can hold code.
-_FILES = [WEIGHTS, "config.json", "token*.json", "special*.json", "vocab.*", "merges.txt"]
+_FILES = [WEIGHTS, "config.json", "token*.json", "special*.json", "vocab.*", "merges.txt", "*.model"]
 
 
 class Pin(NamedTuple):
@@ -25,6 +25,10 @@ PINNED = {
     "cross-encoder/ms-marco-MiniLM-L6-v2": Pin(
         "233902d25c440f23af6f7d6e94d2946bac0bee0a",
         "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+    ),
+    "ibm-granite/granite-embedding-107m-multilingual": Pin(
+        "d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
+        "ae6f20cc5dc433041118c900b652d87532e1335dade78c37765f0b94d1161283",
     ),
     "sentence-transformers/all-MiniLM-L6-v2": Pin(
         "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",

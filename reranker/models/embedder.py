@@ -11,9 +11,8 @@ from reranker.runtime.session import Outputs
 from reranker.runtime.vector_file import VectorFile
 from reranker.runtime.windows import Row
 
-EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
-TOKENS = 128
-"""Without filler words, these hold the whole of most abstracts."""
+EMBEDDER = "ibm-granite/granite-embedding-107m-multilingual"
+TOKENS = 192
 REMEMBERED_TEXTS = 20_000
 
 

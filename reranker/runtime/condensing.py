@@ -73,10 +73,6 @@ class Condenser:
         opens_word = [not token.startswith("##") for token in tokens]
         return cls(np.array([opens_word, list(map(_kind, tokens)), [crc32(s.encode()) for s in stems]]))
 
-    def without_filler(self, ids: Ints) -> Ints:
-        kinds, _, lengths = self._split(ids)
-        return ids.compress((kinds != _FILLER).repeat(lengths))
-
     def words(self, ids: Ints, claim: Words | None = None) -> Words:
         """A piece keeps only the numbers that its claim has, since most others point into a drawing."""
         kinds, stems, lengths = self._split(ids)

@@ -60,7 +60,8 @@ class Session:
         output: Outputs = self._session.run(None, {name: inputs[name] for name in self._inputs})[0]
         if output.ndim == 2:
             return output[:, 0]
-        total = output.sum(axis=1, where=inputs["attention_mask"][..., None] > 0)
+        # The embedder's graph gives only the first token.
+        total = output.sum(axis=1, where=inputs["attention_mask"][:, : output.shape[1], None] > 0)
         unit: Outputs = total / np.linalg.norm(total, axis=1, keepdims=True)
         return unit
 

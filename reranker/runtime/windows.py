@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
+from sentencepiece import SentencePieceProcessor
 from tokenizers import Tokenizer
 
 from reranker.runtime.condensing import Condenser, Ints, Words
@@ -21,6 +22,7 @@ CONDENSED_SHARE = 0.37
 """Of a usual text's tokens, those that condensing keeps."""
 TOKENIZER = "tokenizer.json"
 VOCABULARY = "vocabulary.npy"
+SENTENCE_PIECES = "sentencepiece.bpe.model"
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +67,8 @@ class Windows:
 
     @classmethod
     def load(cls, folder: Path, size: int) -> "Windows":
+        if (folder / SENTENCE_PIECES).exists():
+            return _Multilingual(folder / SENTENCE_PIECES, size)
         condenser = Condenser(np.load(folder / VOCABULARY)) if (folder / VOCABULARY).exists() else None
         return cls(Tokenizer.from_file(str(folder / TOKENIZER)), size, condenser)
 
@@ -111,8 +115,6 @@ class Windows:
         """The first tokens of each text, for the models that are defined to read no more."""
         room = min(tokens, self._size) - len(self._open) - len(self._close)
         encoded = self._encode([text[: tokens * 40] for text in texts])
-        if self._condenser:
-            encoded = list(map(self._condenser.without_filler, encoded))
         rows = [np.concatenate([self._open, ids[:room], self._close]) for ids in encoded]
         return [Row(ids, np.zeros_like(ids)) for ids in rows]
 
@@ -139,6 +141,20 @@ class Windows:
                 types[second:] += self._second
                 rows.append(Row(row, types, _share(part, claim.ids) * _share(stretch, ids)))
         return rows
+
+
+class _Multilingual(Windows):
+    """The embedder's openings. For its 250,000 tokens, `tokenizers` takes four times the memory."""
+
+    def __init__(self, model: Path, size: int) -> None:
+        self._pieces = SentencePieceProcessor(str(model))
+        self._open, self._close = np.array([0]), np.array([2])
+        self._size, self.usual_pair = size, USUAL_PAIR_TOKENS
+
+    def _encode(self, texts: Sequence[str]) -> list[Ints]:
+        """XLM-RoBERTa numbers each token one higher than SentencePiece, and gives an unknown one 3."""
+        encoded = (self._pieces.encode(text.encode(errors="replace")) for text in texts)
+        return [np.array([id + 1 if id else 3 for id in ids], np.int64) for ids in encoded]
 
 
 def padded(rows: Sequence[Row], pad: int, length: int = 0) -> dict[str, Ints]:

@@ -47,7 +47,7 @@ class Network:
         return {name: torch.from_numpy(array).to(self.model.device) for name, array in inputs.items()}
 
     def outputs(self, rows: Sequence[Row]) -> Tensor:
-        """A reranker's logit for each row; for the other tasks, the row's mean token vector of length 1."""
+        """A reranker's logit for each row; else the row's first or mean token vector, of length 1."""
         device = self.model.device.type
         # On a reranker's long rows, padding costs a CPU more than batching saves.
         size = 64 if device != "cpu" else 1 if self.manifest.task == "reranker" else 4
@@ -65,6 +65,8 @@ class Network:
                 output = self.model(**inputs)[0].float()
                 if self.manifest.task == "reranker":
                     results.append(output[:, 0])
+                elif self.manifest.task == "embedder":
+                    results.append(nn.functional.normalize(output[:, 0], dim=-1))
                 else:
                     total = (output * inputs["attention_mask"][..., None]).sum(1)
                     results.append(nn.functional.normalize(total, dim=-1))

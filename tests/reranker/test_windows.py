@@ -4,14 +4,15 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
 from reranker.models.bases import fetch_base
-from reranker.models.embedder import EMBEDDER
 from reranker.runtime.condensing import Condenser
 from reranker.runtime.windows import Windows
+
+BASE = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 @pytest.fixture(scope="module")
 def tokenizer():
-    return Tokenizer.from_file(str(fetch_base(EMBEDDER).folder / "tokenizer.json"))
+    return Tokenizer.from_file(str(fetch_base(BASE).folder / "tokenizer.json"))
 
 
 @pytest.fixture(scope="module")
