@@ -130,6 +130,8 @@ class Cell(Model):
     alternatives: list[str] = Field(default_factory=list)
     """Of each list in the element, the member that the passage comes closest to."""
     values: list[ValueComparison] = Field(default_factory=list)
+    lacks: list[str] = Field(default_factory=list)
+    """The telling words of the element that the passage lacks, as the element spells them."""
     notes: list[str] = Field(default_factory=list)
     """The values, the alternatives and a background passage, in sentences."""
     review: Review | None = None
