@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, computed_field, model_validator
 
-from plugin_api.api.findings import Category, FurtherFinding, Lead, Review
+from plugin_api.api.findings import Category, FurtherFinding, Lead, Review, Verdict
 from plugin_api.api.record import ChartHeading, SearchRecord, SearchRun
 from plugin_api.api.search import ClaimRequest, Day, Id, Model, Reference, Request, SearchedClaim, TypedClaim
 
@@ -135,6 +135,10 @@ class Cell(Model):
     notes: list[str] = Field(default_factory=list)
     """The values, the alternatives and a background passage, in sentences."""
     review: Review | None = None
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.review.verdict if self.review else None
 
 
 class Column(Reference):

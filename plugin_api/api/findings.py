@@ -1,6 +1,6 @@
 """What the searcher says of a chart's documents and cells, and the leads that follow from it."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -8,25 +8,28 @@ from plugin_api.api.search import Model
 
 Verdict = Literal["disclosed", "partly disclosed", "not disclosed"]
 Category = Literal["X", "Y", "A", "P", "E"]
+Source = Literal["translation", "drawing"]
+"""A quotation that is not the document's own text is the searcher's translation, or from a drawing."""
 
 
 class CitedPassage(Model):
     location: str = ""
     passage: str = ""
+    source: Source | None = None
+    """Unless this is given, the passage must stand in the document."""
+    check: Literal["checked", "unchecked"] | None = None
+    """Whether the passage was compared with the document. claimrank sets it."""
 
 
-class Review(Model):
+class Review(CitedPassage):
     verdict: Verdict | None = None
-    passage: str = ""
-    location: str = ""
     citations: list[CitedPassage] = Field(default_factory=list)
     """Further passages."""
     comment: str = ""
 
     @property
     def cited(self) -> list[CitedPassage]:
-        first = CitedPassage(location=self.location, passage=self.passage)
-        return [one for one in (first, *self.citations) if one.location or one.passage]
+        return [one for one in (self, *self.citations) if one.location or one.passage]
 
 
 class FurtherFinding(Model):
@@ -39,9 +42,10 @@ class FurtherFinding(Model):
 
 
 class Lead(Model):
-    """A lead for inventive step; whether anyone would combine the two is for the user to judge."""
+    """A lead for inventive step; whether anyone would combine its documents is for the user to judge."""
 
-    documents: tuple[str, str]
+    documents: Annotated[tuple[str, ...], Field(min_length=1, max_length=2)]
+    """The main document, and then its partner, unless no document adds anything to it."""
     claim: int | None = None
     covered: int
     of: int | None = None

@@ -1,12 +1,12 @@
 """A matter is a set of small entries, each saved by itself. These are its requests and results."""
 
 import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, JsonValue, field_serializer
+from pydantic import Field, JsonValue, field_serializer, model_validator
 
 from plugin_api.api.chart import Chart, OwnSplit
-from plugin_api.api.findings import Category, Verdict
+from plugin_api.api.findings import Category, Source, Verdict
 from plugin_api.api.record import SearchRun
 from plugin_api.api.search import MAX_CLAIM_CHARACTERS, Id, Model, Request, SearchRequest, SearchResult
 
@@ -22,6 +22,7 @@ EntryKey = Annotated[tuple[LongText, ...], Field(min_length=1, max_length=4)]
 """The kind of entry, then what it is about: `["verdict", "US5643588A", "a coolant valve"]`."""
 SearchName = Annotated[str, Field(pattern=SEARCH_NAME)]
 ExportFormat = Literal["docx", "html", "xlsx", "csv", "marks", "searches"]
+Unplaced = Literal["print", "leave-out"]
 
 
 class Mark(Request):
@@ -44,6 +45,8 @@ class SavedSplit(Request):
 class SavedCitation(Request):
     location: LongText = ""
     passage: LongText = ""
+    """It must stand in the document, unless `source` is given."""
+    source: Source | None = None
 
 
 class SavedSearch(SearchRun):
@@ -51,6 +54,11 @@ class SavedSearch(SearchRun):
     """Null for a search of the page's first format, which kept only its description."""
     hits: list[Id] = Field(default_factory=list)
     """What it has shown, with the relatives that those hits stood for."""
+
+    @model_validator(mode="after")
+    def _count_shown(self) -> Self:
+        self.shown = len(self.hits) if self.claim and self.request else None
+        return self
 
     @field_serializer("request")
     def _as_asked(self, request: SearchRequest | None) -> dict[str, Any] | None:
@@ -191,14 +199,18 @@ class MatterChart(Model):
 
     Its record lists no searches and no coverage; the exports do.
     """
-    pending: list[str]
+    pending: list[str] = Field(default_factory=list)
     """Relevant documents that are not charted yet for today's claim, date and split."""
     refused: dict[str, str]
     """Relevant documents that cannot be charted, each with the reason."""
-    changed_splits: list[int]
+    changed_splits: list[int] = Field(default_factory=list)
     """Claims that were reworded after the user split them. The chart still follows that split."""
-    unplaced: list[tuple[str, str]]
-    """Document and element of each finding whose element is no longer in the chart. It is in no export."""
+    row_names: list[str] = Field(default_factory=list)
+    """What names each element in the key of a finding: its text, with its place if another row has that."""
+    unplaced: list[tuple[str, str]] = Field(default_factory=list)
+    """Document and row's name of each finding whose element is no longer in the chart."""
+    without_cell: list[tuple[str, str]]
+    """Those, and the findings on claims or documents that are not charted."""
 
 
 class WatchReport(Model):
@@ -213,6 +225,8 @@ class WatchReport(Model):
 class MatterExportRequest(MatterRequest):
     format: ExportFormat
     """The report (docx, html), the chart (xlsx, csv), or the marks or the searches as CSV."""
+    unplaced: Unplaced | None = None
+    """What to do with the findings that have no cell. If unset, they are printed after the charts."""
 
 
 class MatterFile(Model):

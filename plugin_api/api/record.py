@@ -1,11 +1,11 @@
 """What a chart records of itself: whose it is, and what was searched."""
 
 import datetime
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
-from plugin_api.api.search import Model
+from plugin_api.api.search import Model, SearchResult
 
 
 class ChartHeading(Model):
@@ -23,15 +23,34 @@ class SearchRun(Model):
     """Its number in a matter, such as S1."""
     at: datetime.datetime
     claim: str | None = None
+    claim_numbers: list[int] = Field(default_factory=list)
+    """Every claim that was searched. `claim` is the text of the first."""
     query: str | None = None
     filters: list[str]
     matched: int
     matched_more: bool = False
     """`matched` is a lower bound."""
+    shown: int | None = None
+    """For a ranked search, which matches nearly everything: its hits, with their relatives."""
+    without_vector: int = 0
+    """How many records had no vector then, and so could not be found by meaning."""
     reranked: int
     model: str | None = None
     final: bool = True
     """False for a search that was cancelled."""
+
+    @classmethod
+    def of(cls, result: SearchResult, **more: object) -> Self:
+        claims = {
+            "claim": result.claim.text if result.claim else None,
+            "claim_numbers": [claim.number for claim in result.claims if claim.number],
+            "shown": len(shown_ids(result)) if result.claim else None,
+        }
+        return cls.model_validate(dict(result) | claims | more)
+
+
+def shown_ids(result: SearchResult) -> list[str]:
+    return [id for hit in result.hits for id in (hit.id, *(member.id for member in hit.family))]
 
 
 class OfficeCoverage(Model):
@@ -57,4 +76,6 @@ class SearchRecord(Model):
     coverage: list[OfficeCoverage]
     missing_weeks: dict[str, list[datetime.date]] = Field(default_factory=dict)
     """For each weekly series, the publication days that the store lacks between its first and last."""
+    notes: list[str] = Field(default_factory=list)
+    """For the reader of an export. A chart's `warnings` are for the searcher, and are not printed."""
     drawings_searched: Literal[False] = False

@@ -25,6 +25,7 @@ from plugin_api.api.chart import (
     Split,
 )
 from plugin_api.api.record import OfficeCoverage, SearchRecord
+from plugin_api.chart.caveats import caveats
 from plugin_api.chart.cells import cells
 from plugin_api.chart.matching import PIECES_READ
 from plugin_api.chart.pairs import best_pairs
@@ -98,6 +99,7 @@ def search_record(subject: Subject, resources: Resources, *, coverage: bool = Tr
         searches=[],
         coverage=_by_office(groups),
         missing_weeks=missing_weeks(groups),
+        notes=list(caveats(subject)),
     )
 
 

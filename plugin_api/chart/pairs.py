@@ -1,53 +1,78 @@
-"""For each claim, the pairs of published documents that together cover the most elements."""
+"""Leads for inventive step: for each claim, the document that covers most, and those that add to it."""
 
 from collections.abc import Iterator
 from itertools import combinations
 
-from plugin_api.api.chart import BOILERPLATE, Cell, Chart
+from plugin_api.api.chart import BOILERPLATE, Cell, Chart, Column
 from plugin_api.api.findings import Lead
-from plugin_api.api.search import SearchedClaim
+
+MOST_LEADS = 5
+"""For one claim."""
 
 
-def best_pairs(chart: Chart, most: int = 5) -> list[Lead]:
+def best_pairs(chart: Chart) -> list[Lead]:
     """Earlier-filed documents are left out: in Europe they count against novelty alone."""
-    return [
-        pair
-        for claim in chart.claims
-        for pair in sorted(_pairs(chart, claim), key=lambda pair: (-pair.covered, pair.note is not None))[
-            :most
-        ]
-    ]
+    return [lead for claim, rows in _claims(chart) for lead in _leads(chart, claim, rows)]
 
 
-def _pairs(chart: Chart, claim: SearchedClaim) -> Iterator[Lead]:
-    labels = {
-        index: element.label
-        for index, element in enumerate(chart.elements)
-        if (not claim.chain or element.claim in (None, *claim.chain))
-        and all(column.cells[index].reason != BOILERPLATE for column in chart.documents)
-    }
-    published = [column for column in chart.documents if not column.left_out]
-    covers = {column.id: {i for i in labels if _covers(column.cells[i])} for column in published}
-    published.sort(key=lambda column: -len(covers[column.id]))
-    for first, second in combinations(published, 2):
-        main, other = covers[first.id], covers[second.id]
-        if not other - main:
-            continue
-        doubtful = " and ".join(column.id for column in (first, second) if column.art == "intervening")
-        yield Lead(
-            documents=(first.id, second.id),
-            claim=claim.number,
-            covered=len(main | other),
-            of=len(labels),
-            adds=[labels[i] for i in sorted(other - main)],
-            missing=[label for i, label in labels.items() if i not in main | other],
-            note=f"{doubtful}: only if the claim lacks its priority." if doubtful else None,
+def _claims(chart: Chart) -> Iterator[tuple[int | None, dict[int, str]]]:
+    """Each claim, with the place and label of its rows and of those of the claims that it depends on."""
+    parents = {element.claim: element.depends_on for element in chart.elements}
+    chains: dict[int | None, list[int]] = {claim.number: claim.chain for claim in chart.claims}
+    for element in chart.elements:
+        if element.added and element.claim and element.claim not in chains:
+            chain = chains[element.claim] = [element.claim]
+            while (parent := parents.get(chain[-1])) and parent not in chain:
+                chain.append(parent)
+    counted = {i: row for i, row in enumerate(chart.elements) if not _is_boilerplate(chart, i)}
+    for claim in sorted(chains, key=lambda number: number or 0):
+        chain = chains[claim]
+        yield claim, {i: row.label for i, row in counted.items() if not chain or row.claim in (None, *chain)}
+
+
+def _is_boilerplate(chart: Chart, row: int) -> bool:
+    """A row to which the searcher gave a verdict counts, whatever the machine made of it."""
+    cells = [column.cells[row] for column in chart.documents]
+    return any(cell.reason == BOILERPLATE for cell in cells) and not any(cell.verdict for cell in cells)
+
+
+def _leads(chart: Chart, claim: int | None, rows: dict[int, str]) -> list[Lead]:
+    usable = [column for column in chart.documents if not column.left_out]
+    covers = {column.id: {i for i in rows if _covers(column.cells[i])} for column in usable}
+    doubtful = {column.id for column in usable if _is_doubtful(column)}
+    ids = sorted(filter(covers.get, covers), key=lambda id: (-len(covers[id]), id in doubtful, id))
+    if not ids:
+        return []
+
+    def covered(documents: tuple[str, ...]) -> set[int]:
+        return covers[documents[0]] | covers[documents[-1]]
+
+    def lead(documents: tuple[str, ...]) -> Lead:
+        depending = " and ".join(id for id in documents if id in doubtful)
+        return Lead(
+            documents=documents,
+            claim=claim,
+            covered=len(covered(documents)),
+            of=len(rows),
+            adds=[rows[i] for i in sorted(covered(documents) - covers[documents[0]])],
+            missing=[label for i, label in rows.items() if i not in covered(documents)],
+            note=f"{depending}: only if the claim lacks its priority." if depending else None,
         )
+
+    pairs: list[tuple[str, ...]] = [(a, b) for a, b in combinations(ids, 2) if covers[b] - covers[a]]
+    pairs.sort(key=lambda pair: (-len(covered(pair)), pair[1] in doubtful))
+    mains = [id for id in ids if len(covers[id]) == len(covers[ids[0]])]
+    found = [pair for pair in pairs if pair[0] in mains] or [(id,) for id in mains]
+    # Two lesser documents may cover more together than the best one does with any partner.
+    stronger = [pair for pair in pairs if len(covered(pair)) > len(covered(found[0]))][:1]
+    return [lead(documents) for documents in found[: MOST_LEADS - len(stronger)] + stronger]
+
+
+def _is_doubtful(column: Column) -> bool:
+    return column.art == "intervening" or column.category == "P"
 
 
 def _covers(cell: Cell) -> bool:
-    background = cell.passage.text if cell.passage and cell.passage.background else None
-    if cell.review and cell.review.verdict:
-        cited = {one.passage for one in cell.review.cited}
-        return cell.review.verdict == "disclosed" and cited != {background}
-    return cell.status == "found" and not background
+    if cell.verdict:
+        return cell.verdict == "disclosed"
+    return cell.status == "found" and not (cell.passage and cell.passage.background)

@@ -1,9 +1,97 @@
 """Whether a quotation stands in a document, and where."""
 
-from collections.abc import Iterator
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import accumulate
 
 from indexer.claims.splitting import read_label
+from indexer.errors import InputError, NotFoundError, StoreError
 from indexer.records.patent import Patent
+from indexer.stores.reading import StoreReader
+from indexer.words import words
+from plugin_api.api.chart import Chart
+from plugin_api.records import look_up
+
+SHORT_PART = 25
+SHORT_GAP = 500
+"""In letters. An ellipsis beside a short part skips little, or any words could be strung together."""
+
+_ELLIPSIS = re.compile(r"\.\s?\.\s?\.")
+_NOT_TEXT = re.compile(r"\[(?:\d{3,5}|sic)\]")
+_DASHES = str.maketrans("‐‒–—−", "-----")
+# A number keeps its sign and its decimal point, and so do the signs that say how to read it.
+_VALUE = re.compile(r"((?:(?<![\w%°)])-)?\d+(?:[.,]\d+)*|[<>≤≥±%+])")
+
+
+class DocumentText:
+    """Compares words and numbers, and not case, punctuation, ligatures, or where a line was broken."""
+
+    def __init__(self, patent: Patent) -> None:
+        self._patent = patent
+        parts = (patent.title, patent.abstract, *(p.text for p in patent.description), *patent.claims)
+        tokens = _tokens("\n".join(parts))
+        self._text, self._edges = "".join(tokens), {0, *accumulate(map(len, tokens))}
+
+    def check(self, quotation: str) -> None:
+        """Raises unless its parts stand in the document, in their order."""
+        ends: list[int] = []
+        last = ""
+        for part in _ELLIPSIS.split(unicodedata.normalize("NFKC", quotation)):
+            if wanted := "".join(_tokens(part)):
+                gap = SHORT_GAP if min(len(wanted), len(last)) < SHORT_PART else len(self._text)
+                starts = [start for start in self._starts(wanted) if not last or _follows(start, ends, gap)]
+                if not starts:
+                    raise InputError(self._refusal(part))
+                ends, last = [start + len(wanted) for start in starts], wanted
+
+    def _starts(self, wanted: str) -> Iterator[int]:
+        start = -1
+        while (start := self._text.find(wanted, start + 1)) >= 0:
+            if start in self._edges and start + len(wanted) in self._edges:
+                yield start
+
+    def _refusal(self, part: str) -> str:
+        typed = part.split()
+
+        def departs(count: int) -> bool:
+            return "".join(_tokens(" ".join(typed[: count + 1]))) not in self._text
+
+        first = bisect_right(range(len(typed)), False, key=departs) % len(typed)
+        lacking = "" if self._patent.description else " The store lacks its description."
+        return (
+            f"The quotation does not stand in {self._patent.id}, from “{' '.join(typed[first : first + 5])}”."
+            f"{lacking} Correct it, or declare it as your own translation or as taken from a drawing."
+        )
+
+
+def text_of(document: str, open_store: Callable[[], StoreReader]) -> DocumentText | None:
+    """None if the store cannot give the document. Its quotations are then kept, as unchecked."""
+    with suppress(NotFoundError, StoreError):
+        return DocumentText(look_up(document, open_store()).patent)
+    return None
+
+
+def check_quotations(chart: Chart, open_store: Callable[[], StoreReader]) -> None:
+    """For a chart that the user has filled in. One that a matter gave out as unchecked stays so."""
+    for column in chart.documents:
+        quoted = [
+            (element, cell, cited)
+            for element, cell in zip(chart.elements, column.cells, strict=True)
+            for cited in (cell.review.cited if cell.review else ())
+            if cited.passage and not cited.source and cited.check != "unchecked"
+        ]
+        text = text_of(column.id, open_store) if quoted else None
+        for element, cell, cited in quoted:
+            try:
+                if text:
+                    text.check(cited.passage)
+            except InputError as error:
+                raise InputError(f"{element.label}: {error}") from None
+            is_suggested = cell.passage and cited.passage == cell.passage.text
+            cited.check = "checked" if text or is_suggested else "unchecked"
 
 
 def locate_in_front(patent: Patent, text: str) -> str:
@@ -17,3 +105,15 @@ def _front(patent: Patent) -> Iterator[tuple[str, str]]:
     for claim in patent.claims:
         number = read_label(claim)[0] or number + 1
         yield f"Claim {number}", claim
+
+
+def _tokens(text: str) -> list[str]:
+    """Words are joined with no space, since a line may end inside one. So each number ends in a mark."""
+    plain = _NOT_TEXT.sub(" ", unicodedata.normalize("NFKC", text)).translate(_DASHES)
+    parts = enumerate(_VALUE.split(plain))
+    return [token for place, part in parts for token in ([f"{part}|"] if place % 2 else words(part))]
+
+
+def _follows(start: int, ends: list[int], gap: int) -> bool:
+    before = bisect_right(ends, start)
+    return bool(before) and start - ends[before - 1] <= gap

@@ -15,6 +15,7 @@ from plugin_api.api.record import SearchRun
 from plugin_api.api.search import SearchResult
 from plugin_api.chart.build import build_chart
 from plugin_api.chart.pairs import best_pairs
+from plugin_api.chart.quotations import check_quotations
 from plugin_api.cli.claim_options import ClaimOptions, PublishedOnlyOption, read_text
 from plugin_api.cli.options import ModelOptions, StoreOptions, settings_from
 from plugin_api.cli.output import FormatOption, inert, tell, warn
@@ -71,6 +72,8 @@ def chart(
                 "--from takes everything from its file; give only --out and the heading with it."
             )
         result = _reviewed_chart(reviewed)
+        with Searcher(settings_from(store)) as searcher:
+            check_quotations(result, searcher.open_store)
         result.pairs = best_pairs(result)
     elif not ids:
         raise InputError("Give the ids of the documents to chart.")
@@ -129,25 +132,26 @@ def _saved_search(path: Path) -> SearchRun:
         result = SearchResult.model_validate_json(read_text(path))
     except ValidationError:
         raise InputError(f"{path} is not the output of `claimrank search --format json`.") from None
-    at = datetime.fromtimestamp(path.stat().st_mtime).astimezone()
-    return SearchRun(**dict(result) | {"at": at, "claim": result.claim.text if result.claim else None})
+    return SearchRun.of(result, at=datetime.fromtimestamp(path.stat().st_mtime).astimezone())
 
 
 def _print(chart: Chart) -> None:
     width = max((len(column.id) for column in chart.documents), default=0)
-    for index, element in enumerate(chart.elements):
-        print(inert(f"{tables.label(element)}  {element.text}"))
+    for index, (label, element) in enumerate(zip(tables.labels(chart), chart.elements, strict=True)):
+        print(inert(f"{', '.join(label.splitlines())}  {element.text}"))
         for column in chart.documents:
             cell = column.cells[index]
             said, *lines = tables.suggestion(cell).split("\n")
-            confirmed = f"  (you: {cell.review.verdict})" if cell.review and cell.review.verdict else ""
+            confirmed = f"  (you: {cell.verdict})" if cell.verdict else ""
             print(inert(f"    {column.id:{width}}  {said}{confirmed}"))
             # A found passage is cited by its place. The others are shown, since they must be read.
-            for line in cell.notes if cell.status == "found" else lines:
+            for line in lines[1:] if cell.status == "found" else lines:
                 print(inert(f"    {'':{width}}    {line}"))
-    for pair in chart.pairs:
-        claim = f" of claim {pair.claim}" if len(chart.claims) > 1 else ""
-        covered = f"{pair.covered} of {pair.of} elements{claim}"
-        print(inert(f"Lead: {' with '.join(pair.documents)} covers {covered}. {pair.note or ''}".strip()))
-    if chart.lead_note and len(chart.documents) > 1:
+    for lead in chart.pairs:
+        claim = f" of claim {lead.claim}" if len({row.claim for row in chart.elements}) > 1 else ""
+        covered = f"{' with '.join(lead.documents)} covers {lead.covered} of {lead.of} elements{claim}"
+        adds = f"; {lead.documents[-1]} adds {', '.join(lead.adds)}" if lead.adds else " alone"
+        missing = f" Missing: {', '.join(lead.missing)}." if lead.missing else ""
+        print(inert(f"Lead: {covered}{adds}.{missing} {lead.note or ''}".strip()))
+    if chart.lead_note:
         print(inert(chart.lead_note))

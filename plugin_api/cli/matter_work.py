@@ -6,18 +6,20 @@ from typing import Annotated, Literal
 import typer
 
 from indexer.errors import InputError
-from plugin_api.api.findings import Category, Verdict
-from plugin_api.api.matters import ExportFormat
+from plugin_api.api.findings import Category, Source, Verdict
+from plugin_api.api.matters import ExportFormat, Unplaced
 from plugin_api.cli.claim_options import ClaimOptions
 from plugin_api.cli.matters import MatterArgument
 from plugin_api.cli.options import ModelOptions, StoreOptions, settings_from
 from plugin_api.cli.output import tell, warn
-from plugin_api.matters import database, editing, exports
+from plugin_api.matters import database, editing, entries, exports
 from plugin_api.reports.files import check_destination, write_private
+from plugin_api.resources import Resources
 from plugin_api.searcher import Searcher
 
 
 def set_(
+    *,
     matter: MatterArgument,
     claim: ClaimOptions,
     claim_number: Annotated[str | None, typer.Option(metavar="N|all", help="Which claims to chart.")] = None,
@@ -25,22 +27,18 @@ def set_(
     searcher: Annotated[str | None, typer.Option(metavar="TEXT", help="Who signs the report.")] = None,
     summary: Annotated[str | None, typer.Option(metavar="TEXT", help="The report's conclusion.")] = None,
     notes: Annotated[str | None, typer.Option(metavar="TEXT", help="Private; in no report.")] = None,
+    store: StoreOptions,
 ) -> None:
     """Set the claim and the date that a matter's report is about, and its other facts. "" clears one."""
-    editing.set_facts(
-        database.find(matter),
-        **claim.request_fields(),
-        claim_number=claim_number,
-        client=client,
-        searcher=searcher,
-        summary=summary,
-        notes=notes,
-    )
+    texts = {"client": client, "searcher": searcher, "summary": summary, "notes": notes}
+    facts = claim.request_fields() | texts
+    with Resources(settings_from(store)) as resources:
+        editing.set_facts(database.find(matter), resources.open_store, claim_number=claim_number, **facts)
 
 
 def rename(matter: MatterArgument, name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """Give a matter another name."""
-    editing.set_facts(database.find(matter), name=name)
+    entries.overwrite(database.find(matter), {("name",): name or None})
 
 
 def mark(
@@ -68,6 +66,9 @@ def finding(
     verdict: Annotated[Verdict | None, typer.Option(help="Your verdict.")] = None,
     location: Annotated[str, typer.Option(metavar="TEXT", help="Adds a citation: where it stands.")] = "",
     passage: Annotated[str, typer.Option(metavar="TEXT", help="Adds a citation: what it says.")] = "",
+    source: Annotated[
+        Source | None, typer.Option(help="For a passage that does not stand in the document's text.")
+    ] = None,
     comment: Annotated[str | None, typer.Option(metavar="TEXT", help="For the report.")] = None,
     store: StoreOptions,
 ) -> None:
@@ -82,6 +83,7 @@ def finding(
             verdict=verdict,
             location=location,
             passage=passage,
+            source=source,
             comment=comment,
         )
 
@@ -105,6 +107,9 @@ def export(
     list_: Annotated[
         Literal["marks", "searches"] | None, typer.Option("--list", help="Write this list instead, as CSV.")
     ] = None,
+    unplaced: Annotated[
+        Unplaced | None, typer.Option(help="For findings that have no cell. Default: print them apart.")
+    ] = None,
     model: ModelOptions,
     store: StoreOptions,
 ) -> None:
@@ -116,6 +121,6 @@ def export(
     if out:
         check_destination(out)
     with Searcher(settings_from(store, model)) as searcher:
-        file = exports.export(database.find(matter), format, searcher)
+        file = exports.export(database.find(matter), format, searcher, unplaced)
     warn(file.warnings)
     tell(f"Wrote {write_private(file, out)}.")

@@ -9,6 +9,7 @@ from plugin_api.api.findings import Lead
 from plugin_api.api.search import Request
 from plugin_api.chart.build import build_chart, cover
 from plugin_api.chart.pairs import best_pairs
+from plugin_api.chart.quotations import check_quotations
 from plugin_api.chart.rows import split_claims
 from plugin_api.http.downloads import download, downloads
 from plugin_api.http.routes import Routes, Served, example
@@ -63,6 +64,7 @@ class ExportRequest(Request):
 
 
 @router.post("/v1/chart/export", **downloads(*get_args(ChartFormat)))
-def export_chart(body: ExportRequest) -> Response:
+def export_chart(body: ExportRequest, searcher: Served) -> Response:
     """The chart, with the user's corrections, as a file."""
+    check_quotations(body.chart, searcher.open_store)
     return download(chart_file(body.chart, body.format))

@@ -23,7 +23,7 @@ from plugin_api.api.matters import (
 )
 from plugin_api.http.downloads import download, downloads
 from plugin_api.http.routes import Routes, Served
-from plugin_api.matters import charting, database, entries, exports, files, searches, watch
+from plugin_api.matters import charting, database, editing, entries, exports, files, searches, watch
 from plugin_api.searcher import Searcher
 from plugin_api.streaming import streamed
 
@@ -45,7 +45,7 @@ def read_matter(body: ReadRequest) -> Matter:
 @router.post("/v1/matters/change")
 def change_matter(body: ChangeRequest, searcher: Served) -> Changed:
     """Saves each change, unless someone else has changed that entry first."""
-    return Changed(outcomes=entries.change(body.matter, body.changes, searcher.open_store))
+    return Changed(outcomes=editing.change(body.matter, body.changes, searcher.open_store))
 
 
 @router.job("/v1/matters/search", waits=lambda body: body.request.reads_in_full)
@@ -76,7 +76,7 @@ def chart_matter(body: MatterChartRequest, searcher: Searcher) -> MatterChart:
 @router.job("/v1/matters/export", waits=lambda _: True, **downloads("docx", "xlsx", "csv", "html"))
 def export_matter(body: MatterExportRequest, searcher: Searcher) -> Response:
     """The report, the chart, the marks or the searches as a file. Pending documents are charted first."""
-    return download(exports.export(body.matter, body.format, searcher))
+    return download(exports.export(body.matter, body.format, searcher, body.unplaced))
 
 
 @router.job("/v1/matters/watch", waits=lambda _: True)

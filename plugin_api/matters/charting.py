@@ -1,6 +1,6 @@
 """A matter's chart: its claim against the documents marked relevant, with the user's findings."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from importlib.metadata import version
@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from indexer.errors import InputError, NotFoundError
+from indexer.errors import IndexerError, InputError, NotFoundError
 from indexer.stores.reading import StoreReader
 from plugin_api.api.chart import MAX_DOCUMENTS, Chart, Column, Element, SplitRequest
 from plugin_api.api.matters import MatterChart
@@ -16,7 +16,7 @@ from plugin_api.api.search import SearchedClaim
 from plugin_api.chart.build import bare_column, blank_chart, chart_column, search_record
 from plugin_api.chart.pairs import best_pairs
 from plugin_api.chart.rows import split_claims, subject_and_split
-from plugin_api.matters import database
+from plugin_api.matters import database, findings
 from plugin_api.matters.work import SavedWork, read_work
 from plugin_api.records import look_up
 from plugin_api.search.subject import resolve_subject
@@ -56,14 +56,19 @@ def chart(matter: str, searcher: Searcher, build: int = 0, *, coverage: bool = F
         else:
             pending.append(document)
 
-    whole = work.added_to(blank, list(columns.values()))
+    names = findings.row_names(matter, blank.elements)
+    whole = work.added_to(blank, list(columns.values()), names)
     whole.pairs = best_pairs(whole)
+    loose = [cell for cell in work.relevant_cells if cell[1] not in names]
+    shown = {*columns, *pending}
     return MatterChart(
         chart=whole,
         pending=pending,
         refused=refused,
         changed_splits=[number for number in request.splits if _has_changed(work, number, store)],
-        unplaced=_unplaced(work, whole, store),
+        row_names=names,
+        unplaced=_unplaced(matter, loose, work, whole, store),
+        without_cell=[cell for cell in work.relevant_cells if cell[1] not in names or cell[0] not in shown],
     )
 
 
@@ -74,25 +79,37 @@ def without_claim(work: SavedWork, searcher: Searcher) -> MatterChart:
     for document in work.relevant:
         try:
             columns.append(bare_column(look_up(document, searcher.store), subject))
-        except NotFoundError as error:
-            refused[document] = str(error)
+        except NotFoundError:
+            refused[document] = f"{document} is not in the store."
     record = search_record(subject, searcher)
     no_claim = SearchedClaim(text="", number=None, chain=[], limitation=None)
     blank = Chart(claim=no_claim, elements=[], documents=[], pairs=[], record=record, warnings=[])
-    whole = work.added_to(blank, columns)
-    return MatterChart(chart=whole, pending=[], refused=refused, changed_splits=[], unplaced=[])
+    return MatterChart(
+        chart=work.added_to(blank, columns, []), refused=refused, without_cell=work.relevant_cells
+    )
+
+
+def tie_findings(matter: str, open_store: Callable[[], StoreReader]) -> None:
+    """Notes each finding's row before the rows change, so that it cannot pass to another with its words."""
+    with database.writing(matter) as entries:
+        untied = findings.settle_names(entries)
+    if untied:
+        with suppress(IndexerError):  # There is no chart, and so no row.
+            store = open_store()
+            findings.row_names(matter, split_claims(_with_splits(read_work(matter), store), store).elements)
 
 
 def cell_key(matter: str, document: str, label: str, store: StoreReader) -> tuple[str, str]:
-    """The document and the element's text, under which a finding is saved."""
+    """The document and the row's name, under which a finding is saved."""
     work = read_work(matter)
     document = document if document in work.relevant else look_up(document, store).patent.id
     if document not in work.relevant:
         raise InputError(f"Mark {document} as relevant first.")
-    texts = {row.label: row.text for row in split_claims(_with_splits(work, store), store).elements}
-    if label not in texts:
-        raise InputError(f"The chart has no element {label}. It has {', '.join(texts)}.")
-    return document, texts[label]
+    rows = split_claims(_with_splits(work, store), store).elements
+    names = {row.label: name for row, name in zip(rows, findings.row_names(matter, rows), strict=True)}
+    if label not in names:
+        raise InputError(f"The chart has no element {label}. It has {', '.join(names)}.")
+    return document, names[label]
 
 
 class _KeptColumns:
@@ -156,12 +173,16 @@ def _has_changed(work: SavedWork, number: int, store: StoreReader) -> bool:
     return then != now
 
 
-def _unplaced(work: SavedWork, chart: Chart, store: StoreReader) -> list[tuple[str, str]]:
+def _unplaced(
+    matter: str, loose: list[tuple[str, str]], work: SavedWork, chart: Chart, store: StoreReader
+) -> list[tuple[str, str]]:
     """Findings on the other claims of the set are not unplaced: they come back with their claims."""
-    placed = {row.text for row in chart.elements}
-    loose = [cell for cell in work.reviews if work.is_relevant(cell[0]) and cell[1] not in placed]
-    if loose:
-        charted = {row.claim for row in chart.elements}
-        placed |= {row.text for row in _rows(work, store, claim_number="all") if row.claim not in charted}
-        placed |= {" ".join(text.split()) for split in work.splits.values() for text in split.elements}
-    return [cell for cell in loose if cell[1] not in placed]
+    if not loose:
+        return []
+    rows = {(row.claim, row.text) for row in _rows(work, store, claim_number="all")}
+    rows = {row for row in rows if row[0] not in work.splits}
+    rows |= {(n, " ".join(text.split())) for n, split in work.splits.items() for text in split.elements}
+    charted = {row.claim for row in chart.elements}
+    elsewhere = {(number, text) for claim, text in rows if claim not in charted for number in (claim, None)}
+    with database.reading(matter) as entries:
+        return [cell for cell in loose if findings.claim_and_words(cell[1], entries) not in elsewhere]

@@ -10,14 +10,30 @@ from typing import Any, Literal
 from indexer.errors import InputError
 from indexer.records.dates import parse_date
 from indexer.stores.reading import StoreReader
-from plugin_api.api.findings import Verdict
-from plugin_api.api.matters import EntryKey
-from plugin_api.matters import charting, entries, marks
+from plugin_api.api.findings import Source, Verdict
+from plugin_api.api.matters import Change, ChangeOutcome, EntryKey
+from plugin_api.matters import charting, database, entries, findings, marks
 from plugin_api.records import look_up
+
+_ROW_KINDS = {"source", "claim", "patent", "claim_number", "split"}
+"""The kinds of entry that decide which rows the chart has."""
+
+
+def change(
+    matter: str, changes: Sequence[Change], open_store: Callable[[], StoreReader]
+) -> list[ChangeOutcome]:
+    """The store is asked before the matter is locked, since it may be slow to answer."""
+    values = marks.completed(matter, [(one.key, one.value) for one in changes], open_store)
+    if any(one.key[0] in _ROW_KINDS for one in changes):
+        charting.tie_findings(matter, open_store)
+    refused = findings.refused_quotations(matter, values, open_store)
+    based = [(*entry, one.base) for entry, one in zip(values, changes, strict=True)]
+    return entries.change(matter, based, refused)
 
 
 def set_facts(
     matter: str,
+    open_store: Callable[[], StoreReader],
     *,
     claim: str | None = None,
     patent: str | None = None,
@@ -39,6 +55,8 @@ def set_facts(
     }
     if not (values := _given(facts | texts)):
         raise InputError("Give something to set, such as --claim-file or --before.")
+    if any(key[0] in _ROW_KINDS for key in values):
+        charting.tie_findings(matter, open_store)
     entries.overwrite(matter, values)
 
 
@@ -70,16 +88,26 @@ def give_finding(
     verdict: Verdict | None = None,
     location: str = "",
     passage: str = "",
+    source: Source | None = None,
     comment: str | None = None,
 ) -> None:
     """For the element with this label. A location or a passage adds a citation."""
     cell = charting.cell_key(matter, document, label, store)
     values = _given({"verdict": verdict, "remark": comment}, *cell)
+    if source and not passage:
+        raise InputError("--source says what a --passage is. Give both.")
     if location or passage:
-        values["citation", *cell, secrets.token_hex(6)] = {"location": location, "passage": passage}
+        citation = {"location": location, "passage": passage} | ({"source": source} if source else {})
+        with database.reading(matter) as stored:
+            same = (key for key, one in stored.of_kind("citation").items() if one == citation)
+            id = next((key[2] for key in same if key[:2] == cell), secrets.token_hex(6))
+        values["citation", *cell, id] = citation
     if not values:
         raise InputError("Give a --verdict, a --location, a --passage or a --comment.")
+    for reason in findings.refused_quotations(matter, list(values.items()), lambda: store).values():
+        raise InputError(reason)
     entries.overwrite(matter, values)
+    charting.tie_findings(matter, lambda: store)
 
 
 def set_watched(matter: str, searches: Sequence[str], *, watched: bool) -> None:

@@ -1,7 +1,7 @@
 """Reading a matter and changing it, one entry at a time."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, Literal
 
@@ -9,19 +9,17 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from indexer.errors import InputError, describe_invalid
-from indexer.stores.reading import StoreReader
 from plugin_api.api.matters import (
     SEARCH_NAME,
     SERVER_ENTRIES,
     USER_ENTRIES,
-    Change,
     ChangeOutcome,
     Entry,
     EntryKey,
     LastWatch,
     Matter,
 )
-from plugin_api.matters import database, marks
+from plugin_api.matters import database
 from plugin_api.matters.database import Entries
 from plugin_api.matters.history import runnable
 
@@ -34,6 +32,8 @@ ALL_ENTRIES: dict[str, tuple[tuple[str, ...], Any]] = VISIBLE_ENTRIES | {
     "column": (("document",), dict[str, Any]),
     "first_format": ((), dict[str, Any]),  # what a browser held, untouched
     "last_watch": (("search", "store"), LastWatch),
+    "row": (("element",), str),  # the place of the row that these words name
+    "quoted": (("document", "digest of the passage"), Literal["checked", "unchecked"]),
     "reported": (("search", "document"), Literal["due", "done"]),
 }
 
@@ -51,20 +51,18 @@ def read(matter: str, since: int = 0) -> Matter:
 
 
 def change(
-    matter: str, changes: Sequence[Change], open_store: Callable[[], StoreReader]
+    matter: str, changes: Sequence[tuple[EntryKey, Any, int]], refused: Mapping[int, str]
 ) -> list[ChangeOutcome]:
-    """Tries each change by itself, so that one conflict holds up no other."""
-    # Before the matter is locked, since the store may be slow to answer.
-    whole = marks.completed(matter, [(one.key, one.value) for one in changes], open_store)
+    """Tries each key with its value and its base by itself, so that one conflict holds up no other."""
     with database.writing(matter) as entries:
-        return _save([(*entry, one.base) for entry, one in zip(whole, changes, strict=True)], entries)
+        return _save(changes, entries, refused)
 
 
 def overwrite(matter: str, values: Mapping[EntryKey, Any]) -> None:
     """For a command, where the user asks for these values whatever the entries hold."""
     with database.writing(matter) as entries:
         changes = [(key, value, entries.row(key).revision) for key, value in values.items()]
-        for outcome in _save(changes, entries):
+        for outcome in _save(changes, entries, {}):
             if outcome.reason:
                 raise InputError(outcome.reason)
 
@@ -91,7 +89,9 @@ def checked(key: EntryKey, value: Any, kinds: Mapping[str, tuple[tuple[str, ...]
         return None
     try:
         adapter = _adapter(kind)
-        value = adapter.dump_python(adapter.validate_python(value), mode="json")
+        value = adapter.dump_python(
+            adapter.validate_python(value), mode="json", exclude_none=kind == "citation"
+        )
     except ValidationError as error:
         raise InputError(f"{kind}: {describe_invalid(error.errors())}") from None
     if len(to_json(value)) > MAX_VALUE_BYTES and kind in USER_ENTRIES:
@@ -99,9 +99,11 @@ def checked(key: EntryKey, value: Any, kinds: Mapping[str, tuple[tuple[str, ...]
     return value
 
 
-def _save(changes: Sequence[tuple[EntryKey, Any, int]], entries: Entries) -> list[ChangeOutcome]:
-    """Takes each key with its value and its base. A document that is marked is no longer a new hit."""
-    outcomes = [_try(*change, entries) for change in changes]
+def _save(
+    changes: Sequence[tuple[EntryKey, Any, int]], entries: Entries, refused: Mapping[int, str]
+) -> list[ChangeOutcome]:
+    """`refused` gives reasons by place. A document that is marked is no longer a new hit."""
+    outcomes = [_try(*change, entries, refused.get(place)) for place, change in enumerate(changes)]
     if marked := {one.key[1] for one in outcomes if one.key[0] == "mark" and one.status == "saved"}:
         for key in entries.keys_of("new"):
             if key[2] in marked:
@@ -109,12 +111,14 @@ def _save(changes: Sequence[tuple[EntryKey, Any, int]], entries: Entries) -> lis
     return outcomes
 
 
-def _try(key: EntryKey, value: Any, base: int, entries: Entries) -> ChangeOutcome:
+def _try(key: EntryKey, value: Any, base: int, entries: Entries, refusal: str | None) -> ChangeOutcome:
     stored = entries.row(key)
     try:
         value = _allowed(key, value, entries)
     except InputError as error:
-        return ChangeOutcome(**stored._asdict(), status="refused", reason=str(error))
+        refusal = str(error)
+    if refusal:
+        return ChangeOutcome(**stored._asdict(), status="refused", reason=refusal)
     if value == stored.value:  # sent again after a lost reply, or two people agree
         return ChangeOutcome(**stored._asdict(), status="saved")
     if stored.value is not None and stored.revision != base:

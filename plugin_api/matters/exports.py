@@ -1,9 +1,12 @@
 """A matter's report, chart, marks or searches as a file. Nothing but that matter is read."""
 
 from plugin_api.api.chart import MAX_DOCUMENTS
-from plugin_api.api.matters import ExportFormat
-from plugin_api.matters import charting, database
+from plugin_api.api.findings import FurtherFinding
+from plugin_api.api.matters import ExportFormat, Unplaced
+from plugin_api.matters import charting, database, findings
+from plugin_api.matters.database import Entries
 from plugin_api.matters.files import file_name
+from plugin_api.matters.first_format import FirstFormat
 from plugin_api.matters.history import for_report
 from plugin_api.matters.work import SavedWork, read_work
 from plugin_api.reports.chart import chart_file
@@ -16,7 +19,7 @@ def extension(format: ExportFormat) -> str:
     return "csv" if format in ("marks", "searches") else format
 
 
-def export(matter: str, format: ExportFormat, searcher: Searcher) -> File:
+def export(matter: str, format: ExportFormat, searcher: Searcher, unplaced: Unplaced | None = None) -> File:
     what = {"docx": "report", "html": "report", "xlsx": "chart", "csv": "chart"}.get(format, format)
     with database.reading(matter) as entries:
         name, searches = file_name(entries, what, extension(format)), for_report(entries)
@@ -33,23 +36,38 @@ def export(matter: str, format: ExportFormat, searcher: Searcher) -> File:
     chart = whole.chart
     chart.record.searches = searches
     chart.documents.sort(key=lambda column: "XYPEA?".index(column.category or "?"))
-    chart.warnings += [
-        f"Claim {number} was changed after it was split by hand. Its rows have the earlier wording."
+    chart.record.notes += [
+        f"Claim {number} was changed after it was split into elements. Its rows have the earlier wording."
         for number in whole.changed_splits
     ]
     uncharted = [f"{document} has no chart. {reason}" for document, reason in whole.refused.items()]
     warnings = [*chart.warnings, *uncharted]
-    warnings += [
-        f"Your finding on {document} is left out, since the claim no longer has the element “{element}”."
-        for document, element in whole.unplaced
-    ]
+    with database.reading(matter) as entries:
+        printed = _to_print(whole.without_cell, unplaced, entries)
+        for document, row in whole.without_cell:
+            fate = "is printed apart" if (document, row) in printed else "is left out"
+            warnings.append(f"Your finding on {document} has no cell in the chart, and {fate}: “{row}”")
+        for document, row in printed:
+            (claim, words), review = findings.claim_and_words(row, entries), work.reviews[document, row]
+            further = FurtherFinding(document=document, claim=claim, element=words, review=review)
+            chart.further_findings.append(further)
     if format == "xlsx" or format == "csv":
-        chart.warnings += uncharted
+        chart.record.notes += uncharted
         content = chart_file(chart, format).content
     else:
         reasons = {_marked(work, document): reason for document, reason in whole.refused.items()}
         content = report(chart, work.summary, reasons, format, name.removesuffix(f".{format}"))
     return File(name, content, tuple(warnings))
+
+
+def _to_print(
+    cells: list[tuple[str, str]], asked: Unplaced | None, entries: Entries
+) -> list[tuple[str, str]]:
+    """A browser's finding that has never had a row may be another client's, so it needs asking for."""
+    if asked:
+        return cells if asked == "print" else []
+    held = FirstFormat.model_validate(old).reviews if (old := entries.get("first_format")) else {}
+    return [cell for cell in cells if cell not in held or entries.get("row", cell[1])]
 
 
 def _marked(work: SavedWork, document: str) -> MarkedDocument:

@@ -1,10 +1,14 @@
 """The searches that a matter has kept."""
 
+import re
+
 from indexer.errors import InputError
 from plugin_api.api.matters import SavedSearch
 from plugin_api.api.record import SearchRun
 from plugin_api.api.search import SearchRequest
 from plugin_api.matters.database import Entries
+
+_NAME = re.compile(r"(?<![^ (])S\d+\b")
 
 
 def history(entries: Entries) -> dict[str, SavedSearch]:
@@ -14,11 +18,16 @@ def history(entries: Entries) -> dict[str, SavedSearch]:
 
 
 def for_report(entries: Entries) -> list[SearchRun]:
-    """All but those that the user has unticked."""
-    ticked = entries.of_kind("in_report")
-    searches = history(entries).items()
+    """All but those that the user has unticked. A search that builds on one of those says so."""
+    left_out = {name for (name,), ticked in entries.of_kind("in_report").items() if not ticked}
+
+    def operand(name: re.Match[str]) -> str:
+        return "(a search that is not listed)" if name[0] in left_out else name[0]
+
     return [
-        SearchRun(**dict(saved) | {"name": name}) for name, saved in searches if ticked.get((name,), True)
+        SearchRun(**dict(saved) | {"name": name, "query": saved.query and _NAME.sub(operand, saved.query)})
+        for name, saved in history(entries).items()
+        if name not in left_out
     ]
 
 

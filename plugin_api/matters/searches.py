@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from indexer.errors import InputError, NotFoundError
 from plugin_api.api.matters import NumberedResult, SavedSearch
+from plugin_api.api.record import shown_ids
 from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.matters import database, progress
 from plugin_api.matters.database import Entries
@@ -79,16 +80,9 @@ class _Recorder:
 
     def _saved(self, result: SearchResult, stored: object) -> SavedSearch:
         earlier = SavedSearch.model_validate(stored) if stored else None
-        shown = [id for hit in result.hits for id in (hit.id, *(member.id for member in hit.family))]
-        hits = [*(earlier.hits if earlier else ()), *(shown if result.final else ())]
-        own = {
-            "name": self._name,
-            "at": earlier.at if earlier else self._started,
-            "claim": result.claim.text if result.claim else None,
-            "request": self._request,
-            "hits": list(dict.fromkeys(hits)),
-        }
-        return SavedSearch.model_validate(dict(result) | own)
+        hits = [*(earlier.hits if earlier else ()), *(shown_ids(result) if result.final else ())]
+        at, hits = earlier.at if earlier else self._started, list(dict.fromkeys(hits))
+        return SavedSearch.of(result, name=self._name, at=at, request=self._request, hits=hits)
 
 
 def _next_name(entries: Entries) -> str:

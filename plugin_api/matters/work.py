@@ -7,11 +7,10 @@ from pydantic import ValidationError
 
 from indexer.errors import InputError, describe_invalid
 from plugin_api.api.chart import Chart, Column, SplitRequest
-from plugin_api.api.findings import CitedPassage, Review
+from plugin_api.api.findings import Review
 from plugin_api.api.matters import Mark, SavedSplit
 from plugin_api.api.record import ChartHeading
-from plugin_api.matters import database
-from plugin_api.matters.database import Entries
+from plugin_api.matters import database, findings
 from plugin_api.matters.entries import subject_of
 
 
@@ -30,11 +29,15 @@ class SavedWork:
     assessments: dict[str, dict[str, str]]
     """Each document's category and comment."""
     reviews: dict[tuple[str, str], Review]
-    """By document and the element's text."""
+    """By document and the row's name."""
 
     @property
     def relevant(self) -> list[str]:
         return list(filter(self.is_relevant, self.marks))
+
+    @property
+    def relevant_cells(self) -> list[tuple[str, str]]:
+        return [cell for cell in self.reviews if self.is_relevant(cell[0])]
 
     def is_relevant(self, document: str) -> bool:
         return document in self.marks and self.marks[document].mark == "relevant"
@@ -48,14 +51,14 @@ class SavedWork:
         except ValidationError as error:
             raise InputError(describe_invalid(error.errors())) from None
 
-    def added_to(self, chart: Chart, columns: list[Column]) -> Chart:
+    def added_to(self, chart: Chart, columns: list[Column], row_names: list[str]) -> Chart:
         """The chart with these documents, and with all that the user has said of them."""
         documents = [
             column.model_copy(update=self.assessments.get(column.id), deep=True) for column in columns
         ]
         for column in documents:
-            for element, cell in zip(chart.elements, column.cells, strict=True):
-                cell.review = self.reviews.get((column.id, element.text))
+            for name, cell in zip(row_names, column.cells, strict=True):
+                cell.review = self.reviews.get((column.id, name))
         return chart.model_copy(update={"heading": self.heading, "documents": documents})
 
 
@@ -82,18 +85,5 @@ def read_work(matter: str) -> SavedWork:
             },
             marks={document: Mark(**mark) for (document,), mark in entries.of_kind("mark").items()},
             assessments=dict(assessments),
-            reviews=_reviews(entries),
+            reviews=findings.reviews(entries),
         )
-
-
-def _reviews(entries: Entries) -> dict[tuple[str, str], Review]:
-    reviews: dict[tuple[str, str], Review] = defaultdict(Review)
-    for (document, element), verdict in entries.of_kind("verdict").items():
-        reviews[document, element].verdict = verdict
-    for (document, element), remark in entries.of_kind("remark").items():
-        reviews[document, element].comment = remark
-    for (document, element, _), citation in entries.of_kind("citation").items():
-        reviews[document, element].citations.append(CitedPassage(**citation))
-    return {
-        cell: review for cell, review in reviews.items() if review.verdict or review.comment or review.cited
-    }

@@ -7,6 +7,7 @@ from typing import Literal
 
 from plugin_api.api.chart import Chart
 from plugin_api.reports import chart_tables as tables
+from plugin_api.reports import record_tables
 from plugin_api.reports.files import File
 from plugin_api.reports.printable import page
 from plugin_api.reports.sheets import csv_file
@@ -24,7 +25,7 @@ def chart_file(chart: Chart, format: ChartFormat) -> File:
         case "csv":
             content = csv_file(_csv_rows(chart))
         case "html":
-            content = page("Claim chart", tables.facts(chart), _sections(chart), name)
+            content = page("Claim chart", record_tables.facts(chart), _sections(chart), name)
         case "json":
             content = chart.model_dump_json(indent=2).encode() + b"\n"
     return File(f"{name}.{format}", content)
@@ -39,15 +40,16 @@ def _name(chart: Chart) -> str:
 
 def _sections(chart: Chart) -> list[Table]:
     return [
+        *tables.notes(chart),
         tables.claims(chart),
         tables.documents(chart),
         *tables.overviews(chart),
         tables.leads(chart),
         *(tables.charted(chart, column) for column in chart.documents),
-        tables.record(chart, with_claims=False),
-        tables.searches(chart),
-        tables.coverage(chart),
-        tables.key(),
+        *tables.further_findings(chart),
+        record_tables.searches(chart),
+        record_tables.coverage(chart),
+        tables.key(chart),
     ]
 
 

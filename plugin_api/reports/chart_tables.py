@@ -1,79 +1,77 @@
 """What every export says. The machine's suggestions and the user's findings never share a cell."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from datetime import date
+from collections.abc import Iterator
+from itertools import groupby
 
-from indexer.stores.coverage import gap_in_words, gaps
-from plugin_api.api.chart import Cell, Chart, Column, Element
-from plugin_api.api.findings import Review
+from plugin_api.api.chart import BOILERPLATE, Cell, Chart, Column, Element
+from plugin_api.api.findings import CitedPassage, Lead, Review
 from plugin_api.chart.pairs import best_pairs
-from plugin_api.reports.table import CellStyle, Table, TableCell, lines, plain
+from plugin_api.reports.record_tables import coverage, facts, in_runs, searches
+from plugin_api.reports.table import FILLS, CellStyle, Table, TableCell, lines, paragraphs, plain
 
 MACHINE = "Machine suggestion (unconfirmed)"
 USER = "Searcher's finding"
-GAPS_NAMED = 12
 
 _CATEGORIES = {
-    "Category X": "The document alone takes away the claim's novelty or inventive step.",
-    "Category Y": "It takes away inventive step when combined with another document.",
-    "Category A": "It shows the general state of the art.",
+    "X": "The document alone takes away the claim's novelty or inventive step.",
+    "Y": "It takes away inventive step when combined with another document.",
+    "A": "It shows the general state of the art.",
+    "P": "It came out before the filing date, but not before the priority date that is claimed.",
+    "E": "It was filed before the claim's date, and came out on or after it.",
 }
 _MARKS = {
-    "published": "The document came out before the claim's date.",
-    "intervening": "It came out between the claim's priority date and its filing date.",
-    "earlier-filed": "It was filed before the claim's date, and came out on or after it.",
-    "undated": "Its date of publication is not known.",
-    "found": "The passage appears to disclose the element, and agrees with its values.",
-    "possible": "The passage is close, or leaves a value or a negation open. Read it.",
-    "conflicts": "The passage states another value, or has what the element excludes, or the reverse.",
-    "not found": "No passage came close. That does not show that the element is absent.",
-    "not assessed": "The element is only boilerplate, or the document has no text in English.",
-    "background": "The passage describes earlier work. It counts in no lead.",
-    "added": "The row is what a dependent claim adds.",
-    "known": "The row is in the part of a two-part claim that the applicant admits to be known.",
+    "disclosed": "The searcher's verdict: the document discloses the element.",
+    "partly disclosed": "The searcher's verdict: it discloses a part of the element.",
+    "not disclosed": "The searcher's verdict: it does not disclose the element.",
+    "found": "The machine's suggestion: the passage appears to disclose the element.",
+    "possible": "The machine's suggestion: the passage is close, but leaves something open.",
+    "conflicts": "The machine's suggestion: the passage gives another value, or says the opposite.",
+    "not found": "The machine found no close passage. That does not show that the element is absent.",
+    "not assessed": "The machine did not compare the element with the document.",
+    "background": "The passage describes earlier work, and is not the document's own teaching.",
 }
-_SHADES: dict[str, CellStyle] = {
-    "found": "found",
-    "possible": "possible",
-    "conflicts": "conflicts",
-    "disclosed": "disclosed",
-    "partly disclosed": "partly disclosed",
+_STATUSES = {
+    "published": "Published before the claim's date.",
+    "intervening": "Intervening: it counts only if the claim is not entitled to its priority date.",
+    "earlier-filed": "Earlier-filed: published on or after the claim's date. Its effect depends on the "
+    "office (Art. 54(3) EPC, 35 USC 102(a)(2)).",
+    "undated": "Undated: its dates do not show whether it is prior art.",
+    "not prior art": "Not prior art: none of its dates precedes the claim's.",
 }
-"""The statuses and verdicts that have a colour."""
+_TEXT_HELD = {
+    "abstract and claims": "Its description was not available.",
+    "title only": "Only its title was available.",
+    "another language": "Its text is not in English.",
+}
+_KNOWN = "admitted to be known"
+_SOURCES = {"translation": "searcher's own translation", "drawing": "taken from a drawing"}
+_SHADES: dict[str, CellStyle] = {style: style for style in FILLS}
 
 
-def facts(chart: Chart) -> dict[str, str]:
-    """What stands at the head of a chart."""
-    record, heading = chart.record, chart.heading
-    numbers = ", ".join(str(claim.number) for claim in chart.claims if claim.number and not chart.disclosure)
-    named = {
-        "Matter": heading.matter,
-        "Client": heading.client,
-        "Searcher": heading.searcher,
-        "Patent": record.patent,
-        "Claims" if len(chart.claims) > 1 else "Claim": numbers,
-        "Art before": record.before or "no date was given",
-        "Date of the chart": record.date,
-    }
-    return {name: str(value) for name, value in named.items() if value}
-
-
-def label(element: Element) -> str:
-    return element.label + " (added)" * element.added + " (known)" * element.known
+def labels(chart: Chart) -> list[str]:
+    """The first row of a dependent claim says what it depends on."""
+    return [
+        lines(row.label, None if above and above.claim == row.claim else _dependence(row), _KNOWN * row.known)
+        for above, row in zip([None, *chart.elements], chart.elements, strict=False)
+    ]
 
 
 def suggestion(cell: Cell) -> str:
     if cell.passage:
-        return lines(f"{_status(cell)}: {cell.passage.location}", cell.passage.text, *cell.notes)
-    return f"not assessed: {cell.reason}" if cell.reason else cell.status
+        lacks = cell.lacks and f"Not in this passage: {', '.join(cell.lacks)}."
+        passage = cell.passage
+        return lines(
+            f"{_status(cell)}: {passage.location}", _quoted(passage.text), *cell.notes, lacks or None
+        )
+    reason = "the element has only general words" if cell.reason == BOILERPLATE else cell.reason
+    return f"not assessed: {reason}" if reason else cell.status
 
 
-def finding(cell: Cell) -> str:
-    review = cell.review or Review()
-    cited = (text for one in review.cited for text in (one.location, one.passage))
+def finding(review: Review | None) -> TableCell:
+    review = review or Review()
+    cited = (text for one in review.cited for text in (_place(one), one.passage and _quoted(one.passage)))
     rest = lines(*cited, review.comment and f"Comment: {review.comment}")
-    return lines(review.verdict or (rest and "no verdict"), rest)
+    return TableCell(lines(review.verdict or (rest and "no verdict"), rest), review.verdict or "lead")
 
 
 def heading(column: Column) -> str:
@@ -84,19 +82,22 @@ def claims(chart: Chart) -> Table:
     if chart.disclosure:
         rows = [plain(element.label, element.text) for element in chart.elements]
         return Table("The invention", {"Feature": 10, "Text": 120}, rows)
-    rows = [plain(" with ".join(map(str, reversed(claim.chain))), claim.text) for claim in chart.claims]
-    return Table("The claims" if len(rows) > 1 else "The claim", {"Claim": 10, "Text": 120}, rows)
+    rows = []
+    for claim in chart.claims:
+        above = ", which ".join(f"depends on claim {number}" for number in reversed(claim.chain[:-1]))
+        rows.append(plain(lines(str(claim.number or "Abstract"), above), claim.text))
+    return Table("The claims" if len(rows) > 1 else "The claim", {"Claim": 14, "Text": 116}, rows)
 
 
 def overview(chart: Chart) -> Table:
     """The status of every cell, with the searcher's verdict in its place where there is one."""
     rows = [
-        plain(label(element), _opening(element.text)) + [_standing(c.cells[index]) for c in chart.documents]
-        for index, element in enumerate(chart.elements)
+        plain(label, _opening(element.text)) + [_standing(c.cells[index]) for c in chart.documents]
+        for index, (label, element) in enumerate(zip(labels(chart), chart.elements, strict=True))
     ]
     names = (column.id + (f" ({column.category})" if column.category else "") for column in chart.documents)
     note = "Capitals are the searcher's verdicts. The rest are the machine's suggestions, and unconfirmed."
-    return Table("Overview", {"Element": 10, "Opening words": 40} | dict.fromkeys(names, 20), rows, note)
+    return Table("Overview", {"Element": 25, "Opening words": 64} | dict.fromkeys(names, 22), rows, note)
 
 
 def overviews(chart: Chart, documents_each: int = 6) -> list[Table]:
@@ -109,13 +110,13 @@ def overviews(chart: Chart, documents_each: int = 6) -> list[Table]:
 def charted(chart: Chart, column: Column) -> Table:
     rows = [
         [
-            *plain(label(element), element.text),
-            TableCell(suggestion(cell), "plain" if cell.status == "not found" else "suggestion"),
-            TableCell(finding(cell), "finding"),
+            *plain(label, element.text),
+            TableCell(suggestion(cell), "lead" if cell.passage else "plain"),
+            finding(cell.review),
         ]
-        for element, cell in zip(chart.elements, column.cells, strict=True)
+        for label, element, cell in zip(labels(chart), chart.elements, column.cells, strict=True)
     ]
-    columns = {"Element": 8, "Claim text": 28, MACHINE: 42, USER: 24}
+    columns = {"Element": 9, "Claim text": 19, MACHINE: 44, USER: 30}
     return Table(heading(column), columns, rows, own_page=True)
 
 
@@ -124,13 +125,13 @@ def cells(chart: Chart) -> Table:
     names = (
         "element element_text document art machine_status machine_reason machine_location machine_passage "
         "confirmed_verdict confirmed_location confirmed_passage searcher_comment searcher_category "
-        "machine_background machine_notes"
+        "machine_background machine_notes machine_lacks depends_on"
     )
     rows = [
-        plain(label(element), element.text, column.id, _art(column), *_machine(cell), *_user(cell))
-        + plain(
-            column.category, "yes" if cell.passage and cell.passage.background else "", lines(*cell.notes)
-        )
+        plain(element.label + " (added)" * element.added + " (known)" * element.known, element.text)
+        + plain(column.id, _art(column), *_machine(cell), *_user(cell), column.category)
+        + plain("yes" if cell.passage and cell.passage.background else "", lines(*cell.notes))
+        + plain(", ".join(cell.lacks), in_runs(sorted(element.refers_to)))
         for column in chart.documents
         for element, cell in zip(chart.elements, column.cells, strict=True)
     ]
@@ -138,31 +139,32 @@ def cells(chart: Chart) -> Table:
 
 
 def appendices(chart: Chart) -> list[Table]:
-    return [documents(chart), leads(chart), record(chart), searches(chart), coverage(chart), key()]
+    last = [searches(chart), coverage(chart), key(chart), *further_findings(chart)]
+    return [documents(chart), leads(chart), record(chart), *last]
 
 
 def documents(chart: Chart) -> Table:
     columns = {
-        "Document": 22,
-        "Title and applicant": 40,
-        "Dates": 25,
-        "Status": 36,
-        "Elements": 28,
-        "Searcher's view": 32,
+        "Document": 25,
+        "Title and applicant": 38,
+        "Dates": 27,
+        "Status": 30,
+        "Elements": 24,
+        "Searcher's view": 50,
     }
     rows = []
     for column in chart.documents:
-        dates = {"published": column.published, "filed": column.filed, "priority": column.priority}
-        statuses = [cell.status for cell in column.cells]
-        counts = (f"{statuses.count(name)} {name}" for name in ("found", "possible", "conflicts"))
-        confirmed = sum(bool(cell.review and cell.review.verdict == "disclosed") for cell in column.cells)
+        published = column.published or column.published_in
+        dates = {"published": published, "filed": column.filed, "priority": column.priority}
+        other = column.published_as
+        earlier = other and f"The publication that counts is {other.id}, of {other.published}."
         rows.append(
             plain(
                 column.id,
                 lines(column.title, *column.applicants),
                 lines(*(f"{name} {day}" for name, day in dates.items() if day)),
-                lines(column.art, column.art_note, column.note),
-                lines(f"Machine: {', '.join(counts)}", f"Searcher: {confirmed} disclosed"),
+                lines(_STATUSES.get(_art(column) or ""), earlier or None, _TEXT_HELD.get(column.read)),
+                _tally(column),
                 lines(column.category and f"Category {column.category}", column.comment),
             )
         )
@@ -170,119 +172,84 @@ def documents(chart: Chart) -> Table:
 
 
 def leads(chart: Chart) -> Table:
-    columns = {
-        "Main document": 22,
-        "With": 22,
-        "Elements": 20,
-        "Which adds": 20,
-        "Still missing": 20,
-        "Note": 44,
-    }
-    several = len(chart.claims) > 1
-    rows = [
-        plain(
-            *pair.documents,
-            f"{pair.covered} of {pair.of}" + f" in claim {pair.claim}" * several,
-            *(", ".join(pair.adds), ", ".join(pair.missing) or "none", pair.note),
-        )
-        for pair in best_pairs(chart)
-    ]
-    basis = "A machine's leads, from the searcher's verdicts where given and from found cells elsewhere."
+    """One row for each claim and main document. Those that stand alone cover the same, and share a row."""
+    rows = []
+    for _, group in groupby(best_pairs(chart), lambda lead: (lead.claim, lead.documents[:-1])):
+        found = list(group)
+        first = found[0]
+        mains, said, caveats = zip(*((one.documents[0], _lead(one), one.note) for one in found), strict=True)
+        alone = f"{first.covered - len(first.adds)} of {first.of}"
+        named, told = lines(*dict.fromkeys(mains)), lines(*dict.fromkeys(said + caveats))
+        rows.append(plain(None if chart.disclosure else first.claim, named, alone, told))
+    columns = {"Claim": 8, "Main document": 22, "Elements it covers": 18, "What other documents add": 110}
+    basis = "An element counts by the searcher's verdict, or else if the machine found it."
     return Table("Leads for inventive step", columns, rows, f"{basis} {chart.lead_note or ''}".strip())
 
 
-def category_key() -> Table:
-    return Table("Key", {"Mark": 18, "Meaning": 110}, [plain(*entry) for entry in _CATEGORIES.items()])
-
-
-def key() -> Table:
-    marks = [[_shaded(mark), TableCell(meaning)] for mark, meaning in _MARKS.items()]
-    categories = category_key()
-    return replace(categories, rows=categories.rows + marks)
-
-
-def warnings(chart: Chart) -> list[str]:
-    of_documents = (column.warning for column in chart.documents if column.warning)
-    return list(dict.fromkeys([*chart.warnings, *of_documents]))
-
-
-def method(chart: Chart) -> Table:
-    """The part of the search record that says how the chart was made."""
-    made = chart.record
-    thresholds = {"found": made.threshold, "possible": made.possible_threshold}
+def further_findings(chart: Chart) -> list[Table]:
+    """No table if there are none."""
     rows = [
-        plain("Model", made.model),
-        *(plain(f"Threshold for “{name}”", f"{score:.3f}") for name, score in thresholds.items() if score),
-        plain("Searches recorded", len(made.searches)),
-        plain("Drawings", "Drawings were not searched."),
+        [*plain(one.document, one.claim, one.element), finding(one.review)] for one in chart.further_findings
     ]
-    return Table("Search record", {"Item": 26, "Value": 110}, rows)
+    note = "They concern an earlier wording, or a claim or document that has no chart here."
+    columns = {"Document": 22, "Claim": 8, "Claim text": 44, USER: 90}
+    return [Table("Further findings", columns, rows, note)] if rows else []
 
 
-def record(chart: Chart, *, with_claims: bool = True) -> Table:
+def key(chart: Chart) -> Table:
+    """Only the marks that this chart has."""
+    categories = {column.category for column in chart.documents}
+    rows = [plain(f"Category {name}", text) for name, text in _CATEGORIES.items() if name in categories]
+    used = {mark for column in chart.documents for cell in column.cells for mark in _marks(cell)}
+    rows += [[_shaded(mark), TableCell(meaning)] for mark, meaning in _MARKS.items() if mark in used]
+    return Table("Key", {"Mark": 18, "Meaning": 110}, rows)
+
+
+def record(chart: Chart) -> Table:
+    prefix = "" if chart.disclosure else "Text of claim "
     rows = [plain(*fact) for fact in facts(chart).items()]
-    if with_claims:
-        prefix = "" if chart.disclosure else "Text of claim "
-        rows += [plain(prefix + number.text, claim.text) for number, claim in claims(chart).rows]
-    how = method(chart)
-    return replace(how, rows=rows + how.rows + [plain("Warning", text) for text in warnings(chart)])
+    rows += [plain(prefix + number.text, claim.text) for number, claim in claims(chart).rows]
+    rows += [plain("Please note", text) for text in chart.record.notes]
+    return Table("Search record", {"Item": 26, "Value": 110}, [*rows, plain("Model", chart.record.model)])
 
 
-def searches(chart: Chart) -> Table:
-    columns = {
-        "Search": 24,
-        "Claim": 40,
-        "Keywords": 40,
-        "Filters": 36,
-        "Matched": 14,
-        "Read": 10,
-        "Model": 30,
-    }
-    charted_texts = {claim.text for claim in chart.claims}
-    rows = [
-        plain(
-            lines(run.name, f"{run.at.astimezone():%Y-%m-%d %H:%M %Z}"),
-            "as charted" if run.claim in charted_texts else run.claim,
-            *(run.query, "; ".join(run.filters), f"{'more than ' * run.matched_more}{run.matched:,}"),
-            *(f"{run.reranked:,}{'' if run.final else ' (cancelled)'}", run.model or "none"),
-        )
-        for run in chart.record.searches
-    ]
-    return Table("Searches run", columns, rows)
+def notes(chart: Chart) -> list[Table]:
+    """No table if there are none."""
+    return [paragraphs("Please note", *chart.record.notes)] if chart.record.notes else []
 
 
-def coverage(chart: Chart) -> Table:
-    names = (
-        "Office",
-        "Documents",
-        "First published",
-        "Last published",
-        "Without description",
-        "Not in English",
+def _lead(lead: Lead) -> str:
+    missing = f" Still missing: {', '.join(lead.missing)}." if lead.missing else ""
+    if not lead.adds:
+        return f"No other document adds an element.{missing}" if missing else "It covers every element alone."
+    return (
+        f"{lead.documents[-1]} adds {', '.join(lead.adds)}, which makes {lead.covered} of {lead.of}.{missing}"
     )
-    rows = [
-        plain(
-            *office.model_dump().values(),
-            lines(
-                *(
-                    _gaps(series, days)
-                    for series, days in chart.record.missing_weeks.items()
-                    if days and series.split()[0] == office.office
-                )
-            ),
-        )
-        for office in chart.record.coverage
-    ]
-    note = "The first and last dates do not mean that everything between them is in the store."
-    return Table("Coverage of the store", dict.fromkeys(names, 16) | {"Missing weeks": 60}, rows, note)
 
 
-def _gaps(series: str, days: Sequence[date]) -> str:
-    """The longest gaps are named."""
-    found = gaps(days)
-    named = list(map(gap_in_words, sorted(sorted(found, key=len, reverse=True)[:GAPS_NAMED])))
-    more = [f"and {len(found) - GAPS_NAMED:,} shorter gaps"] if len(found) > GAPS_NAMED else []
-    return f"{series}, {len(days):,} missing: {', '.join(named + more)}"
+def _tally(column: Column) -> str:
+    """Each element is counted once, as in the overview."""
+    standings: list[str] = [cell.verdict or cell.status for cell in column.cells]
+    counts = ((standings.count(mark), mark) for mark in _MARKS)
+    return lines(*(f"{count} {mark}" for count, mark in counts if count))
+
+
+def _marks(cell: Cell) -> Iterator[str | None]:
+    yield from (cell.status, cell.verdict, "background" if cell.passage and cell.passage.background else None)
+
+
+def _dependence(element: Element) -> str | None:
+    numbers = sorted(element.refers_to) or ([element.depends_on] if element.depends_on else [])
+    return f"depends on claim{'s' * (len(numbers) > 1)} {in_runs(numbers)}" if numbers else None
+
+
+def _quoted(text: str) -> str:
+    return f"“{' '.join(text.split())}”"
+
+
+def _place(cited: CitedPassage) -> str:
+    caveat = "quotation unchecked" if cited.check == "unchecked" else _SOURCES.get(cited.source or "")
+    return f"{cited.location} ({caveat})".strip() if caveat else cited.location
 
 
 def _status(cell: Cell) -> str:
@@ -291,8 +258,8 @@ def _status(cell: Cell) -> str:
 
 def _standing(cell: Cell) -> TableCell:
     """A passage that is only background counts in no lead, and so gets no colour."""
-    if cell.review and (verdict := cell.review.verdict):
-        return _shaded(verdict)._replace(text=verdict.upper())
+    if cell.verdict:
+        return TableCell(cell.verdict.upper(), cell.verdict)
     return TableCell(_status(cell)) if cell.passage and cell.passage.background else _shaded(cell.status)
 
 
@@ -307,8 +274,8 @@ def _machine(cell: Cell) -> tuple[str | None, ...]:
 
 def _user(cell: Cell) -> tuple[str | None, ...]:
     review = cell.review or Review()
-    verdict = review.verdict or (finding(cell) and "no verdict")
-    locations, passages = ([one.location for one in review.cited], [one.passage for one in review.cited])
+    verdict = review.verdict or (finding(review).text and "no verdict")
+    locations, passages = ([_place(one) for one in review.cited], [one.passage for one in review.cited])
     return verdict, lines(*locations), lines(*passages), review.comment
 
 
@@ -316,6 +283,6 @@ def _art(column: Column) -> str | None:
     return "not prior art" if column.too_late else column.art or ("undated" if column.undated else None)
 
 
-def _opening(text: str, count: int = 12) -> str:
+def _opening(text: str, count: int = 10) -> str:
     words = text.split()
     return " ".join(words[:count]) + " …" * (len(words) > count)

@@ -3,17 +3,15 @@
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from plugin_api.api.chart import Chart
+from plugin_api.api.chart import Chart, Column
 from plugin_api.api.record import SearchRun
 from plugin_api.reports import chart_tables as tables
+from plugin_api.reports import record_tables
 from plugin_api.reports.printable import page
 from plugin_api.reports.sheets import csv_file
-from plugin_api.reports.table import Table, TableCell, lines, plain
+from plugin_api.reports.table import Table, TableCell, lines, paragraphs, plain
 
 TITLE = "Prior-art search report"
-_SCOPE = (
-    "Only the text of the documents in the store was searched. No search can show that no other art exists."
-)
 
 
 class MarkedDocument(NamedTuple):
@@ -32,11 +30,11 @@ def marks_list(marks: list[MarkedDocument]) -> bytes:
 
 
 def searches_list(searches: list[SearchRun]) -> bytes:
-    names = "search run_at claim keywords filters matched matched_more read model finished"
+    names = "search run_at claim keywords filters matched matched_more read model finished shown"
     rows = []
     for run in searches:
         asked = [run.name, run.at.isoformat(timespec="seconds"), run.claim, run.query, "; ".join(run.filters)]
-        rows.append([*asked, run.matched, run.matched_more, run.reranked, run.model, run.final])
+        rows.append([*asked, run.matched, run.matched_more, run.reranked, run.model, run.final, run.shown])
     return csv_file([names.split(), *rows])
 
 
@@ -48,8 +46,7 @@ def report(
     name: str,
 ) -> bytes:
     """`uncharted` gives the reason for each relevant document that is not in the chart."""
-    facts, sections = tables.facts(chart), _sections(chart, summary, uncharted)
-    facts["Date of the report"] = facts.pop("Date of the chart")
+    facts, sections = record_tables.facts(chart, "report"), _sections(chart, summary, uncharted)
     if format == "html":
         return page(TITLE, facts, sections, name)
     from plugin_api.reports import word  # python-docx is slow to import
@@ -58,36 +55,44 @@ def report(
 
 
 def _sections(chart: Chart, summary: str, uncharted: dict[MarkedDocument, str]) -> list[Table]:
-    has_claim, warnings = bool(chart.elements), tables.warnings(chart)
+    has_claim, key = bool(chart.elements), tables.key(chart)
+    has_charts = has_claim and chart.documents
     sections = [
-        summary and _paragraphs("Summary", summary),
-        has_claim and tables.claims(chart),
-        warnings and _paragraphs("Please note", *warnings),
+        summary and paragraphs("Summary", summary),
+        *tables.notes(chart),
         tables.documents(chart) if has_claim else _without("Elements", tables.documents(chart)),
         uncharted and _uncharted(uncharted),
-        *(_charts(chart) if has_claim and chart.documents else [tables.category_key()]),
-        tables.searches(chart),
-        tables.coverage(chart),
-        replace(tables.method(chart), note=_SCOPE) if has_claim else _paragraphs("Scope", _SCOPE),
+        has_claim and tables.claims(chart),
+        *([*tables.overviews(chart), tables.leads(chart)] if has_charts else []),
+        key.rows and key,
+        *(part for column in chart.documents if has_claim for part in _charted(chart, column)),
+        *tables.further_findings(chart),
+        record_tables.searches(chart),
+        record_tables.coverage(chart),
     ]
     return [section for section in sections if isinstance(section, Table)]
 
 
-def _paragraphs(title: str, *texts: str) -> Table:
-    return Table(title, {"": 1}, [plain(text) for text in texts])
-
-
-def _charts(chart: Chart) -> list[Table]:
-    leads = [tables.leads(chart)] if len(chart.documents) > 1 else []
-    charted = (_balanced(tables.charted(chart, column)) for column in chart.documents)
-    return [*tables.overviews(chart), *leads, tables.key(), *charted]
+def _charted(chart: Chart, column: Column) -> list[Table]:
+    """The claims on which the searcher has said nothing follow the others, with no empty column."""
+    whole = tables.charted(chart, column)
+    claims = [element.claim for element in chart.elements]
+    reviewed = {claim for claim, cell in zip(claims, column.cells, strict=True) if cell.review} or set(claims)
+    own, rest = (
+        [row for claim, row in zip(claims, whole.rows, strict=True) if (claim in reviewed) == wanted]
+        for wanted in (True, False)
+    )
+    note = "The searcher has not reviewed these claims against this document."
+    columns = {"Element": 12, "Claim text": 46, tables.MACHINE: 70}
+    others = Table(whole.title, columns, [row[:-1] for row in rest], note)
+    return [_balanced(replace(whole, rows=own)), *([others] if rest else [])]
 
 
 def _balanced(charted: Table) -> Table:
     """The machine's column and the searcher's share their width by how much each has to say."""
     machine, searcher = (sum(len(row[place].text) for row in charted.rows) for place in (-2, -1))
     both = charted.columns[tables.MACHINE] + charted.columns[tables.USER]
-    width = round(both * min(max(searcher / (machine + searcher), 0.25), 0.6))
+    width = round(both * min(max(searcher / (machine + searcher), 0.25), 0.7))
     columns = charted.columns | {tables.MACHINE: both - width, tables.USER: width}
     rows = [[*rest, found if found.text else TableCell("not reviewed")] for *rest, found in charted.rows]
     return replace(charted, columns=columns, rows=rows)

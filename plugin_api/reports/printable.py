@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from importlib.resources import files
 
-from plugin_api.reports.table import CellStyle, Table, TableCell, plain
+from plugin_api.reports.table import FILLS, Table, TableCell, plain
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -19,23 +19,24 @@ _PAGE = """<!doctype html>
 {sections}
 </html>
 """
-_CLASSES: dict[CellStyle, str] = {
-    "found": "found",
-    "possible": "possible",
-    "conflicts": "conflicts",
-    "disclosed": "disclosed",
-    "partly disclosed": "possible",
-}
+_CHARACTERS_KEPT_TOGETHER = 700
+"""A row with a longer cell may run over the end of a page."""
+_COLOURS = "".join(
+    f".{style.replace(' ', '-')} {{ background: #{fill}; }}\n" for style, fill in FILLS.items()
+)
 # Dates and publication numbers, which a browser would break at a hyphen or wherever a line ends.
 _UNBROKEN = re.compile(r"\b(?:\d{4}-\d\d-\d\d|[A-Z]{2}[\d/]{5,14}(?:[A-Z]\d?)?)\b")
 
 
 def page(title: str, facts: Mapping[str, str], sections: Sequence[Table], name: str) -> bytes:
     """A browser offers `name` as the name of the PDF."""
+    whose = " · ".join(filter(None, (title, facts.get("Client"), facts.get("Matter"))))[:140]
+    escaped = "".join(f"\\{ord(character):06x}" for character in " ".join(whose.split()))
+    footer = f'@page {{ @bottom-left {{ content: "{escaped}"; }} }}'
     return _PAGE.format(
         name=escape(name),
         title=escape(title),
-        style=files(__package__).joinpath("printable.css").read_text(),
+        style=files(__package__).joinpath("printable.css").read_text() + _COLOURS + footer,
         facts="".join(f"<li>{fact}: {_text(value)}</li>" for fact, value in facts.items()),
         sections="\n".join(map(_section, sections)),
     ).encode()
@@ -50,16 +51,18 @@ def _section(table: Table) -> str:
     title = f'<tr><th class="title" {span}><h2>{_text(table.title)}</h2>{note}</th></tr>'
     head = title + (_row("th", plain(*table.columns)) if table.rows and any(table.columns) else "")
     body = "\n".join(_row("td", row) for row in table.rows) or f"<tr><td {span}>None.</td></tr>"
-    kind = "charted" if table.own_page else ""
+    length = sum(100 + len(cell.text) for row in table.rows for cell in row[-1:])
+    kind = "charted" if table.own_page else "short" if length < 3 * _CHARACTERS_KEPT_TOGETHER else ""
     return f'<section class="{kind}"><table>{widths}<thead>{head}</thead>\n{body}</table></section>'
 
 
 def _row(tag: str, cells: Sequence[TableCell]) -> str:
     parts = []
     for text, style in cells:
-        shade = f' class="{_CLASSES[style]}"' if style in _CLASSES else ""
+        shade = f' class="{style.replace(" ", "-")}"' if style != "plain" else ""
         parts.append(f"<{tag}{shade}>{_text(text)}</{tag}>")
-    return f"<tr>{''.join(parts)}</tr>"
+    kind = ' class="long"' if any(len(cell.text) > _CHARACTERS_KEPT_TOGETHER for cell in cells) else ""
+    return f"<tr{kind}>{''.join(parts)}</tr>"
 
 
 def _text(text: str) -> str:

@@ -4,9 +4,19 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 CellStyle = Literal[
-    "plain", "found", "possible", "conflicts", "disclosed", "partly disclosed", "suggestion", "finding"
+    "plain", "lead", "found", "possible", "conflicts", "disclosed", "partly disclosed", "not disclosed"
 ]
-"""After "plain" come the shades of a status or a verdict, then the machine's words and the searcher's."""
+"""In all but "plain" the first line is bold. The statuses and the verdicts also have a colour."""
+
+FILLS: dict[CellStyle, str] = {
+    "found": "E3EDF9",
+    "possible": "F1F3F5",
+    "conflicts": "F1E6F5",
+    "disclosed": "D9EFDE",
+    "partly disclosed": "FFF3D1",
+    "not disclosed": "FBE0DC",
+}
+"""Green, amber and red are the searcher's alone."""
 
 
 class TableCell(NamedTuple):
@@ -32,3 +42,7 @@ def plain(*values: object) -> list[TableCell]:
 
 def lines(*texts: str | None) -> str:
     return "\n".join(filter(None, texts))
+
+
+def paragraphs(title: str, *texts: str) -> Table:
+    return Table(title, {"": 1}, [plain(text) for text in texts])

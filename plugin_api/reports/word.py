@@ -17,20 +17,12 @@ from docx.shared import Mm, Pt, RGBColor
 from lxml.etree import SubElement
 
 from plugin_api.api.record import ChartHeading
-from plugin_api.reports.table import CellStyle, Table
+from plugin_api.reports.table import FILLS, Table
 
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = Mm(297), Mm(210), Mm(17)
 _PADDING = Pt(4)
 _TEXT_WIDTH = Mm(297 - 2 * 17)
-_INK, _NAVY, _GREY, _RULE, _GREEN = "14202C", "1B3A5C", "4B5866", "D5D9DE", "EEF6F0"
-_FILLS: dict[CellStyle, str] = {
-    "found": "DDEAF8",
-    "possible": "FFF3D1",
-    "conflicts": "FBE0DC",
-    "disclosed": "CBE7D2",
-    "partly disclosed": _GREEN,
-    "finding": _GREEN,
-}
+_INK, _NAVY, _GREY, _RULE = "14202C", "1B3A5C", "4B5866", "D5D9DE"
 _LINES_KEPT_TOGETHER = 20
 """A row or a table up to this height stays on one page. Word cuts off an unsplit row that is too long."""
 
@@ -69,10 +61,10 @@ def document(title: str, facts: Mapping[str, str], tables: Sequence[Table], whos
         )
         line.add_run(f"{name}\t").font.color.rgb = RGBColor.from_string(_GREY)
         line.add_run(_clean(value))
-    for before, table in zip([None, *tables], tables, strict=False):
+    for table in tables:
         # Word would join two tables that touch.
         gap = word.add_paragraph(style="Gap")
-        gap.paragraph_format.page_break_before = table.own_page or bool(before and before.own_page)
+        gap.paragraph_format.page_break_before = table.own_page
         gap._p.addnext(_table(table))
     word.add_paragraph(style="Gap")
     out = io.BytesIO()
@@ -131,8 +123,8 @@ def _table(table: Table) -> Any:
         for place, ((text, style), width) in enumerate(zip(cells, widths, strict=True)):
             first, *rest = text.splitlines() or [""]
             is_label = place == 0 and len(widths) > 1
-            opening = "CellLead" if is_label or style in ("suggestion", "finding") else "Cell"
-            _add_cell(row, [(opening, first), *(("Cell", line) for line in rest)], [width], _FILLS.get(style))
+            opening = "CellLead" if is_label or style != "plain" else "Cell"
+            _add_cell(row, [(opening, first), *(("Cell", line) for line in rest)], [width], FILLS.get(style))
     if sum(heights) <= _LINES_KEPT_TOGETHER:
         for looks in grid.xpath("w:tr[position() < last()]//w:pPr"):
             _add(looks, "keepNext")

@@ -41,8 +41,11 @@ declare global {
     type Outcome = Reply<"matters/change">["outcomes"][number];
     /** A search's request is kept without its defaults. */
     type SavedSearch = Complete<Omit<Sent["search"], "request">> & Pick<Sent["search"], "request">;
+    /** A citation has a source only if one is declared. */
+    type Citation = Complete<Omit<Sent["citation"], "source">> & Pick<Sent["citation"], "source">;
     /** The value of each kind of entry. A mark is complete only once the server has it. */
-    type Values = Complete<Omit<Sent, "search" | "mark">> & Pick<Sent, "mark"> & { search: SavedSearch };
+    type Values = Complete<Omit<Sent, "search" | "mark" | "citation">> &
+      Pick<Sent, "mark"> & { search: SavedSearch; citation: Citation };
     type Kind = keyof Values;
     type Key<K extends Kind = Kind> = [K, ...string[]];
 

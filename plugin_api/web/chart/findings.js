@@ -1,5 +1,5 @@
 // The user's own findings on an element in a document: a verdict, citations and a comment.
-// They are saved under the element's text, so no rebuilding of the chart can lose them.
+// They are saved under the name that the server gives the element's row, so no rebuilding of the chart can lose them.
 
 import { all, get, set } from "../matter/entries.js";
 import { h } from "../ui/dom.js";
@@ -11,6 +11,20 @@ export const VERDICTS = {
   "partly disclosed": "Partly",
   "not disclosed": "Not disclosed",
 };
+
+/** @type {Record<NonNullable<Api.Values["citation"]["source"]> | "", string>} */
+export const SOURCES = {
+  "": "The document's own words",
+  translation: "My own translation",
+  drawing: "Taken from a drawing",
+};
+
+/**
+ * Whether the server has this quotation without having compared it with the document.
+ * @param {Api.Values["citation"]} citation @param {Api.Cell} [cell]
+ */
+export const isUnchecked = ({ passage, source }, cell) =>
+  !source && Boolean(cell?.review?.citations.some((one) => one.check === "unchecked" && one.passage === passage));
 
 /**
  * Citations are in the order in which they were made.
@@ -30,17 +44,21 @@ export function findingOf(id, element) {
   return { verdict: get("verdict", id, element), remark: get("remark", id, element), citations };
 }
 
-/** @param {ReturnType<typeof findingOf>} finding @param {string} [suggested] */
-export function findingSummary({ verdict, remark, citations }, suggested) {
+/** @param {ReturnType<typeof findingOf>} finding @param {Api.Cell} [cell] */
+export function findingSummary({ verdict, remark, citations }, cell) {
   const cited = citations.map(({ value }) => value).filter(({ location, passage }) => location || passage);
   /** @param {Api.Values["citation"]} citation */
-  const citation = ({ location, passage }) => h("span.quote", h("b", location), " ", passage !== suggested && passage);
+  const quote = (citation) => {
+    const { location, passage, source } = citation;
+    const caveat = source ? SOURCES[source].toLowerCase() : isUnchecked(citation, cell) && "unchecked";
+    return h("span.quote", h("b", location), caveat && ` (${caveat})`, " ", passage !== cell?.passage?.text && passage);
+  };
   return (
     (verdict || remark || cited.length > 0) &&
     h(
       `span.finding.${verdict?.split(" ")[0] ?? "open"}`,
       h("b", `You: ${verdict ?? "no verdict"}`),
-      cited.map(citation),
+      cited.map(quote),
       remark && h("i", remark),
     )
   );

@@ -26,8 +26,8 @@ let stop = [0, 0];
 /** @param {number} index @param {unknown[]} list */
 const clamp = (index, list) => Math.max(0, Math.min(index, list.length - 1));
 
-/** @param {Api.Chart} chart */
-export function grid({ claims, elements, documents }) {
+/** @param {Api.Chart} chart @param {string[]} rowNames */
+export function grid({ claims, elements, documents }, rowNames) {
   stop = [clamp(stop[0], elements), clamp(stop[1], documents)];
 
   /** @param {KeyboardEvent & {target: Element, currentTarget: Element}} event */
@@ -52,7 +52,7 @@ export function grid({ claims, elements, documents }) {
         element.known && h("span.badge", "known part"),
         h("p", element.text),
       ),
-      documents.map((column, j) => h("td", { key: column.id }, cell(column, element, [i, j]))),
+      documents.map((column, j) => h("td", { key: column.id }, cell(column, element, rowNames[i], [i, j]))),
     ),
   ];
   const claimText = claims.map(({ text }) => text).join("\n");
@@ -66,7 +66,7 @@ export function grid({ claims, elements, documents }) {
         h(
           "tr",
           h("th", { scope: "col" }, h("small", "Element")),
-          documents.map((column) => columnHead(column, elements, claimText)),
+          documents.map((column) => columnHead(column, rowNames, claimText)),
         ),
       ),
       h("tbody", { onkeydown }, elements.map(row)),
@@ -84,10 +84,10 @@ function claimHeading({ claim, depends_on }, columns) {
   );
 }
 
-/** @param {Api.Column} column @param {Api.Element[]} elements @param {string} claim */
-function columnHead(column, elements, claim) {
+/** @param {Api.Column} column @param {string[]} rowNames @param {string} claim */
+function columnHead(column, rowNames, claim) {
   const found = column.cells.filter(({ status }) => status === "found").length;
-  const confirmed = elements.filter(({ text }) => get("verdict", column.id, text) === "disclosed").length;
+  const confirmed = rowNames.filter((name) => get("verdict", column.id, name) === "disclosed").length;
   const comment = get("comment", column.id);
   return h(
     "th",
@@ -112,8 +112,8 @@ function columnHead(column, elements, claim) {
   );
 }
 
-/** @param {Api.Column} column @param {Api.Element} element @param {number[]} place */
-function cell(column, element, place) {
+/** @param {Api.Column} column @param {Api.Element} element @param {string} rowName @param {number[]} place */
+function cell(column, element, rowName, place) {
   const cell = column.cells[place[0]];
   const { passage } = cell;
   function onfocus() {
@@ -124,7 +124,7 @@ function cell(column, element, place) {
     type: "button",
     tabindex: `${place}` === `${stop}` ? 0 : -1,
     onfocus,
-    onclick: () => reviewCell(column, element, cell),
+    onclick: () => reviewCell(column, element, rowName, cell),
   };
   return h(
     `button.cell.${statusKind(cell.status)}`,
@@ -135,6 +135,6 @@ function cell(column, element, place) {
       passage && h("span.quote", h("b.location", passage.location), " ", marked(passage.text, passage.matches)),
       cellNotes(cell),
     ]),
-    findingSummary(findingOf(column.id, element.text), passage?.text),
+    findingSummary(findingOf(column.id, rowName), cell),
   );
 }

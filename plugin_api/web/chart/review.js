@@ -1,13 +1,16 @@
 // The dialogs for a finding and for a comment on a document. Each keystroke is saved, and Cancel takes them back.
 
-import { get, same, set } from "../matter/entries.js";
+import { get, refusalOf, same, set } from "../matter/entries.js";
+import { callMatter, saveAll } from "../matter/saving.js";
 import { savingTroubles } from "../matter/troubles.js";
 import { openReader } from "../reader/reader.js";
-import { ask } from "../ui/dialogs.js";
+import { Problem } from "../server/problems.js";
+import { ask, attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { button, marked, segments, textField } from "../ui/parts.js";
+import { button, failure, marked, segments, select, textField } from "../ui/parts.js";
+import { charting, matterChart, resumeCharting } from "./building.js";
 import { cellNotes, statusLabel } from "./cells.js";
-import { findingOf, newCitationKey, VERDICTS } from "./findings.js";
+import { findingOf, isUnchecked, newCitationKey, SOURCES, VERDICTS } from "./findings.js";
 
 /** @import { EntryOf } from "../matter/entries.js" */
 /** @import { Child } from "../ui/dom.js" */
@@ -28,13 +31,15 @@ async function editEntries(title, body, options) {
     set(key, value);
     edits.set(key.join("\n"), { key, before, after: get(...key) });
   }
-  if ((await ask(title, () => [savingTroubles(), body(edit)], ["Cancel", "Done"], options)) !== "Cancel") return;
+  // A refused quotation is told beside its field, where it does not move the text that is being typed.
+  const describe = () => [savingTroubles(({ key, refused }) => key[0] !== "citation" || !refused), body(edit)];
+  if ((await ask(title, describe, ["Cancel", "Done"], options)) !== "Cancel") return;
   for (const { key, before, after } of edits.values()) if (same(after, get(...key))) set(key, before);
 }
 
-/** @param {Api.Column} column @param {Api.Element} element @param {Api.Cell} cell */
-export function reviewCell(column, element, cell) {
-  const about = /** @type {const} */ ([column.id, element.text]);
+/** @param {Api.Column} column @param {Api.Element} element @param {string} rowName @param {Api.Cell} cell */
+export function reviewCell(column, element, rowName, cell) {
+  const about = /** @type {const} */ ([column.id, rowName]);
   const quote = cell.passage ?? cell.nearest;
   return editEntries(
     `${element.label} in ${column.id}`,
@@ -44,6 +49,8 @@ export function reviewCell(column, element, cell) {
       const cite = (citation) => edit(newCitationKey(...about), citation);
       const read = () =>
         openReader(column, { piece: quote?.piece, quote: quote?.text, claim: element.text, onCite: cite });
+      const { chart, row_names = [] } = charting.state ?? {};
+      const latest = chart?.documents.find(({ id }) => id === column.id)?.cells[row_names.indexOf(rowName)];
       const isCited = citations.some(({ value }) => value.passage === quote?.text);
       return [
         h("p.prose", element.text),
@@ -64,7 +71,7 @@ export function reviewCell(column, element, cell) {
         ),
         h("h3", "Your finding"),
         segments("Verdict", VERDICTS, verdict ?? "", (value) => edit(["verdict", ...about], value)),
-        citations.map((citation, i) => citationFields(citation, i + 1, edit)),
+        citations.map((citation, i) => citationFields(citation, i + 1, edit, latest)),
         h(
           "div.tools",
           button("Type a citation", () => cite({ location: "", passage: "" }), "link"),
@@ -76,9 +83,11 @@ export function reviewCell(column, element, cell) {
   );
 }
 
-/** @param {EntryOf<"citation">} entry @param {number} number @param {typeof set} edit */
-function citationFields({ key, value }, number, edit) {
-  /** @param {string} label @param {keyof typeof value} name @param {FieldOptions} options */
+/** @param {EntryOf<"citation">} entry @param {number} number @param {typeof set} edit @param {Api.Cell} [cell] */
+function citationFields({ key, value }, number, edit, cell) {
+  const { source, ...cited } = value;
+  const refusal = refusalOf(key);
+  /** @param {string} label @param {keyof typeof cited} name @param {FieldOptions} options */
   const field = (label, name, options) =>
     textField(label, value[name], (text) => edit(key, { ...value, [name]: text }), options);
   return h(
@@ -87,7 +96,33 @@ function citationFields({ key, value }, number, edit) {
     field("Where it stands", "location", { placeholder: "[0042], or column 3, lines 10–24" }),
     button("Remove", () => edit(key, null), "link"),
     field("Passage", "passage", { tag: "textarea.prose", rows: 2 }),
+    h(
+      "div.tools",
+      select(SOURCES, source ?? "", (source) => edit(key, source ? { ...cited, source } : cited), {
+        "aria-label": "What the passage is",
+      }),
+      isUnchecked(value, cell) && [
+        h("small", "This quotation is unchecked."),
+        button("Check it", () => check(key, value), "link"),
+      ],
+    ),
+    refusal && failure({ message: `Not saved. ${refusal}` }),
   );
+}
+
+/**
+ * The server checks each quotation that it is sent.
+ * @param {Api.Key<"citation">} key @param {Api.Values["citation"]} value
+ */
+function check(key, value) {
+  return attempt("The quotation is still unchecked", async () => {
+    await saveAll();
+    await callMatter("change", { changes: [{ key, value }] });
+    const cells = (await matterChart()).chart.documents.find(({ id }) => id === key[1])?.cells;
+    if (cells?.some((cell) => isUnchecked(value, cell)))
+      throw new Problem("The store's text of the document does not have it. Correct it, or say what it is.");
+    resumeCharting();
+  });
 }
 
 /** @param {Api.Column} column */

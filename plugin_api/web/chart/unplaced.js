@@ -20,16 +20,16 @@ function nearest(text, elements) {
 }
 
 /** @param {Api.MatterChart} state */
-export function unplacedFindings({ unplaced, chart: { elements } }) {
+export function unplacedFindings({ unplaced, row_names, chart: { elements } }) {
   /** @param {[string, string]} finding */
   function row([id, text]) {
     const summary = findingSummary(findingOf(id, text));
     const likeliest = nearest(text, elements);
-    /** @param {Api.Element} element */
-    const option = (element) =>
+    /** @param {Api.Element} element @param {number} i */
+    const option = (element, i) =>
       h(
         "option",
-        { value: element.text, selected: element === likeliest },
+        { value: row_names[i], selected: element === likeliest },
         `${element.label} ${element.text.slice(0, 60)}`,
       );
     /** @param {Event & {target: {elements: {target: HTMLSelectElement}}}} event */
@@ -63,7 +63,7 @@ export function unplacedFindings({ unplaced, chart: { elements } }) {
     h(
       "details.notice.unplaced",
       { open: true },
-      h("summary", `${count(rows.length, "finding")} on wording that is not in this chart: kept, but in no export`),
+      h("summary", `${count(rows.length, "finding")} on wording that is not in this chart: say where each belongs`),
       h("ul.rows", rows),
     )
   );

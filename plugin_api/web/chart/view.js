@@ -45,8 +45,8 @@ export function chartView() {
     h("div.notices", error && failure(error, resumeCharting), state && chart && notices(state, chart)),
     !idsMarked("relevant").length
       ? blank("No documents to chart yet", h("p", "Mark hits as relevant, or add a document by its number."), toSearch)
-      : chart
-        ? [grid(chart), leads(chart)]
+      : state && chart
+        ? [grid(chart, state.row_names), leads(chart)]
         : !error && h("div.skeleton"),
   );
 }
@@ -135,37 +135,33 @@ function notices(state, chart) {
 }
 
 /** @param {Api.Chart} chart */
-function leads({ pairs, lead_note, claims, documents }) {
+function leads({ pairs, lead_note, elements }) {
+  const hasSeveralClaims = elements.some(({ claim }) => claim !== elements[0].claim);
   /** @param {Api.Chart["pairs"][number]} pair */
-  const lead = ({ documents: [main, second], claim, covered, of, adds, missing, note }) =>
+  const lead = ({ documents: [main, partner], claim, covered, of, adds, missing, note }) =>
     h(
       "li",
       h("b", `${covered} of ${of}`),
       h(
         "div",
-        h("p", `${main} with ${second}`, claims.length > 1 && `, for claim ${claim}`),
+        h("p", partner ? `${main} with ${partner}` : `${main} alone`, hasSeveralClaims && `, for claim ${claim}`),
         h(
           "small",
-          `The second adds ${adds.join(", ")}. `,
+          partner && `${partner} adds ${adds.join(", ")}. `,
           missing.length > 0 && `Still missing: ${missing.join(", ")}. `,
           note,
         ),
       ),
     );
-  return (
-    documents.length > 1 &&
+  return h(
+    "section.leads",
+    h("h3", "Leads for inventive step"),
     h(
-      "section.leads",
-      h("h3", "Leads for inventive step"),
-      h(
-        "p.hint",
-        pairs.length
-          ? "Pairs that together cover the most elements. "
-          : "No two of these documents add to each other. ",
-        "A cell counts if you confirmed it, or if it is found and you gave no verdict. ",
-        lead_note,
-      ),
-      h("ol", pairs.map(lead)),
-    )
+      "p.hint",
+      pairs.length ? "The document that covers most, and those that add to it. " : "There is no lead yet. ",
+      "A cell counts if you confirmed it, or if it is found and you gave no verdict. ",
+      lead_note,
+    ),
+    h("ol", pairs.map(lead)),
   );
 }

@@ -5,13 +5,13 @@ import { all, get, set } from "../matter/entries.js";
 import { searchFor, showSearch, totalInWords } from "../search/running.js";
 import { h } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
-import { blank, button, checkbox, moment, textField, viewHeading } from "../ui/parts.js";
+import { blank, button, checkbox, count, moment, textField, viewHeading } from "../ui/parts.js";
 import { checkButton, newHitList } from "./watch.js";
 
 /** @import { EntryOf } from "../matter/entries.js" */
 /** @import { Child } from "../ui/dom.js" */
 
-const COLUMNS = ["Search", "Asked for", "Matched", "Run at", "In report", "Watch", "Combine"];
+const COLUMNS = ["Search", "Asked for", "Documents", "Run at", "In report", "Watch", "Combine"];
 
 let combination = "";
 
@@ -45,7 +45,9 @@ function combiner() {
 
 /** @param {EntryOf<"search">} entry */
 function row({ key: [, name], value: search }) {
-  const { claim, query, filters, request, final } = search;
+  const { claim, query, filters, request, final, hits } = search;
+  // A claim shares a word with nearly every record. Its search stands for the hits that it has shown.
+  const isRanked = claim && request;
   /** @param {string} operator */
   const add = (operator) => setCombination(combination.trim() ? `${combination.trim()} ${operator} ${name}` : name);
   const operators = combination.trim() ? ["AND", "OR", "NOT"] : ["Add"];
@@ -68,7 +70,7 @@ function row({ key: [, name], value: search }) {
         filters.map((filter) => h("span", withTitles(filter))),
       ),
     ),
-    cell(2, totalInWords(search), !final && h("p.note", "Not finished")),
+    cell(2, isRanked ? `${count(hits.length, "document")} listed` : totalInWords(search), !final && h("p.note", "Not finished")),
     cell(3, moment(search.at)),
     cell(
       4,

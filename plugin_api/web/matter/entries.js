@@ -43,6 +43,12 @@ export const savedEntry = (key) => saved.get(key[0])?.get(idOf(key)) ?? { key, v
 export const get = (...key) => /** @type {Api.Values[K] | null} */ ((unsaved.get(idOf(key)) ?? savedEntry(key)).value);
 
 /**
+ * Why the server did not take this tab's change to the entry.
+ * @param {string[]} key
+ */
+export const refusalOf = (key) => unsaved.get(idOf(key))?.refused;
+
+/**
  * The entries whose keys start with these parts.
  * @template {Api.Kind} K
  * @param {K} kind @param {string[]} about

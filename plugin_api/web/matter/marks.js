@@ -1,4 +1,4 @@
-// The user's marks on documents: relevant or seen, and X, Y or A.
+// The user's marks on documents: relevant or seen, and a category.
 
 import { h } from "../ui/dom.js";
 import { button } from "../ui/parts.js";
@@ -12,6 +12,8 @@ export const CATEGORIES = {
   X: "particularly relevant if taken alone",
   Y: "particularly relevant if combined with another document",
   A: "background",
+  P: "published between the priority date and the filing date",
+  E: "filed earlier, but published later",
 };
 
 /** @param {string} id */

@@ -77,13 +77,16 @@ async function reconnect() {
   await catchUp();
 }
 
-export function savingTroubles() {
+/** @param {(change: UnsavedChange) => boolean} [isTold] */
+export function savingTroubles(isTold = () => true) {
   if (connection.missing) return null;
   const { error } = connection;
   const kept = unsaved.size ? " Your changes are kept in this tab, and will be saved as soon as that is possible." : "";
   return [
     error && failure({ message: error.message + kept, mayPass: true }, reconnect),
-    [...unsaved.values()].map((change) => (change.conflict ? conflict(change) : change.refused && refusal(change))),
+    [...unsaved.values()]
+      .filter(isTold)
+      .map((change) => (change.conflict ? conflict(change) : change.refused && refusal(change))),
   ];
 }
 

@@ -65,7 +65,9 @@ async function openDrawer() {
   noteOverlay(true);
   // A selection that merely ends outside the drawer also makes a click there.
   let pressedOutside = false;
-  dialog.onpointerdown = ({ target }) => (pressedOutside = target === dialog);
+  dialog.onpointerdown = ({ target }) => {
+    pressedOutside = target === dialog;
+  };
   dialog.onclick = ({ target }) => {
     if (target === dialog && pressedOutside) dialog.close();
   };

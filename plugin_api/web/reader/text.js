@@ -4,6 +4,9 @@ import { classLabel } from "../classes/titles.js";
 import { h, unlessChanged } from "../ui/dom.js";
 import { marked } from "../ui/parts.js";
 
+/** All between two spaces, or one character of a script that has none. */
+const WORD = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]|[^\s\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]+/gu;
+
 /**
  * `relevant` holds the pieces that the model labelled relevant, and `current` is the one that the user went to.
  * @param {Api.FullText} text @param {number[]} relevant @param {number | null} [current]
@@ -62,7 +65,7 @@ function sections({ abstract, claims, description, matches }, relevant, current)
           .replace("paragraph", "¶")
           .replace("page", "p.");
     return isHeading(spans)
-      ? h("h4", spans.map(part))
+      ? h("h4", { "data-place": location }, spans.map(part))
       : h("p", { "data-number": margin, "data-place": location }, spans.map(part));
   }
   /** @param {string} text @param {string} place */
@@ -102,10 +105,22 @@ export function selectedPassage(article) {
   };
 }
 
-/** @param {Range} range @param {Element} paragraph */
+/**
+ * In whole words, since a quotation cannot start or end inside one.
+ * @param {Range} range @param {Element} paragraph
+ */
 function within(range, paragraph) {
-  const part = range.cloneRange();
-  if (!paragraph.contains(range.startContainer)) part.setStartBefore(paragraph);
-  if (!paragraph.contains(range.endContainer)) part.setEndAfter(paragraph);
-  return part.toString().trim();
+  const text = paragraph.textContent ?? "";
+  /** @param {Node} node @param {number} offset */
+  function place(node, offset) {
+    const before = new Range();
+    before.setStart(paragraph, 0);
+    before.setEnd(node, offset);
+    return before.toString().length;
+  }
+  const start = paragraph.contains(range.startContainer) ? place(range.startContainer, range.startOffset) : 0;
+  const end = paragraph.contains(range.endContainer) ? place(range.endContainer, range.endOffset) : text.length;
+  const touched = [...text.matchAll(WORD)].filter(({ 0: word, index }) => index < end && index + word.length > start);
+  const last = touched.at(-1);
+  return last && start < end ? text.slice(touched[0].index, last.index + last[0].length) : "";
 }

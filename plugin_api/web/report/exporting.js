@@ -1,16 +1,37 @@
 // Exports. The server makes each from the saved matter alone.
 
+import { matterChart } from "../chart/building.js";
 import { matterId, saveAll } from "../matter/saving.js";
 import { claimBelongsHere } from "../search/claim_change.js";
+import { hasClaim } from "../search/fields.js";
 import { download } from "../server/files.js";
-import { attempt } from "../ui/dialogs.js";
+import { ask, attempt } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
-import { announce, button } from "../ui/parts.js";
+import { announce, button, count } from "../ui/parts.js";
 
 /** @typedef {Api.Body<"matters/export">["format"]} Format */
 
 /** @type {Format | null} */
 let underWay = null;
+
+/** Asks what to do with the findings that have no cell in the chart. Null if there are none. */
+async function fateOfUnplaced() {
+  const findings = hasClaim() ? (await matterChart()).without_cell : [];
+  if (!findings.length) return null;
+  const answer = await ask(
+    `${count(findings.length, "finding")} with no cell in the chart`,
+    [
+      h("p", "The element was reworded or split, or its claim or document is not charted. The matter keeps each."),
+      h(
+        "ul.rows",
+        findings.map(([id, element]) => h("li", h("p", h("b", id), " ", element))),
+      ),
+    ],
+    ["Cancel", "Leave them out", "Print them apart"],
+  );
+  return answer === "Print them apart" ? "print" : answer === "Leave them out" ? "leave-out" : "cancel";
+}
 
 /** @param {Format} format */
 async function exportAs(format) {
@@ -19,7 +40,9 @@ async function exportAs(format) {
   redraw();
   await attempt("Nothing was exported", async () => {
     await saveAll();
-    await download("matters/export", { matter: await matterId(), format });
+    const unplaced = format === "marks" || format === "searches" ? null : await fateOfUnplaced();
+    if (unplaced === "cancel") return;
+    await download("matters/export", { matter: await matterId(), format, unplaced });
     announce("The file is in your downloads");
   });
   underWay = null;

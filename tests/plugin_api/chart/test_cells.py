@@ -4,11 +4,10 @@ import io
 import pytest
 from lxml import html
 
-from plugin_api.api.chart import ChartRequest, Review
+from plugin_api.api.chart import ChartRequest
 from plugin_api.chart.antecedents import antecedents
 from plugin_api.chart.background import background_sections, is_background
 from plugin_api.chart.build import build_chart
-from plugin_api.chart.pairs import best_pairs
 from plugin_api.chart.wanted import Wanted
 from plugin_api.reports.chart import chart_file
 from tests.plugin_api.chart.test_chart import sheets
@@ -153,20 +152,6 @@ def test_passage_on_earlier_work_is_background(before, sentence, expected):
 def test_background_runs_from_its_heading_to_the_next_part():
     paragraphs = ["Kettles.", "BACKGROUND", "1. Field of the Invention", "Kettles clog.", "SUMMARY", "A lid."]
     assert list(background_sections(paragraphs)) == [False, True, True, True, False, False]
-
-
-def test_leads_count_no_background_passage_and_no_possible_cell(examples):
-    elements = ["a brass whistle in the spout", "a hinged glass lid"]
-    texts = ["Conventional kettles have a brass whistle in the spout.", "The kettle has a hinged glass lid."]
-    chart = chart_of(examples, elements, *({"text": text, "published": "2001-01-01"} for text in texts))
-    cell = chart.documents[0].cells[0]
-    assert (cell.status, cell.passage.background, chart.pairs) == ("found", True, [])
-    cell.review = Review(verdict="disclosed", passage=cell.passage.text)
-    assert best_pairs(chart) == []
-    cell.review = Review(verdict="disclosed", location="Figure 2")
-    assert best_pairs(chart)[0].covered == 2
-    cell.review, cell.status, cell.passage.background = None, "possible", False
-    assert best_pairs(chart) == []
 
 
 def test_documents_own_teaching_is_cited_before_its_background(examples):

@@ -8,9 +8,9 @@ from lxml import html
 from python_calamine import CalamineWorkbook
 
 from indexer.records.patent import Patent
-from plugin_api.api.chart import ChartRequest, Review
+from plugin_api.api.chart import ChartRequest
+from plugin_api.api.findings import Review
 from plugin_api.chart.build import build_chart
-from plugin_api.chart.pairs import best_pairs
 from plugin_api.reports import chart_tables as tables
 from plugin_api.reports.chart import chart_file
 
@@ -88,15 +88,6 @@ def test_document_that_is_too_late_is_flagged_and_published_only_drops_it(exampl
     assert build_chart(ChartRequest(published_only=True, **fields), examples).documents == []
 
 
-def test_pairs_follow_the_users_verdicts_and_take_only_published_documents(chart):
-    (pair,) = chart.pairs
-    assert (pair.documents, pair.covered, pair.adds, pair.missing) == ((VALVED, ROUTE), 2, ["1b"], ["1c"])
-    chart.documents[1].cells[2].review = Review(verdict="disclosed")
-    assert best_pairs(chart)[0].covered == 3
-    chart.documents[1].art = "earlier-filed"
-    assert best_pairs(chart) == []
-
-
 def test_exports_keep_the_machines_suggestion_apart_from_the_users_finding(chart):
     column = chart.documents[0]
     column.cells[0].review = Review(verdict="not disclosed", comment="Only a throttle.")
@@ -105,7 +96,8 @@ def test_exports_keep_the_machines_suggestion_apart_from_the_users_finding(chart
 
     head, subhead, first, *_ = sheets(chart_file(chart, "xlsx").content)["Chart"]
     assert (head[3], subhead[2:4]) == ("Category: A", [tables.MACHINE, tables.USER])
-    assert first[2:4] == [f"found: [0006]\n{quote}", "not disclosed\nComment: Only a throttle."]
+    assert first[2].startswith(f"found: [0006]\n“{quote}”")
+    assert first[2:4] == [tables.suggestion(column.cells[0]), "not disclosed\nComment: Only a throttle."]
 
     row = next(csv.DictReader(io.StringIO(chart_file(chart, "csv").content.decode("utf-8-sig"))))
     assert (row["machine_status"], row["machine_passage"]) == ("found", quote)
@@ -161,9 +153,10 @@ def test_command_records_the_search_and_exports_a_corrected_chart(on_examples, t
     book = sheets((tmp_path / "chart.xlsx").read_bytes())
     assert [row[1] for row in book["Chart"][2:]] == [ELEMENTS[0], ELEMENTS[2]]
     assert book["Chart"][0][3] == "Category: X"
-    matched = str(json.loads(searched[1])["matched"])
-    assert book["Searches run"][1][1:5] == ["as charted", "cool*", "CPC H01M; before 2020-01-31", matched]
-    assert ["Drawings", "Drawings were not searched."] in book["Search record"]
+    shown = sum(1 + len(hit["family"]) for hit in json.loads(searched[1])["hits"])
+    assert book["Searches run"][1][1:4] == ["as charted", "cool*", "CPC H01M; before 2020-01-31"]
+    assert book["Searches run"][1][4].startswith(f"the closest {shown} were listed")
+    assert "not their drawings" in book["Coverage of the store"][-1][0]
     assert book["Coverage of the store"][1][1] == "16"
 
 

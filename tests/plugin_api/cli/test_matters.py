@@ -79,3 +79,30 @@ def test_a_mistake_is_named_and_changes_nothing(run):
     ]:
         assert reason in run("matters", *arguments, status=status)
     assert run("matters", "show", id, "--format", "json") == before
+
+
+def test_a_finding_keeps_to_its_claim_and_quotes_only_its_document(run, on_examples):
+    claims = "1. A pack comprising: a plate; and a wax valve.\n2. A car comprising: a wheel; and a wax valve."
+    id = run("matters", "new", "Cold plate")
+    run("matters", "set", id, "--claim", claims, "--claim-number", "all")
+    run("matters", "mark", id, "XX8000104B1", "--category", "E")
+    finding = (
+        "matters",
+        "finding",
+        id,
+        "XX8000104B1",
+        "1c",
+        "--verdict",
+        "disclosed",
+        "--passage",
+        "pure gold",
+    )
+    assert "does not stand" in run(*finding, status=2)
+    assert "verdict" not in run("matters", "show", id, "--format", "json")
+    for _ in range(2):
+        run(*finding, "--source", "translation")
+    run("matters", "set", id, "--claim-number", "2")
+    for options, count, fate in (((), 1, "printed apart"), (("--unplaced", "leave-out"), 0, "left out")):
+        *_, errors = on_examples("matters", "export", id, "--out", "report.html", *options)
+        assert fate in errors
+        assert Path("report.html").read_text().count("pure gold") == count

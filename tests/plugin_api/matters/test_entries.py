@@ -41,7 +41,7 @@ def test_a_tab_learns_what_changed_and_what_was_deleted(matter):
 @pytest.mark.parametrize(
     ("key", "value", "reason"),
     [
-        (["category", "US1A"], "Z", "'X', 'Y' or 'A'"),
+        (["category", "US1A"], "Z", "'X', 'Y', 'A', 'P' or 'E'"),
         (["verdict", "US1A"], "disclosed", "document, element"),
         (["search", "S1"], {}, "A key starts with"),
         (["split", "one"], {"elements": ["a valve"]}, "claim's number"),

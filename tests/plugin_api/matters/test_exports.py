@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 
 import docx
@@ -9,7 +10,10 @@ import lxml.etree
 import lxml.html
 import pytest
 
+from indexer.records.patent import Patent
+from plugin_api.matters import entries, exports
 from plugin_api.reports import chart_tables as tables
+from tests.plugin_api.chart.test_chart import sheets
 
 WAX, COOLING = "XX8000104B1", "XX9000115B2"
 FORMATS = ("docx", "html", "xlsx", "csv", "marks", "searches")
@@ -63,7 +67,11 @@ def test_the_report_has_every_part_and_nothing_private(matter):
             ("mark", "XX1A"): {"mark": "relevant", "title": "Read on paper"},
             ("category", COOLING): "X",
             ("verdict", COOLING, valve): "disclosed",
-            ("citation", COOLING, valve, "a"): {"location": "[0002]", "passage": "a heated wax element"},
+            ("citation", COOLING, valve, "a"): {
+                "location": "[0002]",
+                "passage": "a heated wax element",
+                "source": "drawing",
+            },
             ("citation", COOLING, valve, "b"): {"location": "FIG. 2"},
         }
     )
@@ -80,7 +88,7 @@ def test_the_report_has_every_part_and_nothing_private(matter):
 
     cooling, wax = (rows for title, rows in found.items() if title.startswith((WAX, COOLING)))
     assert cooling[0][2:] == [tables.MACHINE, tables.USER]
-    assert cooling[-1][3] == "disclosed\n[0002]\na heated wax element\nFIG. 2"
+    assert cooling[-1][3] == "disclosed\n[0002] (taken from a drawing)\n“a heated wax element”\nFIG. 2"
     assert wax[-1][3] == "no verdict\nComment: No wax here."
     assert all(table.rows[0]._tr.xpath("w:trPr/w:tblHeader") for table in word.tables), "titles repeat"
 
@@ -122,21 +130,86 @@ def test_only_a_row_that_fits_on_a_page_is_kept_in_one_piece(matter, words, is_w
     assert bool(row._tr.xpath("w:trPr/w:cantSplit")) == is_whole
 
 
-def test_a_cell_is_coloured_for_its_status_and_never_for_a_users_words(matter):
-    valve = work_on(matter, "wax")
-    matter.set({"summary": "found", ("comment", WAX): "conflicts", ("verdict", WAX, valve): "disclosed"})
-    coloured = {"Overview", "Key"}
+def test_a_cell_is_coloured_for_its_verdict_and_never_for_a_users_words(matter):
+    work_on(matter, "wax")
+    verdicts = ("disclosed", "partly disclosed", "not disclosed")
+    rows = matter.ask("chart")["row_names"]
+    matter.set({("verdict", WAX, row): verdict for row, verdict in zip(rows, verdicts, strict=True)})
+    matter.set({"summary": "found", ("comment", WAX): "conflicts"})
 
     page = lxml.html.fromstring(matter.export("html"))
-    assert {title.text for title in page.xpath("//section[.//td[@class]]//h2")} == coloured
-    assert page.xpath("//td[@class='disclosed']/text()") == ["DISCLOSED"]
+    assert not page.xpath("//section[.//h2='Summary' or .//h2='Documents']//td[@class]")
+    kinds = page.xpath("//section[@class='charted']//td[4]/@class")
+    assert kinds == ["disclosed", "partly-disclosed", "not-disclosed"]
 
     word = docx.Document(io.BytesIO(matter.export("docx")))
-    shaded = (
-        table for table in word.tables if table._tbl.xpath(".//w:shd[@w:fill='DDEAF8' or @w:fill='FBE0DC']")
-    )
-    assert {"Key"} <= {table.cell(0, 0).paragraphs[0].text for table in shaded} <= coloured
+    [charted] = (table for table in word.tables if table.cell(0, 0).text.startswith(WAX))
+    assert len(set(charted._tbl.xpath("w:tr[position() > 2]/w:tc[4]//w:shd/@w:fill"))) == 3
 
     with zipfile.ZipFile(io.BytesIO(matter.export("xlsx"))) as book:
-        documents = lxml.etree.fromstring(book.read("xl/worksheets/sheet3.xml"))
+        chart, documents = (lxml.etree.fromstring(book.read(f"xl/worksheets/sheet{n}.xml")) for n in (1, 3))
+    assert len({chart.find(f".//{{*}}c[@r='D{row}']").get("s") for row in (3, 4, 5)}) == 3
     assert len({cell.get("s") for cell in documents.findall(".//{*}row[@r='2']/{*}c")}) == 1
+
+
+def test_a_search_is_logged_with_what_it_stands_for_and_names_none_that_is_left_out(matter):
+    claim = "A battery pack with a cold plate and a wax valve."
+    matter.set({"claim": claim})
+    ranked = matter.search(claim=claim, no_rerank=True, top=2, collapse=False)
+    matter.search(query="thermostat")
+    combined = matter.search(query="S1 NOT S2")
+    matter.set({("in_report", "S2"): False})
+    _, first, last = word_tables(matter.export("docx"))["Searches run"]
+    assert ranked["matched"] > 2
+    assert (first[1], first[-1]) == ("as charted", "the closest 2 were listed")
+    assert last[2:] == ["S1 AND NOT (a search that is not listed)", "", f"{combined['matched']} matched"]
+
+
+def test_only_the_search_on_the_features_that_are_charted_is_called_so(matter):
+    disclosure = "Our new kettle has a brass whistle in its spout. The lid is made of glass."
+    features = ["a steel whistle", "a glass lid"]
+    matter.set({"claim": disclosure})
+    matter.search(claim=disclosure, no_rerank=True)
+    matter.set({("split", "1"): {"elements": features}})
+    matter.search(claim="\n".join(f"- {feature}" for feature in features), no_rerank=True)
+    _, old, new = word_tables(matter.export("docx"))["Searches run"]
+    assert ("brass whistle" in old[1], new[1]) == (True, "as charted")
+
+
+def test_no_advice_for_the_searcher_reaches_the_client(searcher_for, tmp_path, matters_folder):
+    searcher, matter = searcher_for(tmp_path / "store"), entries.start({"patent": "US9B2"})
+    claims = ["1. A pack with a valve.", "2. The pack of claim 1, wherein it is wax.", "3. A car."]
+    text = {"description": "A pack with a wax valve."}
+    earlier = [{"id": "US2001002A1", "date": "2001-01-04"}]
+    records = [
+        Patent(id="US9B2", claims=claims, filed="2010-01-01"),
+        Patent(id="US1B2", filed="2001-01-01", **text),
+        Patent(id="US2B2", published="2012-01-03", also_published=earlier, **text),
+        Patent(id="US3B2", filed="2009-01-01", published="2012-01-03", **text),
+    ]
+    searcher.open_store(create=True).write(records)
+    entries.overwrite(matter, {("mark", one.id): {"mark": "relevant"} for one in records[1:]})
+    for number in (None, "2"):
+        entries.overwrite(matter, {("claim_number",): number})
+        for format in ("docx", "html", "xlsx", "csv"):
+            file = exports.export(matter, format, searcher)
+            printed = all_text(file.content)
+            assert not re.search("takes every one|check it|cite that|read it|threshold", printed, re.I)
+            assert "The publication that counts is" in printed
+            assert ("depends on claim 1" in printed) == bool(number)
+            assert any("takes every one" in warning for warning in file.warnings) == (not number)
+
+
+def test_the_workbook_names_its_matter_and_shows_all_of_a_long_finding(matter):
+    valve = work_on(matter, "wax")
+    comment = " ".join(f"Remark {number} concerns the VALVE and 阀门." for number in range(300))
+    matter.set({("remark", WAX, valve): comment})
+    content = matter.export("xlsx")
+    sheet = sheets(content)["Chart"]
+    assert sheet[0][1] == "Matter: Cold plate\nClient: K-17"
+    assert comment in "".join(row[3] for row in sheet)
+    with zipfile.ZipFile(io.BytesIO(content)) as book:
+        layout = lxml.etree.fromstring(book.read("xl/worksheets/sheet1.xml"))
+    width = float(layout.find(".//{*}col[@min='4']").get("width"))
+    for row, laid in zip(sheet, layout.iter("{*}row"), strict=True):
+        assert 15 * len(row[3]) / width <= float(laid.get("ht")) <= 409

@@ -86,7 +86,7 @@ def test_marking_works_without_the_store(searched):
         raise StoreUnavailableError("The cluster does not answer.")
 
     tab = searched()
-    [outcome] = entries.change(tab.id, [Change(key=("mark", OTHER), value={"mark": "seen"})], unavailable)
+    [outcome] = editing.change(tab.id, [Change(key=("mark", OTHER), value={"mark": "seen"})], unavailable)
     assert outcome.status == "saved"
     editing.mark(tab.id, [OTHER, SHOWN], "relevant", unavailable)
     assert [mark["mark"] for mark in of_kinds(tab, "mark").values()] == ["relevant"] * 2

@@ -6,7 +6,9 @@ from playwright.sync_api import expect
 
 from indexer.claims.sets import first_independent
 from indexer.records.patent import Patent
+from plugin_api.matters import files
 from tests.fixtures.loading import read_path
+from tests.fixtures.matters import SECOND_FORMAT
 
 VALVED, ROUTED, SEARCHED = "XX2016000101A1", "XX2018000102A1", "XX9000115B2"
 ADDS_1F = re.compile(r"adds [^.]*1f")
@@ -119,6 +121,73 @@ def test_all_independent_claims_are_charted_and_leads_follow_the_verdicts(tab):
     tab.press("Close")
     tab.go_back()
     tab.await_search("S1")
+
+
+def test_a_quotation_is_dragged_from_the_text_or_else_must_be_declared(tab, example_claim):
+    tab.fill_in(claim=example_claim)
+    add_documents(tab, VALVED)
+    tab.press("P", tab.get_by_role("group", name=f"Category of {VALVED}"))
+    cell(tab, "1c").click()
+    tab.press("Open the full text")
+    paragraph = tab.locator(".reader [data-place=Abstract]")
+    paragraph.scroll_into_view_if_needed()
+    abstract, box = paragraph.inner_text(), paragraph.bounding_box()
+    tab.mouse.move(box["x"] + 103, box["y"] + 10)
+    tab.mouse.down()
+    tab.mouse.move(box["x"] + 333, box["y"] + 10, steps=5)
+    tab.mouse.up()
+    tab.press("Cite the selection")
+    expect(tab.box("Passage")).to_have_value(re.compile(r"\w+ \w+"))
+    assert f" {tab.box('Passage').input_value()} " in f" {abstract} "
+    tab.await_saved()
+
+    tab.box("Passage").click()
+    tab.keyboard.press("Control+End")
+    tab.keyboard.type(" of solid gold")
+    expect(tab.get_by_role("dialog").get_by_role("alert")).to_contain_text(f"does not stand in {VALVED}")
+    tab.box("What the passage is").select_option("My own translation")
+    tab.await_saved()
+    tab.press("Done")
+    expect(tab.locator(".leads")).to_contain_text(f"{VALVED} alone")
+    tab.press("Go to the report")
+    report = tab.exported_text("Word report")
+    assert all(part in report for part in ("own translation", "of solid gold", "Category P"))
+
+
+def test_a_quotation_of_an_earlier_release_is_unchecked_until_it_is_checked(open_tab, examples_url):
+    tab = open_tab(f"{examples_url}/#matter={files.restore_from(SECOND_FORMAT)}")
+    tab.view("Chart")
+    tab.await_chart()
+    expect(tab.locator(".finding", has_text="(unchecked)")).to_have_count(2)
+    cell(tab, "1b").click()
+    tab.press("Check it")
+    expect(tab.button("Check it")).to_have_count(0)
+    tab.press("Done")
+    cell(tab, "1c").click()
+    tab.press("Check it")
+    expect(tab.get_by_role("alert")).to_contain_text("does not have it")
+
+
+def test_a_finding_stays_with_its_claim_and_leaves_no_export_unasked(tab):
+    claims = "1. A pack comprising: a plate; and a wax valve.\n2. A car comprising: a wheel; and a wax valve."
+    tab.fill_in(claim=claims, claim_number="all")
+    add_documents(tab, VALVED)
+    for label in ("1c", "2c"):
+        cell(tab, label).click()
+        tab.box("Comment").fill(f"Said of {label}")
+        tab.press("Done")
+    expect(tab.locator(".cell .finding i")).to_have_text(["Said of 1c", "Said of 2c"])
+    tab.press("Edit elements")
+    tab.box("Elements of claim 1").fill("A pack comprising:\na plate\nwax\na valve")
+    tab.press("Use this split")
+    expect(tab.locator(".unplaced")).to_contain_text("Said of 1c")
+    expect(tab.locator(".cell .finding i")).to_have_text(["Said of 2c"])
+
+    tab.view("Report")
+    for answer, count in (("Print them apart", 1), ("Leave them out", 0)):
+        tab.press("Printable page")
+        report = tab.exported_text(answer)
+        assert (report.count("Said of 1c"), report.count("Said of 2c")) == (count, 1)
 
 
 def test_a_conflicting_value_is_shown_with_both_values(open_tab, serve, searcher_for, tmp_path):

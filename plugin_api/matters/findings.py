@@ -1,0 +1,120 @@
+"""Which row a finding belongs to, and whether its quotations were checked.
+
+A finding's key names its row by the row's words. Claims repeat each other's words, so a `row` entry notes
+which row has taken them, and any other row adds its place: "a valve [claim 13]".
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from hashlib import sha256
+from typing import Any
+
+from indexer.errors import InputError
+from indexer.stores.reading import StoreReader
+from plugin_api.api.chart import Element
+from plugin_api.api.findings import CitedPassage, Review
+from plugin_api.api.matters import EntryKey
+from plugin_api.chart.quotations import text_of
+from plugin_api.matters import database
+from plugin_api.matters.database import Entries
+
+KINDS = ("verdict", "remark", "citation")
+
+_WITH_PLACE = re.compile(r"(.*) \[claim (\d+)(?:, \d+ of \d+)?\]", re.DOTALL)
+
+
+def row_names(matter: str, elements: Sequence[Element]) -> list[str]:
+    """Each row's name in the keys of findings. Findings that have only words are tied to their row here."""
+    alike = Counter((element.claim, element.text) for element in elements)
+    seen: Counter[tuple[int | None, str]] = Counter()
+    names = []
+    with database.writing(matter) as entries:
+        used, taken = _used_names(entries), entries.of_kind("row")
+        for element in elements:
+            row = (element.claim, element.text)
+            seen[row] += 1
+            place = f"claim {element.claim}" + f", {seen[row]} of {alike[row]}" * (alike[row] > 1)
+            with_place = f"{element.text} [{place}]"
+            if (element.text,) not in taken and with_place not in used:
+                taken[element.text,] = place
+                if element.text in used:
+                    entries.put(("row", element.text), place)
+            names.append(element.text if taken.get((element.text,)) == place else with_place)
+    return names
+
+
+def settle_names(entries: Entries) -> bool:
+    """Frees the names that no finding has any more, and tells whether a finding is not yet tied to a row."""
+    used, taken = _used_names(entries), {name for _, name in entries.keys_of("row")}
+    for name in taken - used:
+        entries.put(("row", name), None)
+    return not all(map(_WITH_PLACE.fullmatch, used - taken))
+
+
+def claim_and_words(name: str, entries: Entries) -> tuple[int | None, str]:
+    """What a row's name stands for. The claim of a finding that never had a row is not known."""
+    place = entries.get("row", name)
+    found = _WITH_PLACE.fullmatch(f"{name} [{place}]" if place else name)
+    return (int(found[2]), found[1]) if found else (None, name)
+
+
+def reviews(entries: Entries) -> dict[tuple[str, str], Review]:
+    """By document and the row's name."""
+    found: dict[tuple[str, str], Review] = defaultdict(Review)
+    for (document, name), verdict in entries.of_kind("verdict").items():
+        found[document, name].verdict = verdict
+    for (document, name), remark in entries.of_kind("remark").items():
+        found[document, name].comment = remark
+    for (document, name, _), citation in entries.of_kind("citation").items():
+        cited = CitedPassage(**citation)
+        if passage := _quotation(citation):
+            cited.check = entries.get(*_quoted_key(document, passage)) or "unchecked"
+        found[document, name].citations.append(cited)
+    return {cell: one for cell, one in found.items() if one.verdict or one.comment or one.cited}
+
+
+def refused_quotations(
+    matter: str, changes: Sequence[tuple[EntryKey, Any]], open_store: Callable[[], StoreReader]
+) -> dict[int, str]:
+    """Checks the quotations among these changes, and gives the reason for each that fails, by its place.
+
+    One that the matter already had as unchecked is never refused, so that it can be moved or put back.
+    """
+    citations = {
+        i: change for i, change in enumerate(changes) if change[0][0] == "citation" and change[0][1:]
+    }
+    if not citations:
+        return {}
+    text = cache(lambda document: text_of(document, open_store))
+    checked, refused = set(), {}
+    for place, (key, value) in citations.items():
+        try:
+            if (passage := _quotation(value)) and (document := text(key[1])):
+                document.check(passage)
+                checked.add(_quoted_key(key[1], passage))
+        except InputError as error:
+            refused[place] = (_quoted_key(key[1], passage), str(error))
+    with database.writing(matter) as entries:
+        for (id, *_), citation in entries.of_kind("citation").items():
+            if (passage := _quotation(citation)) and not entries.get(*_quoted_key(id, passage)):
+                entries.put(_quoted_key(id, passage), "unchecked")
+        for key in checked:
+            if entries.get(*key) != "checked":
+                entries.put(key, "checked")
+        return {place: why for place, (key, why) in refused.items() if entries.get(*key) != "unchecked"}
+
+
+def _used_names(entries: Entries) -> set[str]:
+    return {key[2] for kind in KINDS for key in entries.keys_of(kind)}
+
+
+def _quotation(citation: Any) -> str:
+    """Its passage, if that has to stand in the document."""
+    passage = citation.get("passage") if isinstance(citation, Mapping) and not citation.get("source") else ""
+    return passage if isinstance(passage, str) else ""
+
+
+def _quoted_key(document: str, passage: str) -> EntryKey:
+    return "quoted", document, sha256(passage.encode(errors="replace")).hexdigest()[:32]

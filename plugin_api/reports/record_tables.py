@@ -1,0 +1,108 @@
+"""What an export says of how it came about: its heading, the searches, and what the store held."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from indexer.stores.coverage import gap_in_words, gaps
+from indexer.words import words
+from plugin_api.api.chart import Chart
+from plugin_api.api.record import OfficeCoverage, SearchRun
+from plugin_api.reports.table import Table, lines, plain
+
+OFFICES_NAMED = 6
+GAPS_NAMED = 2
+_SCOPE = (
+    "The search covered the text of these documents, and not their drawings. No period is known to be "
+    "complete: a week may be held in part, or for some classes only. "
+    "No search can show that no other art exists."
+)
+
+
+def facts(chart: Chart, what: str = "chart") -> dict[str, str]:
+    """What stands at the head of a chart or a report."""
+    record, heading = chart.record, chart.heading
+    is_numbered = chart.claim.number and not chart.disclosure
+    numbers = sorted({row.claim for row in chart.elements if row.claim}) if is_numbered else []
+    named = {
+        "Matter": heading.matter,
+        "Client": heading.client,
+        "Searcher": heading.searcher,
+        "Patent": record.patent,
+        "Claims" if len(numbers) > 1 else "Claim": in_runs(numbers),
+        "Art before": record.before or "no date was set",
+        f"Date of the {what}": record.date,
+    }
+    return {name: str(value) for name, value in named.items() if value}
+
+
+def in_runs(numbers: Sequence[int]) -> str:
+    """Such as "1 to 4, 7"."""
+    firsts, lasts = ([n for n in numbers if n + step not in numbers] for step in (-1, 1))
+    runs = zip(firsts, lasts, strict=True)
+    return ", ".join(str(a) if a == b else f"{a}{', ' if a + 1 == b else ' to '}{b}" for a, b in runs)
+
+
+def searches(chart: Chart) -> Table:
+    rows = [
+        plain(
+            lines(run.name, f"{run.at.astimezone():%Y-%m-%d %H:%M %Z}"),
+            *(_claim_searched(run, chart), run.query, "; ".join(run.filters), _outcome(run)),
+        )
+        for run in chart.record.searches
+    ]
+    columns = {"Search": 28, "Claim": 44, "Keywords": 40, "Filters": 36, "Documents": 40}
+    return Table("Searches run", columns, rows)
+
+
+def _claim_searched(run: SearchRun, chart: Chart) -> str | None:
+    """A disclosure is charted by its features, which the searcher may have edited since."""
+    features = " ".join(row.text for row in chart.elements)
+    charted = {features: None} if chart.disclosure else {claim.text: claim.number for claim in chart.claims}
+    same = [number for text, number in charted.items() if words(text) == words(run.claim or "")]
+    if not (run.claim and same):
+        return lines(run.claim, f"and claims {in_runs(run.claim_numbers[1:])}" * bool(run.claim_numbers[1:]))
+    if len({row.claim for row in chart.elements}) == 1 and not run.claim_numbers[1:]:
+        return "as charted"
+    numbers = run.claim_numbers or [same[0] or 1]
+    return f"claim{'s' * (len(numbers) > 1)} {in_runs(numbers)}"
+
+
+def _outcome(run: SearchRun) -> str:
+    """A claim shares a word with nearly every record, so its count of matches would say nothing."""
+    if not run.final:
+        return "stopped before its end"
+    if not run.claim:
+        return f"{'more than ' * run.matched_more}{run.matched:,} matched"
+    unseen = f"{run.without_vector:,} of the stored documents could be found by their words alone"
+    return lines(
+        "ranked by closeness" if run.shown is None else f"the closest {run.shown:,} were listed",
+        f"{unseen}, and not by their meaning." if run.without_vector else None,
+    )
+
+
+def coverage(chart: Chart) -> Table:
+    offices = sorted(chart.record.coverage, key=lambda office: -office.documents)
+    groups = [[office] for office in offices[:OFFICES_NAMED]] + [offices[OFFICES_NAMED:]]
+    counts = {"Documents": 13, "Published": 28, "Without description": 13, "Not in English": 13}
+    rows = [plain(*_holdings(group), _missing(group, chart)) for group in groups if group]
+    return Table("Coverage of the store", {"Office": 24, **counts, "Known gaps": 70}, rows, _SCOPE)
+
+
+def _holdings(offices: list[OfficeCoverage]) -> list[str]:
+    days = [day for office in offices for day in (office.first, office.last) if day]
+    counts = ((office.documents, office.without_description, office.not_english) for office in offices)
+    documents, *rest = (f"{sum(each):,}" for each in zip(*counts, strict=True))
+    period = f"{min(days)} to {max(days)}" if days else "not known"
+    return [", ".join(office.office for office in offices), documents, period, *rest]
+
+
+def _missing(offices: list[OfficeCoverage], chart: Chart) -> str:
+    names, weeks = {office.office for office in offices}, chart.record.missing_weeks
+    return lines(*(_gaps(one, days) for one, days in weeks.items() if days and one.split()[0] in names))
+
+
+def _gaps(series: str, days: Sequence[date]) -> str:
+    found = gaps(days)
+    longest = " and ".join(map(gap_in_words, sorted(sorted(found, key=len, reverse=True)[:GAPS_NAMED])))
+    weeks = f"{len(days):,} week{'s' * (len(days) > 1)}"
+    return f"{series}: nothing from {weeks}{', among them' if found[GAPS_NAMED:] else ','} {longest}."
