@@ -16,6 +16,7 @@ CORPORA = {
     "papers": "pap2pat/papers.jsonl.xz",
     "citations": "citations/patents-*.jsonl.xz",
     "examiner": "examiner/records.jsonl.xz",
+    "world": "world/records.jsonl.xz",
     "patents-train": "pap2pat/patents-train.jsonl.xz",
     "patents-test": "pap2pat/patents-test.jsonl.xz",
 }

@@ -4,16 +4,19 @@ from itertools import chain
 from pathlib import Path
 
 from benchmarks.data import DATA, corpus, loaded
+from plugin_api.embedding import embed_all
 from plugin_api.experiments.topics import Task, read_qrels, read_topics
 from plugin_api.searcher import Searcher
 
-FOLDERS = {"papers": "pap2pat", "citations": "citations", "examiner": "examiner"}
+FOLDERS = {"papers": "pap2pat", "citations": "citations", "examiner": "examiner", "world": "world"}
 
 
 def searcher(work: Path, name: str) -> Searcher:
     """A name such as papers+examiner puts several corpora into one store."""
     loaded(work / name, chain.from_iterable(map(corpus, name.split("+")))).close()
-    return Searcher(store=work / name)
+    opened = Searcher(store=work / name)
+    embed_all(opened)
+    return opened
 
 
 def task(name: str, split: str = "dev", sample: int | None = None) -> Task:

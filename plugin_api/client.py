@@ -107,9 +107,12 @@ class Client:
         """Classes by the words of their titles, or by `codes`, with their parents and children."""
         return self._post("/v1/classes", ClassesRequest(query=query, **fields), ClassesResult)
 
-    def index(self, records: Iterable[Patent | Mapping[str, Any]], *, replace: bool = False) -> IndexReport:
+    def index(
+        self, records: Iterable[Patent | Mapping[str, Any]], *, replace: bool = False, vectors: bool = True
+    ) -> IndexReport:
         """A bad record stops no other: look at `failed`. With `replace`, nothing is merged."""
-        sending = {"headers": {"Content-Type": "application/x-ndjson"}, "params": {"replace": replace}}
+        params = {"replace": replace, "vectors": vectors}
+        sending = {"headers": {"Content-Type": "application/x-ndjson"}, "params": params}
         send = partial(self._call, "POST", "/v1/patents", IndexReport, timeout=_PATIENT, **sending)
         return index_in_batches(records, lambda lines: send(content=lines))
 

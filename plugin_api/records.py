@@ -11,10 +11,12 @@ from indexer.stores.protocol import Filters, Stored
 from indexer.stores.reading import StoreReader
 from indexer.stores.writing import Store
 from plugin_api.api.store import IndexReport, RecordReport
+from plugin_api.embedding import embed_imported
+from plugin_api.resources import Resources
 
 
 def index_stream(
-    store: Store, stream: IO[bytes], *, replace: bool = False, workers: bool = False
+    resources: Resources, stream: IO[bytes], *, replace: bool, vectors: bool, workers: bool = False
 ) -> IndexReport:
     """Workers are off unless asked for, since each would run a user's script again."""
     # The readers are slow to import, and a search should start without them.
@@ -22,10 +24,11 @@ def index_stream(
     from indexer.readers.files import read_stream
     from indexer.readers.options import ReadOptions
 
-    results = ingest(
-        store, read_stream(stream, "body", ReadOptions(unparsed=True)), replace=replace, workers=workers
-    )
-    return IndexReport.of([RecordReport.of(result) for result in results])
+    entries = read_stream(stream, "body", ReadOptions(unparsed=True))
+    results = ingest(resources.open_store(create=True), entries, replace=replace, workers=workers)
+    records = [RecordReport.of(result) for result in results]
+    ids = [record.id for record in records if record.id and vectors]
+    return IndexReport.of(records, embed_imported(resources, ids) if ids else [])
 
 
 def publications(id: str, store: StoreReader) -> list[Stored]:

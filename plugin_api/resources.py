@@ -10,6 +10,7 @@ from plugin_api.settings import Settings
 
 if TYPE_CHECKING:
     from reranker.models.classifier import Classifier
+    from reranker.models.embedder import Embedder
     from reranker.ranking.reranker import Reranker
 
 
@@ -22,6 +23,7 @@ class Resources:
         self.settings = settings if settings and not overrides else Settings(**given | overrides)
         self._store: Store | None = None
         self._reranker: Reranker | None = None
+        self._embedder: Embedder | None = None
         self._classifier: Classifier | None = None
         self._store_lock, self._model_lock, self._classifier_lock = (threading.Lock() for _ in range(3))
 
@@ -46,6 +48,16 @@ class Resources:
     def reranker(self, reranker: Reranker) -> None:
         """Searchers over several stores can share one model."""
         self._reranker = reranker
+
+    @property
+    def embedder(self) -> Embedder:
+        """The reranker's, if that is loaded. An import needs no other model."""
+        with self._model_lock:
+            if self._reranker:
+                self._embedder = self._reranker.embedder
+            elif self._embedder is None:
+                self._embedder = self.settings.load_embedder()
+            return self._embedder
 
     @property
     def classifier(self) -> Classifier:

@@ -81,10 +81,11 @@ class Searcher(Resources):
     def classes(self, query: str | None = None, **fields: Any) -> ClassesResult:
         return find_classes(ClassesRequest(query=query, **fields))
 
-    def index(self, records: Iterable[Patent | Mapping[str, Any]], *, replace: bool = False) -> IndexReport:
+    def index(
+        self, records: Iterable[Patent | Mapping[str, Any]], *, replace: bool = False, vectors: bool = True
+    ) -> IndexReport:
         return index_in_batches(
-            records,
-            lambda lines: index_stream(self.open_store(create=True), io.BytesIO(lines), replace=replace),
+            records, lambda lines: index_stream(self, io.BytesIO(lines), replace=replace, vectors=vectors)
         )
 
     def get(self, id: str) -> Patent:

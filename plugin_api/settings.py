@@ -13,6 +13,7 @@ from plugin_api.context import check
 
 if TYPE_CHECKING:
     from reranker.models.classifier import Classifier
+    from reranker.models.embedder import Embedder
     from reranker.ranking.reranker import Reranker
 
 Device = Literal["auto", "cpu", "cuda"]
@@ -84,6 +85,11 @@ class Settings(FromEnvironment):
         from reranker.ranking.reranker import Reranker
 
         return Reranker.load(self.model, self.device, self.cache, check)
+
+    def load_embedder(self) -> "Embedder":
+        from reranker.models.embedder import Embedder
+
+        return Embedder.load(self.device, self.cache, check)
 
     def load_classifier(self) -> "Classifier":
         from reranker.models.classifier import Classifier

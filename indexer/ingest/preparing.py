@@ -89,6 +89,7 @@ def _set_language(entry: FileEntry) -> None:
     """Where the file names none, stretches from all over the text that the model would read decide."""
     if (patent := entry.patent) and not patent.language:
         texts = [paragraph.text for paragraph in patent.description] or [patent.abstract, *patent.claims]
+        texts = texts if any(texts) else [patent.title]
         patent.language = foreign_language(" ".join(text[:400] for text in texts[:: len(texts) // 8 + 1]))
 
 

@@ -21,13 +21,15 @@ from indexer.query.tree import (
     System,
     joined,
 )
+from indexer.query.umlauts import written_out
 from indexer.records.dates import parse_date, partial_date, period
+from indexer.records.language import language_code
 from indexer.records.numbers import application_key, canonical_id
 from indexer.words import fold
 
 Fields = tuple[str, ...]
 
-SINGLE = {(field,) for field in ("number", "country", "kind", "application")}
+SINGLE = {(field,) for field in ("number", "country", "kind", "application", "language")}
 """The fields in which two values joined by AND would find nothing."""
 _SPELLINGS: dict[Fields, str] = {
     ("title",): "ti ttl en_ti",
@@ -41,6 +43,7 @@ _SPELLINGS: dict[Fields, str] = {
     ("inventor",): "in inv",
     ("applicant", "inventor"): "ia",
     ("country",): "cc",
+    ("language",): "lang la",
     ("number",): "pn did",
     ("kind",): "kd",
     ("application",): "apn",
@@ -77,6 +80,7 @@ FIELD_CODES = frozenset(
     )
 )
 """What other tools write before or after a slash, as in TTL/pump and pump/TI."""
+_COUNTRY_LANGUAGES = {"cn": "zh", "jp": "ja", "kr": "ko", "us": "en", "gb": "en"}
 _NUMBERS = re.compile(r"(?<=\w)[,;] ?(?=[A-Za-z]{2} ?\d)")
 
 
@@ -106,7 +110,8 @@ def value(fields: Fields, text: str) -> Node:
     if fields == ("applicant",) and re.fullmatch(r"(?:PCT/)?[A-Z]{0,2}[\d/,.]{7,}", text):
         raise InputError(f"this searches the applicant's name; for a number, write application={text}")
     if holds_words(fields):
-        return _phrase(fields, text)
+        spellings = [text, *({written_out(text)} - {text.lower()})]
+        return joined(Or, list(dict.fromkeys(_phrase(fields, spelling) for spelling in spellings)))
     if len(fields) > 1:
         return Or(tuple(value((field,), text) for field in fields))
     match field := fields[0]:
@@ -114,6 +119,8 @@ def value(fields: Fields, text: str) -> Node:
             return _classified(field, text)
         case "country":
             return _countries(text)
+        case "language":
+            return _languages(text)
         case "kind":
             return _kinds(text)
         case "number" if re.fullmatch(r"[A-Za-z]{2}[*$]?", text):  # Espacenet's way to ask for a country
@@ -188,6 +195,15 @@ def _countries(text: str) -> Has:
     if not codes or not all(re.fullmatch(r"[A-Z]{2}", code) for code in codes):
         raise InputError(f"{text!r} is no country code; write it like US or EP")
     return Has("country", codes)
+
+
+def _languages(text: str) -> Has:
+    codes = tuple(language_code(name) or "" for name in text.replace(",", " ").split())
+    if not codes or not all(re.fullmatch(r"[a-z]{2}", code) for code in codes):
+        raise InputError(f"{text!r} is no language code; write it like de, ja or zh")
+    if meant := {_COUNTRY_LANGUAGES[code] for code in codes if code in _COUNTRY_LANGUAGES}:
+        raise InputError(f"{text!r} names a country; its language is {' or '.join(sorted(meant))}")
+    return Has("language", codes)
 
 
 def _kinds(text: str) -> Node:

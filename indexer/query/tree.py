@@ -158,6 +158,8 @@ class Not:
 Node = QueryPhrase | Near | Classified | Numbered | Linked | Has | Starts | Between | And | Or | Not
 
 EVERYTHING = And(())
+FOREIGN = Not(Has("language", ("en",)))
+"""The records that are not in English. One that names no language counts as English."""
 
 
 def joined(kind: type[And | Or], nodes: Sequence[Node]) -> Node:

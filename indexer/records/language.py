@@ -1,5 +1,6 @@
-"""Whether a text is English, which is all that the default model reads."""
+"""The language of a text. The cross-encoder reads only English."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -7,6 +8,21 @@ _ONLY_ENGLISH = frozenset(
     {"the", "of", "and", "with", "which", "that", "this", "these", "from", "such", "each", "may"}
     | {"wherein", "comprising", "includes", "said", "embodiment"}
 )
+_LANGUAGES = {
+    "english": "en", "eng": "en", "german": "de", "ger": "de", "deu": "de", "french": "fr", "fre": "fr",
+    "fra": "fr", "japanese": "ja", "jpn": "ja", "chinese": "zh", "chi": "zh", "zho": "zh", "korean": "ko",
+    "kor": "ko", "spanish": "es", "spa": "es", "russian": "ru", "rus": "ru",
+}  # fmt: skip
+
+
+def language_code(name: str) -> str | None:
+    """de for German, ger or de-DE."""
+    code = re.split(r"[-_]", name.lower())[0]
+    return _LANGUAGES.get(code, code) or None
+
+
+def language_names(code: str) -> list[str]:
+    return [code, *(name for name, meant in _LANGUAGES.items() if meant == code)]
 
 
 def is_english(text: str) -> bool:
@@ -18,15 +34,27 @@ def is_surely_english(text: str) -> bool:
     return len(text[:4000].split()) >= 6 and is_english(text)
 
 
+def is_plainly_english(text: str) -> bool:
+    """Quick, since it only counts English's small words. False where it cannot tell."""
+    words = text[:4000].lower().split()
+    return len(words) >= 6 and _has_small_words(words)
+
+
 def foreign_language(text: str) -> str | None:
     """The code of the text's language, if that is clearly not English."""
     words = text[:4000].lower().split()
     # The detector takes half a second to load, and most texts are plainly English.
-    if sum(word in _ONLY_ENGLISH for word in words) >= len(words) / 20 or (text.isascii() and len(words) < 6):
+    if _has_small_words(words) or (text.isascii() and len(words) < 6):
         return None
     ranked = dict(_detector().rank(text[:4000].lower()))
     best = max(ranked, key=ranked.__getitem__)
-    return best if ranked["en"] < 0.001 and best != "zxx" else None  # zxx: no language, as in a sequence
+    if ranked["en"] >= 0.001 or best == "zxx":  # zxx: no language, as in a sequence
+        return None
+    return "zh" if best in ("wuu", "yue") else str(best)  # No office publishes in Wu or Cantonese.
+
+
+def _has_small_words(words: list[str]) -> bool:
+    return sum(word in _ONLY_ENGLISH for word in words) >= len(words) / 20
 
 
 @cache

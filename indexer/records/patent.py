@@ -23,15 +23,11 @@ from pydantic import (
 from indexer.claims.splitting import split_claims, split_paragraphs, without_cancelled
 from indexer.records.classes import canonical_class, split_classes
 from indexer.records.dates import earliest_day, parse_date, partial_date, period
+from indexer.records.language import language_code
 from indexer.records.numbers import application_key, canonical_id, parse_id
 
 MAX_ID_BYTES = 500  # a cluster refuses a document id above 512
 _PRINTED_NUMBER = re.compile(r"\[(\d{4,5})\]\s*(?=\S)")
-_LANGUAGES = {
-    "english": "en", "eng": "en", "german": "de", "ger": "de", "deu": "de", "french": "fr", "fre": "fr",
-    "fra": "fr", "japanese": "ja", "jpn": "ja", "chinese": "zh", "chi": "zh", "zho": "zh", "korean": "ko",
-    "kor": "ko", "spanish": "es", "spa": "es", "russian": "ru", "rus": "ru",
-}  # fmt: skip
 
 
 def _date(parse: Callable[[str], datetime.date]) -> BeforeValidator:
@@ -57,11 +53,6 @@ def _classes(codes: list[str]) -> list[str]:
 
 def _names(names: list[str]) -> list[str]:
     return list(dict.fromkeys(name for name in names if name))
-
-
-def _language(name: str) -> str | None:
-    code = re.split(r"[-_]", name.lower())[0]
-    return _LANGUAGES.get(code, code) or None
 
 
 def _id(text: str) -> str:
@@ -154,7 +145,7 @@ class Patent(_Part):
     ipc: _ClassList = []
     cpc: _ClassList = []
     family: str | None = None
-    language: Annotated[str, AfterValidator(_language)] | None = None
+    language: Annotated[str, AfterValidator(language_code)] | None = None
     """Of the text that the model would read."""
     applicants: _NameList = []
     inventors: _NameList = []

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Literal
 
-from indexer.records.language import is_surely_english
+from indexer.records.language import is_plainly_english
 from indexer.records.patent import Patent
 
 MIN_WORDS = 100
@@ -69,7 +69,7 @@ def english_pieces(patent: Patent, pieces: list[Piece]) -> list[Piece]:
     if patent.english:
         return pieces
     parts: list[tuple[Section, str | None, str]] = [
-        (section, None, text if is_surely_english(" ".join(texts)) else "")
+        (section, None, text if is_plainly_english(" ".join(texts)) else "")
         for section, texts in zip(_FRONT, ([patent.abstract], patent.claims), strict=True)
         for text in texts
     ]

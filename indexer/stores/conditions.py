@@ -51,6 +51,10 @@ def passing(filters: Filters) -> And:
     return And(tuple(parts))
 
 
+def narrowed(filters: Filters, *conditions: Node) -> Filters:
+    return replace(filters, keywords=And((*filter(None, [filters.keywords]), *conditions)))
+
+
 def passed_over(filters: Filters) -> Node | None:
     """The records with no class that fail only for that, or None if no class is asked for."""
     keywords = filters.keywords or EVERYTHING

@@ -16,7 +16,7 @@ ReadFrom = Literal["description", "abstract and claims", "title only"]
 
 Sort = Literal["relevance", "newest", "oldest"]
 
-FACETS = ("applicant", "inventor", "cpc", "year", "country")
+FACETS = ("applicant", "inventor", "cpc", "year", "country", "language")
 FACET_VALUES = 20
 
 Merge = Callable[[Patent, Patent], Patent]

@@ -4,17 +4,20 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
 
 from cachetools import TTLCache
 
 from indexer.prefilter.terms import Terms
 from indexer.query.resolving import resolved
-from indexer.query.tree import EVERYTHING, Has, Near, Node, System
+from indexer.query.tree import EVERYTHING, FOREIGN, Has, Near, Node, System
 from indexer.records import families
 from indexer.records.numbers import lookup_numbers, matching_ids, without_kind
 from indexer.records.patent import Patent
 from indexer.stores import conditions
 from indexer.stores.protocol import FACET_VALUES, Filters, Head, Matches, Sort, Stored, StoreStatus
+from indexer.vectors.protocol import Vectors
 
 _FREQUENCY_SECONDS = 600
 
@@ -37,9 +40,10 @@ class EngineSearch:
 class StoreReader(ABC):
     """Safe to share between threads. Every call sees all that any process had written before it."""
 
-    def __init__(self) -> None:
+    def __init__(self, vector_folder: Path) -> None:
         self._frequencies: TTLCache[str, int] = TTLCache(100_000, _FREQUENCY_SECONDS)
         self._frequencies_lock = threading.Lock()
+        self._vector_folder = vector_folder
 
     @abstractmethod
     def get(self, ids: Sequence[str]) -> dict[str, Stored]:
@@ -100,9 +104,16 @@ class StoreReader(ABC):
         """Only the ids and scores that `matches` would give, which costs far less."""
         return self._ranked(self._search(terms, filters, sort), limit)
 
+    def ids(self, filters: Filters) -> list[str]:
+        """Of all the records that pass, in no particular order."""
+        return self._all_ids(self._search(None, filters))
+
     def count(self, filters: Filters, terms: Terms | None = None) -> int:
         """The exact number of matches."""
         return self._count(self._search(terms, filters))
+
+    def has_foreign_records(self) -> bool:
+        return self._count(EngineSearch(FOREIGN)) > 0
 
     def unclassified(self, filters: Filters) -> int:
         """How many records a class filter passes over only because they have no class."""
@@ -161,6 +172,17 @@ class StoreReader(ABC):
                 self._frequencies.update(new)
         return counts.pop(""), counts
 
+    def vectors(self, *, create: bool = False) -> Vectors:
+        """Where its records' vectors are. With `create`, a cluster gets an index for them if it can."""
+        return self._local_vectors
+
+    @cached_property
+    def _local_vectors(self) -> Vectors:
+        # It imports numpy, which a search with no model does without.
+        from indexer.vectors.local import LocalVectors
+
+        return LocalVectors(self._vector_folder)
+
     def settle(self, near: Near) -> Node:
         """The same condition in a form that the engine runs cheaply."""
         return near
@@ -186,6 +208,9 @@ class StoreReader(ABC):
 
     def _ids(self, condition: Node) -> list[str]:
         return [id for id, _ in self._ranked(EngineSearch(condition), None)]
+
+    def _all_ids(self, search: EngineSearch) -> list[str]:
+        return [id for id, _ in self._ranked(search, None)]
 
 
 def commonest(counts: Mapping[str, int]) -> list[tuple[str, int]]:

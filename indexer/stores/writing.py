@@ -2,12 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
 
+from indexer.errors import StoreError
 from indexer.records.patent import Patent
 from indexer.stores.protocol import Json, Merge, Prepare, Prepared, Stored, Written
 from indexer.stores.reading import StoreReader
+from indexer.vectors.protocol import version
 
 _PROVENANCE = ("sources", "origin")
 
@@ -35,6 +37,12 @@ class Store(StoreReader):
     def delete(self, ids: Sequence[str]) -> int:
         """Remove the records with exactly these stored ids, and count them."""
 
+    def _forget_vectors(self, ids: Sequence[str]) -> None:
+        """This keeps their count right. A search checks each vector's version, so a failure does no harm."""
+        if ids:
+            with suppress(StoreError):
+                self.vectors().forget(ids)
+
 
 class Batch:
     """The records of one write, and what becomes of each."""
@@ -50,6 +58,8 @@ class Batch:
         self._existed: dict[str, bool] = {}
         self.ids = list(self._versions)
         self.failed: dict[str, str] = {}
+        self.outdated: list[str] = []
+        """The records whose vectors no longer fit."""
 
     def document(self, id: str, stored: Stored | None) -> Json | None:
         """What to store once each version of this record has been merged in turn; None if nothing changes.
@@ -60,8 +70,8 @@ class Batch:
         old = patent = stored.patent if stored else None
         last = self._versions[id][-1]
         try:
-            for version in self._versions[id]:
-                patent = self._merge(patent, version.patent) if self._merge and patent else version.patent
+            for new in self._versions[id]:
+                patent = self._merge(patent, new.patent) if self._merge and patent else new.patent
             if not patent or patent == old:
                 return None
             document = (last.document if patent is last.patent else None) or self._to_document(patent)
@@ -69,7 +79,10 @@ class Batch:
             self.failed[id] = " ".join(str(error).split())
             return None
         unchanged_since = stored.added if stored and _says_the_same(patent, stored.patent) else None
-        return document | {"added": last.added or unchanged_since or datetime.now(UTC)}
+        added = last.added or unchanged_since or datetime.now(UTC)
+        if stored and version(patent, added) != version(stored.patent, stored.added):
+            self.outdated.append(id)
+        return document | {"added": added}
 
     def outcomes(self) -> list[Written]:
         seen = {id for id, existed in self._existed.items() if existed}

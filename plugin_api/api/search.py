@@ -112,9 +112,9 @@ class SearchRequest(ClaimRequest):
     candidates: Annotated[int, Field(ge=1, le=1_000_000)] | Literal["all"] | None = None
     """How many documents are ranked. If unset, 100 are, and the other matches follow in keyword order."""
     sort: Sort = "relevance"
-    """By publication date: all matches of a keyword search, or the candidates of a claim."""
+    """By publication date: all matches of the keywords or, with none, the candidates of the claim."""
     facets: bool = False
-    """Count the same documents by applicant, inventor, class, year and country."""
+    """Count the same documents by applicant, inventor, class, year, country and language."""
     score: Score = "fused"
     budget: Annotated[int, Field(ge=1, le=10**9)] | None = None
     """How many (claim, piece) pairs the model may score."""
@@ -147,6 +147,15 @@ class SearchRequest(ClaimRequest):
         return self.has_text and not self.no_rerank
 
     @property
+    def sorts_all_matches(self) -> bool:
+        """Whether the engine orders by date. A claim with no keywords has only its candidates sorted."""
+        return self.sort != "relevance" and bool(not self.has_text or (self.query and not self.candidates))
+
+    @property
+    def ranks_candidates(self) -> bool:
+        return self.has_text and not self.sorts_all_matches
+
+    @property
     def reads_in_full(self) -> bool:
         return self.exhaustive or self.exact
 
@@ -161,9 +170,9 @@ class SearchRequest(ClaimRequest):
     @property
     def matches_needed(self) -> int | None:
         """The candidates, or else enough to fill the page and to tell whether another follows."""
-        if self.candidates or (self.has_text and self.sort != "relevance"):
+        if self.candidates or (self.sort != "relevance" and not self.sorts_all_matches):
             return self.candidate_limit
-        uses_candidates = self.reranks or (self.has_text and self.facets)
+        uses_candidates = self.ranks_candidates and (self.reranks or self.facets)
         return max(self.page_end + 1, DEFAULT_CANDIDATES if uses_candidates else HITS_FOR_GROUPS)
 
 
@@ -191,7 +200,8 @@ class Passage(Model):
     """Null for a passage chosen by its words alone."""
     location: str
     """How to cite it: paragraph numbers, or else the section and opening words."""
-    piece: int
+    piece: int | None
+    """Null in the English abstract or claims of a foreign record."""
     excerpt: str
     """A few lines of it, for a list."""
     matches: list[str]
@@ -244,6 +254,10 @@ class Hit(Reference):
     claim_number: int | None
     """The claim for which it does best."""
     inventors: list[str]
+    language: str
+    """Of its text, as a code such as en or de."""
+    english_relative: Member | None
+    """For a foreign hit, a member of its family in English. It may be too late to be art itself."""
     links: Links | None
     """Null for non-patent literature."""
     abstract: str
@@ -332,7 +346,11 @@ class SearchResult(Model):
     other_claims: list[int]
     """The independent claims that were not searched."""
     nothing_close: bool
-    """The model has finished, and judged none of the documents that it read to be close."""
+    """The model has finished. No document that it read is close, and none that it did not read comes near."""
+    nothing_close_note: str | None
+    """Then: what limited the search, and what to try next."""
+    without_vector: int
+    """Stored records that could not be found by their meaning. 0 for a search that uses no model."""
     before: datetime.date | None
     patent: SearchedPatent | None
     unclassified: int
@@ -342,7 +360,7 @@ class SearchResult(Model):
     main_groups: list[Group]
     """The most common ones among the top hits."""
     facets: dict[str, list[Facet]] | None
-    """`applicant`, `inventor`, `cpc`, `year` and `country`, each largest first."""
+    """`applicant`, `inventor`, `cpc`, `year`, `country` and `language`, each largest first."""
     class_titles: dict[str, str]
     """The titles of the classes in this result, if the scheme is loaded."""
     warnings: list[str]

@@ -53,11 +53,14 @@ class IndexReport(Model):
     failed: int
     records: list[RecordReport]
     """In the order of the body."""
+    warnings: tuple[str, ...] = ()
+    """Says so if the records were stored but could not be embedded."""
 
     @classmethod
-    def of(cls, records: list[RecordReport]) -> Self:
+    def of(cls, records: list[RecordReport], warnings: Iterable[str]) -> Self:
         counts = Counter(record.outcome for record in records)
-        return cls.model_validate({outcome: counts[outcome] for outcome in OUTCOMES} | {"records": records})
+        details = {"records": records, "warnings": tuple(dict.fromkeys(warnings))}
+        return cls.model_validate({outcome: counts[outcome] for outcome in OUTCOMES} | details)
 
 
 class Deleted(Model):
@@ -69,10 +72,11 @@ def index_in_batches(
     records: Iterable[Patent | Mapping[str, Any]], index: Callable[[bytes], IndexReport]
 ) -> IndexReport:
     """One report for all the records, which `index` gets as JSON Lines."""
-    reports = [report for batch in _batches(records) for report in index(batch).records]
+    parts = [index(batch) for batch in _batches(records)]
+    reports = [report for part in parts for report in part.records]
     for number, report in enumerate(reports, start=1):
         report.place = f"record {number}"
-    return IndexReport.of(reports)
+    return IndexReport.of(reports, (warning for part in parts for warning in part.warnings))
 
 
 def _batches(records: Iterable[Patent | Mapping[str, Any]]) -> Iterator[bytes]:

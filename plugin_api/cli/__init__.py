@@ -33,6 +33,7 @@ TRAIN: Commands = {
 COMMANDS: Commands = {
     "index": Listed("loading:index", "Load patents and other literature."),
     "fetch": Listed("fetching:fetch", "Download and index an office's publications."),
+    "embed": Listed("embedding:embed", "Make the vectors that are missing or outdated."),
     "watch": Listed("watch:watch", "Print the new hits of the watched searches."),
     "search": Listed("search:search", "Search for a claim, or by keywords."),
     "chart": Listed("chart:chart", "Chart a claim's elements against documents."),

@@ -22,9 +22,11 @@ from indexer.offices.office import Download, Office
 from indexer.offices.selection import ClassSelection
 from indexer.offices.uspto import Uspto
 from indexer.records.dates import parse_date
+from plugin_api.cli.embedding import NoVectorsOption, embed_after_import
 from plugin_api.cli.loading import reporting
 from plugin_api.cli.options import OwnStoreOptions, settings_from
 from plugin_api.cli.output import FormatOption, print_facts, print_json, tell, warn
+from plugin_api.resources import Resources
 
 
 def fetch(
@@ -38,6 +40,7 @@ def fetch(
         bool, typer.Option("--dry-run", help="List the files and bytes still to get.")
     ] = False,
     url: Annotated[str | None, typer.Option(help="The address of a mirror of the office's API.")] = None,
+    no_vectors: NoVectorsOption = False,
     store: OwnStoreOptions,
     format: FormatOption = "table",
 ) -> None:
@@ -70,9 +73,9 @@ def fetch(
             raise FetchError(
                 f"Another `claimrank fetch {name}` is running; the office allows only one."
             ) from None
-        opened = None
+        resources, opened = stack.enter_context(Resources(settings)), None
         with suppress(EmptyStoreError):
-            opened = stack.enter_context(closing(settings.open_store(create=not dry_run)))
+            opened = resources.open_store(create=not dry_run)
         ledger = Ledger(_ledger_path(settings.store, name), lambda ids: bool(opened and opened.resolve(ids)))
         listed = office.downloads(first, last)
         pending = [d for d in listed if not selection.covered_by(ledger.labels(d.key))]
@@ -82,9 +85,14 @@ def fetch(
         if dry_run or not opened:
             _print_plan(office, pending, format)
             return
-        with reporting(sum(download.size for download in pending), format) as (advance, record):
+        with reporting(sum(download.size for download in pending), format) as (advance, record, summary):
             for result in Fetch(office, opened, selection, ledger, folder).run(pending, advance):
                 record(result)
+        # All that lack a vector, since a rerun does not meet the records of a run that was killed.
+        if not no_vectors:
+            embed_after_import(resources, None)
+    if summary.failures:
+        raise typer.Exit(1)
 
 
 def _fetch_scheme(url: str | None, dry_run: bool, format: str) -> None:

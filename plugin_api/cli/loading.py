@@ -1,7 +1,7 @@
 """`claimrank index`, and the progress and summary that `fetch` shares with it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,8 +18,10 @@ from indexer.records.dates import DateOrder
 from indexer.records.patent import Patent
 from indexer.records.scheme_loading import install_scheme, is_title_list
 from indexer.stores.fields import FieldMap
+from plugin_api.cli.embedding import NoVectorsOption, embed_after_import
 from plugin_api.cli.options import OwnStoreOptions, settings_from
 from plugin_api.cli.output import FormatOption, print_json, progress_bar, tell
+from plugin_api.resources import Resources
 
 SHOWN_WARNINGS = 20
 
@@ -47,6 +49,7 @@ def index(
         Path | None,
         typer.Option(metavar="FILE", help="A field map, to read JSON Lines in a shape of your own."),
     ] = None,
+    no_vectors: NoVectorsOption = False,
     store: OwnStoreOptions,
     format: FormatOption = "table",
 ) -> None:
@@ -64,11 +67,18 @@ def index(
             tell(f"Loaded {install_scheme(path):,} classes from {path}.")
         except ReadError as error:
             raise ReadError(f"{path}: {error}") from None
-    with ExitStack() as stack:
-        opened = stack.enter_context(closing(settings.open_store(create=True))) if files else None
-        advance, record = stack.enter_context(reporting(files.size, format))
-        for result in ingest(opened, files.read(options, advance), replace=replace) if opened else ():
-            record(result)
+    with Resources(settings) as resources:
+        opened = resources.open_store(create=True) if files else None
+        ids: set[str] = set()
+        with reporting(files.size, format) as (advance, record, summary):
+            for result in ingest(opened, files.read(options, advance), replace=replace) if opened else ():
+                record(result)
+                if result.id and not no_vectors:
+                    ids.add(result.id)
+        if ids:
+            embed_after_import(resources, ids)
+    if summary.failures:
+        raise typer.Exit(1)
 
 
 def _field_map(
@@ -88,8 +98,8 @@ def _field_map(
 @contextmanager
 def reporting(
     size: int | None, format: str
-) -> Iterator[tuple[Callable[[int], None], Callable[[ImportResult], None]]]:
-    """Takes bytes done and results. Prints the summary even if the store fails; exits 1 on a failure."""
+) -> Iterator[tuple[Callable[[int], None], Callable[[ImportResult], None], Summary]]:
+    """Takes bytes done and results. Prints the summary even if the store fails."""
     summary = Summary()
     notes = {"warning": summary.warnings, "conflict": summary.conflicts}
 
@@ -105,7 +115,7 @@ def reporting(
 
     try:
         with progress_bar("Indexing", size) as update:
-            yield lambda done: update(completed=done), record
+            yield lambda done: update(completed=done), record, summary
     finally:
         for kind, lines in notes.items():
             if len(lines) > SHOWN_WARNINGS:
@@ -113,6 +123,4 @@ def reporting(
         if format == "json":
             print_json(summary.to_dict())
         else:
-            print(summary)
-    if summary.failures:
-        raise typer.Exit(1)
+            print(summary, flush=True)

@@ -3,11 +3,12 @@
 from contextlib import closing
 from datetime import date
 
-from indexer.errors import EmptyStoreError
+from indexer.errors import EmptyStoreError, StoreError
 from indexer.stores.coverage import coverage_report, gap_in_words, gaps
 from indexer.stores.protocol import StoreStatus
 from plugin_api.cli.options import StoreOptions, settings_from
-from plugin_api.cli.output import FormatOption, print_facts, print_json, tell
+from plugin_api.cli.output import FormatOption, print_facts, print_json, tell, warn
+from plugin_api.embedding import without_vector
 
 
 def status(store: StoreOptions, format: FormatOption = "table") -> None:
@@ -15,9 +16,15 @@ def status(store: StoreOptions, format: FormatOption = "table") -> None:
     try:
         with closing(settings_from(store).open_store()) as opened:
             report = coverage_report(opened.status())
+            try:
+                report["without_vector"] = without_vector(opened)
+            except StoreError as error:
+                warn([f"{error} Run `claimrank embed`."])
+                report["without_vector"] = report["documents"]
     except EmptyStoreError as error:
         tell(str(error))
-        report = coverage_report(StoreStatus("", 0, 0, 0)) | {"engine": None, "format_version": None}
+        nothing = {"engine": None, "format_version": None, "without_vector": 0}
+        report = coverage_report(StoreStatus("", 0, 0, 0)) | nothing
     if format == "json":
         print_json(report)
         return

@@ -9,10 +9,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from indexer.claims.sets import first_independent
 from indexer.errors import InputError, describe_invalid
-from indexer.stores.conditions import CITING
+from indexer.stores.conditions import CITING, narrowed
 from indexer.stores.protocol import Filters
 from indexer.stores.reading import StoreReader
-from plugin_api.search.search import narrowed
 from plugin_api.typed_files import decode
 
 Qrels = dict[str, dict[str, int]]

@@ -52,16 +52,19 @@ class _Body(io.RawIOBase):
 
 
 @router.post("/v1/patents", openapi_extra={"requestBody": _UPLOAD})
-async def index_patents(request: Request, searcher: Served, replace: bool = False) -> IndexReport:
+async def index_patents(
+    request: Request, searcher: Served, replace: bool = False, vectors: bool = True
+) -> IndexReport:
     """Index a streamed body. A bad record never stops the others, so look at `failed`.
 
     What the reply reports is durable and searchable. After an error, send the same body again.
     A record is merged with the stored one of its number, unless `replace` is set.
+    Words find the records first. They are then embedded before the reply, unless `vectors` is false.
     """
 
     def index() -> IndexReport:
         body = io.BufferedReader(_Body(request.stream()))
-        return index_stream(searcher.open_store(create=True), body, replace=replace, workers=True)
+        return index_stream(searcher, body, replace=replace, vectors=vectors, workers=True)
 
     return await to_thread.run_sync(index, limiter=request.app.state.uploads)
 

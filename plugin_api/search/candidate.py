@@ -3,9 +3,11 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from indexer.claims.sets import FullClaim
 from indexer.records.art import Art
+from indexer.records.language import is_plainly_english
 from indexer.records.patent import Patent
 from indexer.stores.protocol import Head, ReadFrom
 from reranker.ranking.closeness import Match
@@ -19,7 +21,10 @@ class Candidate:
     lexical: float
     """The keyword score: its own, or that of its best relative."""
     pieces: int
+    readable: bool
+    """Whether it is known to have English text beyond a title."""
     read_from: ReadFrom = "description"
+    added: datetime | None = None
     art: Art | None = None
     """None where no date was given."""
     relatives: Sequence["Candidate"] = ()
@@ -32,7 +37,7 @@ class Candidate:
     signals: Signals = field(default_factory=dict)
     """What the fusion weighs."""
     reasons: Sequence[str] = ()
-    """What the classes and citations say for it, in words."""
+    """What its meaning, classes and citations say for it, in words."""
     probabilities: Mapping[int, float] = field(default_factory=dict)
     """Of each piece that the model has read, by its index. Empty until it is read."""
     pairs: int = 0
@@ -45,7 +50,10 @@ class Candidate:
 
     @classmethod
     def of(cls, head: Head, art: Art | None = None) -> "Candidate":
-        return cls(head.record, head.score, head.pieces, head.read, art)
+        english = head.record.english or is_plainly_english(head.record.abstract)
+        return cls(
+            head.record, head.score, head.pieces, english and head.pieces > 0, head.read, head.added, art
+        )
 
     @property
     def id(self) -> str:
@@ -60,9 +68,11 @@ class Candidate:
     def records(self) -> list[Patent]:
         return [member.record for member in (self, *self.relatives)]
 
-    @property
-    def readable(self) -> bool:
-        return self.record.english and self.pieces > 0
+    def is_in(self, language: str) -> bool:
+        """Whether it or a relative has text in this language."""
+        if language == "en" and self.readable:
+            return True
+        return any((record.language or "en") == language for record in self.records)
 
     def adding(
         self, signals: Signals | None = None, scores: Mapping[str, float] | None = None

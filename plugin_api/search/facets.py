@@ -14,6 +14,7 @@ _QUERIES = {
     "cpc": "cpc={}/exact",
     "year": "published={}",
     "country": "country={}",
+    "language": "lang={}",
 }
 # Between quotes these would still end the phrase or truncate a word.
 _SPECIAL = str.maketrans(dict.fromkeys('"“”„«»*?#$\\', " "))

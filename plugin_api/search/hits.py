@@ -1,12 +1,13 @@
 """A document as a hit shows it: how to cite it, why it is there, and its best passages."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from functools import cache, cached_property, partial
 
-from indexer.records.art import Art
+from indexer.records.art import Art, art
 from indexer.records.numbers import without_kind
 from indexer.records.patent import Citation, Patent
-from indexer.records.pieces import Piece
+from indexer.records.pieces import Piece, english_pieces
 from indexer.stores.protocol import Stored
 from plugin_api.api.search import Hit, Member, Passage, PieceCount, Read, Reference, Scores
 from plugin_api.search.candidate import Candidate
@@ -22,10 +23,15 @@ _NOTES: dict[Read, str] = {
     "title only": "Not assessed: the record has only a title.",
     "another language": "Not assessed: the text is not in English.",
 }
+_ENGLISH_PARTS = "The text is not in English: only its English abstract or claims can be assessed."
 
 
-def reference(record: Patent, read: Read, art: Art | None) -> Reference:
-    read = read if record.english or read == "title only" else "another language"
+def reference(record: Patent, read: Read, art: Art | None, *, english_parts: bool = False) -> Reference:
+    """`english_parts` says that a foreign record has its abstract or its claims in English."""
+    note = _NOTES.get(read)
+    if not record.english and read != "title only":
+        read = "abstract and claims" if english_parts else "another language"
+        note = _ENGLISH_PARTS if english_parts else _NOTES[read]
     as_other = art and art.publication and art.publication != record.id
     return Reference(
         id=record.id,
@@ -40,7 +46,7 @@ def reference(record: Patent, read: Read, art: Art | None) -> Reference:
         if art and as_other
         else None,
         read=read,
-        note=_NOTES.get(read),
+        note=note,
     )
 
 
@@ -58,6 +64,8 @@ class HitWriter:
 
     def __init__(self, search: Search) -> None:
         self._request, self._subject, self._texts = search.request, search.subject, search.texts
+        self._store = search.store
+        self._english_relatives: dict[str, Member | None] = {}
         self._marker = cache(partial(Marker, keywords=search.filters.keywords))
         self._by_words: dict[tuple[str, Marker], list[int]] = {}
         """The best piece of each document that the model has not read. It is slow to find."""
@@ -68,6 +76,7 @@ class HitWriter:
         for start in range(0, len(page), BATCH):
             batch = page[start : start + BATCH]
             stored = self._texts.records(candidate.id for candidate in batch if candidate.readable)
+            self._find_english_relatives(batch)
             for rank, candidate in enumerate(batch, offset + start + 1):
                 hits.append(self._hit(rank, candidate, stored.get(candidate.id), bool(ranking.model)))
         return hits
@@ -75,12 +84,14 @@ class HitWriter:
     def _hit(self, rank: int, candidate: Candidate, stored: Stored | None, reranked: bool) -> Hit:
         record = candidate.record
         return Hit(
-            **dict(reference(record, candidate.read_from, candidate.art)),
+            **dict(reference(record, candidate.read_from, candidate.art, english_parts=candidate.readable)),
             rank=rank,
             match=candidate.match,
             reasons=[*self._found_by(candidate), *candidate.reasons],
             claim_number=candidate.claim.number if candidate.claim and self._subject.numbered else None,
             inventors=record.inventors,
+            language=record.language or "en",
+            english_relative=self._english_relatives.get(record.id),
             links=links(record.id),
             abstract=record.abstract,
             ipc=record.ipc,
@@ -89,7 +100,7 @@ class HitWriter:
             scores=scores_of(candidate),
             pieces=PieceCount(scored=len(candidate.probabilities), total=candidate.pieces),
             passages=self._passages(candidate, stored) if stored else [],
-            strip=[(index, round(p, 3)) for index, p in candidate.probabilities.items()],
+            strip=[(index, round(p, 3)) for index, p in candidate.probabilities.items() if record.english],
             family=[
                 Member(id=other.id, published=other.record.published, art=other.art and other.art.label)
                 for other in candidate.relatives
@@ -97,10 +108,27 @@ class HitWriter:
             cited=self._citation(candidate),
         )
 
+    def _find_english_relatives(self, candidates: Sequence[Candidate]) -> None:
+        """Of a foreign hit's stored relatives with English text, the fullest and then the earliest."""
+        known, cutoff = self._english_relatives, self._subject.cutoff
+        foreign = [one.record for one in candidates if not one.record.english and one.id not in known]
+        for record, family in zip(foreign, self._store.families(foreign), strict=True):
+            ids = [member.id for member in family if member.english]
+            known[record.id] = None
+            if heads := [head for head in self._store.heads(ids).values() if head.pieces] if ids else []:
+                best = min(
+                    heads, key=lambda h: (h.read != "description", h.record.published or date.max)
+                ).record
+                found = art(best, cutoff) if cutoff else None
+                note = "too late to be art itself" if cutoff and not found else None
+                known[record.id] = Member(
+                    id=best.id, published=best.published, art=found and found.label, art_note=note
+                )
+
     def _found_by(self, candidate: Candidate) -> Iterator[str]:
         if self._request.query:
             yield "matches the keywords"
-        if self._subject.claims and candidate.lexical:
+        if self._subject.claims and candidate.lexical and candidate.is_in(self._subject.language):
             yield "shares words with the " + ("claim" if self._subject.numbered else "abstract")
         elif self._request.within is not None:
             yield "on your list"
@@ -108,7 +136,7 @@ class HitWriter:
     def _passages(self, candidate: Candidate, stored: Stored) -> list[Passage]:
         claim = candidate.claim or self._subject.claim
         marker = self._marker(claim.text if claim else None)
-        pieces, key = stored.pieces, (candidate.id, marker)
+        pieces, key = english_pieces(stored.patent, stored.pieces), (candidate.id, marker)
         best = best_pieces(candidate.probabilities, pieces)[:PASSAGES]
         if not best and key not in self._by_words:
             self._by_words[key] = marker.best([piece.text for piece in pieces])
@@ -118,7 +146,7 @@ class HitWriter:
                 text=pieces[i].text,
                 probability=candidate.probabilities.get(i),
                 location=piece_location(stored.patent, pieces[i]),
-                piece=i,
+                piece=i if stored.patent.english else None,
                 excerpt=marker.excerpt(pieces[i].text),
                 matches=marker.matches(pieces[i].text),
             )

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from plugin_api.search.candidate import Candidate
 from reranker.ranking.fusion import Fusion
@@ -9,6 +10,8 @@ from reranker.ranking.scores import Score
 
 # Bare titles score high on words. However many there are, so many texts are among the candidates.
 LEAST_TEXTS = 25
+SURE = 0.95
+"""Above this probability, a piece may disclose the claim even if its document is not labelled close."""
 
 
 def by_promise(candidates: Sequence[Candidate], fusion: Fusion) -> list[Candidate]:
@@ -26,20 +29,44 @@ def most_promising(candidates: Sequence[Candidate], limit: int | None, fusion: F
 
 
 def fuse(candidates: Collection[Candidate], fusion: Fusion, order_by: Score) -> list[Candidate]:
-    """Weighs the signals of those that were read, and puts them first. The others keep their order."""
+    """Weighs the signals of those that were read, and gives all candidates one order."""
     most_of_records = max((fusion.of_records(candidate.signals) for candidate in candidates), default=0)
 
     def fused(one: Candidate) -> Candidate:
+        match = fusion.closeness.match(one.signals) if "embedding" in one.scores else None
         score = fusion.after_reading(one.signals, most_of_records)
-        return replace(one.adding(scores={"fused": score}), match=fusion.closeness.match(one.signals))
+        return replace(one.adding(scores={"fused": score}), match=match)
 
-    return by_score([fused(one) if one.probabilities else one for one in candidates], order_by)
+    weighed = [fused(one) if one.probabilities else one for one in candidates]
+    ranked = _titles_below_disclosures(by_score(by_promise(weighed, fusion), order_by))
+    return sorted(ranked, key=lambda one: one.settled_at)
 
 
 def by_score(candidates: Sequence[Candidate], name: Score) -> list[Candidate]:
-    """Equation 1 ties often. Equation 2 breaks the ties, so that the model alone decides."""
+    """Those that were read change places among themselves. Each of the others keeps its place.
 
-    def place(one: Candidate) -> tuple[float, bool, float, float]:
-        return one.settled_at, not one.probabilities, -one.scores.get(name, 0), -one.scores.get("sigmoid", 0)
+    Equation 1 ties often. Equation 2 breaks the ties, so that the model alone decides.
+    """
+    read = [one for one in candidates if one.probabilities]
+    best_first = iter(sorted(read, key=lambda one: (-one.scores[name], -one.scores["sigmoid"])))
+    return [next(best_first) if one.probabilities else one for one in candidates]
 
-    return sorted(candidates, key=place)
+
+def standings(ranked: Sequence[Candidate], name: Score) -> list[float]:
+    """A value from 0 to 1 for each: its score or, if it was not read, one between its neighbours' scores."""
+    scored = [(place, one.scores[name]) for place, one in enumerate(ranked) if name in one.scores]
+    values = [
+        above + (below - above) * (place - start) / (end - start)
+        for (start, above), (end, below) in pairwise([(-1, 1.0), *scored, (len(ranked), 0.0)])
+        for place in range(start, end)
+    ]
+    return values[1:]
+
+
+def _titles_below_disclosures(ranked: Sequence[Candidate]) -> list[Candidate]:
+    """A bare title discloses nothing, however well its words match."""
+    disclosing = [
+        n for n, one in enumerate(ranked) if one.match == "close" or one.scores.get("best", 0) > SURE
+    ]
+    end = max(disclosing, default=0) + 1
+    return [*sorted(ranked[:end], key=lambda one: not one.pieces), *ranked[end:]]

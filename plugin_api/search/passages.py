@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from indexer.prefilter.terms import terms
 from indexer.query.matching import word_pattern
-from indexer.query.tree import EVERYTHING, Node, WordRun, leaves, runs
+from indexer.query.tree import EVERYTHING, Near, Node, QueryPhrase, WordRun, leaves, runs
+from indexer.query.umlauts import with_umlauts
 from indexer.records.locations import locate
 from indexer.records.patent import Patent
 from indexer.records.pieces import Piece, Section, passages
@@ -77,9 +78,15 @@ class Marker:
     def __init__(self, claim: str | None, keywords: Node | None = None) -> None:
         self._claim = claim
         self._stems = set(terms(claim or ""))
-        wanted = [
-            run for leaf, negated in leaves(keywords or EVERYTHING) if not negated for run in runs(leaf)
+        asked = [leaf for leaf, negated in leaves(keywords or EVERYTHING) if not negated]
+        respelt = [
+            other
+            for leaf in asked
+            if isinstance(leaf, QueryPhrase | Near)
+            for other, safe in with_umlauts(leaf)
+            if safe
         ]
+        wanted = [run for leaf in (*asked, *respelt) for run in runs(leaf)]
         self._keyword = _pattern([(slot,) for run in wanted for slot in run])
         self._phrase = _pattern([run for run in wanted if len(run) > 1])
 

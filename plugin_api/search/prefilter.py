@@ -1,4 +1,4 @@
-"""Where candidates come from: the store's matches for a claim's words, and for its clues."""
+"""Where candidates come from: the store's matches for a claim's words, its clues and its meaning."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,16 +9,20 @@ from indexer.prefilter.clues import BEST_MATCHES, Clues
 from indexer.prefilter.terms import Terms, claim_terms, keyword_terms
 from indexer.query.tree import Has, Node, Not
 from indexer.records.art import STRONGEST_FIRST, art
-from indexer.stores.conditions import READABLE
+from indexer.stores.conditions import READABLE, narrowed
 from indexer.stores.protocol import Filters, Head, Matches
+from indexer.vectors.protocol import gist
 from plugin_api.context import admit
 from plugin_api.search import cost
 from plugin_api.search.candidate import Candidate
 from plugin_api.search.families import one_per_family
 from plugin_api.search.ordering import LEAST_TEXTS
-from plugin_api.search.search import Search, narrowed
+from plugin_api.search.reading import Reading
+from plugin_api.search.search import Search
 
 PER_CLUE = 200
+LEAST_NEAREST = 150
+NEAR_IN_MEANING = "near in meaning"
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,8 @@ def prefilter(text: str | None, wanted: int | None, search: Search) -> Found:
         if limit is None or limit > cost.FREE_CANDIDATES:
             total = store.count(filters, terms)
             admit(cost.of_candidates(min(total, limit or total)))
-        matches = store.matches(terms, filters, limit, search.engine_sort, request.facets and not text)
+        facets = request.facets and not request.ranks_candidates
+        matches = store.matches(terms, filters, limit, search.engine_sort, facets)
         in_order = _candidates(matches.heads, terms, search)
         if not (wanted and limit) or len(matches.heads) < limit or len(in_order) >= wanted:
             break
@@ -50,6 +55,16 @@ def prefilter(text: str | None, wanted: int | None, search: Search) -> Found:
     if not matches.total and not store.count(Filters()):
         raise EmptyStoreError("The store is empty. Load patents with `claimrank index PATH`.")
     return Found(best, terms, matches, in_order[:wanted])
+
+
+def best_matches(found: Found, reading: Reading, search: Search) -> list[Head]:
+    """Where the clues come from. A foreign claim's words may match by chance, so its meaning counts."""
+    if reading.language == "en":
+        return found.best
+    ids = reading.meanings.nearest(reading.about, Filters(exclude=search.filters.exclude), BEST_MATCHES)
+    heads = search.store.heads(ids)
+    cosines = reading.meanings.cosines(reading.about, list(map(Candidate.of, heads.values())))
+    return [replace(heads[id], score=cosines[id]) for id in ids if cosines.get(id, 0) > 0] or found.best
 
 
 def by_words(found: Found, search: Search) -> list[Candidate]:
@@ -67,6 +82,24 @@ def by_clues(clues: Clues, known: Sequence[Candidate], found: Found, search: Sea
         new = Not(Has("id", (*seen, *(head.record.id for head in heads))))
         heads += search.store.matches(found.terms, narrowed(search.filters, condition, new), PER_CLUE).heads
     return _candidates(heads, found.terms, search)
+
+
+def by_meaning(reading: Reading, known: Sequence[Candidate], found: Found, search: Search) -> list[Candidate]:
+    """Further candidates, whose vectors are nearest to that of the claim. They may be in any language."""
+    about = [*reading.about, *(map(gist, search.subject.liked) if search.subject.has_own_text else ())]
+    count = max(search.request.candidate_limit or 0, LEAST_NEAREST)
+    if search.request.candidates == "all":
+        count = search.store.count(search.filters)
+    if count > cost.FREE_CANDIDATES:
+        admit(cost.of_candidates(min(count, search.store.count(search.filters))))
+    seen = {record.id for candidate in known for record in candidate.records}
+    if not (
+        new := tuple(id for id in reading.meanings.nearest(about, search.filters, count) if id not in seen)
+    ):
+        return []
+    heads = search.store.matches(found.terms, narrowed(search.filters, Has("id", new)), len(new)).heads
+    candidates = _candidates(reading.meanings.current(heads), found.terms, search)
+    return [replace(candidate, reasons=[NEAR_IN_MEANING]) for candidate in candidates]
 
 
 def _terms_for(text: str | None, search: Search) -> tuple[list[Head], Terms | None]:

@@ -6,6 +6,8 @@ from functools import cached_property
 
 from indexer.claims.sets import FullClaim
 from plugin_api.search.candidate import Candidate
+from plugin_api.search.meaning import Meanings
+from plugin_api.search.ordering import standings
 from plugin_api.search.prefilter import Found
 from plugin_api.search.search import Search
 
@@ -20,6 +22,8 @@ class Ranking:
     budget: int | None = None
     """About how many pieces the model will read."""
     final: bool = True
+    meanings: Meanings | None = None
+    """None for a search that uses no model."""
 
     def with_claim(self, number: int, candidates: list[Candidate]) -> "Ranking":
         return replace(self, by_claim=[*self.by_claim[:number], candidates, *self.by_claim[number + 1 :]])
@@ -34,9 +38,9 @@ class Ranking:
         claims: list[FullClaim | None] = [*self.search.subject.claims] or [None]
         score = self.search.request.score
         placed = [
-            ((not one.probabilities, -one.scores.get(score, 0), place), replace(one, claim=claim))
+            (-standing, replace(one, claim=claim))
             for claim, candidates in zip(claims, self.by_claim, strict=True)
-            for place, one in enumerate(candidates)
+            for standing, one in zip(standings(candidates, score), candidates, strict=True)
         ]
         if len(claims) > 1:
             placed.sort(key=lambda pair: pair[0])
@@ -49,7 +53,10 @@ class Ranking:
     def order(self) -> list[Candidate]:
         """The candidates, and after them the other matches as the engine ordered them."""
         request = self.search.request
-        if request.has_text and request.sort != "relevance":
+        if request.sorts_all_matches:
+            read = {candidate.id: candidate for candidate in self.candidates}
+            return [read.get(one.id, one) for one in self.found.in_order]
+        if request.sort != "relevance":
             return _by_date(self.candidates, newest_first=request.sort == "newest")
         if request.candidates:
             return self.candidates

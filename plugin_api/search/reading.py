@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from indexer.prefilter.terms import terms
+from plugin_api.api.search import DEFAULT_CANDIDATES
 from plugin_api.search import cost
 from plugin_api.search.candidate import Candidate
+from plugin_api.search.meaning import Meanings
 from plugin_api.search.ordering import fuse
 from plugin_api.search.texts import BATCH, Texts
 from reranker.ranking import scores
@@ -28,6 +30,7 @@ class Reading:
 
     reranker: "Reranker"
     texts: Texts
+    meanings: Meanings
     claim: str
     limitation: str | None = None
     order_by: Score = "fused"
@@ -36,12 +39,24 @@ class Reading:
     exhaustive: bool = False
     pages_in_full: Sequence[int] = ()
     """Where each page ends whose documents are then read whole."""
+    language: str = "en"
+    """Of the claim. The model reads nothing against a claim in another."""
+    liked: Sequence[str] = ()
+    """The gists of the documents that stand in for a claim."""
     on_progress: Callable[[Collection[Candidate]], None] = lambda _: None
     """Gets all the candidates whenever one more has been read."""
 
     @property
     def fusion(self) -> Fusion:
         return self.reranker.fusion
+
+    @property
+    def about(self) -> Sequence[str]:
+        """The texts whose meaning is searched for."""
+        return self.liked or [self.claim]
+
+    def can_read(self, candidate: Candidate) -> bool:
+        return candidate.readable and self.language == "en"
 
     @property
     def affordable(self) -> int:
@@ -59,9 +74,24 @@ class Reading:
         return cost.of_reading(self.reranker, self.claim, self.limitation, pieces)
 
 
+def with_english_parts(candidates: Sequence[Candidate], reading: Reading) -> list[Candidate]:
+    """A foreign record within the budget's reach is readable if its abstract or its claims are in English."""
+    reach = len(candidates) if reading.exhaustive else max(reading.affordable, DEFAULT_CANDIDATES)
+    foreign = [one.id for one in candidates[:reach] if one.pieces and not one.record.english]
+    counts = {
+        id: len(pieces)
+        for start in range(0, len(foreign) * (reading.language == "en"), BATCH)
+        for id, pieces in reading.texts.pieces(foreign[start : start + BATCH]).items()
+    }
+    return [
+        replace(one, readable=True, pieces=counts[one.id]) if counts.get(one.id) else one
+        for one in candidates
+    ]
+
+
 def read_within_budget(candidates: Sequence[Candidate], reading: Reading) -> list[Candidate]:
     """The first candidates share the budget. An exhaustive search reads all of them in full."""
-    readable = [candidate for candidate in candidates if candidate.readable]
+    readable = [candidate for candidate in candidates if reading.can_read(candidate)]
     # Lazily, since a text that a caller sent is only cut into pieces if the budget reaches it.
     sizes = (n + _reads_summary(one, n, reading) for one in readable for n in [reading.texts.count(one)])
     shares = [_IN_FULL] * len(readable) if reading.exhaustive else share_out(reading.affordable, sizes)
@@ -70,7 +100,7 @@ def read_within_budget(candidates: Sequence[Candidate], reading: Reading) -> lis
 
 def read_pages_in_full(candidates: list[Candidate], reading: Reading) -> list[Candidate]:
     """Each page is settled before the next is read, so that a later page cannot change an earlier one."""
-    unfinished = {one.id for one in candidates if one.readable and not reading.exhaustive}
+    unfinished = {one.id for one in candidates if reading.can_read(one) and not reading.exhaustive}
     for end in reading.pages_in_full:
         if not unfinished:
             break
@@ -111,7 +141,8 @@ def _read(candidates: Sequence[Candidate], shares: Mapping[str, int], reading: R
 
 def _reads_summary(candidate: Candidate, piece_count: int, reading: Reading) -> bool:
     """Only the fused score weighs the title and abstract. A single piece is read alone."""
-    return reading.order_by == "fused" and bool(candidate.record.summary) and piece_count > 1
+    record = candidate.record
+    return reading.order_by == "fused" and record.english and bool(record.summary) and piece_count > 1
 
 
 class _Selection:

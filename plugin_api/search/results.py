@@ -9,6 +9,7 @@ from indexer.stores.protocol import Filters
 from plugin_api.api.search import HITS_FOR_GROUPS, Facet, SearchedPatent, SearchResult
 from plugin_api.search.facets import facets, main_groups
 from plugin_api.search.hits import HitWriter
+from plugin_api.search.nothing_close import nothing_close
 from plugin_api.search.ranking import Ranking
 from plugin_api.search.search import Search
 from plugin_api.search.searched_patent import describe_patent
@@ -29,6 +30,8 @@ class Results:
         codes = [code for hit in hits for code in (*hit.cpc, *hit.ipc)] + [group.code for group in groups]
         codes += [facet.value for facet in (counted or {}).get("cpc", ())]
         codes += [code.removesuffix("/exact") for code in (*request.cpc, *request.ipc)]
+        without_vector = ranking.meanings.without_vector if ranking.meanings else 0
+        note = nothing_close(ranking, self._filters_in_words(), without_vector)
         return SearchResult(
             matched=max(matches.total, len(ranking.order)),
             matched_more=matches.more,
@@ -43,7 +46,9 @@ class Results:
             claim=subject.searched_claim(),
             claims=[shown for claim in subject.claims if (shown := subject.searched_claim(claim))],
             other_claims=list(subject.other_claims),
-            nothing_close=bool(read) and ranking.final and all(one.match != "close" for one in read),
+            nothing_close=bool(note),
+            nothing_close_note=note,
+            without_vector=without_vector,
             before=filters.before,
             patent=self._patent,
             unclassified=self._unclassified,
@@ -67,7 +72,7 @@ class Results:
     def _facets(self, ranking: Ranking) -> dict[str, list[Facet]] | None:
         if not self._request.facets:
             return None
-        if not self._request.has_text:
+        if not self._request.ranks_candidates:
             return facets(ranking.found.matches.facets)
         among = Filters(keywords=Has("id", tuple(candidate.id for candidate in ranking.candidates)))
         return facets(self._search.store.matches(None, among, 0, facets=True).facets)
@@ -92,8 +97,17 @@ class Results:
         if count := self._unclassified:
             records = "1 record that has" if count == 1 else f"{count:,} records that have"
             yield f"The class filter passed over {records} no class."
+        if meanings := ranking.meanings:
+            if (count := meanings.without_vector) and not meanings.lost:
+                records = "1 record has" if count == 1 else f"{count:,} records have"
+                yield f"{records} no vector yet, and cannot be found by meaning. Run `claimrank embed`."
+            yield from meanings.lost
         ranked = len(ranking.candidates)
-        if self._request.reads_in_full and ranked < min(self._request.page_end, len(ranking.order)):
+        if (
+            self._request.reads_in_full
+            and self._request.ranks_candidates
+            and ranked < min(self._request.page_end, len(ranking.order))
+        ):
             yield f"Only the {ranked:,} candidates are read. To read the later hits, ask for more candidates."
 
 

@@ -5,11 +5,13 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from indexer.claims.sets import FullClaim
+from indexer.vectors.protocol import gist
 from plugin_api.context import admit
 from plugin_api.resources import Resources
 from plugin_api.search import cost
 from plugin_api.search.candidate import Candidate
-from plugin_api.search.method import rank
+from plugin_api.search.meaning import Meanings
+from plugin_api.search.method import rank, rerank
 from plugin_api.search.ordering import fuse
 from plugin_api.search.prefilter import Found, by_words, prefilter
 from plugin_api.search.ranking import Ranking
@@ -28,45 +30,61 @@ def run(search: Search, resources: Resources, show: Show = lambda _: None) -> Ra
     found = prefilter(subject.words(), request.matches_needed, search)
     found_for_each = _for_each_claim(found, search)
     ranking = Ranking(search, found, [by_words(own, search) for own in found_for_each])
-    if not (request.reranks and subject.english and found.in_order):
+    if not (request.reranks and (found.in_order or search.store.count(search.filters))):
         return ranking
 
-    readings = [_reading(claim, search, resources) for claim in subject.claims]
+    if request.sorts_all_matches:
+        page = found.in_order[request.offset : request.page_end]
+        ranking = replace(ranking, by_claim=[page] * len(subject.claims))
+    meanings = Meanings(resources, search.store, search.texts)
+    readings = [_reading(claim, meanings, search, resources) for claim in subject.claims]
     pieces = [
-        reading.pieces_to_read([candidate.pieces for candidate in candidates if candidate.readable])
+        reading.pieces_to_read([candidate.pieces for candidate in candidates if reading.can_read(candidate)])
         for reading, candidates in zip(readings, ranking.by_claim, strict=True)
     ]
     admit(sum(map(Reading.cost, readings, pieces)))
-    ranking = replace(ranking, model=resources.reranker.name, budget=sum(pieces), final=False)
+    ranking = replace(
+        ranking, model=resources.reranker.name, budget=sum(pieces), final=False, meanings=meanings
+    )
     for number, (own, reading) in enumerate(zip(found_for_each, readings, strict=True)):
         show(ranking)
-        ranking = ranking.with_claim(number, rank(own, _showing(reading, ranking, number, show), search))
+        reading = _showing(reading, ranking, number, show)
+        # Under a date order nothing is ranked, and the model reads the page's hits to label them.
+        ranked = (
+            rerank(ranking.by_claim[number], reading)
+            if request.sorts_all_matches
+            else rank(own, reading, search)
+        )
+        ranking = ranking.with_claim(number, ranked)
     return replace(ranking, final=True)
 
 
 def _for_each_claim(found: Found, search: Search) -> list[Found]:
     """Where several claims are searched, each has matches of its own."""
     subject = search.subject
-    if len(subject.claims) < 2:
-        return [found]
+    if len(subject.claims) < 2 or search.request.sorts_all_matches:
+        return [found] * max(len(subject.claims), 1)
     admit(cost.of_candidates(len(subject.claims) * len(found.in_order)))
     return [
         prefilter(subject.words(claim), search.request.candidate_limit, search) for claim in subject.claims
     ]
 
 
-def _reading(claim: FullClaim, search: Search, resources: Resources) -> Reading:
-    request = search.request
+def _reading(claim: FullClaim, meanings: Meanings, search: Search, resources: Resources) -> Reading:
+    request, subject = search.request, search.subject
     page_ends = range(request.offset % request.top or request.top, request.page_end + 1, request.top)
     return Reading(
         resources.reranker,
         search.texts,
+        meanings,
         claim.text,
         claim.limitation,
         request.score,
         request.budget,
         request.exhaustive,
         page_ends if request.exact else (),
+        subject.language,
+        [] if subject.has_own_text else list(map(gist, subject.liked)),
     )
 
 

@@ -17,13 +17,14 @@ from plugin_api.resources import Resources
 from plugin_api.search import cost
 from plugin_api.search.candidate import Candidate
 from plugin_api.search.hits import best_pieces, scores_of
+from plugin_api.search.meaning import Meanings
 from plugin_api.search.method import rerank
+from plugin_api.search.ordering import standings
 from plugin_api.search.reading import Reading
 from plugin_api.search.results import listed
-from plugin_api.search.signals import with_words_and_date
+from plugin_api.search.signals import with_embedding, with_words_and_date
 from plugin_api.search.texts import SentTexts, StoredTexts, Texts
 from reranker.ranking.bm25 import first_stage
-from reranker.ranking.scores import Score
 
 Indexes = dict[str, list[int]]
 """Where the request holds each candidate, by its id. It may hold one several times."""
@@ -32,30 +33,31 @@ Indexes = dict[str, list[int]]
 def score(request: ScoreRequest, resources: Resources) -> ScoreResult:
     reranker = resources.reranker
 
-    def reading_of(texts: Texts) -> Reading:
+    def reading_of(texts: Texts, meanings: Meanings) -> Reading:
         return Reading(
-            reranker, texts, request.claim, None, request.score, request.budget, request.exhaustive
+            reranker, texts, meanings, request.claim, None, request.score, request.budget, request.exhaustive
         )
 
     if request.ids is None:
         sent = request.texts or []
         indexes = _indexes([_digest(text)] for text in sent)
         by_id = {id: sent[places[0]] for id, places in indexes.items()}
-        reading = reading_of(SentTexts(by_id))
+        reading = reading_of(SentTexts(by_id), Meanings(resources, None, None))
         admit(cost.of_texts(sent) + reading.cost(reading.pieces_to_read(list(map(cost.usual_pieces, sent)))))
         candidates = _sent(request.claim, by_id)
     else:
         admit(cost.of_candidates(len(request.ids)))
         candidates, indexes = _stored(request.claim, request.ids, resources.store)
-        reading = reading_of(StoredTexts(resources.store))
+        texts = StoredTexts(resources.store)
+        reading = reading_of(texts, Meanings(resources, resources.store, texts))
         admit(reading.cost(reading.pieces_to_read([candidate.pieces for candidate in candidates])))
     # Ties go by content, so that the order of the request cannot change who gets the budget.
     candidates.sort(key=lambda candidate: (-candidate.lexical, candidate.id))
-    candidates = rerank(with_words_and_date(candidates), reading)
+    candidates = rerank(with_words_and_date(with_embedding(candidates, reading), "en"), reading)
 
     results = [
         _scored(candidate, index, value, reading.texts, request.passages)
-        for candidate, value in zip(candidates, _values(candidates, request.score), strict=True)
+        for candidate, value in zip(candidates, standings(candidates, request.score), strict=True)
         for index in indexes[candidate.id]
     ]
     return ScoreResult(
@@ -83,7 +85,12 @@ def _sent(claim: str, texts: dict[str, str]) -> list[Candidate]:
     openings = [" ".join(text[: MAX_WORDS * 20].split()[:MAX_WORDS]) for text in texts.values()]
     scores = first_stage(claim, list(texts.values()), openings, terms)
     return [
-        Candidate(Patent.model_construct(id=id, abstract=opening), lexical, cost.usual_pieces(text.strip()))
+        Candidate(
+            Patent.model_construct(id=id, abstract=opening),
+            lexical,
+            cost.usual_pieces(text.strip()),
+            bool(opening),
+        )
         for (id, text), opening, lexical in zip(texts.items(), openings, scores, strict=True)
     ]
 
@@ -99,13 +106,6 @@ def _stored(claim: str, ids: Sequence[str], store: StoreReader) -> tuple[list[Ca
     # One that shares no word with the claim is found too, since it is asked for by its id.
     heads = store.matches(words or None, Filters(within=tuple(indexes)), None).heads
     return [Candidate.of(head) for head in heads if head.record.id in indexes], indexes
-
-
-def _values(ranked: Sequence[Candidate], name: Score) -> list[float]:
-    """A score from 0 to 1 for every document. Clients sort by it, so the unread stay below the read."""
-    known = [candidate.scores.get(name) for candidate in ranked]
-    floor = min((value for value in known if value is not None), default=1.0)
-    return [floor * (1 - (i + 1) / (len(known) + 1)) if x is None else x for i, x in enumerate(known)]
 
 
 def _scored(candidate: Candidate, index: int, value: float, texts: Texts, passages: int) -> Scored:

@@ -1,9 +1,6 @@
 """A search: a request, with its subject and its filters looked up in the store."""
 
-from dataclasses import replace
-
 from indexer.query import Searches, parse
-from indexer.query.tree import And, Node
 from indexer.stores.protocol import Filters, Sort
 from indexer.stores.reading import StoreReader
 from plugin_api.api.search import SearchRequest
@@ -32,8 +29,7 @@ class Search:
 
     @property
     def engine_sort(self) -> Sort:
-        """Only a keyword search is sorted by the engine. A claim's candidates are ranked first."""
-        return "relevance" if self.request.has_text else self.request.sort
+        return self.request.sort if self.request.sorts_all_matches else "relevance"
 
 
 def _as_stored(ids: list[str], store: StoreReader) -> tuple[tuple[str, ...], list[str]]:
@@ -41,7 +37,3 @@ def _as_stored(ids: list[str], store: StoreReader) -> tuple[tuple[str, ...], lis
     stored = store.resolve(ids) if ids else {}
     spelt = dict.fromkeys(one for id in ids for one in stored.get(id, [id]))
     return tuple(spelt), [id for id in dict.fromkeys(ids) if id not in stored]
-
-
-def narrowed(filters: Filters, *conditions: Node) -> Filters:
-    return replace(filters, keywords=And((*filter(None, [filters.keywords]), *conditions)))

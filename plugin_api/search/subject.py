@@ -15,14 +15,18 @@ from indexer.claims.sets import (
 )
 from indexer.errors import InputError
 from indexer.records.art import Cutoff
-from indexer.records.language import is_english
+from indexer.records.language import foreign_language, is_plainly_english
 from indexer.records.patent import Patent
 from indexer.stores.reading import StoreReader
+from indexer.vectors.protocol import gist
 from plugin_api.api.search import ClaimNumber, ClaimRequest, SearchedClaim, SearchRequest
 from plugin_api.records import look_up, publications
 
 MAX_CLAIMS = 30
 """Each independent claim is a search of its own."""
+NOT_ENGLISH = (
+    "The claim is not in English, so the model cannot read documents against it. A translation lets it."
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,13 @@ class Subject:
     numbered: bool = True
     """False where an abstract stands in for a claim."""
     liked: Sequence[Patent] = ()
-    english: bool = True
+    language: str = "en"
+    has_own_text: bool = True
+    """False where the documents in `liked` are all that is searched for."""
+
+    @property
+    def english(self) -> bool:
+        return self.language == "en"
 
     @property
     def claim(self) -> FullClaim | None:
@@ -83,10 +93,15 @@ def resolve_subject(request: ClaimRequest, store: StoreReader) -> Subject:
         raise InputError(
             f"There are {len(subject.claims)} independent claims; the limit is {MAX_CLAIMS} at once."
         )
-    if (subject.patent and not subject.patent.english) or not is_english(subject.claims[0].text):
-        warning = "The claim is not in English, so the model cannot read it. Use a translation."
-        return replace(subject, english=False, warnings=[*subject.warnings, warning])
-    return subject
+    return _with_language(subject, subject.patent)
+
+
+def _with_language(subject: Subject, source: Patent | None) -> Subject:
+    """A foreign record may have its claims or its abstract in English."""
+    text = subject.claims[0].text
+    language = foreign_language(text) or (source and not is_plainly_english(text) and source.language) or "en"
+    warnings = [*subject.warnings, NOT_ENGLISH] if language != "en" else subject.warnings
+    return replace(subject, language=language, warnings=warnings)
 
 
 def resolve_search_subject(request: SearchRequest, store: StoreReader) -> Subject:
@@ -96,8 +111,10 @@ def resolve_search_subject(request: SearchRequest, store: StoreReader) -> Subjec
     )
     if subject.claims or not subject.liked:
         return subject
-    text = "\n".join(_opening(record) for record in subject.liked)
-    return replace(subject, claims=[_as_claim(text)], numbered=False, english=is_english(text))
+    claim = _as_claim("\n".join(map(gist, subject.liked)))
+    return _with_language(
+        replace(subject, claims=[claim], numbered=False, has_own_text=False), subject.liked[0]
+    )
 
 
 def _from_text(text: str, number: ClaimNumber | None) -> Subject:
@@ -127,13 +144,6 @@ def _chosen(texts: Sequence[str], number: ClaimNumber | None) -> Subject:
 
 def _as_claim(text: str) -> FullClaim:
     return FullClaim((Claim(1, text),))
-
-
-def _opening(record: Patent) -> str:
-    """What a record says it is about."""
-    claims = live_claims(record.claims)
-    more = claims[0].text if claims else " ".join(p.text for p in record.description[:20])[:2000]
-    return record.summary if record.abstract else f"{record.title}\n{more}".strip()
 
 
 def _with_current_claims(id: str, store: StoreReader) -> Patent:

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from cachetools import LRUCache
 
-from indexer.records.pieces import Piece, slice_text
+from indexer.records.pieces import Piece, english_pieces, slice_text
 from indexer.stores.protocol import Stored
 from indexer.stores.reading import StoreReader
 from plugin_api.search.candidate import Candidate
@@ -35,10 +35,10 @@ class StoredTexts:
         return candidate.pieces
 
     def pieces(self, ids: Iterable[str]) -> dict[str, list[Piece]]:
-        """A record that was deleted meanwhile has no pieces."""
+        """Those in English. A record that was deleted meanwhile has none."""
         ids = list(ids)
         found = self.records(ids)
-        return {id: found[id].pieces if id in found else [] for id in ids}
+        return {id: english_pieces(found[id].patent, found[id].pieces) if id in found else [] for id in ids}
 
     def records(self, ids: Iterable[str]) -> dict[str, Stored]:
         kept = {id: self._kept.get(id) for id in ids}

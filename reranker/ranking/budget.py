@@ -8,7 +8,7 @@ from cachetools import LRUCache, cached
 
 from reranker.ranking.bm25 import Stems, best_first, bm25
 
-# Beyond this many candidates, the keyword order stands.
+# So many candidates are embedded during a search, if the store has no vectors for them.
 EMBEDDED_CANDIDATES = 100
 CPU_BUDGET = 100
 GPU_BUDGET = 50_000

@@ -1,8 +1,10 @@
 """The models that rank documents for a claim, and what their work costs."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from reranker.errors import ModelError
 from reranker.models.crossencoder import CrossEncoder
 from reranker.models.embedder import Embedder
 from reranker.models.manifest import SHIPPED
@@ -17,24 +19,38 @@ LIMITATION_WEIGHT = 0.5
 class Reranker:
     """Safe to share between threads."""
 
-    def __init__(self, name: str, cross_encoder: CrossEncoder, embedder: Embedder, fusion: Fusion) -> None:
+    def __init__(
+        self, name: str, cross_encoder: CrossEncoder, embedder: Embedder | ModelError, fusion: Fusion
+    ) -> None:
         self.name = name
         self.cross_encoder = cross_encoder
-        self.embedder = embedder
+        self._embedder = embedder
         self.fusion = fusion
         self.device = cross_encoder.runtime.device
         self.precision = cross_encoder.runtime.precision
         self.default_budget = GPU_BUDGET if self.device == "cuda" else CPU_BUDGET
         self.probabilities = cross_encoder.probabilities
-        self.similarities = embedder.similarities
         self._workers = cross_encoder.runtime.workers
 
     @classmethod
     def load(cls, model: str | None, device: str, cache: Path, check: Callable[[], None]) -> "Reranker":
         path = model or str(SHIPPED / "reranker")
         runtime = Runtime(path, "reranker", device, cache, check)
-        embedder = Embedder.load(runtime.device, cache, check)
+        try:
+            embedder: Embedder | ModelError = Embedder.load(runtime.device, cache, check)
+        except ModelError as error:
+            embedder = error
         return cls(model or "claimrank-minilm-l6", CrossEncoder(runtime), embedder, Fusion.of(path))
+
+    @property
+    def embedder(self) -> Embedder:
+        """Raises if it could not be loaded. Documents can still be ranked then."""
+        if isinstance(self._embedder, ModelError):
+            raise ModelError(str(self._embedder))
+        return self._embedder
+
+    def similarities(self, text: str, texts: Sequence[str]) -> list[float]:
+        return self.embedder.similarities(text, texts)
 
     @property
     def pairs_scored(self) -> int:
@@ -58,7 +74,8 @@ class Reranker:
         return round(pairs * windows.effort(windows.claim(claim)))
 
     def warm(self) -> None:
-        self.similarities("a valve", ["a spring"])
+        with suppress(ModelError):
+            self.embedder.meanings(["a valve"])
         self.probabilities("a valve", ["a valve with a spring"])
 
     def read(self, claim: str, limitation: str | None, pieces: Sequence[str]) -> Iterator[tuple[int, float]]:

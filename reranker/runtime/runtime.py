@@ -85,11 +85,6 @@ class Runtime:
         """What a pair of usual length has cost lately, with all workers busy."""
         return self._seconds / self._tokens * self.windows.usual_pair / self.workers.count
 
-    @property
-    def width(self) -> int:
-        """The length of an encoder's vectors."""
-        return len(self._facts["probes"][0])
-
     def run(self, texts: Sequence[str], encode: Encode) -> Generator[tuple[int, list[Row], Outputs]]:
         """Each text's index, rows and outputs, as they are ready.
 

@@ -80,7 +80,7 @@ class OwnLayout(Layout):
     def __init__(self) -> None:
         self.values = _fields(
             {name: f"search.{name}" for name in DERIVED_VALUES},
-            {name: name for name in ("id", "application", "family", "ipc", "cpc")},
+            {name: name for name in ("id", "application", "family", "language", "ipc", "cpc")},
             also_published="also_published.id",
             applicant="applicants.keyword",
             inventor="inventors.keyword",

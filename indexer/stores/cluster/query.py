@@ -65,6 +65,9 @@ class Translator:
                 return any_of(self._pooled(parts))
             case Not(part):
                 return {"bool": {"must_not": [self.condition(part)]}}
+            case Has("language", codes) if "en" in codes:
+                unnamed = self.condition(Not(Starts("language", "")))
+                return any_of([self.layout.holds("language", codes), unnamed])
             case Has(field, values):
                 return self.layout.holds(field, values) if values else NOTHING
             case Starts(field, prefix):

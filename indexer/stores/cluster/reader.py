@@ -1,9 +1,12 @@
 """Reading an index on Elasticsearch or OpenSearch, whichever layout it has."""
 
+import hashlib
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
+
+from platformdirs import user_data_path
 
 from indexer.errors import EmptyStoreError, InputError
 from indexer.query.tree import EVERYTHING, Has, Node, Or, Starts, System
@@ -26,7 +29,8 @@ _TOO_MANY_CLAUSES = re.compile("too_many_(nested_)?clauses|maxClauseCount")
 
 class ClusterReader(StoreReader):
     def __init__(self, connection: Connection, layout: Layout) -> None:
-        super().__init__()
+        address = hashlib.sha256(str(connection).encode()).hexdigest()[:16]
+        super().__init__(user_data_path("claimrank") / "vectors" / address)
         self._connection, self._layout = connection, layout
 
     def get(self, ids: Sequence[str]) -> dict[str, Stored]:
@@ -85,7 +89,8 @@ class ClusterReader(StoreReader):
             field = self._layout.days.get("published")
             return _on_records(field, {"date_histogram": {"field": field.path, **by_year}}) if field else None
         # Each shard offers many more values than are kept, or the counts would be short.
-        sizes = {"size": 5 * FACET_VALUES, "shard_size": 2000}
+        sizes: Json = {"size": 5 * FACET_VALUES, "shard_size": 2000}
+        sizes |= {"missing": "en"} if name == "language" else {}
         field = self._layout.values.get(name)
         return _on_records(field, {"terms": {"field": field.path, **sizes}}) if field else None
 

@@ -18,6 +18,8 @@ from indexer.stores.cluster.reader import ClusterReader
 from indexer.stores.format import FORMAT_VERSION, check_format, read_coverage
 from indexer.stores.protocol import Json, Merge, Prepared, StoreStatus, Written
 from indexer.stores.writing import Batch, Store
+from indexer.vectors.cluster import ClusterVectors
+from indexer.vectors.protocol import Vectors
 
 BULK_BYTES = 4_000_000
 # A server gives one thread to each request for a shard, and analysing the text is most of an import's work.
@@ -30,6 +32,7 @@ class ClusterStore(ClusterReader, Store):
     def __init__(self, connection: Connection, *, create: bool = False) -> None:
         super().__init__(connection, OwnLayout())
         self._imports = 0
+        self._cluster_vectors: Vectors | None = None
         self._unrefreshed: dict[tuple[str, str], bool] = {}
         """By number and id, what a search may not see yet: True for a write, False for a deletion."""
         self._guard = threading.Lock()
@@ -60,6 +63,7 @@ class ClusterStore(ClusterReader, Store):
 
         batch.failed.update(self._change(batch.ids, action))
         self._changed({id: True for id in batch.ids if id not in batch.failed})
+        self._forget_vectors(batch.outdated)
         return batch.outcomes()
 
     def delete(self, ids: Sequence[str]) -> int:
@@ -73,6 +77,7 @@ class ClusterStore(ClusterReader, Store):
 
         failed = self._change([id for id in dict.fromkeys(ids) if id], action)
         self._changed({id: False for id in existed if id not in failed})
+        self._forget_vectors(sorted(existed))
         for id, cause in failed.items():
             raise StoreError(f"{id} cannot be deleted from {self._connection}: {cause}")
         return len(existed)
@@ -103,6 +108,14 @@ class ClusterStore(ClusterReader, Store):
         pieces = round(self._aggregate(EVERYTHING, {"sum": {"field": "piece_count"}})["value"])
         documents = sum(row.documents for row in coverage)
         return StoreStatus(str(self._connection.server), FORMAT_VERSION, documents, pieces, coverage)
+
+    def vectors(self, *, create: bool = False) -> Vectors:
+        """Asked anew until the cluster has an index for them, since another process may make it."""
+        if len(self._indices) == 1 and "*" not in self._connection.index:
+            self._cluster_vectors = self._cluster_vectors or ClusterVectors.beside(
+                self._connection, create=create
+            )
+        return self._cluster_vectors or super().vectors()
 
     def _documents(self, ids: Sequence[str], whole: bool) -> Iterator[Json]:
         """By `_mget`, which needs no search. It cannot read an alias over several indices."""

@@ -22,6 +22,7 @@ from indexer.stores.format import FORMAT_VERSION, check_format
 WRITER_WAIT_SECONDS = 300.0
 _HEAP_BYTES = 256_000_000
 MARKER, LOCK, INDEX, _UNFINISHED = "claimrank.json", "writer.lock", "index", "index.new"
+VECTORS = "vectors"
 _COMMIT = "meta.json"
 
 
@@ -123,7 +124,7 @@ class Folder:
             raise StoreError(f"{self.path} is a file; give --store a folder.")
         if (self.path / MARKER).exists() and (self.path / MARKER).stat().st_size:
             self._check_format()  # a migration may have been cut short
-        ours = (MARKER, LOCK, INDEX, _UNFINISHED, "lost+found")
+        ours = (MARKER, LOCK, INDEX, VECTORS, _UNFINISHED, "lost+found")
         if any(p.name not in ours and not p.name.startswith(".") for p in self.path.glob("*")):
             raise StoreError(f"{self.path} holds other files and no claimrank store; give an empty folder.")
         if not allowed:

@@ -22,6 +22,9 @@ def translate(node: Node, schema: Schema) -> Query:
             return Query.boolean_query(
                 [(Occur.Must, Query.all_query()), (Occur.MustNot, translate(part, schema))]
             )
+        case Has("language", codes):  # It is kept only as the last item of a record's coverage.
+            either = "|".join([*codes, *[""] * ("en" in codes)])
+            return Query.regex_query(schema, "coverage", rf'.*"({either})"\]')
         case Has(field, values):
             return Query.term_set_query(schema, field, values)
         case Starts(field, ""):

@@ -4,6 +4,7 @@ import random
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from cachetools import LRUCache
@@ -11,10 +12,10 @@ from tantivy import DocAddress, Document, Occur, Order, Query, Searcher
 
 from indexer.prefilter.terms import stem
 from indexer.prefilter.zones import WHOLE_TEXT, ZONES, Zone
-from indexer.query.tree import Has, Near, Node, System
+from indexer.query.tree import And, Has, Near, Node, System
 from indexer.records.patent import Patent
 from indexer.stores.embedded.documents import ID_PARTS, K1, read_head, read_id, read_whole, read_words
-from indexer.stores.embedded.folder import Folder
+from indexer.stores.embedded.folder import VECTORS, Folder
 from indexer.stores.embedded.proximity import any_of, settle
 from indexer.stores.embedded.query import translate
 from indexer.stores.format import FORMAT_VERSION, read_coverage
@@ -34,7 +35,7 @@ class _Located(NamedTuple):
 
 class EmbeddedReader(StoreReader):
     def __init__(self, folder: Folder) -> None:
-        super().__init__()
+        super().__init__(folder.path / VECTORS)
         self._folder, self._schema = folder, folder.schema
         self._settled = LRUCache[tuple[Near, bytes], Node](16)
         self._settled_lock = threading.Lock()
@@ -80,7 +81,7 @@ class EmbeddedReader(StoreReader):
         total, hits = self._hits(searcher, search, limit)
         documents = zip(self._documents(searcher, hits), hits, strict=True)
         candidates = [read_head(document, hit.score) for document, hit in documents]
-        return Matches(total, candidates, facets=self._facets(searcher, search) if facets else {})
+        return Matches(total, candidates, facets=self._facets(searcher, search, total) if facets else {})
 
     def _ranked(self, search: EngineSearch, limit: int | None) -> list[tuple[str, float]]:
         return [(hit.id, hit.score) for hit in self._hits(self._folder.searcher(), search, limit)[1]]
@@ -183,14 +184,29 @@ class EmbeddedReader(StoreReader):
             with ThreadPoolExecutor(_READERS, "read") as readers:
                 return [one for some in readers.map(read, range(0, len(hits), share)) for one in some]
 
-    def _facets(self, searcher: Searcher, search: EngineSearch) -> dict[str, list[tuple[str, int]]]:
+    def _facets(
+        self, searcher: Searcher, search: EngineSearch, total: int
+    ) -> dict[str, list[tuple[str, int]]]:
         # Each segment offers many more values than are kept, or the counts would be short.
         sizes = {"size": 10 * FACET_VALUES, "segment_size": 10_000}
-        asked = {name: {"terms": {"field": _FACET_FIELDS.get(name, name), **sizes}} for name in FACETS}
+        names = [name for name in FACETS if name != "language"]
+        asked = {name: {"terms": {"field": _FACET_FIELDS.get(name, name), **sizes}} for name in names}
         with self._folder.errors("read", search.condition):
             found = searcher.aggregate(self._query(search), asked)
+        counts = {name: {b["key"]: b["doc_count"] for b in found[name]["buckets"]} for name in names}
+        counts["language"] = self._language_counts(searcher, search, total)
+        return {name: commonest(counts[name]) for name in FACETS}
+
+    def _language_counts(self, searcher: Searcher, search: EngineSearch, total: int) -> dict[str, int]:
+        """A query for each foreign language in the store, since no field holds the language alone."""
+        values = (value for value, _ in searcher.terms_with_prefix("coverage", ""))
+        foreign = {value[value.rindex('"', 0, -2) + 1 : -2] for value in values} - {"", "en"}
+        counts = {
+            code: self._count(replace(search, condition=And((search.condition, Has("language", (code,))))))
+            for code in filter(str.isalpha, foreign)
+        }
         return {
-            name: commonest({b["key"]: b["doc_count"] for b in found[name]["buckets"]}) for name in FACETS
+            code: count for code, count in (counts | {"en": total - sum(counts.values())}).items() if count
         }
 
     def _values(self, field: str, prefix: str = "") -> dict[str, int]:

@@ -31,6 +31,7 @@ class EmbeddedStore(EmbeddedReader, Store):
                             writer.delete_documents_by_term("id", id)
                         writer.add_document(for_tantivy(document))
         self._forget_frequencies()
+        self._forget_vectors(batch.outdated)
         return batch.outcomes()
 
     def delete(self, ids: Sequence[str]) -> int:
@@ -39,6 +40,7 @@ class EmbeddedStore(EmbeddedReader, Store):
             for id in existing:
                 writer.delete_documents_by_term("id", id)
         self._forget_frequencies()
+        self._forget_vectors(existing)
         return len(existing)
 
     def writing(self) -> AbstractContextManager[None]:

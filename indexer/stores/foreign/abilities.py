@@ -69,6 +69,8 @@ def _for_leaf(layout: ForeignLayout, leaf: Node) -> str | None:
             return _unmapped(layout, "cites")
         case Linked("family") if not {"family", "application", "related.number"} & layout.values.keys():
             return _whole_values(layout, "family")
+        case Has("language"):
+            return _whole_values(layout, "language")
         case Has("application") if "application" not in layout.values:
             return _whole_values(layout, "application")
         case Has("country" | "kind") | Starts("kind") if not layout.takes_patterns("id"):

@@ -16,6 +16,7 @@ from indexer.prefilter.zones import opening
 from indexer.query.tree import DATES, SECTIONS, TEXT_FIELDS, QueryPhrase, is_truncated
 from indexer.records.classes import office_class, split_classes
 from indexer.records.dates import partial_date
+from indexer.records.language import foreign_language, language_names
 from indexer.records.numbers import OFFICES, Number, canonical_id, parse_id
 from indexer.records.patent import Patent
 from indexer.records.pieces import passages, slice_patent
@@ -127,6 +128,9 @@ class ForeignLayout(Layout):
                 )
             case "family":  # Espacenet pads the number to nine digits
                 return self._among(field, [*values, *(value.zfill(9) for value in values)])
+            case "language":
+                names = (name for code in values for name in language_names(code))
+                return self._matching(field, names, "{}([-_].*)?")
             case "links":
                 return self._linked(values)
             case "readable":
@@ -192,6 +196,8 @@ class ForeignLayout(Layout):
     def _patent(self, hit: Json) -> Patent:
         """A value that cannot be read is left out, so that the record can still be found."""
         record = self.map.record(_source(hit)) | {"id": self.id(hit)}
+        if not record.get("language") and isinstance(abstract := record.get("abstract"), str):
+            record["language"] = foreign_language(abstract)
         for system in ("ipc", "cpc"):
             record[system] = readable_classes(record.get(system, ()))
         for name in DATES:

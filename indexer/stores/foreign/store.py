@@ -12,6 +12,7 @@ from indexer.errors import StoreError
 from indexer.prefilter.terms import Terms
 from indexer.query.tree import EVERYTHING, And, Has, Node, Not, Starts, System
 from indexer.records.classes import class_levels
+from indexer.records.language import language_code
 from indexer.records.numbers import OFFICES
 from indexer.stores.cluster.connection import Connection
 from indexer.stores.cluster.layout import NOTHING, alternations
@@ -143,8 +144,9 @@ class ForeignStore(ClusterReader, Store):
     def _merged(self, field: str, counts: dict[str, int]) -> dict[str, int]:
         merged: Counter[str] = Counter()
         for value, count in counts.items():
+            meant = language_code(value) if field == "language" else value
             merged.update(
-                dict.fromkeys(readable_classes([value]) if field == "cpc" else filter(None, [value]), count)
+                dict.fromkeys(readable_classes([value]) if field == "cpc" else filter(None, [meant]), count)
             )
         return merged
 

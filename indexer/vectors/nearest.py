@@ -1,0 +1,29 @@
+"""The nearest records that pass a search's filters. The store knows the filters, and the vectors do not."""
+
+from indexer.query.tree import Has
+from indexer.stores.conditions import narrowed
+from indexer.stores.protocol import Filters
+from indexer.stores.reading import StoreReader
+from indexer.vectors.protocol import Vectors
+
+_MARGIN = 1.3
+_GROWTH = 8
+
+
+def nearest(store: StoreReader, vectors: Vectors, vector: bytes, filters: Filters, count: int) -> list[str]:
+    """Best first. Of two ways, the one that has fewer ids to look at is taken.
+
+    Where most records pass, the nearest of all are fetched, and more of them until enough have passed.
+    Where few pass, they are listed, and only their vectors are compared.
+    """
+    kept, passing = vectors.count(), store.count(filters)
+    if not (kept and passing):
+        return []
+    reach = round(_MARGIN * count * max(kept / passing, 1))
+    while reach < min(passing, vectors.most_nearest):
+        near = vectors.nearest(vector, reach)
+        passed = {id for id, _ in store.ranked(None, narrowed(filters, Has("id", tuple(near))), len(near))}
+        if len(passed) >= count or reach >= kept:
+            return [id for id in near if id in passed][:count]
+        reach *= _GROWTH
+    return vectors.nearest(vector, min(count, vectors.most_nearest), store.ids(filters))
