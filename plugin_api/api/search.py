@@ -254,9 +254,9 @@ class Hit(Reference):
     claim_number: int | None
     """The claim for which it does best."""
     inventors: list[str]
-    language: str
+    language: str | None = None
     """Of its text, as a code such as en or de."""
-    english_relative: Member | None
+    english_relative: Member | None = None
     """For a foreign hit, a member of its family in English. It may be too late to be art itself."""
     links: Links | None
     """Null for non-patent literature."""
@@ -347,9 +347,9 @@ class SearchResult(Model):
     """The independent claims that were not searched."""
     nothing_close: bool
     """The model has finished. No document that it read is close, and none that it did not read comes near."""
-    nothing_close_note: str | None
+    nothing_close_note: str | None = None
     """Then: what limited the search, and what to try next."""
-    without_vector: int
+    without_vector: int = 0
     """Stored records that could not be found by their meaning. 0 for a search that uses no model."""
     before: datetime.date | None
     patent: SearchedPatent | None

@@ -33,6 +33,9 @@ def print_table(result: SearchResult) -> None:
     for hit in result.hits:
         document = Text(inert(hit.id), "bold") + Text(f"\n{hit.published or 'no date'}", "not bold")
         document.append(
+            f"\nin {inert(hit.language)}" if hit.language and hit.language != "en" else "", "not bold"
+        )
+        document.append(
             f"\n{hit.art}" if hit.art else "", "not bold " + ("green" if hit.art == "published" else "yellow")
         )
         body = Text.assemble((inert(hit.title) or "(no title)", "bold"))
@@ -58,7 +61,7 @@ def print_csv(result: SearchResult) -> None:
     header = (
         "rank id title published filed priority art score fused label sigmoid best embedding lexical "
         "pieces_scored pieces_total read location passage notes "
-        "match reasons claim_number applicants inventors espacenet google_patents"
+        "match reasons claim_number applicants inventors espacenet google_patents language"
     )
     rows = [
         [
@@ -70,6 +73,7 @@ def print_csv(result: SearchResult) -> None:
             *(hit.match, "; ".join(hit.reasons), hit.claim_number),
             *("; ".join(hit.applicants), "; ".join(hit.inventors)),
             *((hit.links.espacenet, hit.links.google_patents) if hit.links else ("", "")),
+            hit.language,
         ]
         for hit in result.hits
     ]
@@ -90,8 +94,8 @@ def _heading(result: SearchResult) -> Iterator[str]:
         yield f"{counts}; the model read {result.reranked:,} of them ({result.pairs:,} pieces)."
     else:
         yield f"{counts}; none read by the model."
-    if result.nothing_close:
-        yield "Nothing close was found among the documents that the model read."
+    if result.nothing_close_note:
+        yield result.nothing_close_note
 
 
 def _facet_lines(result: SearchResult) -> Iterator[str]:
@@ -143,6 +147,9 @@ def _notes(hit: Hit) -> Iterator[str]:
         yield hit.art_note
     if hit.note:
         yield hit.note
+    if relative := hit.english_relative:
+        standing = relative.art or relative.art_note
+        yield f"In English: {relative.id}" + (f" ({standing})." if standing else ".")
     if hit.cited:
         yield "Already cited" + (
             f" by the {hit.cited.by}." if hit.cited.by in ("examiner", "applicant") else "."

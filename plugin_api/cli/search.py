@@ -54,10 +54,11 @@ class SearchOptions:
     top: Annotated[int, typer.Option(metavar="N", help="How many hits to show.")] = 10
     offset: Annotated[int, typer.Option(metavar="N", help="Skip this many hits.")] = 0
     sort: Annotated[
-        Sort, typer.Option(help="Order all keyword matches, or a claim's candidates, by publication date.")
+        Sort, typer.Option(help="By publication date: all matches of the keywords, or else the candidates.")
     ] = "relevance"
     facets: Annotated[
-        bool, typer.Option("--facets", help="Count them by applicant, inventor, class, year and country.")
+        bool,
+        typer.Option("--facets", help="Count them by applicant, inventor, class, year, country, language."),
     ] = False
     exact: Annotated[bool, typer.Option("--exact", help="Then read the hits shown in full.")] = False
 

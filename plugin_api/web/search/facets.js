@@ -5,6 +5,7 @@ import { classLabel } from "../classes/titles.js";
 import { h } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
 import { button, count } from "../ui/parts.js";
+import { languageName } from "./language.js";
 import { refine } from "./running.js";
 
 /** @type {Record<string, string>} */
@@ -13,6 +14,7 @@ const FACETS = {
   inventor: "Inventor",
   year: "Year",
   country: "Office",
+  language: "Language",
   cpc: "Class",
   suggested: "Broader classes",
 };
@@ -52,14 +54,16 @@ function values(name, request, result) {
   /** @param {NonNullable<Api.Result["facets"]>[string][number]} facet */
   function one(facet) {
     const onclick = () => refine({ query: request.query ? `(${request.query}) AND ${facet.query}` : facet.query });
-    const label = name === "cpc" ? classLabel(facet.value) : h("span", { title: facet.value }, facet.value);
+    const value = name === "language" ? languageName(facet.value) : facet.value;
+    const label = name === "cpc" ? classLabel(value) : h("span", { title: value }, value);
     return h(
       "li",
       { key: facet.value },
       h("button.facet", { type: "button", onclick }, label, " ", h("b", facet.count.toLocaleString("en"))),
     );
   }
-  const isRanked = request.claim || request.patent || request.like?.length;
+  const sortsAllMatches = request.query && (request.sort ?? "relevance") !== "relevance";
+  const isRanked = (request.claim || request.patent || request.like?.length) && !sortsAllMatches;
   return [
     h("ul", result.facets?.[name].map(one)),
     h(

@@ -12,6 +12,7 @@ import { redraw } from "../ui/drawing.js";
 import { artBadge, button, capitalised, marked, matchLabel } from "../ui/parts.js";
 import { coverButton, coverList, coverState } from "./cover.js";
 import { hasClaim } from "./fields.js";
+import { englishRelative, languageBadge } from "./language.js";
 import { drawingLinks, walks } from "./walks.js";
 
 /**
@@ -60,6 +61,7 @@ function card(hit, result) {
         "p.identity",
         h("b", hit.id),
         artBadge(hit),
+        languageBadge(hit),
         isNew(hit.id) && h("span.badge.new", "new"),
         citedBadge(hit.cited),
         people(hit),
@@ -69,13 +71,14 @@ function card(hit, result) {
       passage &&
         h(
           "blockquote",
-          button(passage.location, () => open(passage.piece), "link.location"),
+          button(passage.location, () => open(passage.piece ?? undefined), "link.location"),
           " ",
           marked(passage.excerpt, passage.matches),
         ),
       [(hit.art !== "published" || hit.published_as) && hit.art_note, hit.note].map(
         (note) => note && h("p.note", note),
       ),
+      englishRelative(hit),
       h(
         "div.evidence",
         h(
@@ -83,7 +86,7 @@ function card(hit, result) {
           { "aria-label": "Why it is here" },
           hit.reasons.map((reason) => h("li", withTitles(capitalised(reason)))),
         ),
-        hit.pieces.scored > 0 && strip(hit, open),
+        hit.strip.length > 0 && strip(hit, open),
       ),
       h("div.foot", h("div.tools", coverButton(hit), detailsButton(hit), walks(hit)), markButtons(hit)),
       coverList(hit),

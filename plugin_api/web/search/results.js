@@ -134,16 +134,18 @@ function notices(request, result) {
     final &&
       nothing_close &&
       result.hits.length > 0 &&
-      h(
-        "div.notice.nothing-close",
-        h("p", h("b", "Nothing close was found. "), "These are only the nearest documents in this store."),
-      ),
+      h("div.notice.nothing-close", h("p", nothingClose(result.nothing_close_note ?? `${NOTHING_CLOSE}.`))),
     result.warnings.map((warning) => notice(warning)),
     result.patent && searchedPatent(result.patent),
     claim?.limitation && remark([h("b", `Claim ${claim.number} adds: `), claim.limitation]),
     asRun(request, result),
   ];
 }
+
+const NOTHING_CLOSE = "Nothing close was found";
+
+/** @param {string} note */
+const nothingClose = (note) => [h("b", NOTHING_CLOSE), note.slice(NOTHING_CLOSE.length)];
 
 function searchAllClaims() {
   setFields({ claim_number: "all" });

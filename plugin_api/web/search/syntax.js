@@ -11,7 +11,7 @@ const EXAMPLES = {
   "ti=pump  ab=pump  clm=pump  ta=pump": "In the title, abstract, claims, or title and abstract",
   'pa="acme motors"  in=smith': "Applicant; inventor",
   "cpc=H01M10/60  cpc=H01M10/60/exact": "A class with those below it; that class alone",
-  "pd<2012  cc=US,EP  kind=B1": "Publication date; office; kind code",
+  "pd<2012  cc=US,EP  kind=B1  lang=de": "Publication date; office; kind code; language",
   "pn=US8420883  family=US8420883": "A publication; its family",
   "cites=US8420883  citedby=US8420883": "The documents that cite it; those that it cites",
   "S1 AND S2 NOT S3": "Earlier searches of this matter",
