@@ -37,9 +37,7 @@ def embed_imported(
         ids = set(resources.store.ids(Filters())).difference(vectors.ids()) if ids is None else set(ids)
         _embed(resources, vectors, sorted(ids), progress)
     except (StoreError, RerankerError) as error:
-        return [
-            f"{error} The records are stored, and found by their words. `claimrank embed` adds their vectors."
-        ]
+        return [f"The records are stored, but not all have a vector; run `claimrank embed`. {error}"]
     return []
 
 

@@ -3,6 +3,7 @@
 from array import array
 from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Self
 
 from pydantic_core import to_json
@@ -15,6 +16,7 @@ from indexer.vectors.protocol import WIDTH, Kept, Vectors
 
 # With fewer than this, a server's graph search misses some of the nearest.
 _LEAST_CANDIDATES = 1000
+_MARK = {"claimrank_vectors": 1}
 _ELASTICSEARCH_FIELD = {
     "type": "dense_vector",
     "dims": WIDTH,
@@ -39,11 +41,17 @@ class ClusterVectors(Vectors):
 
     @classmethod
     def beside(cls, store: Connection, *, create: bool) -> Self | None:
-        """None if there is no such index, and the server cannot make one or does not let this user."""
-        vectors = cls(store.to(f"vectors-{store.index}"))
-        if create:
-            vectors._answers("PUT", "", vectors._index())
-        return vectors if vectors._answers("GET", "/_mapping") else None
+        """None if the server has no vector search or forbids the index, or if its name is another's."""
+        vectors = cls(connection := store.to(f"vectors-{store.index}"))
+        with suppress(RefusedError):  # also if it exists
+            if create:
+                connection.request("PUT", "", vectors._index())
+        with suppress(RefusedError):
+            marks = [
+                index["mappings"].get("_meta") for index in connection.request("GET", "/_mapping").values()
+            ]
+            return vectors if marks == [_MARK] else None
+        return None
 
     def count(self) -> int:
         return int(self._connection.request("GET", "/_count")["count"])
@@ -88,14 +96,8 @@ class ClusterVectors(Vectors):
     def _index(self) -> Json:
         fields = {"id": {"type": "keyword"}, "version": {"type": "keyword"}, "bytes": {"type": "binary"}}
         vector = _OPENSEARCH_FIELD if self._opensearch else _ELASTICSEARCH_FIELD
-        body = {"mappings": {"dynamic": "strict", "properties": fields | {"vector": vector}}}
+        body = {"mappings": {"_meta": _MARK, "dynamic": "strict", "properties": fields | {"vector": vector}}}
         return body | {"settings": {"index.knn": True}} if self._opensearch else body
-
-    def _answers(self, method: str, path: str, body: Json | None = None) -> bool:
-        try:
-            return bool(self._connection.request(method, path, body))
-        except RefusedError:
-            return False
 
     def _found(self, body: Json, size: int) -> list[str]:
         body = body | {"size": size, "_source": False}

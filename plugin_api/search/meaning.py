@@ -5,11 +5,9 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from indexer.errors import StoreError
-from indexer.stores.protocol import Filters, Head
-from indexer.stores.reading import StoreReader
+from indexer.stores.protocol import Filters
 from indexer.vectors.nearest import nearest
-from indexer.vectors.protocol import Kept, gist, version
-from plugin_api.embedding import without_vector
+from indexer.vectors.protocol import Kept, Vectors, gist, version
 from plugin_api.resources import Resources
 from plugin_api.search.candidate import Candidate
 from plugin_api.search.texts import StoredTexts
@@ -17,26 +15,34 @@ from reranker.errors import ModelError
 
 
 class Meanings:
-    """For one request. Without a store, it is for texts that a caller sent."""
+    """For one request. With no stored texts, it is for those that a caller sent, and needs no store."""
 
-    def __init__(self, resources: Resources, store: StoreReader | None, texts: StoredTexts | None) -> None:
-        self._resources, self._store, self._texts = resources, store, texts
+    def __init__(self, resources: Resources, texts: StoredTexts | None) -> None:
+        self._resources, self._texts = resources, texts
         self._kept: dict[str, Kept | None] = {}
+        self._vectors_failed = False
         self.lost: dict[str, None] = {}
         """What failed and what that cost, in order and once each."""
 
     def nearest(self, about: Sequence[str], filters: Filters, count: int) -> list[str]:
         """The ids of the records that pass the filters and are nearest to these texts."""
         with self._or_without():
-            if self._store:
+            if vectors := self._vectors():
                 meaning = self._resources.embedder.shared_meaning(about)
-                return nearest(self._store, self._store.vectors(), meaning, filters, count)
+                return nearest(self._resources.store, vectors, meaning, filters, count)
         return []
 
-    def current(self, heads: Sequence[Head]) -> list[Head]:
-        """Those that have not changed since their vectors were made."""
-        vectors = self._stored([Candidate.of(head) for head in heads])
-        return [head for head in heads if head.record.id in vectors]
+    def kept(self, candidates: Sequence[Candidate]) -> dict[str, bytes]:
+        """The stored vectors of those that have not changed since, by id."""
+        if new := [one.id for one in candidates if one.id not in self._kept]:
+            self._kept |= dict.fromkeys(new)
+            with self._or_without():
+                self._kept |= vectors.get(new) if (vectors := self._vectors()) else {}
+        return {
+            one.id: kept.vector
+            for one in candidates
+            if (kept := self._kept[one.id]) and kept.version == version(one.record, one.added)
+        }
 
     def cosines(
         self, about: Sequence[str], candidates: Sequence[Candidate], embed: Sequence[Candidate] = ()
@@ -44,10 +50,10 @@ class Meanings:
         """By id, for each that has a vector. Those of `embed` get one for this request if they have none."""
         from reranker.models.embedder import cosines  # It imports onnxruntime.
 
-        vectors = self._stored(candidates)
+        vectors = self.kept(candidates)
+        gists = self._gists([one for one in embed if one.id not in vectors])
         with self._or_without():
             embedder = self._resources.embedder
-            gists = self._gists([one for one in embed if one.id not in vectors])
             vectors |= zip(gists, embedder.meanings(list(gists.values())), strict=True)
             found = cosines(embedder.shared_meaning(about), list(vectors.values()))
             return dict(zip(vectors, found, strict=True))
@@ -56,20 +62,18 @@ class Meanings:
     @cached_property
     def without_vector(self) -> int:
         """All the records, if the vectors cannot be read."""
+        records = self._resources.store.count(Filters())
         with self._or_without():
-            return without_vector(self._store) if self._store else 0
-        return self._store.count(Filters()) if self._store else 0
+            return max(records - vectors.count(), 0) if (vectors := self._vectors()) else records
+        return records
 
-    def _stored(self, candidates: Sequence[Candidate]) -> dict[str, bytes]:
-        if self._store and (new := [one.id for one in candidates if one.id not in self._kept]):
-            self._kept |= dict.fromkeys(new)
-            with self._or_without():
-                self._kept |= self._store.vectors().get(new)
-        return {
-            one.id: kept.vector
-            for one in candidates
-            if (kept := self._kept.get(one.id)) and kept.version == version(one.record, one.added)
-        }
+    def _vectors(self) -> Vectors | None:
+        """They are not asked again once they have failed, since each try may take seconds."""
+        return self._opened if self._texts and not self._vectors_failed else None
+
+    @cached_property
+    def _opened(self) -> Vectors:
+        return self._resources.store.vectors()
 
     def _gists(self, candidates: Sequence[Candidate]) -> dict[str, str]:
         """A candidate comes without its claims and description, which stand in for a missing abstract."""
@@ -83,6 +87,7 @@ class Meanings:
         try:
             yield
         except StoreError as error:
-            self.lost[f"{error} No record was found by its meaning. Run `claimrank embed`."] = None
+            self._vectors_failed = True
+            self.lost[f"No record was found by its meaning; run `claimrank embed`. {error}"] = None
         except ModelError as error:
-            self.lost[f"{error} Without the embedder, no hit was found by its meaning or labelled."] = None
+            self.lost[f"Without the embedder, no hit was found by its meaning, or labelled. {error}"] = None

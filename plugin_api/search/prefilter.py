@@ -98,7 +98,9 @@ def by_meaning(reading: Reading, known: Sequence[Candidate], found: Found, searc
     ):
         return []
     heads = search.store.matches(found.terms, narrowed(search.filters, Has("id", new)), len(new)).heads
-    candidates = _candidates(reading.meanings.current(heads), found.terms, search)
+    # A record that has changed must not be found by its old vector.
+    unchanged = reading.meanings.kept(list(map(Candidate.of, heads)))
+    candidates = _candidates([head for head in heads if head.record.id in unchanged], found.terms, search)
     return [replace(candidate, reasons=[NEAR_IN_MEANING]) for candidate in candidates]
 
 

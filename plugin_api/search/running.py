@@ -36,7 +36,7 @@ def run(search: Search, resources: Resources, show: Show = lambda _: None) -> Ra
     if request.sorts_all_matches:
         page = found.in_order[request.offset : request.page_end]
         ranking = replace(ranking, by_claim=[page] * len(subject.claims))
-    meanings = Meanings(resources, search.store, search.texts)
+    meanings = Meanings(resources, search.texts)
     readings = [_reading(claim, meanings, search, resources) for claim in subject.claims]
     pieces = [
         reading.pieces_to_read([candidate.pieces for candidate in candidates if reading.can_read(candidate)])

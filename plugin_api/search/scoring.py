@@ -42,14 +42,14 @@ def score(request: ScoreRequest, resources: Resources) -> ScoreResult:
         sent = request.texts or []
         indexes = _indexes([_digest(text)] for text in sent)
         by_id = {id: sent[places[0]] for id, places in indexes.items()}
-        reading = reading_of(SentTexts(by_id), Meanings(resources, None, None))
+        reading = reading_of(SentTexts(by_id), Meanings(resources, None))
         admit(cost.of_texts(sent) + reading.cost(reading.pieces_to_read(list(map(cost.usual_pieces, sent)))))
         candidates = _sent(request.claim, by_id)
     else:
         admit(cost.of_candidates(len(request.ids)))
         candidates, indexes = _stored(request.claim, request.ids, resources.store)
         texts = StoredTexts(resources.store)
-        reading = reading_of(texts, Meanings(resources, resources.store, texts))
+        reading = reading_of(texts, Meanings(resources, texts))
         admit(reading.cost(reading.pieces_to_read([candidate.pieces for candidate in candidates])))
     # Ties go by content, so that the order of the request cannot change who gets the budget.
     candidates.sort(key=lambda candidate: (-candidate.lexical, candidate.id))

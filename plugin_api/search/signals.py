@@ -10,7 +10,7 @@ from plugin_api.search.candidate import Candidate
 from plugin_api.search.reading import Reading
 from reranker.ranking.budget import EMBEDDED_CANDIDATES
 
-ACROSS_LANGUAGES = 1.0
+ACROSS_LANGUAGES = 1.04
 """A translation's cosine is lower than its original's, so it is multiplied by this."""
 
 

@@ -32,7 +32,6 @@ class ClusterStore(ClusterReader, Store):
     def __init__(self, connection: Connection, *, create: bool = False) -> None:
         super().__init__(connection, OwnLayout())
         self._imports = 0
-        self._cluster_vectors: Vectors | None = None
         self._unrefreshed: dict[tuple[str, str], bool] = {}
         """By number and id, what a search may not see yet: True for a write, False for a deletion."""
         self._guard = threading.Lock()
@@ -110,12 +109,9 @@ class ClusterStore(ClusterReader, Store):
         return StoreStatus(str(self._connection.server), FORMAT_VERSION, documents, pieces, coverage)
 
     def vectors(self, *, create: bool = False) -> Vectors:
-        """Asked anew until the cluster has an index for them, since another process may make it."""
-        if len(self._indices) == 1 and "*" not in self._connection.index:
-            self._cluster_vectors = self._cluster_vectors or ClusterVectors.beside(
-                self._connection, create=create
-            )
-        return self._cluster_vectors or super().vectors()
+        """Asked anew each time, since another process may make or delete the cluster's index for them."""
+        is_one_index = len(self._indices) == 1 and "*" not in self._connection.index
+        return (is_one_index and ClusterVectors.beside(self._connection, create=create)) or super().vectors()
 
     def _documents(self, ids: Sequence[str], whole: bool) -> Iterator[Json]:
         """By `_mget`, which needs no search. It cannot read an alias over several indices."""

@@ -31,7 +31,7 @@ def made_up(number):
 @pytest.fixture(scope="module")
 def valves(new_location, searcher_for):
     searcher = searcher_for(new_location())
-    searcher.open_store(create=True).write([made_up(number) for number in range(MATCHES)])
+    searcher.index(map(made_up, range(MATCHES)))
     return searcher
 
 
@@ -64,6 +64,7 @@ def all_pages(searcher, top, **fields):
     [
         {"query": "valve OR spring"},
         {"query": "valve", "sort": "newest"},
+        {"query": "valve", "claim": CLAIM, "sort": "oldest", "budget": 8},
         {"claim": CLAIM, "no_rerank": True},
         {"claim": CLAIM, "budget": 8},
     ],
@@ -88,7 +89,8 @@ def test_hits_beyond_the_candidates_show_no_score_and_are_said_to_be_unread(valv
 
 @pytest.mark.parametrize("sort", ["newest", "oldest"])
 def test_keywords_sort_over_all_matches_and_a_claim_over_its_candidates(valves, sort):
-    for search, count in (({"query": "valve"}, MATCHES), ({"claim": CLAIM, "budget": 4}, 100)):
+    claim, keywords = {"claim": CLAIM, "budget": 4}, {"query": "valve"}
+    for search, count in ((keywords, MATCHES), (claim | keywords, MATCHES), (claim, 100)):
         days = [hit.published for hit in valves.search(sort=sort, top=1000, collapse=False, **search).hits]
         dated = sorted(filter(None, days), reverse=sort == "newest")
         assert days == dated + [None] * (count - len(dated))
