@@ -35,8 +35,8 @@ class DocumentText:
         tokens = _tokens("\n".join(parts))
         self._text, self._edges = "".join(tokens), {0, *accumulate(map(len, tokens))}
 
-    def check(self, quotation: str) -> None:
-        """Raises unless its parts stand in the document, in their order."""
+    def fault(self, quotation: str) -> str | None:
+        """What to tell the user, unless its parts stand in the document, in their order."""
         ends: list[int] = []
         last = ""
         for part in _ELLIPSIS.split(unicodedata.normalize("NFKC", quotation)):
@@ -44,8 +44,9 @@ class DocumentText:
                 gap = SHORT_GAP if min(len(wanted), len(last)) < SHORT_PART else len(self._text)
                 starts = [start for start in self._starts(wanted) if not last or _follows(start, ends, gap)]
                 if not starts:
-                    raise InputError(self._refusal(part))
+                    return self._refusal(part)
                 ends, last = [start + len(wanted) for start in starts], wanted
+        return None
 
     def _starts(self, wanted: str) -> Iterator[int]:
         start = -1
@@ -85,11 +86,8 @@ def check_quotations(chart: Chart, open_store: Callable[[], StoreReader]) -> Non
         ]
         text = text_of(column.id, open_store) if quoted else None
         for element, cell, cited in quoted:
-            try:
-                if text:
-                    text.check(cited.passage)
-            except InputError as error:
-                raise InputError(f"{element.label}: {error}") from None
+            if text and (fault := text.fault(cited.passage)):
+                raise InputError(f"{element.label}: {fault}")
             is_suggested = cell.passage and cited.passage == cell.passage.text
             cited.check = "checked" if text or is_suggested else "unchecked"
 

@@ -11,7 +11,6 @@ from functools import cache
 from hashlib import sha256
 from typing import Any
 
-from indexer.errors import InputError
 from indexer.stores.reading import StoreReader
 from plugin_api.api.chart import Element
 from plugin_api.api.findings import CitedPassage, Review
@@ -82,27 +81,23 @@ def refused_quotations(
 
     One that the matter already had as unchecked is never refused, so that it can be moved or put back.
     """
-    citations = {
-        i: change for i, change in enumerate(changes) if change[0][0] == "citation" and change[0][1:]
-    }
-    if not citations:
+    if not any(key[0] == "citation" for key, _ in changes):
         return {}
     text = cache(lambda document: text_of(document, open_store))
     checked, refused = set(), {}
-    for place, (key, value) in citations.items():
-        try:
-            if (passage := _quotation(value)) and (document := text(key[1])):
-                document.check(passage)
+    for place, (key, value) in enumerate(changes):
+        passage = _quotation(value) if key[0] == "citation" and key[1:] else ""
+        if passage and (document := text(key[1])):
+            if reason := document.fault(passage):
+                refused[place] = (_quoted_key(key[1], passage), reason)
+            else:
                 checked.add(_quoted_key(key[1], passage))
-        except InputError as error:
-            refused[place] = (_quoted_key(key[1], passage), str(error))
     with database.writing(matter) as entries:
         for (id, *_), citation in entries.of_kind("citation").items():
             if (passage := _quotation(citation)) and not entries.get(*_quoted_key(id, passage)):
                 entries.put(_quoted_key(id, passage), "unchecked")
         for key in checked:
-            if entries.get(*key) != "checked":
-                entries.put(key, "checked")
+            entries.put(key, "checked")
         return {place: why for place, (key, why) in refused.items() if entries.get(*key) != "unchecked"}
 
 

@@ -9,9 +9,9 @@ from plugin_api.api.chart import Chart
 from plugin_api.reports import chart_tables as tables
 from plugin_api.reports import record_tables
 from plugin_api.reports.files import File
+from plugin_api.reports.matter import sections
 from plugin_api.reports.printable import page
 from plugin_api.reports.sheets import csv_file
-from plugin_api.reports.table import Table
 from plugin_api.reports.workbook import workbook
 
 ChartFormat = Literal["xlsx", "csv", "html", "json"]
@@ -25,7 +25,7 @@ def chart_file(chart: Chart, format: ChartFormat) -> File:
         case "csv":
             content = csv_file(_csv_rows(chart))
         case "html":
-            content = page("Claim chart", record_tables.facts(chart), _sections(chart), name)
+            content = page("Claim chart", record_tables.facts(chart), sections(chart, "", {}), name)
         case "json":
             content = chart.model_dump_json(indent=2).encode() + b"\n"
     return File(f"{name}.{format}", content)
@@ -36,21 +36,6 @@ def _name(chart: Chart) -> str:
     parts = (chart.heading.matter, chart.record.patent, "claim chart", str(chart.record.date))
     plain = unicodedata.normalize("NFKD", " ".join(part[:60] for part in parts if part))
     return "-".join(re.findall("[A-Za-z0-9]+", plain.encode("ascii", "ignore").decode()))
-
-
-def _sections(chart: Chart) -> list[Table]:
-    return [
-        *tables.notes(chart),
-        tables.claims(chart),
-        tables.documents(chart),
-        *tables.overviews(chart),
-        tables.leads(chart),
-        *(tables.charted(chart, column) for column in chart.documents),
-        *tables.further_findings(chart),
-        record_tables.searches(chart),
-        record_tables.coverage(chart),
-        tables.key(chart),
-    ]
 
 
 def _csv_rows(chart: Chart) -> Iterator[list[str]]:

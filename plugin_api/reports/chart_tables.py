@@ -7,7 +7,7 @@ from plugin_api.api.chart import BOILERPLATE, Cell, Chart, Column, Element
 from plugin_api.api.findings import CitedPassage, Lead, Review
 from plugin_api.chart.pairs import best_pairs
 from plugin_api.reports.record_tables import coverage, facts, in_runs, searches
-from plugin_api.reports.table import FILLS, CellStyle, Table, TableCell, lines, paragraphs, plain
+from plugin_api.reports.table import FILLS, CellStyle, Table, TableCell, lines, plain
 
 MACHINE = "Machine suggestion (unconfirmed)"
 USER = "Searcher's finding"
@@ -211,11 +211,6 @@ def record(chart: Chart) -> Table:
     rows += [plain(prefix + number.text, claim.text) for number, claim in claims(chart).rows]
     rows += [plain("Please note", text) for text in chart.record.notes]
     return Table("Search record", {"Item": 26, "Value": 110}, [*rows, plain("Model", chart.record.model)])
-
-
-def notes(chart: Chart) -> list[Table]:
-    """No table if there are none."""
-    return [paragraphs("Please note", *chart.record.notes)] if chart.record.notes else []
 
 
 def _lead(lead: Lead) -> str:

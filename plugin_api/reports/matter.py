@@ -9,7 +9,7 @@ from plugin_api.reports import chart_tables as tables
 from plugin_api.reports import record_tables
 from plugin_api.reports.printable import page
 from plugin_api.reports.sheets import csv_file
-from plugin_api.reports.table import Table, TableCell, lines, paragraphs, plain
+from plugin_api.reports.table import Table, TableCell, lines, plain
 
 TITLE = "Prior-art search report"
 
@@ -46,20 +46,20 @@ def report(
     name: str,
 ) -> bytes:
     """`uncharted` gives the reason for each relevant document that is not in the chart."""
-    facts, sections = record_tables.facts(chart, "report"), _sections(chart, summary, uncharted)
+    facts, parts = record_tables.facts(chart, "report"), sections(chart, summary, uncharted)
     if format == "html":
-        return page(TITLE, facts, sections, name)
+        return page(TITLE, facts, parts, name)
     from plugin_api.reports import word  # python-docx is slow to import
 
-    return word.document(TITLE, facts, sections, chart.heading)
+    return word.document(TITLE, facts, parts, chart.heading)
 
 
-def _sections(chart: Chart, summary: str, uncharted: dict[MarkedDocument, str]) -> list[Table]:
+def sections(chart: Chart, summary: str, uncharted: dict[MarkedDocument, str]) -> list[Table]:
     has_claim, key = bool(chart.elements), tables.key(chart)
     has_charts = has_claim and chart.documents
-    sections = [
-        summary and paragraphs("Summary", summary),
-        *tables.notes(chart),
+    parts = [
+        summary and _paragraphs("Summary", summary),
+        chart.record.notes and _paragraphs("Please note", *chart.record.notes),
         tables.documents(chart) if has_claim else _without("Elements", tables.documents(chart)),
         uncharted and _uncharted(uncharted),
         has_claim and tables.claims(chart),
@@ -70,7 +70,11 @@ def _sections(chart: Chart, summary: str, uncharted: dict[MarkedDocument, str]) 
         record_tables.searches(chart),
         record_tables.coverage(chart),
     ]
-    return [section for section in sections if isinstance(section, Table)]
+    return [part for part in parts if isinstance(part, Table)]
+
+
+def _paragraphs(title: str, *texts: str) -> Table:
+    return Table(title, {"": 1}, [plain(text) for text in texts])
 
 
 def _charted(chart: Chart, column: Column) -> list[Table]:

@@ -42,7 +42,3 @@ def plain(*values: object) -> list[TableCell]:
 
 def lines(*texts: str | None) -> str:
     return "\n".join(filter(None, texts))
-
-
-def paragraphs(title: str, *texts: str) -> Table:
-    return Table(title, {"": 1}, [plain(text) for text in texts])

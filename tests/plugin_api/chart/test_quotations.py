@@ -5,7 +5,6 @@ import json
 import httpx
 import pytest
 
-from indexer.errors import InputError
 from indexer.records.patent import Patent
 from plugin_api.chart.quotations import DocumentText
 
@@ -41,7 +40,7 @@ TEXT = DocumentText(
     ],
 )
 def test_a_quotation_stands_as_people_paste_it(quotation):
-    assert TEXT.check(quotation) is None
+    assert TEXT.fault(quotation) is None
 
 
 @pytest.mark.parametrize(
@@ -60,9 +59,7 @@ def test_a_quotation_stands_as_people_paste_it(quotation):
     ],
 )
 def test_a_quotation_that_says_anything_else_is_refused_with_the_place(quotation, departure):
-    with pytest.raises(InputError, match="does not stand in US1B2") as refusal:
-        TEXT.check(quotation)
-    assert f"“{departure}" in str(refusal.value)
+    assert f"does not stand in US1B2, from “{departure}" in TEXT.fault(quotation)
 
 
 def test_a_corrected_chart_is_checked_by_the_command_and_the_route(on_examples, examples_url, tmp_path):

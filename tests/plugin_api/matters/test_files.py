@@ -71,6 +71,7 @@ def test_the_browsers_matter_comes_over_with_every_finding_in_its_cell(matters_h
         "partly disclosed",
         "column 3, lines 10–24",
     )
+    assert last["citations"][0]["check"] == "unchecked"
     assert [["first_format"], first_format] in matter.ask("save")["entries"]
     assert matter.search(query="S2")["matched"] >= len(first_format["result"]["hits"])
 
@@ -83,6 +84,7 @@ def test_another_clients_work_in_the_browsers_matter_is_kept_but_not_exported(ma
         exported = matter.export(format)
         assert b"zirconium" not in exported
         assert b"Other client" not in exported
+    assert b"zirconium" in matter.post("export", format="html", unplaced="print").content
 
 
 def test_findings_on_the_earlier_automatic_split_keep_their_rows(matters_http, first_format):
