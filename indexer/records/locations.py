@@ -19,7 +19,7 @@ def locate_all(patent: Patent) -> list[str]:
     for paragraph in patent.description:
         waiting += 1
         if _is_heading(paragraph) and paragraph is not patent.description[-1]:
-            heading, count = paragraph.text.rstrip(":."), 0
+            heading, count = paragraph.text.strip("*").rstrip(":."), 0
             continue
         count += 1
         printed = [f"[{paragraph.number}]"] * bool(paragraph.number) + [f"page {paragraph.page}"] * bool(

@@ -162,9 +162,9 @@ class Column(Reference):
             return "not prior art"
         if self.category == "E":
             return "category E"
-        if self.art in ("published", "intervening"):
-            return None
-        return self.art or ("undated" if self.undated else None)
+        if self.art == "undated" or (self.undated and not self.art):
+            return None if self.category in ("X", "Y") else "undated"
+        return self.art if self.art == "earlier-filed" else None
 
 
 class Split(Model):

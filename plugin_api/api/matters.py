@@ -233,6 +233,6 @@ class MatterFile(Model):
     """A whole matter, without its id."""
 
     format: Literal["claimrank matter"] = "claimrank matter"
-    version: Literal[2] = 2
+    version: Literal[2, 3] = 3
     entries: Annotated[list[tuple[EntryKey, JsonValue]], Field(max_length=MAX_ENTRIES)]
     """Each key with its value, oldest change first."""

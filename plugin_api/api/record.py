@@ -32,8 +32,8 @@ class SearchRun(Model):
     """`matched` is a lower bound."""
     shown: int | None = None
     """For a ranked search, which matches nearly everything: its hits, with their relatives."""
-    without_vector: int = 0
-    """How many records had no vector then, and so could not be found by meaning."""
+    without_vector: int | None = None
+    """How many records could not be found by meaning then. Null for a search that did not look by meaning."""
     reranked: int
     model: str | None = None
     final: bool = True
@@ -41,12 +41,15 @@ class SearchRun(Model):
 
     @classmethod
     def of(cls, result: SearchResult, **more: object) -> Self:
-        claims = {
+        # A result that an earlier release wrote lacks the field.
+        by_meaning = result.model and "without_vector" in result.model_fields_set
+        derived = {
             "claim": result.claim.text if result.claim else None,
             "claim_numbers": [claim.number for claim in result.claims if claim.number],
             "shown": len(shown_ids(result)) if result.claim else None,
+            "without_vector": result.without_vector if by_meaning else None,
         }
-        return cls.model_validate(dict(result) | claims | more)
+        return cls.model_validate(dict(result) | derived | more)
 
 
 def shown_ids(result: SearchResult) -> list[str]:

@@ -39,7 +39,7 @@ def _is_boilerplate(chart: Chart, row: int) -> bool:
 def _leads(chart: Chart, claim: int | None, rows: dict[int, str]) -> list[Lead]:
     usable = [column for column in chart.documents if not column.left_out]
     covers = {column.id: {i for i in rows if _covers(column.cells[i])} for column in usable}
-    doubtful = {column.id for column in usable if _is_doubtful(column)}
+    doubtful = {column.id: condition for column in usable if (condition := _condition(column))}
     ids = sorted(filter(covers.get, covers), key=lambda id: (-len(covers[id]), id in doubtful, id))
     if not ids:
         return []
@@ -48,7 +48,6 @@ def _leads(chart: Chart, claim: int | None, rows: dict[int, str]) -> list[Lead]:
         return covers[documents[0]] | covers[documents[-1]]
 
     def lead(documents: tuple[str, ...]) -> Lead:
-        depending = " and ".join(id for id in documents if id in doubtful)
         return Lead(
             documents=documents,
             claim=claim,
@@ -56,7 +55,7 @@ def _leads(chart: Chart, claim: int | None, rows: dict[int, str]) -> list[Lead]:
             of=len(rows),
             adds=[rows[i] for i in sorted(covered(documents) - covers[documents[0]])],
             missing=[label for i, label in rows.items() if i not in covered(documents)],
-            note=f"{depending}: only if the claim lacks its priority." if depending else None,
+            note=" ".join(f"{id}: only if {doubtful[id]}." for id in documents if id in doubtful) or None,
         )
 
     pairs: list[tuple[str, ...]] = [(a, b) for a, b in combinations(ids, 2) if covers[b] - covers[a]]
@@ -68,8 +67,11 @@ def _leads(chart: Chart, claim: int | None, rows: dict[int, str]) -> list[Lead]:
     return [lead(documents) for documents in found[: MOST_LEADS - len(stronger)] + stronger]
 
 
-def _is_doubtful(column: Column) -> bool:
-    return column.art == "intervening" or column.category == "P"
+def _condition(column: Column) -> str | None:
+    """What must be so for the document to count."""
+    if column.art == "intervening" or column.category == "P":
+        return "the claim lacks its priority"
+    return "it was published in time" if column.art == "undated" or column.undated else None
 
 
 def _covers(cell: Cell) -> bool:

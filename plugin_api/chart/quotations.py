@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import accumulate
 
 from indexer.claims.splitting import read_label
@@ -77,19 +78,20 @@ def text_of(document: str, open_store: Callable[[], StoreReader]) -> DocumentTex
 
 def check_quotations(chart: Chart, open_store: Callable[[], StoreReader]) -> None:
     """For a chart that the user has filled in. One that a matter gave out as unchecked stays so."""
-    for column in chart.documents:
-        quoted = [
-            (element, cell, cited)
-            for element, cell in zip(chart.elements, column.cells, strict=True)
-            for cited in (cell.review.cited if cell.review else ())
-            if cited.passage and not cited.source and cited.check != "unchecked"
-        ]
-        text = text_of(column.id, open_store) if quoted else None
-        for element, cell, cited in quoted:
-            if text and (fault := text.fault(cited.passage)):
-                raise InputError(f"{element.label}: {fault}")
-            is_suggested = cell.passage and cited.passage == cell.passage.text
-            cited.check = "checked" if text or is_suggested else "unchecked"
+    text = cache(lambda document: text_of(document, open_store))
+    findings = [
+        (column.id, element.label, cell.review, cell.passage and cell.passage.text)
+        for column in chart.documents
+        for element, cell in zip(chart.elements, column.cells, strict=True)
+        if cell.review
+    ]
+    findings += [(one.document, one.element, one.review, None) for one in chart.further_findings]
+    for id, label, review, suggested in findings:
+        for cited in review.cited:
+            if cited.passage and not cited.source and cited.check != "unchecked":
+                if (document := text(id)) and (fault := document.fault(cited.passage)):
+                    raise InputError(f"{label}: {fault}")
+                cited.check = "checked" if document or cited.passage == suggested else "unchecked"
 
 
 def locate_in_front(patent: Patent, text: str) -> str:

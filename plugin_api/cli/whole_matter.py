@@ -64,7 +64,8 @@ def _lines(stored: Entries) -> Iterator[str]:
         asked = (run.claim and shorten(run.claim, 60, placeholder=" …"), run.query, *run.filters)
         states = ("watched" * bool(stored.get("watched", name)), "unfinished" * (not run.final))
         about = " · ".join(filter(None, (*asked, *states)))
-        yield f"  {name:<4} {run.at.astimezone():%Y-%m-%d %H:%M} {run.matched:>9,} matched  {about}"
+        count = f"{run.matched:>9,} matched" if run.shown is None else f"{run.shown:>9,} listed "
+        yield f"  {name:<4} {run.at.astimezone():%Y-%m-%d %H:%M} {count}  {about}"
     yield from ("", "Marks")
     for (document,), mark in stored.of_kind("mark").items():
         category = stored.get("category", document) or " "

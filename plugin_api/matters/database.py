@@ -19,8 +19,8 @@ from indexer.errors import InputError, NotFoundError, StoreError
 if TYPE_CHECKING:  # Listing the matters should not wait for the API's models.
     from plugin_api.api.matters import EntryKey
 
-FORMAT = 2
-"""Format 1 was the page's, in the browser's local storage."""
+FORMAT = 3
+"""Format 2 lacks some kinds of entry, and is read as it is. Format 1 was in the browser's local storage."""
 MAX_BYTES = 50_000_000
 LOCK_SECONDS = 30
 SHORT_ID = 8
@@ -135,7 +135,7 @@ def create(entries: Iterable[tuple[EntryKey, Any]]) -> str:
 @contextmanager
 def reading(matter: str) -> Iterator[Entries]:
     with _transaction(path_of(matter), "DEFERRED") as connection:
-        _check_format(connection)
+        _known_format(connection)
         yield Entries(connection)
 
 
@@ -143,7 +143,8 @@ def reading(matter: str) -> Iterator[Entries]:
 def writing(matter: str) -> Iterator[Entries]:
     """Other writers wait. All changes are on the disk when the block ends, or none if it fails."""
     with _transaction(path_of(matter), "IMMEDIATE") as connection:
-        _check_format(connection)
+        if _known_format(connection) < FORMAT:  # An earlier release would misread what is written now.
+            connection.execute(f"PRAGMA user_version = {FORMAT}")
         with _within_limit(connection):
             yield Entries(connection)
 
@@ -180,12 +181,13 @@ def _transaction(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
         raise MatterError(f"The matter's file cannot be used: {error}. Nothing was changed.") from None
 
 
-def _check_format(connection: sqlite3.Connection) -> None:
+def _known_format(connection: sqlite3.Connection) -> int:
     version = _pragma(connection, "user_version")
     if not version:  # its creation or its deletion was cut short
         raise NotFoundError(_MISSING)
-    if version != FORMAT:
+    if version > FORMAT:
         raise MatterError(f"The matter has format {version}, and this claimrank reads {FORMAT}. Upgrade it.")
+    return version
 
 
 @contextmanager

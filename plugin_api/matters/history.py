@@ -24,11 +24,14 @@ def for_report(entries: Entries) -> list[SearchRun]:
     def operand(name: re.Match[str]) -> str:
         return "(a search that is not listed)" if name[0] in left_out else name[0]
 
-    return [
-        SearchRun(**dict(saved) | {"name": name, "query": saved.query and _NAME.sub(operand, saved.query)})
-        for name, saved in history(entries).items()
-        if name not in left_out
-    ]
+    def printed(name: str, saved: SavedSearch) -> SearchRun:
+        run = SearchRun(**dict(saved) | {"name": name})
+        run.query = run.query and _NAME.sub(operand, run.query)
+        if (asked := saved.request) and asked.like and not (asked.claim or asked.patent):
+            run.claim = "none: documents like those under Filters"  # in place of all their abstracts
+        return run
+
+    return [printed(name, saved) for name, saved in history(entries).items() if name not in left_out]
 
 
 def runnable(entries: Entries, name: str) -> tuple[SavedSearch, SearchRequest]:

@@ -81,8 +81,10 @@ class _Recorder:
     def _saved(self, result: SearchResult, stored: object) -> SavedSearch:
         earlier = SavedSearch.model_validate(stored) if stored else None
         hits = [*(earlier.hits if earlier else ()), *(shown_ids(result) if result.final else ())]
-        at, hits = earlier.at if earlier else self._started, list(dict.fromkeys(hits))
-        return SavedSearch.of(result, name=self._name, at=at, request=self._request, hits=hits)
+        logged = {"at": earlier.at if earlier else self._started, "hits": list(dict.fromkeys(hits))}
+        if earlier and earlier.final:  # The counts belong to that time, and the store may have changed since.
+            logged |= earlier.model_dump(include={"matched", "matched_more", "without_vector"})
+        return SavedSearch.of(result, name=self._name, request=self._request, **logged)
 
 
 def _next_name(entries: Entries) -> str:

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import get_args
 
 from plugin_api.api.chart import BOILERPLATE, Cell, Chart, Column, Element
-from plugin_api.api.findings import CitedPassage, Lead, Review
+from plugin_api.api.findings import CitedPassage, Lead, Review, Verdict
 from plugin_api.chart.pairs import best_pairs
-from plugin_api.reports.record_tables import coverage, facts, in_runs, searches
+from plugin_api.reports.record_tables import coverage, facts, in_runs, method, searches
 from plugin_api.reports.table import FILLS, CellStyle, Table, TableCell, lines, plain
 
 MACHINE = "Machine suggestion (unconfirmed)"
 USER = "Searcher's finding"
 
+_UNCHECKED = "quotation unchecked"
 _CATEGORIES = {
     "X": "The document alone takes away the claim's novelty or inventive step.",
     "Y": "It takes away inventive step when combined with another document.",
@@ -29,6 +31,7 @@ _MARKS = {
     "not found": "The machine found no close passage. That does not show that the element is absent.",
     "not assessed": "The machine did not compare the element with the document.",
     "background": "The passage describes earlier work, and is not the document's own teaching.",
+    _UNCHECKED: "The searcher's quotation was not compared with the stored text of the document.",
 }
 _STATUSES = {
     "published": "Published before the claim's date.",
@@ -86,7 +89,8 @@ def claims(chart: Chart) -> Table:
     for claim in chart.claims:
         above = ", which ".join(f"depends on claim {number}" for number in reversed(claim.chain[:-1]))
         rows.append(plain(lines(str(claim.number or "Abstract"), above), claim.text))
-    return Table("The claims" if len(rows) > 1 else "The claim", {"Claim": 14, "Text": 116}, rows)
+    note = "What the dependent claims add is in the charts." * any(row.added for row in chart.elements)
+    return Table("The claims" if len(rows) > 1 else "The claim", {"Claim": 14, "Text": 116}, rows, note)
 
 
 def overview(chart: Chart) -> Table:
@@ -145,12 +149,12 @@ def appendices(chart: Chart) -> list[Table]:
 
 def documents(chart: Chart) -> Table:
     columns = {
-        "Document": 25,
+        "Document": 26,
         "Title and applicant": 38,
         "Dates": 27,
         "Status": 30,
-        "Elements": 24,
-        "Searcher's view": 50,
+        "Elements": 33,
+        "Searcher's view": 44,
     }
     rows = []
     for column in chart.documents:
@@ -210,7 +214,8 @@ def record(chart: Chart) -> Table:
     rows = [plain(*fact) for fact in facts(chart).items()]
     rows += [plain(prefix + number.text, claim.text) for number, claim in claims(chart).rows]
     rows += [plain("Please note", text) for text in chart.record.notes]
-    return Table("Search record", {"Item": 26, "Value": 110}, [*rows, plain("Model", chart.record.model)])
+    rows += [*method(chart).rows, plain("Model", chart.record.model)]
+    return Table("Search record", {"Item": 26, "Value": 110}, rows)
 
 
 def _lead(lead: Lead) -> str:
@@ -225,12 +230,18 @@ def _lead(lead: Lead) -> str:
 def _tally(column: Column) -> str:
     """Each element is counted once, as in the overview."""
     standings: list[str] = [cell.verdict or cell.status for cell in column.cells]
-    counts = ((standings.count(mark), mark) for mark in _MARKS)
-    return lines(*(f"{count} {mark}" for count, mark in counts if count))
+    counts = {
+        mark: f"{standings.count(mark)}\N{NO-BREAK SPACE}{mark}" for mark in _MARKS if mark in standings
+    }
+    verdicts = ", ".join(counts.pop(mark) for mark in get_args(Verdict) if mark in counts)
+    rest = ", ".join(counts.values())
+    return lines(verdicts and f"Searcher: {verdicts}", rest and f"Machine, unconfirmed: {rest}")
 
 
 def _marks(cell: Cell) -> Iterator[str | None]:
     yield from (cell.status, cell.verdict, "background" if cell.passage and cell.passage.background else None)
+    if cell.review and any(cited.check == "unchecked" for cited in cell.review.cited):
+        yield _UNCHECKED
 
 
 def _dependence(element: Element) -> str | None:
@@ -243,7 +254,7 @@ def _quoted(text: str) -> str:
 
 
 def _place(cited: CitedPassage) -> str:
-    caveat = "quotation unchecked" if cited.check == "unchecked" else _SOURCES.get(cited.source or "")
+    caveat = _UNCHECKED if cited.check == "unchecked" else _SOURCES.get(cited.source or "")
     return f"{cited.location} ({caveat})".strip() if caveat else cited.location
 
 

@@ -9,7 +9,7 @@ from plugin_api.reports import chart_tables as tables
 from plugin_api.reports import record_tables
 from plugin_api.reports.printable import page
 from plugin_api.reports.sheets import csv_file
-from plugin_api.reports.table import Table, TableCell, lines, plain
+from plugin_api.reports.table import Table, TableCell, balanced, lines, plain
 
 TITLE = "Prior-art search report"
 
@@ -30,11 +30,14 @@ def marks_list(marks: list[MarkedDocument]) -> bytes:
 
 
 def searches_list(searches: list[SearchRun]) -> bytes:
-    names = "search run_at claim keywords filters matched matched_more read model finished shown"
+    names = (
+        "search run_at claim keywords filters matched matched_more read model finished shown without_vector"
+    )
     rows = []
     for run in searches:
         asked = [run.name, run.at.isoformat(timespec="seconds"), run.claim, run.query, "; ".join(run.filters)]
-        rows.append([*asked, run.matched, run.matched_more, run.reranked, run.model, run.final, run.shown])
+        found = [run.matched, run.matched_more, run.reranked, run.model, run.final]
+        rows.append([*asked, *found, run.shown, run.without_vector])
     return csv_file([names.split(), *rows])
 
 
@@ -68,6 +71,7 @@ def sections(chart: Chart, summary: str, uncharted: dict[MarkedDocument, str]) -
         *(part for column in chart.documents if has_claim for part in _charted(chart, column)),
         *tables.further_findings(chart),
         record_tables.searches(chart),
+        record_tables.method(chart),
         record_tables.coverage(chart),
     ]
     return [part for part in parts if isinstance(part, Table)]
@@ -89,17 +93,8 @@ def _charted(chart: Chart, column: Column) -> list[Table]:
     note = "The searcher has not reviewed these claims against this document."
     columns = {"Element": 12, "Claim text": 46, tables.MACHINE: 70}
     others = Table(whole.title, columns, [row[:-1] for row in rest], note)
-    return [_balanced(replace(whole, rows=own)), *([others] if rest else [])]
-
-
-def _balanced(charted: Table) -> Table:
-    """The machine's column and the searcher's share their width by how much each has to say."""
-    machine, searcher = (sum(len(row[place].text) for row in charted.rows) for place in (-2, -1))
-    both = charted.columns[tables.MACHINE] + charted.columns[tables.USER]
-    width = round(both * min(max(searcher / (machine + searcher), 0.25), 0.7))
-    columns = charted.columns | {tables.MACHINE: both - width, tables.USER: width}
-    rows = [[*rest, found if found.text else TableCell("not reviewed")] for *rest, found in charted.rows]
-    return replace(charted, columns=columns, rows=rows)
+    own = [[*row, found if found.text else TableCell("not reviewed")] for *row, found in own]
+    return [balanced(replace(whole, rows=own)), *([others] if rest else [])]
 
 
 def _uncharted(reasons: dict[MarkedDocument, str]) -> Table:

@@ -59,8 +59,9 @@ def _section(table: Table) -> str:
 def _row(tag: str, cells: Sequence[TableCell]) -> str:
     parts = []
     for text, style in cells:
-        shade = f' class="{style.replace(" ", "-")}"' if style != "plain" else ""
-        parts.append(f"<{tag}{shade}>{_text(text)}</{tag}>")
+        first, *rest = _text(text).partition("\n")
+        opening = f">{first}" if style == "plain" else f' class="{style.replace(" ", "-")}"><b>{first}</b>'
+        parts.append(f"<{tag}{opening}{''.join(rest)}</{tag}>")
     kind = ' class="long"' if any(len(cell.text) > _CHARACTERS_KEPT_TOGETHER for cell in cells) else ""
     return f"<tr{kind}>{''.join(parts)}</tr>"
 

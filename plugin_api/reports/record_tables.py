@@ -1,4 +1,4 @@
-"""What an export says of how it came about: its heading, the searches, and what the store held."""
+"""What an export says of how it came about: its heading, the searches, their method, and the store."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -7,15 +7,27 @@ from indexer.stores.coverage import gap_in_words, gaps
 from indexer.words import words
 from plugin_api.api.chart import Chart
 from plugin_api.api.record import OfficeCoverage, SearchRun
-from plugin_api.reports.table import Table, lines, plain
+from plugin_api.reports.table import Table, balanced, lines, plain
 
 OFFICES_NAMED = 6
 GAPS_NAMED = 2
-_SCOPE = (
-    "The search covered the text of these documents, and not their drawings. No period is known to be "
-    "complete: a week may be held in part, or for some classes only. "
-    "No search can show that no other art exists."
+_COVERAGE = (
+    "The store is the collection that was searched. No period in it is known to be complete: "
+    "a week may be held in part, or for some classes only."
 )
+_BY_MEANING = (
+    "It gathers documents by the claim's words, by the classes and citations of its best matches, and by "
+    "meaning, in any language. It then ranks them, and lists the first. For the ranking, a language model "
+    "reads parts of the likeliest ones. It reads only English, so of a foreign document it reads the "
+    "abstract and the claims if they are in English."
+)
+_BY_WORDS = "It ranks the documents that share words with the claim, and lists the first."
+_WITHOUT_VECTOR = (
+    "of the stored documents had not yet been indexed by meaning. "
+    "Among those, art in other words or another language may have been missed."
+)
+_BY_KEYWORDS = "It finds only documents that match the keywords, which are not translated."
+_LIMITS = "Drawings were not searched. No search can show that no other art exists."
 
 
 def facts(chart: Chart, what: str = "chart") -> dict[str, str]:
@@ -51,7 +63,22 @@ def searches(chart: Chart) -> Table:
         for run in chart.record.searches
     ]
     columns = {"Search": 28, "Claim": 44, "Keywords": 40, "Filters": 36, "Documents": 40}
-    return Table("Searches run", columns, rows)
+    return balanced(Table("Searches run", columns, rows))
+
+
+def method(chart: Chart) -> Table:
+    """Only of the kinds of search that were run."""
+    runs = chart.record.searches
+    by_meaning = [run.without_vector is not None for run in runs if run.claim]
+    kinds = (
+        ("Search by words and meaning", _BY_MEANING, any(by_meaning)),
+        ("Search by words", _BY_WORDS, not all(by_meaning)),
+        ("Search with keywords", _BY_KEYWORDS, any(run.query for run in runs)),
+        ("Limits", _LIMITS, True),
+    )
+    return Table(
+        "Method", {"Subject": 30, "How it works": 110}, [plain(*row) for *row, used in kinds if used]
+    )
 
 
 def _claim_searched(run: SearchRun, chart: Chart) -> str | None:
@@ -73,10 +100,10 @@ def _outcome(run: SearchRun) -> str:
         return "stopped before its end"
     if not run.claim:
         return f"{'more than ' * run.matched_more}{run.matched:,} matched"
-    unseen = f"{run.without_vector:,} of the stored documents could be found by their words alone"
+    kind = "by words" if run.without_vector is None else "by words and meaning"
     return lines(
-        "ranked by closeness" if run.shown is None else f"the closest {run.shown:,} were listed",
-        f"{unseen}, and not by their meaning." if run.without_vector else None,
+        kind if run.shown is None else f"{run.shown:,} listed, {kind}",
+        f"{run.without_vector:,} {_WITHOUT_VECTOR}" if run.without_vector else None,
     )
 
 
@@ -85,7 +112,7 @@ def coverage(chart: Chart) -> Table:
     groups = [[office] for office in offices[:OFFICES_NAMED]] + [offices[OFFICES_NAMED:]]
     counts = {"Documents": 13, "Published": 28, "Without description": 13, "Not in English": 13}
     rows = [plain(*_holdings(group), _missing(group, chart)) for group in groups if group]
-    return Table("Coverage of the store", {"Office": 24, **counts, "Known gaps": 70}, rows, _SCOPE)
+    return Table("Coverage of the store", {"Office": 24, **counts, "Known gaps": 70}, rows, _COVERAGE)
 
 
 def _holdings(offices: list[OfficeCoverage]) -> list[str]:
@@ -104,5 +131,5 @@ def _missing(offices: list[OfficeCoverage], chart: Chart) -> str:
 def _gaps(series: str, days: Sequence[date]) -> str:
     found = gaps(days)
     longest = " and ".join(map(gap_in_words, sorted(sorted(found, key=len, reverse=True)[:GAPS_NAMED])))
-    weeks = f"{len(days):,} week{'s' * (len(days) > 1)}"
-    return f"{series}: nothing from {weeks}{', among them' if found[GAPS_NAMED:] else ','} {longest}."
+    weeks = f"{len(days):,} {'weeks are' if days[1:] else 'week is'} missing"
+    return f"{series}: {weeks}, {'among them' if found[GAPS_NAMED:] else 'namely'} {longest}."

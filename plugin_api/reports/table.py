@@ -1,6 +1,6 @@
 """What a report is made of. A renderer takes a cell's look from its style, and never from its text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 CellStyle = Literal[
@@ -33,6 +33,16 @@ class Table:
     note: str = ""
     """A sentence to print with it."""
     own_page: bool = False
+
+
+def balanced(table: Table) -> Table:
+    """All columns but the first share their width by how much each has to say."""
+    _, *names = table.columns
+    needs = [(1 + sum(len(row[i].text) for row in table.rows)) ** 0.5 for i, _ in enumerate(names, 1)]
+    needs = [max(need, max(needs) / 3) for need in needs]
+    each = sum(table.columns[name] for name in names) / sum(needs)
+    widths = {name: round(each * need) for name, need in zip(names, needs, strict=True)}
+    return replace(table, columns=table.columns | widths)
 
 
 def plain(*values: object) -> list[TableCell]:

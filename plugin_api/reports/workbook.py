@@ -33,7 +33,7 @@ def workbook(chart: Chart) -> bytes:
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
         styles = {name: book.add_format(_TEXT | style) for name, style in _STYLES.items()}
         whose = " · ".join(filter(None, (chart.heading.client, chart.heading.matter)))
-        _grid(_Sheet(book, whose, "Chart", [13, 38, *[52, 88] * len(chart.documents)], styles), chart)
+        _grid(_Sheet(book, whose, "Chart", [13, 32, *[66, 80] * len(chart.documents)], styles), chart)
         for table in (tables.overview(chart), *tables.appendices(chart)):
             sheet = _Sheet(book, whose, table.title, list(table.columns.values()), styles)
             sheet.add([(heading, "head") for heading in table.columns])

@@ -15,7 +15,7 @@ export function reportView() {
     { key: "report", tabindex: -1 },
     viewHeading(
       "Report",
-      "The claim, the documents, their charts, the search history and the store's coverage.",
+      "The claim, the documents, their charts, the searches, their method and the store's coverage.",
       exportButton("Printable page", "html"),
       exportButton("Word report", "docx", "primary"),
     ),

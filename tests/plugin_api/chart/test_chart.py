@@ -155,8 +155,8 @@ def test_command_records_the_search_and_exports_a_corrected_chart(on_examples, t
     assert book["Chart"][0][3] == "Category: X"
     shown = sum(1 + len(hit["family"]) for hit in json.loads(searched[1])["hits"])
     assert book["Searches run"][1][1:4] == ["as charted", "cool*", "CPC H01M; before 2020-01-31"]
-    assert book["Searches run"][1][4].startswith(f"the closest {shown} were listed")
-    assert "not their drawings" in book["Coverage of the store"][-1][0]
+    assert book["Searches run"][1][4].startswith(f"{shown} listed")
+    assert "Drawings were not searched" in dict(book["Search record"])["Limits"]
     assert book["Coverage of the store"][1][1] == "16"
 
 

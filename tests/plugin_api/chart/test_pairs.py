@@ -81,6 +81,14 @@ def test_a_background_passage_counts_only_by_the_searchers_verdict(examples):
     assert leads(chart) == []
 
 
+def test_an_undated_document_leads_once_the_searcher_has_called_it_art(judged):
+    chart = judged(A="1b 1c 1d")
+    chart.documents[0].art = "undated"
+    assert leads(chart) == []
+    chart.documents[0].category = "Y"
+    assert [lead.note for lead in best_pairs(chart)] == ["A: only if it was published in time."]
+
+
 @pytest.mark.parametrize("earlier_filed", [{"art": "earlier-filed"}, {"category": "E"}])
 def test_earlier_filed_art_is_in_no_lead_and_intervening_art_has_its_caveat(judged, earlier_filed):
     chart = judged(A="1b 1c 1d", B="1e")

@@ -82,3 +82,6 @@ def test_a_corrected_chart_is_checked_by_the_command_and_the_route(on_examples, 
     assert "unchecked" not in exported(passage="proportional valve")
     chart["documents"][0]["id"] = "Datasheet"
     assert "quotation unchecked" in exported(passage="solid gold")
+    further = {"document": VALVED, "claim": 2, "element": "a lid", "review": {"passage": "solid gold"}}
+    chart["further_findings"] = [further]
+    assert "a lid: The quotation does not stand" in exported()

@@ -1,5 +1,6 @@
 """What is on disk: private, whole after a crash, and gone once it is deleted."""
 
+import json
 import os
 import sqlite3
 import subprocess
@@ -9,7 +10,8 @@ from contextlib import closing
 import pytest
 
 from indexer.errors import InputError, NotFoundError
-from plugin_api.matters import database, entries
+from plugin_api.matters import database, entries, files
+from tests.fixtures.matters import SECOND_FORMAT
 
 pytestmark = pytest.mark.usefixtures("matters_folder")
 
@@ -78,9 +80,22 @@ def test_a_damaged_matter_says_so_and_can_be_deleted(matters_folder):
 def test_a_matter_of_a_later_format_is_left_alone():
     matter = entries.start({"name": "Cold plate"})
     with closing(sqlite3.connect(database.path_of(matter))) as connection:
-        connection.execute("PRAGMA user_version = 3")
-    with pytest.raises(database.MatterError, match="format 3"):
+        connection.execute("PRAGMA user_version = 4")
+    with pytest.raises(database.MatterError, match="format 4"):
         entries.overwrite(matter, {("name",): "Renamed"})
+
+
+def test_a_matter_of_format_2_is_read_whole_and_gets_format_3_with_its_first_change():
+    released = [(tuple(key), value) for key, value in json.loads(SECOND_FORMAT.read_text())["entries"]]
+    matter = database.create(released)
+    with closing(sqlite3.connect(database.path_of(matter))) as connection:
+        connection.execute("PRAGMA user_version = 2")
+        saved = json.loads(files.save(matter).content)
+        assert (saved["version"], [(tuple(key), value) for key, value in saved["entries"]]) == (3, released)
+        assert connection.execute("PRAGMA user_version").fetchone() == (2,)
+        entries.overwrite(matter, {("notes",): "Seen"})
+        assert connection.execute("PRAGMA user_version").fetchone() == (3,)
+    assert json.loads(files.save(matter).content)["entries"] == [*saved["entries"], [["notes"], "Seen"]]
 
 
 def test_a_command_finds_a_matter_by_its_link_or_the_start_of_its_id(monkeypatch):

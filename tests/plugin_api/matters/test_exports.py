@@ -11,7 +11,8 @@ import lxml.html
 import pytest
 
 from indexer.records.patent import Patent
-from plugin_api.matters import entries, exports
+from plugin_api.api.search import SearchRequest
+from plugin_api.matters import entries, exports, searches
 from plugin_api.reports import chart_tables as tables
 from tests.plugin_api.chart.test_chart import sheets
 
@@ -161,8 +162,31 @@ def test_a_search_is_logged_with_what_it_stands_for_and_names_none_that_is_left_
     matter.set({("in_report", "S2"): False})
     _, first, last = word_tables(matter.export("docx"))["Searches run"]
     assert ranked["matched"] > 2
-    assert (first[1], first[-1]) == ("as charted", "the closest 2 were listed")
+    assert (first[1], first[-1]) == ("as charted", "2 listed, by words")
     assert last[2:] == ["S1 AND NOT (a search that is not listed)", "", f"{combined['matched']} matched"]
+
+
+def test_the_report_says_how_each_search_found_documents_at_its_time(searcher_for, tmp_path, matters_folder):
+    searcher, matter = searcher_for(tmp_path / "store"), entries.start({})
+    records = [
+        Patent(id=f"US{number}B2", abstract=f"A kettle with {number} whistles.") for number in (1, 2, 3)
+    ]
+    searcher.index(records[:2], vectors=False)
+
+    def report_after(continues=None, **request):
+        searches.search(matter, SearchRequest(**request), searcher, continues)
+        found = word_tables(exports.export(matter, "docx", searcher).content)
+        return found["Searches run"][-1], [row[0] for row in found["Method"][1:]]
+
+    assert report_after(claim="A kettle.", no_rerank=True)[1] == ["Search by words", "Limits"]
+    run, kinds = report_after(claim="A kettle.", top=1)
+    unindexed = "2 of the stored documents had not yet been indexed by meaning."
+    assert run[-1].startswith(f"1 listed, by words and meaning\n{unindexed}")
+    assert kinds[0] == "Search by words and meaning"
+    searcher.index(records)
+    assert unindexed in report_after("S2", claim="A kettle.", offset=1)[0][-1]
+    run, _ = report_after(like=["US1B2"])
+    assert (run[-1], "kettle" in run[1]) == ("2 listed, by words and meaning", False)
 
 
 def test_only_the_search_on_the_features_that_are_charted_is_called_so(matter):

@@ -1,4 +1,4 @@
-"""Saving a matter to a file, and opening one of either format."""
+"""Saving a matter to a file, and opening one of any format."""
 
 import json
 from pathlib import Path
@@ -39,7 +39,7 @@ def test_a_saved_matter_opens_whole_under_a_new_id(matter):
     ("content", "reason"),
     [
         ({"hits": []}, "not a matter"),
-        ({"format": "claimrank matter", "version": 3}, "later claimrank"),
+        ({"format": "claimrank matter", "version": 4}, "later claimrank"),
         ({"format": "claimrank matter", "version": 2}, "damaged"),
         (
             {"format": "claimrank matter", "version": 2, "entries": [[["name"], "A"], [["mark", "B"], 1]]},
@@ -71,7 +71,7 @@ def test_the_browsers_matter_comes_over_with_every_finding_in_its_cell(matters_h
         "partly disclosed",
         "column 3, lines 10–24",
     )
-    assert last["citations"][0]["check"] == "unchecked"
+    assert first["citations"][0]["check"] == "unchecked"
     assert [["first_format"], first_format] in matter.ask("save")["entries"]
     assert matter.search(query="S2")["matched"] >= len(first_format["result"]["hits"])
 

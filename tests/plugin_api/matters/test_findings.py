@@ -94,7 +94,7 @@ def test_a_released_matter_opens_whole_with_its_quotations_unchecked(matters_htt
         }
 
     assert checks() == {"1b": ["unchecked"], "1c": ["unchecked"]}
-    assert matter.export("html").count(b"quotation unchecked") == 2
+    assert matter.export("html").count(b"(quotation unchecked)") == 2
     citations = {key: value for key, value in saved.items() if key[0] == "citation"}
     assert citations.items() <= matter.values().items()
 
