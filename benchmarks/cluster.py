@@ -57,7 +57,7 @@ def load(trial: Trial, file: Path, shards: int) -> None:
     template = {"index_patterns": [name], "template": {"settings": {"number_of_shards": shards}}}
     httpx.put(f"{address}/_index_template/{name}", json=template).raise_for_status()
     with trial.timing("load"):
-        trial.version.run("index", file, "--store", trial.url)
+        trial.version.run("index", file, "--store", trial.url, *trial.version.words_only)
     httpx.delete(f"{address}/_index_template/{name}")
     # So that no merge competes with what is timed next.
     httpx.post(f"{trial.url}/_forcemerge?max_num_segments=5&flush=true", timeout=None).raise_for_status()

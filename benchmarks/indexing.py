@@ -117,7 +117,7 @@ def run(work, limit, rounds, times):
     if limit:
         sources = [work / "corpus.jsonl.xz"]
         sources[0].write_bytes(lzma.compress(plain.read_bytes(), preset=0))
-    index = ["-m", "plugin_api", "index", "--store"]
+    index = ["-m", "plugin_api", "index", "--no-vectors", "--store"]
     runs = {"bare": [], "ours": []}
     for _ in range(rounds):
         for name, command in (("bare", [__file__, "bare"]), ("ours", index)):

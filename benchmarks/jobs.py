@@ -73,6 +73,9 @@ class Runner:
             raise SystemExit(f"{path}: {reply.text}")
         return reply.json()
 
+    def index(self, file: Path) -> None:
+        self.command("index", file, "--store", file.with_name("store"), *self.version.words_only)
+
     def command(self, *arguments: object) -> Any:
         with self.timing():
             output = self.version.run(*arguments, "--format", "json")
@@ -84,7 +87,7 @@ def search(runner: Runner, case: Case) -> None:
 
 
 def search_among_known(runner: Runner, case: Case) -> None:
-    """The server has embedded most candidates for another claim, as it has in a store that is in use."""
+    """The server has met most candidates in a search for another claim, as in a store that is in use."""
     earlier = {"claim": f"In short: {case.claim}", "budget": 1}
     runner.http.post("/v1/search", json=earlier).raise_for_status()
     search(runner, case)
@@ -128,7 +131,7 @@ def command_without_model(runner: Runner, case: Case) -> None:
 def index(runner: Runner, case: Case) -> None:
     with TemporaryDirectory() as folder:
         _write(file := Path(folder, "patents.jsonl"), case.patents[: len(case.patents) // 8])
-        runner.command("index", file, "--store", Path(folder, "store"))
+        runner.index(file)
 
 
 def index_xml(runner: Runner, case: Case) -> None:
@@ -140,7 +143,7 @@ def index_xml(runner: Runner, case: Case) -> None:
         with (file := Path(folder, "grants.xml")).open("w") as week:
             for number, grant in enumerate(grants, start=9_000_000):
                 week.write(re.sub(r"<doc-number>\w+", f"<doc-number>{number}", grant, count=1))
-        runner.command("index", file, "--store", Path(folder, "store"))
+        runner.index(file)
 
 
 @dataclass(frozen=True)
@@ -157,8 +160,13 @@ JOBS = (
     Job("keywords with facets", facets, share=0.2),
     Job("classify", classify, share=0.2),
     Job("`claimrank search --no-rerank`", command_without_model, share=0.5),
-    Job("`claimrank index`, JSON Lines", index, lambda stored, _: f"{stored // 8:,} patents"),
-    Job("`claimrank index`, USPTO XML", index_xml, lambda stored, _: f"{stored // 8:,} patents", share=1.5),
+    Job("`claimrank index --no-vectors`, JSON Lines", index, lambda stored, _: f"{stored // 8:,} patents"),
+    Job(
+        "`claimrank index --no-vectors`, USPTO XML",
+        index_xml,
+        lambda stored, _: f"{stored // 8:,} patents",
+        share=1.5,
+    ),
     Job("chart", chart, lambda _, scale: f"{scale} document{'s' * (scale > 1)}"),
     Job("rerank", rerank, lambda _, scale: f"{10 * scale} patents", share=1.2),
     Job("search", search, share=1.5),

@@ -24,6 +24,11 @@ class Version:
     source: Path = Path(__file__).parents[1]
     python: str = sys.executable
 
+    @property
+    def words_only(self) -> list[str]:
+        """The options with which `index` embeds nothing."""
+        return ["--no-vectors"] * (self.source / "indexer" / "vectors").is_dir()
+
     def start(self, *arguments: object, home: Path, **streams: Any) -> subprocess.Popen[bytes]:
         """With no keys, and with `home` for the user's data. CLAIMRANK_MODEL and CLAIMRANK_DEVICE apply.
 

@@ -106,7 +106,7 @@ class StoreReader(ABC):
 
     def ids(self, filters: Filters) -> list[str]:
         """Of all the records that pass, in no particular order."""
-        return self._all_ids(self._search(None, filters))
+        return [id for id, _ in self.ranked(None, filters, None)]
 
     def count(self, filters: Filters, terms: Terms | None = None) -> int:
         """The exact number of matches."""
@@ -208,9 +208,6 @@ class StoreReader(ABC):
 
     def _ids(self, condition: Node) -> list[str]:
         return [id for id, _ in self._ranked(EngineSearch(condition), None)]
-
-    def _all_ids(self, search: EngineSearch) -> list[str]:
-        return [id for id, _ in self._ranked(search, None)]
 
 
 def commonest(counts: Mapping[str, int]) -> list[tuple[str, int]]:

@@ -219,7 +219,7 @@ class WatchReport(Model):
     search: str
     hits: list[NewHit]
     problem: str | None = None
-    """Why it could not be run. The next run makes up for it."""
+    """Why it did not finish. The next run makes up for it."""
 
 
 class MatterExportRequest(MatterRequest):

@@ -59,7 +59,7 @@ def _watch(matter: str, searcher: Searcher, format: str) -> list[bool]:
     except (database.MatterError, InputError) as error:  # damaged, or full
         warn([f"Matter {short_id} was not watched. {error}"])
         return [False]
-    warn(f"{r.search} of matter {short_id} did not run. {r.problem}" for r in reports if r.problem)
+    warn(f"{r.search} of matter {short_id} did not finish. {r.problem}" for r in reports if r.problem)
     return [not report.problem for report in reports]
 
 

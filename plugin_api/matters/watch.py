@@ -5,8 +5,10 @@ from datetime import datetime
 from functools import cache, partial
 
 from indexer.errors import InputError, NotFoundError
+from indexer.stores.protocol import Filters
 from plugin_api.api.matters import LastWatch, NewHit, WatchReport
 from plugin_api.api.search import Hit, SearchRequest, SearchResult
+from plugin_api.embedding import embed_imported
 from plugin_api.matters import database, progress
 from plugin_api.matters.history import number_of, runnable
 from plugin_api.matters.names import SearchNames
@@ -62,7 +64,9 @@ class _Watch:
         """Saves the search's new hits with how far it has looked, in one step. Gives what stopped it."""
         try:
             seen = progress.as_of_now(self._searcher.store)
-            hits = self._hits(name, self._since(name))
+            since = self._since(name)
+            unembedded = self._embed_new(name, since)
+            hits = self._hits(name, since)
         except (InputError, NotFoundError) as error:
             return str(error)
         with database.writing(self._matter) as entries:
@@ -72,8 +76,16 @@ class _Watch:
                     new = NewHit.model_validate(dict(hit) | {"found": seen.started})
                     entries.put(("new", name, hit.id), new.model_dump(mode="json"))
                     entries.put(("reported", name, hit.id), "due")
-            entries.put(("last_watch", name, self._store), seen.model_dump(mode="json"))
-        return None
+            if not unembedded:
+                entries.put(("last_watch", name, self._store), seen.model_dump(mode="json"))
+        return f"Only the words of new records were searched. {unembedded[0]}" if unembedded else None
+
+    def _embed_new(self, name: str, since: datetime) -> list[str]:
+        """A foreign record that has no vector yet would be passed over for good. Gives what failed."""
+        with database.reading(self._matter) as entries:
+            _, request = runnable(entries, name)
+        ids = self._searcher.store.ids(Filters(added_since=since)) if request.reranks else []
+        return embed_imported(self._searcher, ids) if ids else []
 
     def _since(self, name: str) -> datetime:
         with database.reading(self._matter) as entries:

@@ -12,6 +12,7 @@ from reranker.ranking.scores import Score
 LEAST_TEXTS = 25
 SURE = 0.95
 """Above this probability, a piece may disclose the claim even if its document is not labelled close."""
+_LEAST_ROOM = 0.01
 
 
 def by_promise(candidates: Sequence[Candidate], fusion: Fusion) -> list[Candidate]:
@@ -55,9 +56,13 @@ def by_score(candidates: Sequence[Candidate], name: Score) -> list[Candidate]:
 def standings(ranked: Sequence[Candidate], name: Score) -> list[float]:
     """A value from 0 to 1 for each: its score or, if it was not read, one between its neighbours' scores."""
     scored = [(place, one.scores[name]) for place, one in enumerate(ranked) if name in one.scores]
+    scored.append((len(ranked), 0.0))
+    # Above the first that was read, there is the more room the nearer the leader is in meaning.
+    room = max(ranked[0].scores.get("embedding", 0), _LEAST_ROOM) if ranked else 0
+    ceiling = scored[0][1] + (1 - scored[0][1]) * room
     values = [
         above + (below - above) * (place - start) / (end - start)
-        for (start, above), (end, below) in pairwise([(-1, 1.0), *scored, (len(ranked), 0.0)])
+        for (start, above), (end, below) in pairwise([(-1, ceiling), *scored])
         for place in range(start, end)
     ]
     return values[1:]

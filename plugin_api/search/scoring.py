@@ -6,6 +6,7 @@ from hashlib import blake2b
 from indexer.errors import NotFoundError
 from indexer.prefilter import feedback
 from indexer.prefilter.terms import claim_terms, terms
+from indexer.records.language import foreign_language
 from indexer.records.patent import Patent
 from indexer.records.pieces import MAX_WORDS
 from indexer.stores.protocol import Filters
@@ -31,11 +32,18 @@ Indexes = dict[str, list[int]]
 
 
 def score(request: ScoreRequest, resources: Resources) -> ScoreResult:
-    reranker = resources.reranker
+    reranker, language = resources.reranker, foreign_language(request.claim) or "en"
 
     def reading_of(texts: Texts, meanings: Meanings) -> Reading:
         return Reading(
-            reranker, texts, meanings, request.claim, None, request.score, request.budget, request.exhaustive
+            reranker,
+            texts,
+            meanings,
+            request.claim,
+            order_by=request.score,
+            budget=request.budget,
+            exhaustive=request.exhaustive,
+            language=language,
         )
 
     if request.ids is None:
@@ -53,7 +61,7 @@ def score(request: ScoreRequest, resources: Resources) -> ScoreResult:
         admit(reading.cost(reading.pieces_to_read([candidate.pieces for candidate in candidates])))
     # Ties go by content, so that the order of the request cannot change who gets the budget.
     candidates.sort(key=lambda candidate: (-candidate.lexical, candidate.id))
-    candidates = rerank(with_words_and_date(with_embedding(candidates, reading), "en"), reading)
+    candidates = rerank(with_words_and_date(with_embedding(candidates, reading), language), reading)
 
     results = [
         _scored(candidate, index, value, reading.texts, request.passages)
@@ -84,14 +92,13 @@ def _sent(claim: str, texts: dict[str, str]) -> list[Candidate]:
     """A text's opening is taken for its title and abstract."""
     openings = [" ".join(text[: MAX_WORDS * 20].split()[:MAX_WORDS]) for text in texts.values()]
     scores = first_stage(claim, list(texts.values()), openings, terms)
+    records = [
+        Patent.model_construct(id=id, abstract=opening, language=foreign_language(opening))
+        for id, opening in zip(texts, openings, strict=True)
+    ]
     return [
-        Candidate(
-            Patent.model_construct(id=id, abstract=opening),
-            lexical,
-            cost.usual_pieces(text.strip()),
-            bool(opening),
-        )
-        for (id, text), opening, lexical in zip(texts.items(), openings, scores, strict=True)
+        Candidate(record, lexical, cost.usual_pieces(text.strip()), bool(record.abstract) and record.english)
+        for record, text, lexical in zip(records, texts.values(), scores, strict=True)
     ]
 
 

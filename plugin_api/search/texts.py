@@ -5,6 +5,7 @@ from typing import Protocol
 
 from cachetools import LRUCache
 
+from indexer.records.language import is_english, is_plainly_english
 from indexer.records.pieces import Piece, english_pieces, slice_text
 from indexer.stores.protocol import Stored
 from indexer.stores.reading import StoreReader
@@ -61,6 +62,13 @@ class SentTexts:
         return len(self.pieces([candidate.id])[candidate.id])
 
     def pieces(self, ids: Iterable[str]) -> dict[str, list[Piece]]:
-        found = {id: self._cut.get(id) or slice_text(self._texts[id]) for id in ids}
+        found = {id: self._cut.get(id) or _in_english(slice_text(self._texts[id])) for id in ids}
         self._cut |= found
         return found
+
+
+def _in_english(pieces: list[Piece]) -> list[Piece]:
+    """All of a text that opens in English, and the English ones of any other."""
+    if not pieces or is_english(pieces[0].text):
+        return pieces
+    return [piece for piece in pieces if is_plainly_english(piece.text)]

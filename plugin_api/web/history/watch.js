@@ -81,7 +81,7 @@ export function newHitList() {
   const hits = newHits();
   const problems = reports?.filter(({ problem }) => problem) ?? [];
   return [
-    problems.map(({ search, problem }) => notice(`${search} was not run: ${problem}`)),
+    problems.map(({ search, problem }) => notice(`${search} did not finish: ${problem}`)),
     reports?.every(({ hits, problem }) => !hits.length && !problem) &&
       remark("The watched searches found nothing new."),
     hits.length > 0 &&

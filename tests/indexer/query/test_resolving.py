@@ -114,3 +114,19 @@ def test_citations_that_the_store_lacks_are_never_passed_over_in_silence(filled)
     assert "lists no citations" in search(filled, "citedby=EP1000002")[1]
     with pytest.raises(InputError, match="US5000009 is not in the store"):
         search(filled, "citedby=US5000009")
+
+
+def test_cites_follows_an_application_to_its_grant_and_back_but_not_to_other_relatives(tmp_path):
+    one_application = {"application": "10/111,222", "family": "7700001"}
+    cited = {"US8000001B2": "US20040000001A1", "US8000002B2": "US7000001B2", "US8000003B2": "US7000009B2"}
+    with closing(open_store(tmp_path / "store", create=True)) as store:
+        store.write(
+            [
+                Patent(id="US20040000001A1", title="Filed", **one_application),
+                Patent(id="US7000001B2", title="Granted", **one_application),
+                Patent(id="US7000009B2", title="Continued", application="11/333,444", family="7700001"),
+                *(Patent(id=id, title="Citing", citations=[other]) for id, other in cited.items()),
+            ]
+        )
+        for number in ("US20040000001A1", "US7000001"):
+            assert search(store, f"cites={number}")[0] == {"US8000001B2", "US8000002B2"}

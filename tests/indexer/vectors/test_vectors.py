@@ -8,6 +8,7 @@ import httpx
 import numpy as np
 import pytest
 from elasticsearch import dsl
+from elasticsearch.dsl import types
 
 from indexer.errors import StoreError
 from indexer.query import parse
@@ -102,14 +103,14 @@ def test_the_requests_to_elasticsearch_fit_its_specification(native):
     store, asked, _ = native
     nearest(store, filled(store), WANTED, Filters(keywords=parse("rare")), 5)
     field = asked.indexes[0]["mappings"]["properties"]["vector"]
-    options = dsl.types.DenseVectorIndexOptions(**field["index_options"])
+    options = types.DenseVectorIndexOptions(**field["index_options"])
     named = {name: value for name, value in field.items() if name != "type"} | {"index_options": options}
     assert dsl.DenseVector.name == field["type"]
     assert set(named) <= set(dsl.DenseVector.__init__.__annotations__)
     for name, value in named.items():
         allowed = str(dsl.DenseVector.__init__.__annotations__[name])
         assert not isinstance(value, str) or repr(value) in allowed
-    assert repr(options.type) in str(dsl.types.DenseVectorIndexOptions.__init__.__annotations__["type"])
+    assert repr(options.type) in str(types.DenseVectorIndexOptions.__init__.__annotations__["type"])
     [search] = asked.searches
     assert dsl.Search().knn(**search["knn"]).to_dict()["knn"] == search["knn"]
     assert search["knn"]["k"] <= search["knn"]["num_candidates"] <= 10_000

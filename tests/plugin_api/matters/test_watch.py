@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from indexer.errors import StoreError
 from indexer.records.patent import Patent
 from indexer.stores.protocol import Prepared
 from plugin_api import SearchRequest
@@ -69,6 +70,19 @@ def test_a_claims_watch_reports_what_comes_close_and_passes_over_strangers(
     everywhere.search(claim=example_claim, budget=8, top=3)
     everywhere.add(disclosing, record(4, BREAD))
     assert everywhere.run() == ["XX9000115B2"]
+
+
+def test_a_foreign_record_that_was_loaded_without_a_vector_is_reported(embedded, monkeypatch):
+    def full(*_):
+        raise StoreError("The disk is full.")
+
+    embedded.search(claim=WAX)
+    embedded.add(record(2, "Ein Wachselement öffnet das Ventil, wenn sich das Kühlmittel erwärmt."))
+    with monkeypatch.context() as patched:
+        patched.setattr("indexer.vectors.local.LocalVectors.put", full)
+        [report] = watch.run(embedded.matter, embedded.searcher)
+    assert (report.hits, "disk is full" in report.problem) == ([], True)
+    assert embedded.run() == ["XX2B2"]
 
 
 def test_a_distant_record_is_reported_if_the_search_would_now_show_it(embedded, example_claim):

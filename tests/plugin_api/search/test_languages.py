@@ -87,6 +87,15 @@ def test_a_rerank_call_scores_an_unread_record_above_those_that_it_outranks(worl
     assert 1 > results[0].score > results[1].score > results[2].score > 0
 
 
+def test_a_rerank_call_ranks_foreign_texts_by_meaning_and_scores_a_foreign_stranger_low(world):
+    texts = [FILLERS[0].abstract, FOREIGN[2]["abstract"], GERMAN, FILLERS[1].abstract]
+    best, *others = world.score(CLAIM, texts=texts).results
+    assert (best.index, best.scores.best) == (2, None)
+    assert all(one.score < best.score for one in others)
+    assert world.score(CHINESE, texts=texts).results[0].index == 2
+    assert world.score(CLAIM, texts=texts[1:2]).results[0].score < 0.2
+
+
 def test_lang_selects_and_counts_the_language_of_the_text(world):
     assert found(world, "lang=zh") == found(world, "la=Chinese") == {"CN100000001A"}
     assert found(world, "lang=en") == found(world, "NOT lang=de,zh AND frame") == set(ids(FILLERS))
