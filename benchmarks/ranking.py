@@ -47,7 +47,8 @@ def search_tasks(work: Path, sample: int | None = None) -> tuple[Topics, Fusion]
             searcher(work, "papers+examiner"),
             task("papers", sample=sample),
         ),
-        "papers' claims in the examiner records": (searcher(work, "examiner"), task("papers", sample=20)),
+        "papers' claims in the examiner records": (searcher(work, "examiner"), task("papers", sample=40)),
+        "world": (searcher(work, "world"), task("world", sample=sample)),
     }
     for opened, _ in tasks.values():
         opened.reranker = papers.reranker
@@ -66,6 +67,10 @@ def as_searched(topic: Searched) -> list[str]:
     return [candidate.id for candidate in topic.candidates]
 
 
+def by_words(topic: Searched) -> list[str]:
+    return topic.by_words
+
+
 def refitted(topics: Topics, names: Sequence[str], priors: dict[str, float]) -> Order:
     """With the model's signals, the weights order the documents that it read; without, all candidates."""
     read = not set(MODEL).isdisjoint(names)
@@ -80,11 +85,9 @@ def refitted(topics: Topics, names: Sequence[str], priors: dict[str, float]) -> 
     weights = [fit(left_out) for left_out in range(FOLDS)]
 
     def order(topic: Searched) -> list[str]:
-        def place(candidate: Candidate) -> float:
-            reached = candidate.probabilities or not read
-            return -weighted(weights[fold(topic)], candidate.signals) if reached else np.inf
-
-        return [candidate.id for candidate in sorted(topic.candidates, key=place)]
+        moved = {one.id: one for one in topic.candidates if one.probabilities or not read}
+        best_first = iter(sorted(moved, key=lambda id: -weighted(weights[fold(topic)], moved[id].signals)))
+        return [next(best_first) if one.id in moved else one.id for one in topic.candidates]
 
     return order
 
@@ -103,7 +106,7 @@ def print_orders(topics: Topics, fusion: Fusion) -> None:
             topics, [n for n in signals if n not in RECORDS], fusion.priors
         ),
         "without the weight on earlier-filed art": refitted(topics, signals, {}),
-        "prefilter alone": lambda topic: topic.by_words,
+        "prefilter alone": by_words,
         **{
             f"without `{name}`": refitted(topics, [n for n in signals if n != name], fusion.priors)
             for name in signals
@@ -118,13 +121,22 @@ def print_orders(topics: Topics, fusion: Fusion) -> None:
         print_row(name, *(f"{v.mean():.3f}" for v in values.values()), signed(gains.mean(), interval(gains)))
     gains = [rows["default"][one] - rows["without the cross-encoder"][one] for one in REPORTED]
     print_row("the cross-encoder's gain", *(signed(gain.mean(), interval(gain)) for gain in gains))
-    for name, order in (("default", as_searched), ("prefilter alone", orders["prefilter alone"])):
+    for name, order in (("default", as_searched), ("prefilter alone", by_words)):
         print_row(
             f"recall@100, {name}",
             *(f"{measured(topics[one], order, 'R@100').mean():.3f}" for one in REPORTED),
         )
     mixed = measured(topics["papers among the examiner records"], as_searched)
     print(f"\nPapers among the examiner records: nDCG@10 {mixed.mean():.3f}")
+
+
+def print_languages(topics: Sequence[Searched]) -> None:
+    measures = {"title": "Success@10", "to-foreign": "R@100", "to-english": "R@100", "english": "nDCG@10"}
+    print("\n| world | topics | measure | default | prefilter alone |")
+    for kind, measure in measures.items():
+        those = [topic for topic in topics if topic.topic.startswith(kind)]
+        values = (measured(those, order, measure).mean() for order in (as_searched, by_words))
+        print_row(kind, len(those), measure, *(f"{value:.3f}" for value in values))
 
 
 def print_labels(topics: Topics) -> None:
@@ -165,6 +177,7 @@ def main() -> None:
     options = parser.parse_args()
     topics, fusion = search_tasks(options.folder, options.topics)
     print_orders(topics, fusion)
+    print_languages(topics["world"])
     print_labels(topics)
 
 

@@ -25,8 +25,8 @@ class Searched:
     """The prefilter's own order."""
 
     def judged(self, *, read: bool) -> Judged:
-        """Every candidate, or those that the model read. A claim that is not English has neither."""
-        kept = [one for one in self.candidates if (one.probabilities if read else one.signals)]
+        """Every candidate, or those that the model read."""
+        kept = [one for one in self.candidates if one.probabilities or not read]
         return Judged(self.task, [c.signals for c in kept], [self.grades.get(c.id, 0) > 0 for c in kept])
 
 

@@ -7,7 +7,7 @@ from reranker.ranking.scores import Signals, weighted
 
 Match = Literal["close", "related", "distant"]
 
-CLOSENESS = ("embedding", "best", "coverage")
+CLOSENESS = ("embedding", "best", "coverage", "summary_agrees")
 """Each depends on the claim and the document alone."""
 
 

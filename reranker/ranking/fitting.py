@@ -18,9 +18,9 @@ from reranker.ranking.scores import Signals, weighted
 # trading large weights on a few topics.
 PENALTY = 0.01
 # The share of the fitted topics whose best wrong document may be called close. Other topics have a few more.
-WRONGLY_CLOSE = 0.08
+WRONGLY_CLOSE = 0.04
 # The share of all relevant documents that may be called distant.
-WRONGLY_DISTANT = 0.1
+WRONGLY_DISTANT = 0.07
 
 
 @dataclass(frozen=True)

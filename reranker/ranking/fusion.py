@@ -22,12 +22,15 @@ PICKS = 2
 def model_signals(sample: scores.Sample, summary: float | None) -> dict[str, float]:
     """Probabilities go in as log odds, which keep the differences close to 0 and 1."""
     picked = fmean(map(scores.log_odds, sample.picked[:PICKS]))
+    of_summary = picked if summary is None else scores.log_odds(summary)
     return {
         "label": scores.label(sample),
         "sigmoid": scores.log_odds(scores.sigmoid(sample)),
         "best": scores.log_odds(scores.best(sample)),
         "picked": picked,
-        "summary": picked if summary is None else scores.log_odds(summary),
+        "summary": of_summary,
+        # A description may disclose what its abstract never mentions, so the label holds that against none.
+        "summary_agrees": max(of_summary, 0),
     }
 
 
