@@ -6,11 +6,13 @@ import threading
 from typing import TYPE_CHECKING, Any, Self
 
 from indexer.stores.writing import Store
+from plugin_api.context import check
 from plugin_api.settings import Settings
 
 if TYPE_CHECKING:
     from reranker.models.classifier import Classifier
     from reranker.models.embedder import Embedder
+    from reranker.models.entailment import Entailment
     from reranker.ranking.reranker import Reranker
 
 
@@ -26,6 +28,8 @@ class Resources:
         self._embedder: Embedder | None = None
         self._classifier: Classifier | None = None
         self._store_lock, self._model_lock, self._classifier_lock = (threading.Lock() for _ in range(3))
+        self._entailment: Entailment | None = None
+        self._entailment_lock = threading.Lock()
 
     @property
     def store(self) -> Store:
@@ -65,6 +69,15 @@ class Resources:
             if self._classifier is None:
                 self._classifier = self.settings.load_classifier()
             return self._classifier
+
+    @property
+    def entailment(self) -> Entailment:
+        from reranker.models.entailment import Entailment
+
+        with self._entailment_lock:
+            if self._entailment is None:
+                self._entailment = Entailment(self.settings.cache, check)
+            return self._entailment
 
     def close(self) -> None:
         with self._store_lock:

@@ -11,19 +11,21 @@ from typing import Any, cast
 import numpy as np
 import onnx
 import torch
+import transformers
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.transformers.fusion_options import FusionOptions
 from onnxruntime.transformers.optimizer import optimize_model
 from optimum.exporters.onnx import onnx_export_from_model
 
 from reranker.errors import ModelError, RerankerError
+from reranker.export.deberta import write_graph
 from reranker.export.graph import tune_for_cpu
 from reranker.export.last_layer import shorten_last_layer
 from reranker.export.probes import TOLERANCE, difference, probe_rows
 from reranker.models.manifest import ModelTask, base_of
 from reranker.runtime.exports import CPU_GRAPH, CUDA_GRAPH, FACTS, FP32_GRAPH
 from reranker.runtime.session import Session
-from reranker.runtime.windows import SENTENCE_PIECES
+from reranker.runtime.windows import SENTENCE_PIECES, Windows
 from reranker.training.network import load_network
 
 
@@ -104,6 +106,26 @@ def export(model: str, task: ModelTask, folder: Path) -> None:
     (folder / FACTS).write_text(json.dumps(facts), encoding="utf-8")
 
 
+def export_entailment(model: str, folder: Path) -> None:
+    """Writes cpu.onnx (int8), the tokenizer and the check's figures."""
+    base = base_of(model, "entailment").folder
+    network = transformers.DebertaV2ForSequenceClassification.from_pretrained(base, use_safetensors=True)
+    window = network.config.max_position_embeddings
+    windows = Windows.load(base, window)
+    windows.save(folder)
+    rows = probe_rows(windows, "entailment")
+    with torch.no_grad():
+        expected = torch.cat([network(torch.tensor(row.ids)[None]).logits.softmax(-1) for row in rows])
+    write_graph(network, folder / CPU_GRAPH)
+    _set_weights_apart(folder / CPU_GRAPH)
+    session = Session(folder / CPU_GRAPH, "cpu", 0)
+    error = float(np.abs(np.concatenate([session.run([row]) for row in rows]) - expected.numpy()).max())
+    if not error <= TOLERANCE["int8"]:
+        raise ModelError(f"The export of {model} differs from torch by {error:.3g}.")
+    facts = {"window": window, "pad": 0, "precisions": {CPU_GRAPH: "int8"}, "errors": {"int8": error}}
+    (folder / FACTS).write_text(json.dumps(facts), encoding="utf-8")
+
+
 def _set_weights_apart(graph: Path) -> None:
     """ONNX Runtime maps such a file into memory. That starts five times faster than parsing the weights."""
     weights = graph.with_name(f"{graph.name}.data")
@@ -128,6 +150,9 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
     try:
-        export(sys.argv[1], cast(ModelTask, sys.argv[2]), Path(sys.argv[3]))
+        if sys.argv[2] == "entailment":
+            export_entailment(sys.argv[1], Path(sys.argv[3]))
+        else:
+            export(sys.argv[1], cast(ModelTask, sys.argv[2]), Path(sys.argv[3]))
     except RerankerError as error:
         sys.exit(str(error))

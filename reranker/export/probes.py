@@ -21,7 +21,7 @@ _PIECES = [
 
 
 def probe_rows(windows: Windows, task: ModelTask) -> list[Row]:
-    if task == "reranker":
+    if task in ("reranker", "entailment"):
         return [rows[0] for claim in _CLAIMS for rows in windows.pairs(windows.claim(claim), _PIECES)]
     return windows.openings(_CLAIMS + _PIECES, 128)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +19,7 @@ class Pin(NamedTuple):
     """A commit on the hub."""
     sha256: str
     """Of the weights."""
+    megabytes: int
 
 
 # A change on the hub must neither break an install nor shift a ranking.
@@ -25,14 +27,22 @@ PINNED = {
     "cross-encoder/ms-marco-MiniLM-L6-v2": Pin(
         "233902d25c440f23af6f7d6e94d2946bac0bee0a",
         "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+        91,
+    ),
+    "cross-encoder/nli-deberta-v3-small": Pin(
+        "fa2804872c3b4bd748f38c0185cc85775361e735",
+        "ebc79588dd73ccfb6a3f6078519cfbf512c5305384c5ea1845bc71cd32216e86",
+        580,
     ),
     "ibm-granite/granite-embedding-107m-multilingual": Pin(
         "d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
         "ae6f20cc5dc433041118c900b652d87532e1335dade78c37765f0b94d1161283",
+        230,
     ),
     "sentence-transformers/all-MiniLM-L6-v2": Pin(
         "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
         "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+        91,
     ),
 }
 
@@ -52,7 +62,7 @@ def fetch_base(name: str, revision: str | None = None, expected_sha256: str | No
         folder = Path(name).resolve()
         return Base(str(folder), folder, None, _weights_sha256(name, folder))
     if not revision and name in PINNED:
-        revision, expected_sha256 = PINNED[name]
+        revision, expected_sha256, _ = PINNED[name]
     folder = _download(name, revision, expected_sha256)
     return Base(name, folder, folder.name, _weights_sha256(name, folder))
 
@@ -64,6 +74,8 @@ def _download(name: str, revision: str | None, expected_sha256: str | None) -> P
         held = try_to_load_from_cache(name, WEIGHTS, revision=revision)
         if isinstance(held, str) and _is_whole(Path(held).parent, expected_sha256):
             return Path(held).parent
+        size = f" ({PINNED[name].megabytes} MB)" if name in PINNED else ""
+        print(f"Downloading {name}{size} from huggingface.co. This is done once.", file=sys.stderr)
         damaged = held is not None
         return Path(snapshot_download(name, revision=revision, allow_patterns=_FILES, force_download=damaged))
     except (OSError, ValueError) as error:

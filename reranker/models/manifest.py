@@ -14,7 +14,7 @@ ADAPTER = "adapter_model.safetensors"
 HEAD = "head.safetensors"
 SHIPPED = Path(__file__).parents[1] / "weights"
 
-ModelTask = Literal["reranker", "classifier", "embedder"]
+ModelTask = Literal["reranker", "classifier", "embedder", "entailment"]
 
 
 @dataclass(frozen=True)

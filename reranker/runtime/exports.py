@@ -67,7 +67,7 @@ def exported(model: str, task: ModelTask, cache: Path, graph: str = CPU_GRAPH) -
 def export_into(model: str, task: ModelTask, folder: Path) -> None:
     """Export in another process, to keep torch out of this one. The folder appears whole or not at all."""
     base_of(model, task)  # Downloaded here, where the user sees the progress.
-    print(f"Exporting the {task} to ONNX. This is done once and takes about half a minute.", file=sys.stderr)
+    print(f"Exporting the {task} model to ONNX. This is done once, in about half a minute.", file=sys.stderr)
     partial = folder.with_suffix(".part")
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()

@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -21,8 +22,7 @@ from reranker.runtime.workers import Workers, cores
 BATCH_TOKENS = 32_768
 GPU_TASK_TEXTS = 256
 
-Encode = Callable[[Sequence[str]], list[list[Row]]]
-"""Gives the rows of each text."""
+T = TypeVar("T")
 
 
 class Runtime:
@@ -85,7 +85,9 @@ class Runtime:
         """What a pair of usual length has cost lately, with all workers busy."""
         return self._seconds / self._tokens * self.windows.usual_pair / self.workers.count
 
-    def run(self, texts: Sequence[str], encode: Encode) -> Generator[tuple[int, list[Row], Outputs]]:
+    def run(
+        self, texts: Sequence[T], encode: Callable[[Sequence[T]], list[list[Row]]]
+    ) -> Generator[tuple[int, list[Row], Outputs]]:
         """Each text's index, rows and outputs, as they are ready.
 
         A CPU takes one row at a time: that is faster there, and int8 takes its scale from the whole

@@ -55,11 +55,11 @@ class Session:
         self._pad = pad
 
     def run(self, rows: Sequence[Row]) -> Outputs:
-        """A reranker's logit for each row, or an encoder's mean token vector of length 1."""
+        """For each row: a reranker's logit, an entailment's probabilities, or a vector of length 1."""
         inputs = padded(rows, self._pad)
         output: Outputs = self._session.run(None, {name: inputs[name] for name in self._inputs})[0]
         if output.ndim == 2:
-            return output[:, 0]
+            return output[:, 0] if output.shape[1] == 1 else output
         # The embedder's graph gives only the first token.
         total = output.sum(axis=1, where=inputs["attention_mask"][:, : output.shape[1], None] > 0)
         unit: Outputs = total / np.linalg.norm(total, axis=1, keepdims=True)

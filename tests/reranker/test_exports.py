@@ -103,7 +103,7 @@ def test_a_cache_that_cannot_be_written_is_named(format_1, tmp_path):
 def test_the_shipped_models_sit_on_pinned_bases(task):
     manifest = read_manifest(str(SHIPPED / task), task)
     base = fetch_base(manifest.base)
-    assert (base.revision, base.sha256) == PINNED[manifest.base]
+    assert (base.revision, base.sha256) == PINNED[manifest.base][:2]
     assert base.sha256 == manifest.base_sha256
 
 
