@@ -108,7 +108,7 @@ class Quote(Model):
 
 
 class ValueComparison(Model):
-    """A number, range or negation of the element, beside what the passage says of the same thing."""
+    """A number or range of the element, beside what the passage says of the same thing."""
 
     claimed: str
     disclosed: str | None = None
@@ -128,12 +128,12 @@ class Cell(Model):
     """Where nothing was found, the passage that came closest."""
     score: float | None = None
     alternatives: list[str] = Field(default_factory=list)
-    """Of each list in the element, the member that the passage comes closest to."""
+    """Of each list in the element, a member that the passage has."""
     values: list[ValueComparison] = Field(default_factory=list)
     lacks: list[str] = Field(default_factory=list)
     """The telling words of the element that the passage lacks, as the element spells them."""
     notes: list[str] = Field(default_factory=list)
-    """The values, the alternatives and a background passage, in sentences."""
+    """The values, the alternatives, a background passage and each doubt, in sentences."""
     review: Review | None = None
 
     @property

@@ -1,5 +1,6 @@
 """Building a chart."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
@@ -12,7 +13,6 @@ from indexer.records.pieces import slice_patent
 from indexer.stores.coverage import missing_weeks
 from indexer.stores.format import read_from
 from indexer.stores.protocol import Coverage, Stored
-from indexer.stores.reading import StoreReader
 from plugin_api.api.chart import (
     Cell,
     Chart,
@@ -27,6 +27,7 @@ from plugin_api.api.chart import (
 from plugin_api.api.record import OfficeCoverage, SearchRecord
 from plugin_api.chart.caveats import caveats
 from plugin_api.chart.cells import cells
+from plugin_api.chart.foreign import EXCERPT_BYTES
 from plugin_api.chart.matching import PIECES_READ
 from plugin_api.chart.pairs import best_pairs
 from plugin_api.chart.rows import subject_and_split, wanted_elements
@@ -35,20 +36,23 @@ from plugin_api.chart.wanted import Wanted
 from plugin_api.context import admit
 from plugin_api.records import look_up
 from plugin_api.resources import Resources
-from plugin_api.search.cost import of_cells, of_texts
+from plugin_api.search.cost import PAIRS_PER_EMBEDDING, of_cells, of_texts
 from plugin_api.search.hits import reference
 from plugin_api.search.subject import Subject
 
-_UNREADABLE = {"title only": "no text", "another language": "another language"}
+_DESIGN = re.compile(
+    r"(?:[^:]{0,20}:)?\s*(?:the|an?) (?:(?:new|original|and),? )*(?:ornamental design\b|design .* as shown)",
+    re.I,
+)
 OTHER_MODEL = (
     "The thresholds are fitted for the shipped model. With this one, a cell's status rests on shared words "
-    "and the embedding, and the model only helps to choose the passage."
+    "and the embedding."
 )
 
 
 def build_chart(request: ChartRequest, resources: Resources) -> Chart:
     subject, split = subject_and_split(request, resources.store)
-    documents = _admitted(request.ids, request.texts, subject, split.elements, resources.store)
+    documents = _admitted(request.ids, request.texts, subject, split.elements, resources)
     chart = blank_chart(subject, split, resources)
     chart.heading, chart.record.searches = request.heading, request.searches
     wanted = wanted_elements(split.elements)
@@ -71,7 +75,7 @@ def cover(request: CoverRequest, resources: Resources) -> Cover:
 
 def chart_column(id: str, subject: Subject, elements: Sequence[Element], resources: Resources) -> Column:
     """One stored document's column, to add to a chart of these elements."""
-    (stored,) = _admitted([id], [], subject, elements, resources.store)
+    (stored,) = _admitted([id], [], subject, elements, resources)
     return _with_cells(bare_column(stored, subject), stored, subject, wanted_elements(elements), resources)
 
 
@@ -106,11 +110,17 @@ def search_record(subject: Subject, resources: Resources, *, coverage: bool = Tr
 def _with_cells(
     column: Column, stored: Stored, subject: Subject, wanted: Sequence[Wanted], resources: Resources
 ) -> Column:
-    if reason := _UNREADABLE.get(column.read) or (not subject.english and "the claim is not in English"):
+    if reason := _why_not_assessed(subject) or (not stored.pieces and "no text"):
         column.cells = [Cell(status="not assessed", reason=reason) for _ in wanted]
     else:
-        column.cells = cells(stored, wanted, resources.reranker, _rule(resources))
+        column.cells = cells(stored, wanted, resources, _rule(resources))
     return column
+
+
+def _why_not_assessed(subject: Subject) -> str | None:
+    if subject.claim and _DESIGN.match(" ".join(subject.claim.text.split())):
+        return "only the drawings show what a design's claim covers"
+    return None if subject.english else "the claim is not in English"
 
 
 def _rule(resources: Resources) -> Rule:
@@ -122,12 +132,12 @@ def _admitted(
     texts: Sequence[GivenText],
     subject: Subject,
     elements: Sequence[Element],
-    store: StoreReader,
+    resources: Resources,
 ) -> list[Stored]:
     """The documents to chart, unless the server refuses so much work."""
-    cell_count = len(elements) * (len(ids) + len(texts))
-    admit(of_cells(cell_count, PIECES_READ) + of_texts([given.text for given in texts]))
-    documents = {stored.patent.id: stored for stored in (look_up(id, store) for id in ids)}
+    _ = resources.entailment  # A first download takes minutes, and admitted work would hold up the others.
+    admit(of_texts([given.text for given in texts]))
+    documents = {stored.patent.id: stored for stored in (look_up(id, resources.store) for id in ids)}
     for number, given in enumerate(texts, 1):
         stored = _from_text(given, number)
         if documents.setdefault(stored.patent.id, stored) is not stored:
@@ -136,6 +146,9 @@ def _admitted(
         raise InputError(
             f"{subject.patent.id} is the patent whose claim is charted, so it is not art against it."
         )
+    foreign = (piece for one in documents.values() if not one.patent.english for piece in one.pieces)
+    excerpts = sum(len(piece.text.encode(errors="replace")) for piece in foreign) / EXCERPT_BYTES
+    admit(of_cells(len(elements) * len(documents), PIECES_READ) + excerpts * PAIRS_PER_EMBEDDING)
     return list(documents.values())
 
 

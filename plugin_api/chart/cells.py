@@ -1,93 +1,133 @@
 """One document's cell for each element."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from indexer.records.locations import locate
 from indexer.records.patent import Patent
-from indexer.records.pieces import slice_patent
+from indexer.records.pieces import english_pieces, slice_patent
 from indexer.stores.protocol import Stored
 from plugin_api.api.chart import BOILERPLATE, Cell, Quote
-from plugin_api.chart.matching import ExcerptMatch, PreparedText
+from plugin_api.chart.checking import check
+from plugin_api.chart.foreign import NEAR, foreign_excerpts
+from plugin_api.chart.matching import Excerpt, Match, PreparedText
 from plugin_api.chart.quotations import locate_in_front
 from plugin_api.chart.rule import Rule
-from plugin_api.chart.values.comparing import in_words
 from plugin_api.chart.wanted import Wanted
-from plugin_api.search.passages import Marker, spans
-
-if TYPE_CHECKING:
-    from reranker.ranking.reranker import Reranker
+from plugin_api.resources import Resources
+from plugin_api.search.passages import Marker, Span, spans
 
 BACKGROUND = "Background: the passage describes earlier work, and is not the document's own teaching."
+FOREIGN = "In another language: this is the nearest passage by meaning. Nothing in it was checked."
+_VERDICTS = {
+    "overlaps": "The passage has “{disclosed}”. Overlap: {overlap}.",
+    "conflicts": "The passage has “{disclosed}”, which conflicts.",
+    "unclear": "The passage has “{disclosed}”, which needs checking.",
+    "missing": "No value of the same thing was recognised in the passage.",
+}
 
 
-def cells(stored: Stored, elements: Sequence[Wanted], reranker: "Reranker", rule: Rule) -> list[Cell]:
-    body, front = texts_of(stored)
-
-    def cell(wanted: Wanted) -> Cell:
-        if wanted.is_boilerplate:
-            return Cell(status="not assessed", reason=BOILERPLATE)
-        matches = body.matches(wanted, reranker)
-        best, in_body = best_match(rule, matches, lambda: front().matches(wanted, reranker))
-        return _cell(best, _quote(stored.patent, best, wanted, in_body=in_body), rule)
-
-    return [cell(wanted) for wanted in elements]
-
-
-def texts_of(stored: Stored) -> tuple[PreparedText, Callable[[], PreparedText]]:
-    """The body, and a function that gives the abstract and claims where the body is a description."""
-
-    @cache
-    def front() -> PreparedText:
-        rest = stored.patent.model_copy(update={"description": []})
-        return PreparedText(
-            list(spans(Stored(rest, slice_patent(rest)))) if stored.patent.description else []
-        )
-
-    return PreparedText(list(spans(stored))), front
+def cells(stored: Stored, elements: Sequence[Wanted], resources: Resources, rule: Rule) -> list[Cell]:
+    assessed = [wanted for wanted in elements if not wanted.is_boilerplate]
+    made = {
+        wanted: _cell(stored.patent, rule.best(matches), wanted, rule)
+        for wanted, matches in checked_matches(stored, assessed, resources, rule).items()
+    }
+    if not stored.patent.english:
+        made |= _foreign_cells(stored, assessed, made, resources)
+    column = [made.get(wanted) or Cell(status="not assessed", reason=BOILERPLATE) for wanted in elements]
+    for wanted, cell in zip(elements, column, strict=True):
+        _lower_to_weakest(cell, {label: column[row] for row, label in wanted.stands_for.items()})
+    return column
 
 
-def best_match(
-    rule: Rule, body: list[ExcerptMatch], front: Callable[[], list[ExcerptMatch]]
-) -> tuple[ExcerptMatch, bool]:
-    """Also whether it is in the body. That is the better place to cite, but a claim may say more."""
-    best = rule.best(body)
-    if rule.status(best) == "found" and not best.passage.background:
-        return best, True
-    other = rule.best([best, *front()])
-    better = rule.standing(other) > rule.standing(best) or rule.status(other) == "found"
-    return (other, other is best) if better else (best, True)
+def checked_matches(
+    stored: Stored, elements: Sequence[Wanted], resources: Resources, rule: Rule
+) -> dict[Wanted, list[Match]]:
+    """The body is the better place to cite. Where it falls short, the abstract or a claim may say more."""
+    found: dict[Wanted, list[Match]] = {}
+    body = list(spans(stored)) if stored.patent.english else []
+    for in_body, part in ((True, body), (False, _front(stored))):
+        text, embed = PreparedText(part, in_body=in_body), "embedding" in rule.weights
+        for wanted in elements if part else ():
+            best = rule.best(found[wanted]) if wanted in found else None
+            if not best or rule.status(best) != "found" or best.passage.background:
+                found.setdefault(wanted, []).extend(text.matches(wanted, resources.reranker, embed=embed))
+        check(list(found.values()), rule, resources.entailment)
+    return found
 
 
-def _cell(match: ExcerptMatch, quote: Quote, rule: Rule) -> Cell:
+def _front(stored: Stored) -> list[Span]:
+    """The abstract and claims that are in English, unless they are the body."""
+    if stored.patent.english and not stored.patent.description:
+        return []
+    rest = stored.patent.model_copy(update={"description": []})
+    pieces = enumerate(english_pieces(rest, slice_patent(rest)))
+    return [
+        Span(i, one.section, None, line, True) for i, one in pieces for line in one.text.split("\n") if line
+    ]
+
+
+def _foreign_cells(
+    stored: Stored, elements: Sequence[Wanted], english: dict[Wanted, Cell], resources: Resources
+) -> dict[Wanted, Cell]:
+    """For the elements that the record's English text does not settle, unless that text is nearer."""
+    read = {span.text for span in _front(stored)}
+    excerpts = [one for one in foreign_excerpts(list(spans(stored))) if one.span.text not in read]
+    made = {}
+    for wanted in elements if excerpts else ():
+        cell = english.get(wanted, Cell(status="not found"))
+        if cell.status in ("possible", "not found"):
+            texts = [*(one.text for one in excerpts), *([cell.passage.text] if cell.passage else [])]
+            cosines = resources.reranker.similarities(wanted.text, texts)
+            if (best := cosines.index(max(cosines))) < len(excerpts):
+                quote = _quote(stored.patent, excerpts[best], wanted, in_body=True)
+                near = Cell(status="possible", passage=quote, notes=[FOREIGN])
+                made[wanted] = near if cosines[best] >= NEAR else Cell(status="not found", nearest=quote)
+    return made
+
+
+def _lower_to_weakest(cell: Cell, rows: dict[str, Cell]) -> None:
+    """A row such as "the pack of claim 1" is found only where all the rows of claim 1 are."""
+    weak = {label: row.status for label, row in rows.items() if row.status not in ("found", "not assessed")}
+    if weak and cell.passage:
+        cell.notes.append(f"It stands for another claim's rows. Not found among them: {', '.join(weak)}.")
+        if "not found" in weak.values():
+            cell.status, cell.passage, cell.nearest = "not found", None, cell.passage
+        elif cell.status == "found":
+            cell.status = "possible"
+
+
+def _cell(patent: Patent, match: Match, wanted: Wanted, rule: Rule) -> Cell:
     status, score = rule.status(match), rule.score(match)
+    quote = _quote(patent, match.passage, wanted, in_body=match.in_body)
     if status == "not found":
         return Cell(status=status, nearest=quote if quote.matches else None, score=score)
+    alternatives = wanted.alternatives(match.passage.text, match.passage.stems)
     notes = [
         *([BACKGROUND] if quote.background else []),
-        *([f"Alternative: {'; '.join(match.alternatives)}."] if match.alternatives else []),
-        *map(in_words, match.values),
+        *([f"Alternative: {'; '.join(alternatives)}."] if alternatives else []),
+        *(f"Claimed: “{one.claimed}”. {_VERDICTS[one.outcome].format(**dict(one))}" for one in match.values),
+        *match.doubts,
     ]
     return Cell(
         status=status,
         passage=quote,
         score=score,
-        alternatives=match.alternatives,
+        alternatives=alternatives,
         values=match.values,
+        lacks=match.lacks,
         notes=notes,
     )
 
 
-def _quote(patent: Patent, match: ExcerptMatch, wanted: Wanted, *, in_body: bool) -> Quote:
-    span, text = match.passage.span, match.passage.text
+def _quote(patent: Patent, passage: Excerpt, wanted: Wanted, *, in_body: bool) -> Quote:
+    span = passage.span
+    in_description = span.section == "description"
     return Quote(
-        text=text,
-        location=locate(patent, match.passage.paragraph)
-        if span.section == "description"
-        else locate_in_front(patent, span.text),
+        text=passage.text,
+        location=locate(patent, passage.paragraph) if in_description else locate_in_front(patent, span.text),
         paragraph=span.number,
         piece=span.piece if in_body else None,
-        matches=Marker(f"{wanted.text} {wanted.antecedents}").matches(text),
-        background=match.passage.background,
+        matches=Marker(f"{wanted.text} {wanted.antecedents}").matches(passage.text),
+        background=passage.background,
     )

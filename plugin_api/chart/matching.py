@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from indexer.claims.sentences import sentence_starts
 from plugin_api.api.chart import ValueComparison
 from plugin_api.chart.background import background_sections, is_background
-from plugin_api.chart.wanted import Wanted, stems_in
+from plugin_api.chart.wanted import Reading, Wanted, stems_in
 from plugin_api.search.passages import Span
 from reranker.ranking.scores import log_odds
 
@@ -38,21 +38,28 @@ class Excerpt:
     paragraph: int
     """Its index among the document's paragraphs."""
     text: str
-    sentences: Sequence[str]
-    stems: frozenset[str]
-    background: bool
+    sentences: Sequence[str] = ()
+    stems: frozenset[str] = frozenset()
+    background: bool = False
 
 
-@dataclass(frozen=True)
-class ExcerptMatch:
+@dataclass
+class Match:
     passage: Excerpt
-    alternatives: list[str]
-    values: list[ValueComparison]
+    in_body: bool
+    reading: Reading
     evidence: dict[str, float]
-    verbatim: bool
-    """One sentence has every word of the element."""
-    lacks_antecedents: bool
-    """The piece has no word of what the element refers back to."""
+    values: list[ValueComparison]
+    lacks: list[str]
+    doubts: list[str]
+    """Why it cannot be found, whatever its score."""
+    checked: bool = False
+    says_opposite: bool = False
+
+    @cached_property
+    def verbatim(self) -> bool:
+        """One sentence has every word of the element."""
+        return any(self.reading.stems <= stems_in(sentence) for sentence in self.passage.sentences)
 
 
 class _PreparedPiece:
@@ -69,32 +76,31 @@ class _PreparedPiece:
 class PreparedText:
     """A document's pieces, ready to be searched for many elements."""
 
-    def __init__(self, spans: Sequence[Span]) -> None:
-        paragraphs = accumulate((span.opens_paragraph for span in spans[1:]), initial=0)
-        placed = zip(spans, paragraphs, background_sections(span.text for span in spans), strict=False)
+    def __init__(self, spans: Sequence[Span], *, in_body: bool) -> None:
+        self._in_body = in_body
+        placed = zip(spans, paragraphs(spans), background_sections(span.text for span in spans), strict=False)
         self._pieces = [_PreparedPiece(list(group)) for _, group in groupby(placed, lambda one: one[0].piece)]
         self._holders = Counter(stem for piece in self._pieces for stem in piece.stems)
 
-    def matches(self, wanted: Wanted, reranker: "Reranker") -> list[ExcerptMatch]:
+    def matches(self, wanted: Wanted, reranker: "Reranker", *, embed: bool) -> Iterator[Match]:
         """The few passages with most of the element's words and values, as the models judge them."""
-        found = []
         for reading, group in groupby(self._closest(wanted), lambda one: wanted.reading(one[1].stems)):
             pieces, passages = zip(*group, strict=True)
-            question = f"{reading} ({wanted.antecedents})" if wanted.antecedents else reading
             texts = [passage.text for passage in passages]
-            probabilities = reranker.probabilities(question, texts)
-            similarities = reranker.similarities(question, texts)
-            for piece, passage, p, cosine in zip(pieces, passages, probabilities, similarities, strict=True):
-                found.append(self._match(wanted, piece, passage, {"model": log_odds(p), "embedding": cosine}))
-        return found
+            scores = (reranker.similarities if embed else reranker.probabilities)(reading.question, texts)
+            for piece, passage, score in zip(pieces, passages, scores, strict=True):
+                evidence = {"embedding": score} if embed else {"model": log_odds(score)}
+                evidence["words"] = self._share(wanted, passage.stems)
+                values, lacks = reading.compare(passage.sentences), wanted.lacks(passage.text, passage.stems)
+                doubts = list(wanted.doubts(passage.text, passage.stems, piece.stems))
+                yield Match(passage, self._in_body, reading, evidence, values, lacks, doubts)
 
     def _closest(self, wanted: Wanted) -> list[tuple[_PreparedPiece, Excerpt]]:
         ranked = sorted(
             ((self._share(wanted, piece.stems), piece) for piece in self._pieces), key=lambda one: -one[0]
         )
-        count = PIECES_QUOTED * (5 if wanted.conditions(frozenset()) else 1)
         quoted = []
-        for place, (share, piece) in enumerate(ranked[:count]):
+        for place, (share, piece) in enumerate(ranked[: PIECES_QUOTED * (5 if wanted.has_values else 1)]):
             if place < PIECES_READ or share > ranked[0][0] / 2:
                 merit, passage = self._quote(wanted, piece)
                 quoted.append((share + merit, piece, passage))
@@ -104,11 +110,11 @@ class PreparedText:
 
     def _quote(self, wanted: Wanted, piece: _PreparedPiece) -> tuple[float, Excerpt]:
         """The fewest sentences that hold most of the element's words, and say most about its values."""
-        conditions = wanted.conditions(piece.stems)
+        reading = wanted.reading(piece.stems)
 
         def merit(passage: Excerpt) -> float:
             share = self._share(wanted, passage.stems)
-            values = conditions.compare(passage.sentences) if conditions and share > 0.25 else []
+            values = reading.compare(passage.sentences) if reading.quantities and share > 0.25 else []
             stated = sum(_OUTCOME_MERIT[value.outcome] for value in values) / (len(values) or 1)
             return round(share + stated + _BACKGROUND_MERIT * passage.background, 6)
 
@@ -117,30 +123,23 @@ class PreparedText:
             key=lambda one: (one[0], -len(one[1].text)),
         )
 
-    def _match(
-        self, wanted: Wanted, piece: _PreparedPiece, passage: Excerpt, by_models: dict[str, float]
-    ) -> ExcerptMatch:
-        return ExcerptMatch(
-            passage=passage,
-            alternatives=wanted.alternatives(passage.stems),
-            values=wanted.conditions(passage.stems).compare(passage.sentences),
-            evidence=by_models | {"words": self._share(wanted, passage.stems)},
-            verbatim=any(stems.issuperset(wanted.stems(stems)) for stems in map(stems_in, passage.sentences)),
-            lacks_antecedents=bool(wanted.antecedent_stems) and not wanted.antecedent_stems & piece.stems,
-        )
-
     def _share(self, wanted: Wanted, stems: frozenset[str]) -> float:
         """The share of the element's words that are there, and to a lesser degree of its antecedents'."""
-        own = self._weighted_share(wanted.stems(stems), stems)
+        own = self._weighted_share(wanted.reading(stems).stems, stems)
         if not wanted.antecedent_stems:
             return own
-        referred = self._weighted_share(sorted(wanted.antecedent_stems), stems)
+        referred = self._weighted_share(wanted.antecedent_stems, stems)
         return own * (1 - ANTECEDENT_SHARE + ANTECEDENT_SHARE * referred)
 
-    def _weighted_share(self, wanted: Sequence[str], stems: frozenset[str]) -> float:
+    def _weighted_share(self, wanted: frozenset[str], stems: frozenset[str]) -> float:
         """A word that is rare in this document counts up to double."""
-        weights = {stem: 2 - self._holders[stem] / len(self._pieces) for stem in wanted}
-        return sum(weight for stem, weight in weights.items() if stem in stems) / (sum(weights.values()) or 1)
+        weights = {stem: 2 * len(self._pieces) - self._holders[stem] for stem in wanted}
+        return sum(weights[stem] for stem in wanted & stems) / (sum(weights.values()) or 1)
+
+
+def paragraphs(spans: Sequence[Span]) -> Iterator[int]:
+    """The index of each span's paragraph."""
+    return accumulate((span.opens_paragraph for span in spans[1:]), initial=0)
 
 
 def _sentence_runs(span: Span, paragraph: int, under_heading: bool) -> Iterator[Excerpt]:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from indexer.prefilter.terms import STOP_WORDS, stem
 from indexer.words import words
 
-HOLDS = r"(?:contain|compris|includ|consist|ha[sv]|had\b|made (?:of|from)|formed (?:of|from)|composed of)\w*"
-"""The verbs by which one thing has another."""
+_HOLDS = re.compile(r"\b(?:contain|compris|includ|consist|ha[sv]|had\b|(?:made|formed|composed) (?:of|from))")
 _MEASURES = """thickness thick, length long, width wide, height high tall, depth deep, diameter, radius radii,
     wavelength, area, distance spacing gap pitch apart, porosity, roughness, density, viscosity, hardness,
     strength, modulus, humidity, purity, yield, efficiency, elongation, transmittance, reflectance, ph,
@@ -20,15 +19,18 @@ MEASURES = {
 }
 """Quantities that share their units with others, so that the unit alone does not tell which is meant."""
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
-_EMPTY = """about above after all amount amounts approximately around average based before being below
-    both but composition concentration consist consists contain contained containing contains content
-    could did do does during either equal essentially even fraction generally had here however kept least
-    less level made maintained mass mean measure measured measures measuring most must neither no nor only
-    optionally out over per percentage period preferable preferably pressure proportion quantity range
-    ranged ranges ranging reach reached reaches relative respect set shall should size so substantially
-    temperature temperatures them thus time total typically under up use used uses using usually value
-    values very we weight while without would"""
-_NOT_NAMES = STOP_WORDS | {*_EMPTY.split(), *ORDINALS, *MEASURES}
+ORDINAL = re.compile(rf"\b(?:{'|'.join(ORDINALS)}) ")
+_FILLER = """about all amount amounts approximately around based both but consist consists contain contained
+    containing contains could did do does during either essentially even following generally had here however
+    kept made must nor optionally per preferable preferably range ranged ranges ranging respect respectively
+    shall should so substantially them through thus typically use used uses using usually very we while who
+    whose would"""
+FILLER = STOP_WORDS.union(_FILLER.split())
+_OF_VALUES = """above after average before below composition concentration content equal fraction less level
+    maintained mass mean measure measured measures measuring most neither no only out over percentage period
+    pressure proportion quantity reach reached reaches relative set size temperature temperatures time total
+    under up value values weight without"""
+_NOT_NAMES = FILLER | {*_OF_VALUES.split(), *ORDINALS, *MEASURES}
 _PLACES = frozenset(
     ("on", "onto", "in", "into", "over", "under", "above", "below", "between", "to", "from", "by", "for")
 )
@@ -82,18 +84,13 @@ def stems_of(found: list[Phrase]) -> frozenset[str]:
     return frozenset(one for phrase in found for one in phrase.stems)
 
 
-def subject(sentence: str, verb: int) -> frozenset[str]:
-    """What the clause whose verb stands there is about: "matrix" in "the matrix of the alloy contains"."""
+def holder(sentence: str, place: int) -> frozenset[str]:
+    """The thing that has what stands at this place: "core" in "the core of the rod contains iron"."""
+    verb = max((found.start() for found in _HOLDS.finditer(sentence, 0, place)), default=0)
     clause = max((found.end() for found in _CLAUSE_START.finditer(sentence, 0, verb)), default=0)
     things = [p for p in phrases(sentence, clause, verb) if not p.is_action and not p.is_place]
     heads = [phrase for phrase in things if phrase.after != "of"] or things
     return frozenset(heads[-1].stems) if heads else frozenset()
-
-
-def holder(sentence: str, place: int) -> frozenset[str]:
-    """The thing that has what stands at this place: "core" in "the core contains nickel and iron"."""
-    verbs = list(re.finditer(rf"\b{HOLDS}", sentence[:place]))
-    return subject(sentence, verbs[-1].start()) if verbs else frozenset()
 
 
 def _named(run: list[re.Match[str]], after: str, has_article: bool) -> list[Phrase]:

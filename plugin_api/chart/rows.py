@@ -7,6 +7,7 @@ from string import ascii_lowercase
 
 from indexer.claims.disclosures import features, is_disclosure
 from indexer.claims.elements import Limitation, as_limitations, limitations
+from indexer.claims.references import find_reference
 from indexer.claims.sets import Claim, FullClaim, chosen_claims, live_claims, pasted_claims
 from indexer.errors import InputError
 from indexer.stores.reading import StoreReader
@@ -66,15 +67,27 @@ def _split(request: SplitRequest, subject: Subject) -> Split:
 
 def wanted_elements(elements: Sequence[Element]) -> list[Wanted]:
     """Each element with its antecedents, from the rows above it in its own claim and those it depends on."""
-    above: dict[int | None, list[str]] = {}
+    above: dict[int | None, list[int]] = {}
     wanted = []
-    for element in elements:
-        earlier = above.setdefault(
-            element.claim, list(above.get(element.depends_on, ())) if element.depends_on else []
+    for index, element in enumerate(elements):
+        earlier = above.setdefault(element.claim, list(above.get(element.depends_on or 0, ())))
+        text, named = _without_reference(element)
+        wanted.append(row := Wanted(text, antecedents(text, [elements[i].text for i in earlier])))
+        rows = next((above[number] for number in named if number in above and number != element.claim), [])
+        row.stands_for, row.names_absent_claim = (
+            {i: elements[i].label for i in rows},
+            bool(named and not rows),
         )
-        wanted.append(Wanted(element.text, antecedents(element.text, earlier)))
-        earlier.append(element.text)
+        earlier.append(index)
     return wanted
+
+
+def _without_reference(element: Element) -> tuple[str, tuple[int, ...]]:
+    """Also the claims that it names. In a claim that depends on none, "a prior claim" may be an insurer's."""
+    found = find_reference(text := element.text, element.claim or 1, element.depends_on or 1)
+    if found and (element.refers_to or text[found.end - 1].isdigit()):
+        return text[: found.start] + text[found.end :], found.claims
+    return text, ()
 
 
 def _dependents(texts: Sequence[str], asked: Sequence[FullClaim]) -> dict[int, Claim]:

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 
 from plugin_api.api.chart import Status
-from plugin_api.chart.matching import ExcerptMatch
+from plugin_api.chart.matching import Match
 from reranker.ranking.scores import logistic
 
 
@@ -20,38 +20,32 @@ class Rule:
     found: float
     possible: float
 
-    def score(self, match: ExcerptMatch) -> float:
-        score = logistic(
-            self.bias + sum(weight * match.evidence[name] for name, weight in self.weights.items())
-        )
+    def score(self, match: Match) -> float:
+        score = logistic(self.bias + sum(w * match.evidence[name] for name, w in self.weights.items()))
         # "Not found" would be plainly wrong beside a sentence that has every word of the element.
         return max(score, self.found) if match.verbatim else score
 
-    def status(self, match: ExcerptMatch) -> Status:
+    def status(self, match: Match) -> Status:
         score, outcomes = self.score(match), {value.outcome for value in match.values}
         if score < self.possible:
             return "not found"
-        if "conflicts" in outcomes:
+        if match.says_opposite or ("conflicts" in outcomes and score >= self.found):
             return "conflicts"
-        in_full = outcomes <= {"overlaps"} and not match.lacks_antecedents
-        return "found" if score >= self.found and in_full else "possible"
+        return (
+            "found" if score >= self.found and outcomes <= {"overlaps"} and not match.doubts else "possible"
+        )
 
-    def best(self, matches: Sequence[ExcerptMatch]) -> ExcerptMatch:
-        """Between passages of equal standing, the document's own teaching comes before its background."""
+    def best(self, matches: Sequence[Match]) -> Match:
+        """Of equal standing, the own teaching comes before the background, and the body before a claim."""
+        return max(
+            matches, key=lambda m: (self._standing(m), not m.passage.background, m.in_body, self.score(m))
+        )
 
-        def merit(match: ExcerptMatch) -> tuple[int, bool, float]:
-            # A rule that gives the model no weight still lets it break a near tie.
-            nudge = 0 if "model" in self.weights else 0.05 * logistic(match.evidence["model"])
-            return self.standing(match), not match.passage.background, self.score(match) + nudge
-
-        return max(matches, key=merit)
-
-    def standing(self, match: ExcerptMatch) -> int:
+    def _standing(self, match: Match) -> int:
         """A passage that may agree with the element's values outranks one that conflicts with them."""
         status = self.status(match)
         if status == "possible":
-            may_agree = bool(match.values) and all(v.overlap or v.outcome == "overlaps" for v in match.values)
-            return 3 if may_agree else 1
+            return 3 if match.values and all(value.overlap for value in match.values) else 1
         return {"found": 4, "conflicts": 2}.get(status, 0)
 
 
@@ -59,7 +53,7 @@ class Rule:
 def fitted_rule(*, shipped_model: bool) -> Rule:
     """Written by benchmarks/chart_threshold.py.
 
-    Another model's scores are on an unknown scale, so its rule weighs only the words and the embedding.
+    Another model's scores are on an unknown scale, so its rule weighs the embedding in their place.
     """
     rules = json.loads(files(__package__).joinpath("threshold.json").read_text())
     return Rule(**rules["shipped model" if shipped_model else "other models"])

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from reranker.ranking.reranker import Reranker
 
 PAIRS_PER_EMBEDDING = 1.2
+PAIRS_PER_CHECKED_CELL = 5
 CHARACTERS_PER_PAIR = 100_000
 CANDIDATES_PER_PAIR = 100
 SECONDS_PER_PAIR = 0.004
@@ -45,8 +46,8 @@ def of_reading(reranker: "Reranker", claim: str, limitation: str | None, pieces:
 
 
 def of_cells(cells: int, pieces_each: int) -> float:
-    """Each piece that a chart reads is scored, and a quote of it embedded."""
-    return cells * pieces_each * (1 + PAIRS_PER_EMBEDDING)
+    """A quote of each piece that a chart reads is scored, and the entailment model checks some."""
+    return cells * (pieces_each + PAIRS_PER_CHECKED_CELL)
 
 
 def usual_pieces(text: str) -> int:

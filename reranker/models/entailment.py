@@ -11,6 +11,8 @@ from reranker.runtime.windows import Row
 
 ENTAILMENT = "cross-encoder/nli-deberta-v3-small"
 REMEMBERED_PAIRS = 20_000
+COMMON_TOKENS = 20_000
+"""The model's tokens are numbered from the most frequent."""
 
 
 class Judgment(NamedTuple):
@@ -37,6 +39,11 @@ class Entailment:
             known[new[i]] = Judgment(float(outputs[:, 0].max()), float(outputs[:, 1].min()))
             self._memo.put(keys[new[i]], known[new[i]])
         return [known[pair] for pair in pairs]
+
+    def is_rare(self, word: str) -> bool:
+        """Whether the model has seen the word too seldom to be trusted on its meaning."""
+        ids = self._runtime.windows.claim(word.lower()).ids
+        return len(ids) > 1 or bool(ids.sum() > COMMON_TOKENS)
 
     def _encode(self, pairs: Sequence[tuple[str, str]]) -> list[list[Row]]:
         windows = self._runtime.windows

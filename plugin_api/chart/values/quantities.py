@@ -10,7 +10,7 @@ from typing import Literal
 from indexer.prefilter.terms import stem
 from indexer.words import words
 from plugin_api.api.chart import ValueComparison
-from plugin_api.chart.phrases import MEASURES, ORDINALS, Phrase, holder, phrases, stems_of
+from plugin_api.chart.phrases import MEASURES, ORDINAL, Phrase, holder, phrases, stems_of
 from plugin_api.chart.values.ranges import Range, Value, find_values
 
 Tie = Literal["same", "implied", "perhaps"]
@@ -19,11 +19,14 @@ Tie = Literal["same", "implied", "perhaps"]
 _SEPARATOR = re.compile(r"[,;]|\b(?:and|or|while|whereas|but|then)\b")
 _SUPPOSED = re.compile(
     r"\b(?:if|when|unless|should)\b(?![^,;]*\bbe\b)[^,;]*$"
-    r"|\b(?:not|never|instead of|rather than|unlike) (?:\w+ )?$",
+    r"|(?:not|n['’]t|\bnever|instead of|rather than|unlike) (?:\w+ ){0,3}$",
     re.I,
 )
+_CHANGES = r"(?:differen|reduc|[di][en]creas|improv|chang|deviat|drop|ris[ei]|rais|lower[esi]|gain)"
+_CHANGE_BEFORE = re.compile(rf"(?:\b{_CHANGES}|Δ)[^;]*(?<! to )(?<! at )$| by $", re.I)
+_CHANGE_AFTER = re.compile(rf"\.? (?:{_CHANGES}|(?:above|below|more|less|\w+er than|higher|lower)\b)")
+_OWNER = re.compile(r"(?: \w+)? of (?:the|said|each) ")
 _AMOUNT_UNIT = re.compile(r"(?:g|[lLM]|mol|grams?|molar)$")
-_ORDINAL = re.compile(rf"\b(?:{'|'.join(ORDINALS)})\b")
 _DESCRIBED = re.compile(r" (?:with|having|whose|that|which) ")
 _FOLLOWS = re.compile(r"\.? (?:of (?:an? )?)?")
 
@@ -44,6 +47,8 @@ class Quantity:
     """All the stems of its part of the sentence."""
     supposed: bool
     """It is not stated as a fact: "if it exceeds 5 %"."""
+    is_change: bool
+    """It is a difference, and not a level: "reduced by 30 %"."""
     listed_apart: bool
     """The sentence lists its things and then their values, "respectively"."""
 
@@ -100,19 +105,21 @@ def _read(sentence: str, value: Value, start: int, end: int) -> tuple[Quantity, 
     of_substance = unit.kind in ("share", "parts", "count") or bool(_AMOUNT_UNIT.search(unit.name))
     named = _named_after(sentence, value, before, after, of_substance)
     thing = named or _named_before(sentence, before, of_substance)
-    ordinals = _ORDINAL.findall(sentence, max(start, thing.start - 25), thing.start) if thing else []
+    ordinals = ORDINAL.findall(sentence, max(start, thing.start - 25), thing.start) if thing else []
     actions = [phrase for phrase in before if phrase.is_action and not of_substance]
     symbol = frozenset(map(stem, words(value.symbol or "")))
+    leading = sentence[max(start, value.start - 80) : value.start]
     quantity = Quantity(
         value=value,
         text=sentence[value.start : value.end],
         thing=symbol or frozenset(thing.stems if thing else ()),
-        measure=_measure(sentence[max(start, value.start - 80) : value.start], sentence[value.end : end]),
+        measure=_measure(leading, sentence[value.end : end]),
         action=stems_of(actions[-1:]),
         ordinal=ordinals[-1] if ordinals else None,
         holder=holder(sentence, value.start) if of_substance else frozenset(),
         around=stems_of([*before, *after]) | symbol,
         supposed=bool(_SUPPOSED.search(sentence[max(0, value.start - 120) : value.start])),
+        is_change=bool(_CHANGE_BEFORE.search(leading) or _CHANGE_AFTER.match(sentence, value.end)),
         listed_apart="respectively" in sentence,
     )
     return quantity, named.end if named else value.end
@@ -120,8 +127,6 @@ def _read(sentence: str, value: Value, start: int, end: int) -> tuple[Quantity, 
 
 def _measure(before: str, after: str) -> str | None:
     """That of "5 nm thick", or else the nearest before the value. There, "high" is only an adjective."""
-    if before.endswith(" by "):
-        return "change"
     earlier = [word for word in re.findall(r"[a-z]+", before.lower()) if word != "high"]
     near = [*re.findall(r"[a-z]+", after[:14].lower())[:2], *reversed(earlier)]
     return next((MEASURES[word] for word in near if word in MEASURES), None)
@@ -131,6 +136,9 @@ def _named_before(sentence: str, before: list[Phrase], of_substance: bool) -> Ph
     things = [phrase for phrase in before if not phrase.is_action]
     if not things:
         return None
+    # In "the charge of the battery is 80 %", the battery only owns the thing.
+    if things[1:] and _OWNER.fullmatch(sentence, things[-2].end, things[-1].start):
+        things.pop()
     # In "a coating of carbon with a thickness of 5 nm", the thing is the carbon coating.
     if not of_substance and things[1:] and sentence[things[-2].end : things[-1].start] == " of ":
         head, material = things[-2:]
@@ -210,7 +218,7 @@ def _may_be_another(claimed: Quantity, disclosed: Quantity, context: frozenset[s
         claimed.listed_apart
         or disclosed.listed_apart
         or _differ(claimed.ordinal, disclosed.ordinal)
-        or (claimed.measure == "change") != (disclosed.measure == "change")
+        or claimed.is_change != disclosed.is_change
         or (claimed.action and disclosed.action and not same_action)
         or (claimed.holder and disclosed.holder and not disclosed.holder & context)
         or (claimed.value.ranges[0].unit.kind == "ratio" and not claimed.thing & disclosed.thing)
@@ -224,7 +232,7 @@ def _differ(one: str | None, other: str | None) -> bool:
 def _comparisons(claimed: Quantity, disclosed: Quantity, tie: Tie) -> Iterator[ValueComparison]:
     for wanted in claimed.value.ranges:
         for stated in disclosed.value.ranges:
-            if (converted := stated.in_unit_of(wanted)) is None:
+            if (converted := stated.in_unit_of(wanted, as_change=claimed.is_change)) is None:
                 continue
             comparison = ValueComparison(claimed=claimed.text, disclosed=disclosed.text, outcome="unclear")
             if _differ(wanted.unit.basis, stated.unit.basis):
@@ -234,6 +242,7 @@ def _comparisons(claimed: Quantity, disclosed: Quantity, tie: Tie) -> Iterator[V
                 comparison.outcome = "unclear" if tie == "perhaps" else "overlaps"
             elif (
                 tie == "same"
+                and not claimed.is_change  # Two changes may start from different things.
                 and not _may_meet(wanted, converted)
                 and (wanted.unit.kind != "count" or disclosed.holder)
             ):

@@ -1,6 +1,7 @@
 """Numbers and ranges as a text states them: "about 5 nm", "between 1 and 4 wt %", "pH 7 or more"."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -14,26 +15,35 @@ MOST_NUMBERS = 60
 ABOUT = 0.1
 """How far "about" may stretch a bound, as a share of it."""
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve"
-_WORDS = {word: n for n, word in enumerate(_SMALL.split())} | {
-    "fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90,
-}  # fmt: skip
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_WORDS = dict(zip(f"{_SMALL} {_TENS}".split(), [*range(20), *range(20, 100, 10)], strict=True))
+_TO_99 = rf"(?:(?:{'|'.join(_TENS.split())})[- ])?(?:{'|'.join(_WORDS)})\b"
+NUMBER_WORD = (
+    rf"(?i:{'|'.join(_WORDS)}|hundreds?|thousands?|[bm]illions?|dozens?|half|quarters?|thirds|\w+(?:f|x|n)ths"
+    r"|(?<=one.)(?:third|\w+th))\b"
+)
+# A number beside another is part of one that was not read: "5 million", "two and a half", "10 000".
+_NUMBER_BEFORE = re.compile(rf"\b(?:\d+|{NUMBER_WORD}|thousand and|point)(?: an?| of an?)?[ -]$")
+_NUMBER_AFTER = re.compile(rf"[ -](?:and an? (?:half|third|quarter)|point \w|{NUMBER_WORD})| \d{{3}}\b")
 _DECIMAL = (
     r"(?:\d{1,3}(?:,\d{3}(?!\d)){1,4}(?:\.\d{1,9})?|\d{1,12}(?:\.\d{1,9}|,\d{1,2}(?![\d,]))?|\.\d{1,9})"
 )
 _EXPONENT = r"(?: ?[×x*] ?10\^?(?:[−–-]?\d{1,2}|⁻?[⁰¹²³⁴-⁹]{1,2})|[eE][−+-]?\d{1,2})"
 _NUMBER = (
-    rf"(?:[−–+-]?{_DECIMAL}(?:{_EXPONENT}| ?: ?{_DECIMAL}|/\d{{1,2}}|\^[−-]?\d{{1,2}})?(?!\d)"
-    rf"|(?i:{'|'.join(_WORDS)})\b(?!-(?:{_SMALL.replace(' ', '|')})| (?:hundred|thousand)))"
+    r"(?:\d{1,4}[ -]\d{1,2}[/⁄]\d{1,2}(?!\d)|(?:\d{1,4} ?)?[¼-¾⅐-⅞]"
+    rf"|[−–+-]?{_DECIMAL}(?:{_EXPONENT}| ?: ?{_DECIMAL}|[/⁄]\d{{1,2}}|\^[−-]?\d{{1,2}})?(?!\d)"
+    rf"|(?i:(?>{_TO_99}(?: hundred(?: (?:and )?{_TO_99})?)?)))"
 )
 _ABOUT = r"(?:(?i:about|approximately|approx\.|around|roughly|substantially|ca\.) |[~∼≈] ?)"
 _MORE = r"(?:more|greater|higher|larger|longer|thicker|bigger|wider|faster)"
 _LESS = r"(?:less|fewer|lower|smaller|shorter|thinner|narrower|slower)"
-_NOT = r"(?:no|not(?: be)?)"
+_NOT = r"(?:no|(?:(?:can)?not|never)(?: be)?)"
 _BOUNDS = {
     "at_least": rf"at least|{_NOT} (?:{_LESS} than|below)|{_MORE} than or equal to|equal to or {_MORE} than"
     r"|at or above|a minimum of|[≥≧]|>=",
-    "at_most": rf"at most|up to|{_NOT} (?:{_MORE} than|above|(?:to )?exceed(?:ing)?)|{_LESS} than or equal to"
+    "at_most": rf"at most|up to|{_NOT} (?:{_MORE} than|above|(?:to )?exceed(?:s|ing)?)|{_LESS} than or equal to"
     rf"|equal to or {_LESS} than|at or below|a maximum of|within|[≤≦]|<=",
     "above": rf"{_MORE} than|above|over|exceed(?:s|ing)?|in excess of|>",
     "below": rf"{_LESS} than|below|under|<",
@@ -78,8 +88,8 @@ class Range:
     about: bool = False
     written_unit: str = ""
 
-    def in_unit_of(self, other: "Range") -> "Range | None":
-        low, high = (convert(end, self.unit, other.unit) for end in (self.low, self.high))
+    def in_unit_of(self, other: "Range", *, as_change: bool = False) -> "Range | None":
+        low, high = (convert(end, self.unit, other.unit, as_change) for end in (self.low, self.high))
         if low is None or high is None:
             return None
         return replace(self, low=low, high=high, unit=other.unit, written_unit=other.written_unit)
@@ -144,6 +154,10 @@ def find_values(sentence: str) -> list[Value]:
 def _single_values(sentence: str) -> Iterator[Value]:
     for found in _RANGE.finditer(sentence):
         written = found["high_unit"] or found["low_unit"] or ""
+        before = sentence[max(0, found.start() - 25) : found.start()]
+        follows_number = found.start() == found.start("low") and _NUMBER_BEFORE.search(before)
+        if follows_number or _NUMBER_AFTER.match(sentence, found.end()):
+            continue
         # "12A" and "the 1990s" are a reference sign and a decade.
         if written and not re.search(r"(?<![\w.])\d+[AFNPSTs]$|\d[’']", found[0]):
             unit = read_unit(written)
@@ -193,13 +207,18 @@ def _range(found: re.Match[str], unit: Unit, written: str) -> Range | None:
 
 
 def _number(text: str) -> float | None:
-    if text.lower() in _WORDS:
-        return _WORDS[text.lower()]
+    if text[0].isalpha():
+        hundreds, _, rest = text.lower().replace("-", " ").rpartition("hundred")
+        high, low = (sum(_WORDS.get(word, 0) for word in part.split()) for part in (hundreds, rest))
+        return 100 * high + low
+    if mixed := re.fullmatch(r"(\d*)[ -]?(\D)|(\d+)[ -](\d+[/⁄]\d+)", text):
+        part = unicodedata.numeric(mixed[2]) if mixed[2] else _number(mixed[4])
+        return int(mixed[1] or mixed[3] or 0) + part if part and part < 1 else None
     text = text.translate(str.maketrans("−–⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "---0123456789"))
     text = re.sub(r",(?=\d{3})", "", text) if not text.startswith("0,") else text
     text = re.sub(r" ?[×x*] ?10\^?", "e", re.sub(r"^10\^", "1e", text.replace(",", ".")))
     try:
-        first, *second = map(float, re.split(r"[:/]", text))
+        first, *second = map(float, re.split(r"[:/⁄]", text))
         return first / second[0] if second else first
     except (ValueError, ZeroDivisionError):
         return None
@@ -238,7 +257,7 @@ def _is_quantity(sentence: str, value: Value) -> bool:
     before = sentence[max(0, value.start - 20) : value.start]
     if first.unit.kind not in ("number", "count", "ratio"):
         return True
-    if _NAMES.search(before) or re.search(r"(?i)\bone\b(?! to)|^\D*(?:19|20)\d\d$", text):
+    if _NAMES.search(before) or re.search(r"(?i)(?<!ty.)\bone\b(?! to| hundred)|^\D*(?:19|20)\d\d$", text):
         return False
     if first.unit.kind == "count":
         previous = before.split()[-1:]

@@ -76,7 +76,7 @@ def read_unit(text: str) -> Unit:
 
 
 @lru_cache(maxsize=4096)
-def convert(number: float, unit: Unit, into: Unit) -> float | None:
+def convert(number: float, unit: Unit, into: Unit, as_change: bool = False) -> float | None:
     """None where the units measure different things. A share's basis is the caller's to check."""
     if unit.kind != into.kind:
         return None
@@ -86,8 +86,10 @@ def convert(number: float, unit: Unit, into: Unit) -> float | None:
         return None
     import pint
 
+    # A change of 1 °C is one of 1 K.
+    own, other = (one.name.replace("deg", "delta_deg") if as_change else one.name for one in (unit, into))
     try:
-        converted = _registry().Quantity(number, unit.name).to(into.name).magnitude
+        converted = _registry().Quantity(number, own).to(other).magnitude
     # Pint fails an assertion on a logarithmic unit in a product, such as dB/cm.
     except (pint.PintError, ValueError, ArithmeticError, AssertionError):
         return None

@@ -1,0 +1,62 @@
+"""The entailment model reads each passage before it is found, and can only lower it."""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from plugin_api.chart.matching import Match
+from plugin_api.chart.phrases import ORDINAL
+from plugin_api.chart.rule import Rule
+
+if TYPE_CHECKING:
+    from reranker.models.entailment import Entailment, Judgment
+
+SUSPECT, LIKELY, SURE = 0.1, 0.5, 0.9
+"""Probabilities."""
+FEW_WORDS = 2
+OPPOSITE = "The passage may say the opposite."
+UNCONFIRMED = "The passage does not clearly say it."
+
+_LINKS = re.compile(r"^(?:(?:and|or|wherein|whereby)\b\W*)+|(?:\W+(?:comprising|and))?\W*$")
+
+
+def check(candidates: Sequence[Sequence[Match]], rule: Rule, model: "Entailment") -> None:
+    """Takes the matches of each element. Where the best one fails, the next is checked."""
+    while waiting := [
+        (best, matches)
+        for matches in candidates
+        if not (best := rule.best(matches)).checked and rule.status(best) == "found"
+    ]:
+        judgments = model.judge(
+            [(match.passage.text, _statement(match.reading.text)) for match, _ in waiting]
+        )
+        for (match, matches), judgment in zip(waiting, judgments, strict=True):
+            match.doubts = _doubts(match, judgment, [other for other in matches if other.checked], model)
+            match.says_opposite = judgment.contradicts > SURE and _is_twin(match)
+            match.checked = True
+
+
+def _doubts(match: Match, judgment: "Judgment", failed: list[Match], model: "Entailment") -> list[str]:
+    if judgment.contradicts > SUSPECT:
+        return [OPPOSITE if judgment.contradicts > LIKELY else UNCONFIRMED]
+    # Where all else agrees, the model overlooks that a technical term is another: anode for cathode.
+    if len(match.lacks) <= FEW_WORDS and any(map(model.is_rare, match.lacks)):
+        return [UNCONFIRMED]
+    # Silence shows no absence, and it does not outweigh a passage that has failed.
+    if (match.reading.is_negative or failed) and judgment.entails < LIKELY:
+        return [UNCONFIRMED]
+    return [UNCONFIRMED] if any(one.lacks and {*one.lacks} <= {*match.lacks} for one in failed) else []
+
+
+def _is_twin(match: Match) -> bool:
+    """Whether the two say little besides the same words. On other pairs, most contradictions are none."""
+    return len(match.lacks) <= 1 and 2 * len(match.passage.stems & match.reading.stems) >= len(
+        match.passage.stems
+    )
+
+
+def _statement(element: str) -> str:
+    """As a sentence. A lone "first" is only the claim's label, and the model would take it for a count."""
+    text = _LINKS.sub("", element).replace("said ", "the ")
+    text = ORDINAL.sub("", text) if len(ORDINAL.findall(text)) == 1 else text
+    return f"{text[:1].upper()}{text[1:]}."
