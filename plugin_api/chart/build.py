@@ -167,6 +167,8 @@ def bare_column(stored: Stored, subject: Subject) -> Column:
     found = art(patent, subject.cutoff) if subject.cutoff else None
     column = Column(**dict(reference(patent, read, found)), undated=not patent.publication_days, cells=[])
     column.published_in = patent.published_in
+    if column.read == "another language":
+        column.note = "The text is not in English. Only an English abstract or claim can be checked."
     if subject.cutoff and not found:
         column.too_late = True
         column.art_note = f"Not prior art: no date of it precedes {subject.cutoff.before}."

@@ -15,9 +15,11 @@ from plugin_api.chart.rule import Rule
 from plugin_api.chart.wanted import Wanted
 from plugin_api.resources import Resources
 from plugin_api.search.passages import Marker, Span, spans
+from reranker.models.embedder import cosines
 
 BACKGROUND = "Background: the passage describes earlier work, and is not the document's own teaching."
 FOREIGN = "In another language: this is the nearest passage by meaning. Nothing in it was checked."
+_WEAKEST_FIRST = ("not found", "conflicts", "possible", "found")
 _VERDICTS = {
     "overlaps": "The passage has “{disclosed}”. Overlap: {overlap}.",
     "conflicts": "The passage has “{disclosed}”, which conflicts.",
@@ -35,8 +37,8 @@ def cells(stored: Stored, elements: Sequence[Wanted], resources: Resources, rule
     if not stored.patent.english:
         made |= _foreign_cells(stored, assessed, made, resources)
     column = [made.get(wanted) or Cell(status="not assessed", reason=BOILERPLATE) for wanted in elements]
-    for wanted, cell in zip(elements, column, strict=True):
-        _lower_to_weakest(cell, {label: column[row] for row, label in wanted.stands_for.items()})
+    for index, wanted in enumerate(elements):
+        column[index] = _with_rows(column[index], {name: column[i] for i, name in wanted.stands_for.items()})
     return column
 
 
@@ -73,28 +75,34 @@ def _foreign_cells(
     """For the elements that the record's English text does not settle, unless that text is nearer."""
     read = {span.text for span in _front(stored)}
     excerpts = [one for one in foreign_excerpts(list(spans(stored))) if one.span.text not in read]
+    meanings = resources.embedder.meanings([one.text for one in excerpts])
     made = {}
     for wanted in elements if excerpts else ():
         cell = english.get(wanted, Cell(status="not found"))
         if cell.status in ("possible", "not found"):
-            texts = [*(one.text for one in excerpts), *([cell.passage.text] if cell.passage else [])]
-            cosines = resources.reranker.similarities(wanted.text, texts)
-            if (best := cosines.index(max(cosines))) < len(excerpts):
+            texts = [wanted.text, *([cell.passage.text] if cell.passage else [])]
+            own, *cited = resources.embedder.meanings(texts)
+            nearness = cosines(own, meanings + cited)
+            if (best := nearness.index(max(nearness))) < len(excerpts):
                 quote = _quote(stored.patent, excerpts[best], wanted, in_body=True)
-                near = Cell(status="possible", passage=quote, notes=[FOREIGN])
-                made[wanted] = near if cosines[best] >= NEAR else Cell(status="not found", nearest=quote)
+                if nearness[best] >= NEAR:
+                    made[wanted] = Cell(status="possible", passage=quote, notes=[FOREIGN])
+                elif not cell.passage:
+                    made[wanted] = Cell(status="not found", nearest=quote)
     return made
 
 
-def _lower_to_weakest(cell: Cell, rows: dict[str, Cell]) -> None:
-    """A row such as "the pack of claim 1" is found only where all the rows of claim 1 are."""
-    weak = {label: row.status for label, row in rows.items() if row.status not in ("found", "not assessed")}
-    if weak and cell.passage:
-        cell.notes.append(f"It stands for another claim's rows. Not found among them: {', '.join(weak)}.")
-        if "not found" in weak.values():
-            cell.status, cell.passage, cell.nearest = "not found", None, cell.passage
-        elif cell.status == "found":
-            cell.status = "possible"
+def _with_rows(cell: Cell, rows: dict[str, Cell]) -> Cell:
+    """A row such as "the pack of claim 1" is no better than the weakest row of claim 1."""
+    assessed = [one for one in (cell, *rows.values()) if one.status != "not assessed"]
+    if not rows or not assessed:
+        return cell
+    weakest = min(assessed, key=lambda one: _WEAKEST_FIRST.index(one.status))
+    weak = [label for label, row in rows.items() if row.status not in ("found", "not assessed")]
+    span = " to ".join(dict.fromkeys([next(iter(rows)), next(reversed(rows))]))
+    note = f"It includes {span}, and the weakest part is shown."
+    note += f" Not established: {', '.join(weak)}." if weak else ""
+    return weakest.model_copy(update={"notes": [note, *weakest.notes]}, deep=True)
 
 
 def _cell(patent: Patent, match: Match, wanted: Wanted, rule: Rule) -> Cell:

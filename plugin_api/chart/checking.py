@@ -27,9 +27,7 @@ def check(candidates: Sequence[Sequence[Match]], rule: Rule, model: "Entailment"
         for matches in candidates
         if not (best := rule.best(matches)).checked and rule.status(best) == "found"
     ]:
-        judgments = model.judge(
-            [(match.passage.text, _statement(match.reading.text)) for match, _ in waiting]
-        )
+        judgments = model.judge([(match.passage.text, _statement(_agreed(match))) for match, _ in waiting])
         for (match, matches), judgment in zip(waiting, judgments, strict=True):
             match.doubts = _doubts(match, judgment, [other for other in matches if other.checked], model)
             match.says_opposite = judgment.contradicts > SURE and _is_twin(match)
@@ -53,6 +51,14 @@ def _is_twin(match: Match) -> bool:
     return len(match.lacks) <= 1 and 2 * len(match.passage.stems & match.reading.stems) >= len(
         match.passage.stems
     )
+
+
+def _agreed(match: Match) -> str:
+    """The element with the passage's values. They overlap its own, which the model would not see."""
+    text = match.reading.text
+    for value in match.values:
+        text = re.sub(rf"(?<![\w.]){re.escape(value.claimed)}", value.disclosed or "", text, count=1)
+    return text
 
 
 def _statement(element: str) -> str:

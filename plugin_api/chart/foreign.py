@@ -1,4 +1,4 @@
-"""The passage of a foreign text that is nearest in meaning to an element."""
+"""The passages of a foreign text, of which a cell cites the nearest in meaning."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from plugin_api.chart.matching import Excerpt, paragraphs
 from plugin_api.search.passages import Span
 
-NEAR = 0.6
-"""The cosine from which it is possible."""
+NEAR = 0.25
+"""The cosine of two meanings from which a passage is possible. See benchmarks/chart_foreign.py."""
 EXCERPT_BYTES = 450
 """In any script, that is two or three sentences, and less than the embedder reads."""
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, islice, pairwise
 from typing import TYPE_CHECKING
 
 from indexer.claims.sentences import sentence_starts
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from reranker.ranking.reranker import Reranker
 
 PIECES_READ = 3
-"""The models read the best quote of so many, for each element and document."""
+"""The models read so many quotes, for each element and document."""
 PIECES_QUOTED = 8
 """So many with most of the element's words are searched for a quote; for a value, five times as many."""
 QUOTE_SENTENCES = 3
@@ -102,14 +102,18 @@ class PreparedText:
         quoted = []
         for place, (share, piece) in enumerate(ranked[: PIECES_QUOTED * (5 if wanted.has_values else 1)]):
             if place < PIECES_READ or share > ranked[0][0] / 2:
-                merit, passage = self._quote(wanted, piece)
-                quoted.append((share + merit, piece, passage))
+                (merit, best), *others = self._quotes(wanted, piece)
+                quoted.append((share + merit, piece, best))
+                # The best may say the opposite. Another from its piece gets no credit for that piece's words.
+                apart = (one for one in others if {*best.sentences}.isdisjoint(one[1].sentences))
+                for merit, other in islice(apart, 1):
+                    quoted.append((self._share(wanted, other.stems) + merit, piece, other))
         return [
             (piece, passage) for _, piece, passage in sorted(quoted, key=lambda one: -one[0])[:PIECES_READ]
         ]
 
-    def _quote(self, wanted: Wanted, piece: _PreparedPiece) -> tuple[float, Excerpt]:
-        """The fewest sentences that hold most of the element's words, and say most about its values."""
+    def _quotes(self, wanted: Wanted, piece: _PreparedPiece) -> list[tuple[float, Excerpt]]:
+        """First the fewest sentences that hold most of the element's words, and say most about its values."""
         reading = wanted.reading(piece.stems)
 
         def merit(passage: Excerpt) -> float:
@@ -118,10 +122,8 @@ class PreparedText:
             stated = sum(_OUTCOME_MERIT[value.outcome] for value in values) / (len(values) or 1)
             return round(share + stated + _BACKGROUND_MERIT * passage.background, 6)
 
-        return max(
-            ((merit(passage), passage) for passage in piece.passages),
-            key=lambda one: (one[0], -len(one[1].text)),
-        )
+        merits = ((merit(passage), passage) for passage in piece.passages)
+        return sorted(merits, key=lambda one: (-one[0], len(one[1].text)))
 
     def _share(self, wanted: Wanted, stems: frozenset[str]) -> float:
         """The share of the element's words that are there, and to a lesser degree of its antecedents'."""

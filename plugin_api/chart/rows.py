@@ -16,6 +16,8 @@ from plugin_api.chart.antecedents import antecedents
 from plugin_api.chart.wanted import Wanted
 from plugin_api.search.subject import Subject, resolve_subject
 
+_AS_IN = re.compile(r" (?:according to |as \w+ (?:in|by) |of )(?:any )?(?:one )?(?:of )?(?:the )?$")
+
 
 def split_claims(request: SplitRequest, store: StoreReader) -> Split:
     return subject_and_split(request, store)[1]
@@ -74,10 +76,8 @@ def wanted_elements(elements: Sequence[Element]) -> list[Wanted]:
         text, named = _without_reference(element)
         wanted.append(row := Wanted(text, antecedents(text, [elements[i].text for i in earlier])))
         rows = next((above[number] for number in named if number in above and number != element.claim), [])
-        row.stands_for, row.names_absent_claim = (
-            {i: elements[i].label for i in rows},
-            bool(named and not rows),
-        )
+        row.stands_for = {i: elements[i].label for i in rows}
+        row.names_absent_claim = bool(named and not rows)
         earlier.append(index)
     return wanted
 
@@ -86,7 +86,7 @@ def _without_reference(element: Element) -> tuple[str, tuple[int, ...]]:
     """Also the claims that it names. In a claim that depends on none, "a prior claim" may be an insurer's."""
     found = find_reference(text := element.text, element.claim or 1, element.depends_on or 1)
     if found and (element.refers_to or text[found.end - 1].isdigit()):
-        return text[: found.start] + text[found.end :], found.claims
+        return _AS_IN.sub("", text[: found.start]) + text[found.end :], found.claims
     return text, ()
 
 

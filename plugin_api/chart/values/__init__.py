@@ -1,1 +1,1 @@
-"""Comparing an element's numbers, ranges and negations with what a passage says of the same things."""
+"""Comparing an element's numbers and ranges with what a passage says of the same things."""

@@ -9,7 +9,7 @@ import { ask, attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, failure, marked, segments, select, textField } from "../ui/parts.js";
 import { charting, matterChart, resumeCharting } from "./building.js";
-import { cellNotes, statusLabel } from "./cells.js";
+import { cellNotes, statusLabel, withLacking } from "./cells.js";
 import { findingOf, isUnchecked, newCitationKey, SOURCES, VERDICTS } from "./findings.js";
 
 /** @import { EntryOf } from "../matter/entries.js" */
@@ -53,7 +53,7 @@ export function reviewCell(column, element, rowName, cell) {
       const latest = chart?.documents.find(({ id }) => id === column.id)?.cells[row_names.indexOf(rowName)];
       const isCited = citations.some(({ value }) => value.passage === quote?.text);
       return [
-        h("p.prose", element.text),
+        h("p.prose", withLacking(element.text, cell)),
         h(
           "section.machine",
           { tabindex: -1 },

@@ -1,6 +1,6 @@
 // Which of the claim's elements a hit covers, without putting it in the chart.
 
-import { cellNotes, STATUSES, statusLabel } from "../chart/cells.js";
+import { cellNotes, STATUSES, statusLabel, withLacking } from "../chart/cells.js";
 import { all } from "../matter/entries.js";
 import { openReader } from "../reader/reader.js";
 import { call } from "../server/api.js";
@@ -78,7 +78,7 @@ export function coverList(hit) {
       statusLabel(cell),
       h(
         "div",
-        h("p", h("b.label", element.label), " ", element.text),
+        h("p", h("b.label", element.label), " ", withLacking(element.text, cell)),
         passage &&
           h("p.quote", button(passage.location, open, "link.location"), " ", marked(passage.text, passage.matches)),
         cellNotes(cell),

@@ -45,7 +45,7 @@ def test_each_cell_has_a_status_or_the_reason_why_it_was_not_assessed(chart):
     assert [[cell.reason or cell.status for cell in column.cells] for column in chart.documents] == [
         ["found", "not found", "not found"],
         ["possible", "found", "not found"],
-        ["another language"] * 3,
+        ["possible", "not found", "not found"],
         ["no text"] * 3,
     ]
 

@@ -80,14 +80,12 @@ def test_all_charts_every_independent_claim_with_its_dependents(split):
     assert not any(element.added for element in split(claim_number="all", dependents=False).elements)
 
 
-def test_text_or_claim_in_another_language_is_not_assessed(examples):
+def test_claim_in_another_language_is_not_assessed(examples):
     german = (
         "Ventil mit einer Feder, die den Kolben gegen den Sitz drückt, wenn der Druck im Gehäuse abfällt."
     )
     english = "A valve with a spring that presses the piston against the seat."
-    for claim, text, reason in (
-        (english, german, "another language"),
-        (german, english, "the claim is not in English"),
-    ):
-        (column,) = build_chart(ChartRequest(claim=claim, texts=[text]), examples).documents
-        assert {(cell.status, cell.reason) for cell in column.cells} == {("not assessed", reason)}
+    (column,) = build_chart(ChartRequest(claim=german, texts=[english]), examples).documents
+    assert {(cell.status, cell.reason) for cell in column.cells} == {
+        ("not assessed", "the claim is not in English")
+    }

@@ -6,18 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer.claims.sentences import sentences
-from plugin_api.chart.values.comparing import Conditions
 from plugin_api.chart.values.ranges import find_values
+from plugin_api.chart.wanted import Reading
 
 NICKEL = "the alloy contains nickel in an amount from 70 percent to 90 percent"
 LAYER = "wherein the oxide layer has a thickness of between 10 and 100 nm"
 HEATING = "heating the substrate to a temperature of 300 to 400° C."
-NO_COBALT = "wherein the alloy is free of cobalt"
-MEMBRANE = "a non-porous membrane"
+CHARGE = "charging the battery to a state of charge of 80%"
 
 
 def compare(element, passage):
-    return Conditions(element).compare(sentences(passage))
+    return Reading(element, "").compare(sentences(passage))
 
 
 def outcomes(element, passage):
@@ -45,6 +44,13 @@ def outcomes(element, passage):
         ("has at least three blades", "at least 3"),
         ("a 5-nm-thick film", "5 nm"),
         ("takes 5, 10 or 20 mg", "5 mg; 10 mg; 20 mg"),
+        ("is 2 3/4 inches wide", "2.75 inches"),
+        ("is 2½ inches wide", "2.5 inches"),
+        ("for thirty-six hours", "36 hours"),
+        ("for one hundred and twenty minutes", "120 minutes"),
+        ("cannot exceed 20 nm", "at most 20 nm"),
+        ("for two and a half hours", ""),
+        ("has 5 million cells", ""),
         ("the valve 12 in FIG. 3 and the seat (14) of claim 1", ""),
         ("the lever 12A moves SEQ ID NO: 4 and IL-6 to a 3D 5′ end", ""),
         ("one or more C1-6 alkyl groups of 5-methylcytosine [3-5]", ""),
@@ -103,6 +109,8 @@ def test_values_are_read_as_they_are_written(text, read):
         ("a coating of carbon with a thickness of 5 to 20 nm", "The coating is 300 nm thick.", "conflicts"),
         ("a coating of carbon 5 to 20 nm thick", "A coating of gold is 300 nm thick.", "unclear"),
         ("a guide with a loss below 2 dB/cm", "The guide has a loss of 3 dB/km.", "missing"),
+        (CHARGE, "The battery is charged to a state of charge of 85%.", "conflicts"),
+        (CHARGE, "The state of charge of the battery is 85% and its state of health is 80%.", "conflicts"),
         ("at least two electrodes", "An anode faces a cathode.", ""),
     ],
 )
@@ -113,39 +121,15 @@ def test_value_is_compared_with_the_quantity_that_it_belongs_to(element, passage
 @pytest.mark.parametrize(
     ("element", "passage", "expected"),
     [
-        (NO_COBALT, "The alloy contains at least 24 percent cobalt.", "conflicts"),
-        (NO_COBALT, "Cobalt is present at 24 atomic percent.", "conflicts"),
-        (NO_COBALT, "The alloy contains no cobalt.", "overlaps"),
-        (NO_COBALT, "A cobalt-free alloy is cast.", "overlaps"),
-        (NO_COBALT, "The alloy does not contain nickel, iron or cobalt.", "overlaps"),
-        (NO_COBALT, "Cobalt is not added to the alloy.", "overlaps"),
-        (NO_COBALT, "The alloy contains 0 to 5 % cobalt.", "overlaps"),
-        (NO_COBALT, "The alloy is free of nickel and contains cobalt.", "conflicts"),
-        (NO_COBALT, "The alloy may optionally contain cobalt.", "unclear"),
-        (NO_COBALT, "The coating on the alloy contains cobalt.", "unclear"),
-        (NO_COBALT, "The alloy is cast in a cobalt crucible.", "unclear"),
-        (NO_COBALT, "The alloy is cast into rods.", "missing"),
-        (
-            "an ink free of water and ethanol",
-            "The ink has no water. The ink contains ethanol.",
-            "overlaps conflicts",
-        ),
-        (MEMBRANE, "The membrane is porous.", "conflicts"),
-        (MEMBRANE, "A porous membrane divides the cell.", "conflicts"),
-        (MEMBRANE, "The membrane is nonporous.", "overlaps"),
-        (MEMBRANE, "The membrane lies on a porous support.", "unclear"),
-        ("a porous layer and a non-porous layer", "The layer is porous.", "missing"),
-        ("a porous membrane", "The membrane is non-porous.", "conflicts"),
-        ("the electrode comprises a binder", "The electrode is made without a binder.", "conflicts"),
-        ("the electrode comprises a binder", "The electrode is made with or without a binder.", "unclear"),
-        ("a motor without brushes", "The motor is brushless.", "overlaps"),
-        ("the valve is not connected to the pump", "The valve is connected to the pump.", "conflicts"),
-        ("the valve is not connected to the pump", "The valve is connected to the tank.", "unclear"),
-        ("a non-transitory medium", "A disk is the medium.", ""),
-        ("searching a second cache when the data is not found", "The data is found in a cache.", ""),
+        ("a noise reduction of 30 to 40 %", "The noise is 35 %.", "unclear"),
+        ("the drag is reduced by 30 to 40 %", "The drag is reduced by 35 %.", "overlaps"),
+        ("the drag is reduced by 30 to 40 %", "The drag is reduced to 35 %.", "unclear"),
+        ("the drag is reduced by 30 to 40 %", "The drag is reduced to 65 %.", "unclear"),
+        ("a temperature difference of 10 to 20 °C", "The temperature difference is 15 K.", "overlaps"),
+        ("the oven is 10 to 20 °C above the melting point", "The oven is at 15 °C.", "unclear"),
     ],
 )
-def test_negation_is_compared_with_what_the_passage_says_of_the_same_thing(element, passage, expected):
+def test_difference_is_not_compared_with_a_level(element, passage, expected):
     assert outcomes(element, passage) == expected
 
 
@@ -221,8 +205,8 @@ def test_another_quantitys_value_never_changes_the_outcome(claimed, own, other):
 
 def test_units_library_is_loaded_only_to_convert():
     code = (
-        "import sys, plugin_api.chart.build; from plugin_api.chart.values.comparing import Conditions;"
-        "assert Conditions('a film 5 nm thick').compare(['The film is 9 nm thick.']);"
+        "import sys, plugin_api.chart.build; from plugin_api.chart.wanted import Reading;"
+        "assert Reading('a film 5 nm thick', '').compare(['The film is 9 nm thick.']);"
         "sys.exit('pint' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
@@ -233,6 +217,6 @@ TOKENS = "0 1:0 -5 1e99 2,5 1/0 to between and < x ± about not no free of non- 
 
 @given(*[st.lists(st.sampled_from(TOKENS.split()), max_size=12).map(" ".join)] * 2)
 def test_values_shown_are_taken_from_the_texts_whatever_they_are(element, passage):
-    for comparison in Conditions(element).compare([passage]):
+    for comparison in Reading(element, "").compare([passage]):
         assert comparison.claimed.split()[0] in element
         assert (comparison.disclosed is None) == (comparison.outcome == "missing")

@@ -235,3 +235,11 @@ def test_marking_and_charting_work_by_keyboard_on_a_phone(open_tab, examples_url
     expect(tab.get_by_role("dialog")).to_contain_text("1b in")
     tab.keyboard.press("Escape")
     expect(cell(tab, "1b", 1)).to_be_focused()
+
+
+def test_words_that_a_passage_lacks_are_marked_in_the_cell_and_in_the_element(tab):
+    tab.fill_in(claim="A pack comprising: a titanium proportional valve at the inlet of each coolant channel.")
+    add_documents(tab, VALVED)
+    expect(cell(tab, "titanium").locator("mark.lacking")).to_have_text(["titanium"])
+    cell(tab, "titanium").click()
+    expect(tab.get_by_role("dialog").locator(".prose mark.lacking")).to_have_text(["titanium"])
