@@ -23,6 +23,7 @@ from plugin_api.chart.rows import split_claims, wanted_elements
 from plugin_api.chart.rule import Rule, fitted_rule
 
 RULES = Path(__file__).parents[1] / "plugin_api/chart/threshold.json"
+STORE = Path(tempfile.gettempdir()) / "claimrank-chart-papers"
 EVIDENCE = {"shipped model": ("words", "model"), "other models": ("words", "embedding")}
 TRAINING_TOPICS = 400
 STATUSES = ("found", "possible", "conflicts", "not found")
@@ -30,13 +31,18 @@ STATUSES = ("found", "possible", "conflicts", "not found")
 FOUND, NOT_FOUND = (0.40, 0.07), (0.25, 0.50)
 
 
+def judgments(split):
+    """The papers on each topic's invention."""
+    papers = {}
+    for line in (TASKS["papers"] / f"qrels-{split}.txt").read_text().splitlines():
+        topic, _, paper, _ = line.split()
+        papers.setdefault(topic, []).append(paper)
+    return papers
+
+
 def topics(split, count):
     """Claims, each with the papers on its invention."""
-    papers = {}
-    for topic, _, paper, _ in map(
-        str.split, (TASKS["papers"] / f"qrels-{split}.txt").read_text().splitlines()
-    ):
-        papers.setdefault(topic, []).append(paper)
+    papers = judgments(split)
     lines = (TASKS["papers"] / "topics.jsonl").read_text().splitlines()
     judged = [
         (topic["claim"], papers[topic["id"]]) for topic in map(json.loads, lines) if topic["id"] in papers
@@ -110,7 +116,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--topics", type=int, help="of the dev split. Default: all")
     parser.add_argument("--fit", action="store_true", help="fit the rules first, and store them")
-    parser.add_argument("--store", type=Path, default=Path(tempfile.gettempdir()) / "claimrank-chart-papers")
+    parser.add_argument("--store", type=Path, default=STORE)
     options = parser.parse_args()
 
     loaded(options.store, corpus("papers")).close()

@@ -27,10 +27,14 @@ def check(candidates: Sequence[Sequence[Match]], rule: Rule, model: "Entailment"
         for matches in candidates
         if not (best := rule.best(matches)).checked and rule.status(best) == "found"
     ]:
-        judgments = model.judge([(match.passage.text, _statement(_agreed(match))) for match, _ in waiting])
-        for (match, matches), judgment in zip(waiting, judgments, strict=True):
+        pairs = [(match.passage.text, _statement(_agreed(match))) for match, _ in waiting]
+        for (match, matches), pair, judgment in zip(waiting, pairs, model.judge(pairs), strict=True):
+            # A passage that is little more than the element is also read the other way round.
+            if _says_little_else(match):
+                both = judgment.contradicts, model.judge([pair[::-1]])[0].contradicts
+                match.says_opposite = min(both) > SURE and len(match.lacks) <= 1
+                judgment = judgment._replace(contradicts=max(both))
             match.doubts = _doubts(match, judgment, [other for other in matches if other.checked], model)
-            match.says_opposite = judgment.contradicts > SURE and _is_twin(match)
             match.checked = True
 
 
@@ -46,11 +50,8 @@ def _doubts(match: Match, judgment: "Judgment", failed: list[Match], model: "Ent
     return [UNCONFIRMED] if any(one.lacks and {*one.lacks} <= {*match.lacks} for one in failed) else []
 
 
-def _is_twin(match: Match) -> bool:
-    """Whether the two say little besides the same words. On other pairs, most contradictions are none."""
-    return len(match.lacks) <= 1 and 2 * len(match.passage.stems & match.reading.stems) >= len(
-        match.passage.stems
-    )
+def _says_little_else(match: Match) -> bool:
+    return 2 * len(match.passage.stems & match.reading.stems) >= len(match.passage.stems)
 
 
 def _agreed(match: Match) -> str:

@@ -29,11 +29,10 @@ class Rule:
         score, outcomes = self.score(match), {value.outcome for value in match.values}
         if score < self.possible:
             return "not found"
-        if match.says_opposite or ("conflicts" in outcomes and score >= self.found):
+        is_sure = score >= self.found and not match.doubts
+        if match.says_opposite or (is_sure and "conflicts" in outcomes and not match.reading.is_terse):
             return "conflicts"
-        return (
-            "found" if score >= self.found and outcomes <= {"overlaps"} and not match.doubts else "possible"
-        )
+        return "found" if is_sure and outcomes <= {"overlaps"} else "possible"
 
     def best(self, matches: Sequence[Match]) -> Match:
         """Of equal standing, the own teaching comes before the background, and the body before a claim."""

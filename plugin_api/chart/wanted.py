@@ -52,12 +52,26 @@ class Reading:
         self.question = f"{text} ({antecedents})" if antecedents else text
         self.stems = _wanted_stems(text)
         self.quantities = claimed_quantities(text[:LONGEST])
+        is_share = any(one.value.ranges[0].unit.kind == "share" for one in self.quantities)
+        self.is_terse = len(self.stems) < 2 and not is_share
+        """As "the rate is 5 mm/s" is. Its subject stands elsewhere, so any rate would seem to conflict."""
         self.is_negative = bool(_NEGATION.search(_CLOSED_NON.sub(r"\1 ", _without_values(text))))
         self._context = stems_of(phrases(f"{text[:LONGEST]}, {antecedents}"))
+        self._named = self.stems & stems_of(phrases(text[:LONGEST]))
 
     def compare(self, sentences: Sequence[str]) -> list[ValueComparison]:
         sentences = [" ".join(sentence[:LONGEST].split()) for sentence in sentences]
-        return [compare_quantity(claimed, sentences, self._context) for claimed in self.quantities]
+        compared = [compare_quantity(claimed, sentences, self._context) for claimed in self.quantities]
+        fitting = {one.disclosed for one in compared if one.overlap}
+        for one in (one for one in compared if one.outcome == "conflicts"):
+            if one.disclosed in fitting or not self._restated(one, sentences):
+                one.outcome = "unclear"
+        return compared
+
+    def _restated(self, value: ValueComparison, sentences: Sequence[str]) -> bool:
+        """Whether the value's sentence names nearly all that the element does."""
+        lacking = (self._named - stems_in(one) for one in sentences if (value.disclosed or "") in one)
+        return min(map(len, lacking)) <= max(1, len(self._named) // 4)
 
 
 class Wanted:

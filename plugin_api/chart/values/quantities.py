@@ -243,6 +243,7 @@ def _comparisons(claimed: Quantity, disclosed: Quantity, tie: Tie) -> Iterator[V
             elif (
                 tie == "same"
                 and not claimed.is_change  # Two changes may start from different things.
+                and claimed.measure in (None, disclosed.measure)
                 and not _may_meet(wanted, converted)
                 and (wanted.unit.kind != "count" or disclosed.holder)
             ):
@@ -251,6 +252,7 @@ def _comparisons(claimed: Quantity, disclosed: Quantity, tie: Tie) -> Iterator[V
 
 
 def _may_meet(wanted: Range, stated: Range) -> bool:
-    """Within the reach of "about"; and whatever has five blades has three."""
+    """Within the reach of "about", or a threshold at a range's end. And what has five blades has three."""
     includes = wanted.unit.kind == "count" and wanted.low == wanted.high < stated.low
-    return includes or wanted.stretched().overlap(stated.stretched()) is not None
+    is_end = wanted.low == wanted.high in (stated.low, stated.high)
+    return includes or is_end or wanted.stretched().overlap(stated.stretched()) is not None

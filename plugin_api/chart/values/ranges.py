@@ -43,8 +43,8 @@ _NOT = r"(?:no|(?:(?:can)?not|never)(?: be)?)"
 _BOUNDS = {
     "at_least": rf"at least|{_NOT} (?:{_LESS} than|below)|{_MORE} than or equal to|equal to or {_MORE} than"
     r"|at or above|a minimum of|[≥≧]|>=",
-    "at_most": rf"at most|up to|{_NOT} (?:{_MORE} than|above|(?:to )?exceed(?:s|ing)?)|{_LESS} than or equal to"
-    rf"|equal to or {_LESS} than|at or below|a maximum of|within|[≤≦]|<=",
+    "at_most": rf"at most|up to|{_NOT} (?:{_MORE} than|above|(?:to )?exceed(?:s|ing)?)"
+    rf"|{_LESS} than or equal to|equal to or {_LESS} than|at or below|a maximum of|within|[≤≦]|<=",
     "above": rf"{_MORE} than|above|over|exceed(?:s|ing)?|in excess of|>",
     "below": rf"{_LESS} than|below|under|<",
 }
@@ -248,7 +248,8 @@ def _joined(sentence: str, first: Value, second: Value) -> tuple[Range, ...] | N
     one_sided = {last.low, same.low, last.high, same.high} >= {-inf, inf}
     if one_sided and " or " not in gap and (both := last.overlap(same)):  # "at least 5 and less than 9"
         return (*earlier[:-1], both)
-    return None if gap.strip(" .,") == "and" else (*earlier, later)  # "5 mm and 9 mm" are of two things
+    # "5 mm and 9 mm" are of two things, but "1 mm, 5 mm and 9 mm" is a list.
+    return None if gap.strip(" .,") == "and" and len(earlier) == 1 else (*earlier, later)
 
 
 def _is_quantity(sentence: str, value: Value) -> bool:

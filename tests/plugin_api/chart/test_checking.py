@@ -65,7 +65,9 @@ def test_command_prints_the_words_that_a_passage_lacks(on_examples):
 
 
 def test_same_sequence_number_in_another_document_is_only_possible(cell):
-    same = cell("a lipase having the sequence of SEQ ID NO: 4", "The lipase has the sequence of SEQ ID NO: 4.")
+    same = cell(
+        "a lipase having the sequence of SEQ ID NO: 4", "The lipase has the sequence of SEQ ID NO: 4."
+    )
     assert same.status == "possible"
 
 
@@ -132,3 +134,17 @@ def test_without_the_checking_model_a_search_works_and_a_chart_says_why_not(exam
     assert chart.returncode == 1
     assert "Downloading cross-encoder/nli-deberta-v3-small (580 MB)" in chart.stderr
     assert "A chart needs the model that checks its cells" in chart.stderr
+
+
+@pytest.mark.parametrize(
+    ("element", "passage"),
+    [
+        ("the rate is at least 20 mm/min", "The rate is 1 mm/min."),
+        ("adding PMSF to a final concentration of 1 mM", "EDTA is added to a final concentration of 10 mM."),
+        ("the wafer has a thickness of 500 µm", "The wafer is a silicon wafer with 300 nm oxide."),
+        ("the rejection threshold is 1%", "The rejection threshold is >1%."),
+        ("eluting with 20% ethanol", "It is eluted with 20%, 60% and 100% ethanol."),
+    ],
+)
+def test_value_that_may_be_of_something_else_is_no_conflict(cell, element, passage):
+    assert cell(element, passage).status != "conflicts"

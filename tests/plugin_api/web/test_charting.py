@@ -238,7 +238,7 @@ def test_marking_and_charting_work_by_keyboard_on_a_phone(open_tab, examples_url
 
 
 def test_words_that_a_passage_lacks_are_marked_in_the_cell_and_in_the_element(tab):
-    tab.fill_in(claim="A pack comprising: a titanium proportional valve at the inlet of each coolant channel.")
+    tab.fill_in(claim="A pack comprising: a titanium proportional valve at each coolant channel.")
     add_documents(tab, VALVED)
     expect(cell(tab, "titanium").locator("mark.lacking")).to_have_text(["titanium"])
     cell(tab, "titanium").click()
