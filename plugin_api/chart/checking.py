@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from indexer.prefilter.terms import stem
 from plugin_api.chart.matching import Match
 from plugin_api.chart.phrases import ORDINAL
 from plugin_api.chart.rule import Rule
@@ -42,7 +43,8 @@ def _doubts(match: Match, judgment: "Judgment", failed: list[Match], model: "Ent
     if judgment.contradicts > SUSPECT:
         return [OPPOSITE if judgment.contradicts > LIKELY else UNCONFIRMED]
     # Where all else agrees, the model overlooks that a technical term is another: anode for cathode.
-    if len(match.lacks) <= FEW_WORDS and any(map(model.is_rare, match.lacks)):
+    rare = (model.is_rare(word) and model.is_rare(stem(word.lower())) for word in match.lacks)
+    if len(match.lacks) <= FEW_WORDS and any(rare):
         return [UNCONFIRMED]
     # Silence shows no absence, and it does not outweigh a passage that has failed.
     if (match.reading.is_negative or failed) and judgment.entails < LIKELY:

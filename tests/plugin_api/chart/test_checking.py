@@ -31,6 +31,7 @@ def cell(examples):
         ("The alloy contains no cobalt.", "the alloy is free of cobalt", "the alloy contains cobalt"),
         ("The membrane is nonporous.", "a non-porous membrane", "a porous membrane"),
         ("The cathode is made of nickel foam.", "a cathode of nickel foam", "an anode of nickel foam"),
+        ("A spring urges the lid shut.", "a spring biases the lid shut", "a spring biases the lid open"),
         ("The probe detects CD19.", "a probe that detects CD19", "a probe that detects CD20"),
         ("The cells secrete IL2.", "cells that secrete IL-2", "cells that secrete IL-21"),
         ("The tablet contains vitamin D.", "a tablet containing vitamin D", "a tablet containing vitamin K"),
