@@ -26,7 +26,7 @@ _MARKS = {
     "partly disclosed": "The searcher's verdict: it discloses a part of the element.",
     "not disclosed": "The searcher's verdict: it does not disclose the element.",
     "found": "The machine's suggestion: the passage appears to disclose the element.",
-    "possible": "The machine's suggestion: the passage is close, but leaves something open.",
+    "possible": "The machine's suggestion: the passage may bear on the element, but does not settle it.",
     "conflicts": "The machine's suggestion: the passage gives another value, or says the opposite.",
     "not found": "The machine found no close passage. That does not show that the element is absent.",
     "not assessed": "The machine did not compare the element with the document.",
@@ -186,7 +186,10 @@ def leads(chart: Chart) -> Table:
         named, told = lines(*dict.fromkeys(mains)), lines(*dict.fromkeys(said + caveats))
         rows.append(plain(None if chart.disclosure else first.claim, named, alone, told))
     columns = {"Claim": 8, "Main document": 22, "Elements it covers": 18, "What other documents add": 110}
-    basis = "An element counts by the searcher's verdict, or else if the machine found it."
+    basis = (
+        "An element counts by the searcher's verdict, or else if the machine found it. "
+        "A claim of which no element counts has no lead."
+    )
     return Table("Leads for inventive step", columns, rows, f"{basis} {chart.lead_note or ''}".strip())
 
 
@@ -231,7 +234,9 @@ def _tally(column: Column) -> str:
     """Each element is counted once, as in the overview."""
     standings: list[str] = [cell.verdict or cell.status for cell in column.cells]
     counts = {
-        mark: f"{standings.count(mark)}\N{NO-BREAK SPACE}{mark}" for mark in _MARKS if mark in standings
+        mark: f"{standings.count(mark)} {mark}".replace(" ", "\N{NO-BREAK SPACE}")
+        for mark in _MARKS
+        if mark in standings
     }
     verdicts = ", ".join(counts.pop(mark) for mark in get_args(Verdict) if mark in counts)
     rest = ", ".join(counts.values())
