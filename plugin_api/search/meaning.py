@@ -59,13 +59,18 @@ class Meanings:
             return dict(zip(vectors, found, strict=True))
         return {}
 
-    @cached_property
+    @property
     def without_vector(self) -> int:
-        """All the records, if the vectors cannot be read."""
+        """All the records, once the vectors or the embedder have failed."""
+        records, vectors = self._counts
+        return records if self.lost else max(records - vectors, 0)
+
+    @cached_property
+    def _counts(self) -> tuple[int, int]:
         records = self._resources.store.count(Filters())
         with self._or_without():
-            return max(records - vectors.count(), 0) if (vectors := self._vectors()) else records
-        return records
+            return records, vectors.count() if (vectors := self._vectors()) else 0
+        return records, 0
 
     def _vectors(self) -> Vectors | None:
         """They are not asked again once they have failed, since each try may take seconds."""

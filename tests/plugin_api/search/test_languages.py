@@ -203,4 +203,4 @@ def test_an_embedder_that_cannot_be_had_fails_neither(tmp_path, monkeypatch):
         assert (report.indexed, "no network" in report.warnings[0]) == (9, True)
         result = searcher.search(claim=CLAIM)
     assert (result.hits[0].id, result.hits[0].match, result.nothing_close) == ("US7000001B2", None, False)
-    assert "no network" in result.warnings[0]
+    assert ("no network" in result.warnings[0], result.without_vector) == (True, 9)
