@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from indexer.records.language import foreign_language
 from indexer.records.patent import Patent
 from indexer.stores import open_store
 from indexer.stores.writing import Store
@@ -29,6 +30,8 @@ def corpus(name: str, copies: int = 1) -> Iterator[Patent]:
         for path in sorted(DATA.glob(CORPORA[name])):
             with lzma.open(path) as lines:
                 for patent in map(Patent.model_validate_json, lines):
+                    if not (patent.language or patent.description):  # as `index` does
+                        patent.language = foreign_language(patent.abstract)
                     yield patent.model_copy(update={"id": f"{patent.id} copy {copy}"}) if copy else patent
 
 
