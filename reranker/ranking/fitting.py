@@ -18,9 +18,9 @@ from reranker.ranking.scores import Signals, weighted
 # trading large weights on a few topics.
 PENALTY = 0.01
 # The share of the fitted topics whose best wrong document may be called close. Other topics have a few more.
-WRONGLY_CLOSE = 0.04
+WRONGLY_CLOSE = 0.05
 # The share of all relevant documents that may be called distant.
-WRONGLY_DISTANT = 0.07
+WRONGLY_DISTANT = 0.1
 
 
 @dataclass(frozen=True)

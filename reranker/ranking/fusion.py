@@ -17,20 +17,23 @@ FIRST_STAGE = ("lexical", "embedding", *RECORDS)
 MODEL = ("label", "best", "summary")
 """The signals that are fitted. A model folder of format 1 may also weigh `sigmoid` and `picked`."""
 PICKS = 2
+SUMMARY_BELOW_BEST = 3
+"""A description may disclose what its abstract never mentions. So for the label, the abstract's log odds
+are at most so far below those of the best piece."""
 
 
 def model_signals(sample: scores.Sample, summary: float | None) -> dict[str, float]:
     """Probabilities go in as log odds, which keep the differences close to 0 and 1."""
     picked = fmean(map(scores.log_odds, sample.picked[:PICKS]))
+    best = scores.log_odds(scores.best(sample))
     of_summary = picked if summary is None else scores.log_odds(summary)
     return {
         "label": scores.label(sample),
         "sigmoid": scores.log_odds(scores.sigmoid(sample)),
-        "best": scores.log_odds(scores.best(sample)),
+        "best": best,
         "picked": picked,
         "summary": of_summary,
-        # A description may disclose what its abstract never mentions, so the label holds that against none.
-        "summary_agrees": max(of_summary, 0),
+        "summary_agrees": max(of_summary, best - SUMMARY_BELOW_BEST),
     }
 
 

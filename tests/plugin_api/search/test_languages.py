@@ -204,3 +204,14 @@ def test_an_embedder_that_cannot_be_had_fails_neither(tmp_path, monkeypatch):
         result = searcher.search(claim=CLAIM)
     assert (result.hits[0].id, result.hits[0].match, result.nothing_close) == ("US7000001B2", None, False)
     assert ("no network" in result.warnings[0], result.without_vector) == (True, 9)
+
+
+def test_a_disclosure_that_the_abstract_never_mentions_is_close(searcher_with):
+    buried = (
+        "The barrow also carries a beehive. A scale under the brood box of the beehive weighs it all day, "
+        "and a radio reports a sudden loss of weight to the keeper, who then knows that the bees have swarmed."
+    )
+    paragraphs = [FILLERS[3].description[0].text, buried, FILLERS[4].description[0].text]
+    searcher = searcher_with(Patent(id="US7000001B2", abstract=FILLERS[3].abstract, description=paragraphs))
+    best = searcher.search(claim=CLAIM).hits[0]
+    assert (best.id, best.match) == ("US7000001B2", "close")
