@@ -21,6 +21,7 @@ from indexer.errors import InputError
 from indexer.records.pieces import passages
 from plugin_api import Searcher
 from plugin_api.api.chart import SplitRequest
+from plugin_api.api.search import SearchRequest
 from plugin_api.chart.cells import cells
 from plugin_api.chart.rows import split_claims, wanted_elements
 from plugin_api.chart.rule import fitted_rule
@@ -53,7 +54,7 @@ def conflicts(searcher, patent):
     rows = zip(wanted_elements(elements), elements, strict=True)
     valued = [(wanted, row) for wanted, row in rows if wanted.has_values and not wanted.stands_for]
     claim = " ".join(row.text for row in elements if row.claim == elements[0].claim)
-    hits = searcher.search(claim=claim, no_rerank=True, top=NEAREST).hits if valued else []
+    hits = searcher.ranked(SearchRequest(claim=claim, no_rerank=True)).candidates[:NEAREST] if valued else []
     for id, (wanted, row) in product([hit.id for hit in hits if hit.id != patent], valued):
         if may_conflict(wanted, store, id):
             (cell,) = cells(store.get([id])[id], [wanted], searcher, rule)

@@ -1,35 +1,37 @@
-"""Charts each passage of a file against an element that it discloses, and against a contrary one."""
+"""Charts each passage of a file against an element that it discloses, and against a contrary one.
+
+The two files beside this script are model-written and model-labelled. No rule was changed after a look at
+the results on opposites_held_out.jsonl.
+"""
 
 import argparse
 import json
+import tempfile
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.data import DATA
 from plugin_api import Searcher
-from plugin_api.api.chart import ChartRequest
-from plugin_api.chart.build import build_chart
 
-OWN = Path(__file__).with_name("opposites.jsonl")
+FILES = sorted(Path(__file__).parent.glob("opposites*.jsonl"))
 
 
 def cells(searcher, path, kind):
-    for case in map(json.loads, path.read_text().splitlines()):
-        request = ChartRequest(claim=case[kind], elements=[case[kind]], texts=[case["passage"]])
-        yield case, build_chart(request, searcher).documents[0].cells[0]
+    for case in map(json.loads, path.read_text("utf-8").splitlines()):
+        chart = searcher.chart(claim=case[kind], elements=[case[kind]], texts=[case["passage"]])
+        yield case, chart.documents[0].cells[0]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path, default=[DATA.parent / "cases/opposites.jsonl", OWN])
-    parser.add_argument("--store", help="any store; nothing is read from it")
+    parser.add_argument("files", nargs="*", type=Path, default=FILES)
     parser.add_argument("--wrong", action="store_true", help="print the cells that are wrong")
     options = parser.parse_args()
-    with Searcher(**{"store": options.store} if options.store else {}) as searcher:
+    with tempfile.TemporaryDirectory() as folder, Searcher(store=folder) as searcher:
+        searcher.open_store(create=True)
         for path in options.files:
             for kind in ("disclosed", "contrary"):
                 charted = list(cells(searcher, path, kind))
-                print(path, kind, dict(Counter(cell.status for _, cell in charted)))
+                print(path.name, kind, dict(Counter(cell.status for _, cell in charted)))
                 for case, cell in charted:
                     if options.wrong and (cell.status == "found") != (kind == "disclosed"):
                         print(f"  {cell.status}: {case[kind]} | {case['passage']} {cell.lacks} {cell.notes}")

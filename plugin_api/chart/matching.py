@@ -8,6 +8,7 @@ from itertools import accumulate, groupby, islice, pairwise
 from typing import TYPE_CHECKING
 
 from indexer.claims.sentences import sentence_starts
+from indexer.prefilter.terms import terms
 from plugin_api.api.chart import ValueComparison
 from plugin_api.chart.background import background_sections, is_background
 from plugin_api.chart.wanted import Reading, Wanted, stems_in
@@ -60,6 +61,13 @@ class Match:
     def verbatim(self) -> bool:
         """One sentence has every word of the element."""
         return any(self.reading.stems <= stems_in(sentence) for sentence in self.passage.sentences)
+
+    @cached_property
+    def in_a_row(self) -> bool:
+        """Those words also stand together."""
+        wanted = self.reading.stems
+        words = terms(self.passage.text)
+        return any(wanted <= {*words[i : i + len(wanted)]} for i in range(len(words)))
 
 
 class _PreparedPiece:

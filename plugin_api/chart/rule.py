@@ -23,7 +23,9 @@ class Rule:
     def score(self, match: Match) -> float:
         score = logistic(self.bias + sum(w * match.evidence[name] for name, w in self.weights.items()))
         # "Not found" would be plainly wrong beside a sentence that has every word of the element.
-        return max(score, self.found) if match.verbatim else score
+        if score < self.found and match.verbatim:
+            return max(score, self.found if match.in_a_row else self.possible)
+        return score
 
     def status(self, match: Match) -> Status:
         score, outcomes = self.score(match), {value.outcome for value in match.values}

@@ -32,7 +32,8 @@ _SOFTWARE_BOILERPLATE = _BOILERPLATE | frozenset(
     )
 )
 # A step's letter or number, and reference signs such as (12a, 14).
-_SIGNS = re.compile(rf"^{LABEL} |(?<=[Ss]tep) S?\d+| ?\((?:\d{{1,4}}+[a-z'′]{{0,2}}[,;–-]? ?){{1,20}}+\)")
+_STEP = rf"^{LABEL} |(?:^|(?<=: ))S\d+(?:[.-]\d+)* ?[.:,)]? |(?<=[Ss]tep) \(?S?\d+(?:[.-]\d+)*\)?"
+_SIGNS = re.compile(rf"{_STEP}| ?\((?:\d{{1,4}}+[a-z'′]{{0,2}}[,;–-]? ?){{1,20}}+\)")
 _NEGATION = re.compile(r"\b(?:no|non|(?:can)?not|never|neither|without|free|devoid|absen\w+|lack\w*)\b", re.I)
 _CLOSED_NON = re.compile(r"\b([Nn]on)(?=[a-z]{4})")
 _NUMBERED = re.compile(r"\b([A-Za-z]+)-(\d+)\b")

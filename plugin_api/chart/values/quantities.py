@@ -173,7 +173,7 @@ def _named_after(
 
 def _completed(quantity: Quantity, previous: Quantity) -> Quantity:
     """In "the plate has a length of 5 mm and a width of 2 mm", the width is the plate's too."""
-    if quantity.thing:
+    if quantity.thing or (quantity.measure and quantity.value.ranges[0].unit.kind == "share"):
         return quantity
     return replace(
         quantity,
@@ -193,6 +193,8 @@ def _tie(claimed: Quantity, disclosed: Quantity, context: frozenset[str]) -> Tie
     same_action = bool(claimed.action & disclosed.around)
     unnamed = not claimed.thing or not disclosed.thing
     related = bool(claimed.thing & disclosed.around and disclosed.thing & (claimed.around | context))
+    if kind == "share" and disclosed.measure and not (same_measure or disclosed.thing):
+        return None  # "The humidity is 80 %" is of nothing but the humidity.
     # A physical unit says something of what is measured. A share or a bare number says nothing.
     if not (related or same_measure or kind in ("physical", "angle") or (unnamed and kind == "share")):
         return None

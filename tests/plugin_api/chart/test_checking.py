@@ -149,3 +149,8 @@ def test_without_the_checking_model_a_search_works_and_a_chart_says_why_not(exam
 )
 def test_value_that_may_be_of_something_else_is_no_conflict(cell, element, passage):
     assert cell(element, passage).status != "conflicts"
+
+
+@pytest.mark.parametrize("label", ["S2.1", "S3:", "step (S4)"])
+def test_label_of_a_step_is_not_taken_for_a_name(cell, label):
+    assert cell(f"{label} drying the coated foil", "The coated foil is dried.").status == "found"
