@@ -19,6 +19,7 @@ from benchmarks.data import corpus, loaded
 from indexer.claims.sentences import sentences
 from indexer.errors import InputError
 from indexer.records.pieces import passages
+from indexer.stores.protocol import Filters
 from plugin_api import Searcher
 from plugin_api.api.chart import SplitRequest
 from plugin_api.api.search import SearchRequest
@@ -28,7 +29,7 @@ from plugin_api.chart.rule import fitted_rule
 from plugin_api.chart.wanted import stems_in
 
 LABELS = Path(__file__).with_name("conflict_labels.json")
-CELLS, NEAREST, FROM_ONE_PATENT = 60, 50, 3
+CELLS, NEAREST, FROM_ONE_PATENT = 60, 100, 3
 
 
 @cache
@@ -65,7 +66,8 @@ def conflicts(searcher, patent):
 
 
 def sample(searcher, split):
-    patents = sorted(judgments(split))
+    train = set(judgments("train"))
+    patents = sorted(train if split == "train" else {*searcher.store.ids(Filters())} - train)
     random.Random(0).shuffle(patents)
     for patent in patents:
         yield from islice(conflicts(searcher, patent), FROM_ONE_PATENT)
@@ -73,7 +75,7 @@ def sample(searcher, split):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--split", default="dev", help="train is for improving the rules")
+    parser.add_argument("--split", choices=["train", "others"], default="others", help="train is for tuning")
     parser.add_argument("--store", type=Path, default=f"{STORE}-patents")
     options = parser.parse_args()
     labels, counts = json.loads(LABELS.read_text()), Counter()

@@ -20,9 +20,10 @@ def main():
     judged = map(str.split, (DATA / "world/qrels-dev.txt").read_text().splitlines())
     own = {id: titles[topic] for topic, _, id, _ in judged if topic.startswith("title")}
     with tempfile.TemporaryDirectory() as folder, Searcher(store=folder) as searcher:
-        searcher.open_store(create=True).write([records[id] for id in own])
+        searcher.open_store(create=True)
         rows = list(own.values())
-        columns = [searcher.chart(claim=rows[0], elements=rows, ids=[id]).documents[0] for id in own]
+        charts = (searcher.chart(claim=rows[0], elements=rows, texts=[records[id].abstract]) for id in own)
+        columns = [chart.documents[0] for chart in charts]
     possible = np.array([[cell.status == "possible" for cell in column.cells] for column in columns])
     same = np.eye(len(own), dtype=bool)
     print(

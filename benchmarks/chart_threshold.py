@@ -27,8 +27,10 @@ STORE = Path(tempfile.gettempdir()) / "claimrank-chart-papers"
 EVIDENCE = {"shipped model": ("words", "model"), "other models": ("words", "embedding")}
 TRAINING_TOPICS = 400
 STATUSES = ("found", "possible", "conflicts", "not found")
-# What is asked of the shares, in papers and in strangers. Each threshold leaves its two the same room.
-FOUND, NOT_FOUND = (0.40, 0.07), (0.25, 0.50)
+FOUND = 0.41, 0.07
+"""A wrong "found" is the worse error: its threshold falls only until papers or strangers have so much."""
+NOT_FOUND = 0.25, 0.50
+"""At most so much in the papers, and at least so much in the strangers, with the same room for both."""
 
 
 def judgments(split):
@@ -76,19 +78,20 @@ def fit(searcher, judged, names):
         weights = dict(zip(names, fitted.coef_[0].round(3).tolist(), strict=True))
         rule = replace(rule, weights=weights, bias=round(float(fitted.intercept_[0]), 3))
 
-    def room(status, in_paper, in_stranger, **thresholds):
-        """How far the nearer of the two shares is from its bound, in standard deviations of one cell."""
+    def shares(status, **thresholds):
+        """In the papers and in the strangers."""
         tried, candidates = replace(rule, **thresholds), [list(map(replace, ms)) for _, ms in rows]
         check(candidates, tried, searcher.entailment)
         has = np.array([tried.status(tried.best(matches)) == status for matches in candidates])
-        sign = 1 if status == "found" else -1
-        gaps = ((has[paper].mean() - in_paper, in_paper), (in_stranger - has[~paper].mean(), in_stranger))
-        return min(sign * gap / (bound * (1 - bound)) ** 0.5 for gap, bound in gaps)
+        return has[paper].mean(), has[~paper].mean()
 
-    upper, lower = (np.arange(low, low + 0.35, 0.01).round(2).tolist() for low in (0.55, 0.2))
-    found = max(upper, key=lambda t: room("found", *FOUND, found=t, possible=t / 2))
-    possible = max(lower, key=lambda t: room("not found", *NOT_FOUND, found=found, possible=t))
-    return replace(rule, found=found, possible=possible)
+    def room(threshold):
+        in_papers, in_strangers = shares("not found", found=2, possible=threshold)
+        return min(NOT_FOUND[0] - in_papers, in_strangers - NOT_FOUND[1])
+
+    falling = (percent / 100 for percent in range(90, 0, -1))
+    found = next(t for t in falling if any(np.array(shares("found", found=t, possible=t / 2)) >= FOUND))
+    return replace(rule, found=found, possible=max((percent / 100 for percent in range(20, 55)), key=room))
 
 
 def share(topics, has):

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import threading
+from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from indexer.stores.writing import Store
@@ -14,6 +16,15 @@ if TYPE_CHECKING:
     from reranker.models.embedder import Embedder
     from reranker.models.entailment import Entailment
     from reranker.ranking.reranker import Reranker
+
+_ENTAILMENT_LOCK = threading.Lock()
+
+
+@cache
+def _load_entailment(folder: Path) -> Entailment:
+    from reranker.models.entailment import Entailment
+
+    return Entailment(folder, check)
 
 
 class Resources:
@@ -28,8 +39,6 @@ class Resources:
         self._embedder: Embedder | None = None
         self._classifier: Classifier | None = None
         self._store_lock, self._model_lock, self._classifier_lock = (threading.Lock() for _ in range(3))
-        self._entailment: Entailment | None = None
-        self._entailment_lock = threading.Lock()
 
     @property
     def store(self) -> Store:
@@ -72,12 +81,9 @@ class Resources:
 
     @property
     def entailment(self) -> Entailment:
-        from reranker.models.entailment import Entailment
-
-        with self._entailment_lock:
-            if self._entailment is None:
-                self._entailment = Entailment(self.settings.cache, check)
-            return self._entailment
+        """No setting chooses it, so the whole process shares one."""
+        with _ENTAILMENT_LOCK:
+            return _load_entailment(self.settings.cache)
 
     def close(self) -> None:
         with self._store_lock:

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby, pairwise
 from pathlib import Path
 from statistics import fmean
@@ -147,9 +148,14 @@ class _Multilingual(Windows):
     """The embedder's openings. For its 250,000 tokens, `tokenizers` takes four times the memory."""
 
     def __init__(self, model: Path, size: int) -> None:
-        self._pieces = SentencePieceProcessor(str(model))
+        self._model = model
         self._open, self._close = np.array([0]), np.array([2])
         self._size, self.usual_pair = size, USUAL_PAIR_TOKENS
+
+    @cached_property
+    def _pieces(self) -> SentencePieceProcessor:
+        """Slow to load, and a chart of English texts embeds nothing."""
+        return SentencePieceProcessor(str(self._model))
 
     def _encode(self, texts: Sequence[str]) -> list[Ints]:
         """XLM-RoBERTa numbers each token one higher than SentencePiece, and gives an unknown one 3."""

@@ -90,8 +90,8 @@ def convert(number: float, unit: Unit, into: Unit, as_change: bool = False) -> f
     own, other = (one.name.replace("deg", "delta_deg") if as_change else one.name for one in (unit, into))
     try:
         converted = _registry().Quantity(number, own).to(other).magnitude
-    # Pint fails an assertion on a logarithmic unit in a product, such as dB/cm.
-    except (pint.PintError, ValueError, ArithmeticError, AssertionError):
+    # Pint fails an assertion on a logarithmic unit in a product, such as dB/cm, and takes a dash for a minus.
+    except (pint.PintError, ValueError, ArithmeticError, AssertionError, TypeError):
         return None
     # 0.3 µm must equal 300 nm exactly, since a range may end there.
     return float(f"{converted:.10g}")

@@ -112,7 +112,12 @@ def test_values_are_read_as_they_are_written(text, read):
         (CHARGE, "The battery is charged to a state of charge of 85%.", "conflicts"),
         (CHARGE, "The state of charge of the battery is 85% and its state of health is 80%.", "conflicts"),
         (CHARGE, "The state of charge of the battery is 85%, and the humidity is 80%.", "conflicts"),
-        ("a film with a porosity of 20 to 40%", "The film is 5 nm thick, with a porosity of 30%.", "overlaps"),
+        (
+            "a film with a porosity of 20 to 40%",
+            "The film is 5 nm thick, with a porosity of 30%.",
+            "overlaps",
+        ),
+        ("a protein of 5 to 9 kDa", "The protein is 7 Kilo-Daltons.", "missing"),
         ("at least two electrodes", "An anode faces a cathode.", ""),
     ],
 )
