@@ -11,7 +11,7 @@ from indexer.claims.sentences import sentence_starts
 from indexer.prefilter.terms import terms
 from plugin_api.api.chart import ValueComparison
 from plugin_api.chart.background import background_sections, is_background
-from plugin_api.chart.wanted import Reading, Wanted, stems_in
+from plugin_api.chart.wanted import Reading, Wanted, stems_in, without_negations
 from plugin_api.search.passages import Span
 from reranker.ranking.scores import log_odds
 
@@ -66,7 +66,7 @@ class Match:
     def in_a_row(self) -> bool:
         """Those words also stand together."""
         wanted = self.reading.stems
-        words = terms(self.passage.text)
+        words = terms(without_negations(self.passage.text))
         return any(wanted <= {*words[i : i + len(wanted)]} for i in range(len(words)))
 
 

@@ -45,6 +45,10 @@ def stems_in(text: str) -> frozenset[str]:
     return frozenset([*terms(_CLOSED_NON.sub(r"\1 ", text)), *numbered])
 
 
+def without_negations(text: str) -> str:
+    return _NEGATION.sub(" ", _CLOSED_NON.sub(r"\1 ", text))
+
+
 class Reading:
     """An element with one member of each of its lists."""
 

@@ -13,6 +13,7 @@ def model():
     return Entailment(Settings().cache)
 
 
+@pytest.mark.filterwarnings("ignore:`torch.jit.script` is deprecated")  # transformers' DeBERTa calls it.
 def test_export_judges_short_and_long_passages_as_torch_does(model):
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 

@@ -44,8 +44,8 @@ def sheets(content):
 def test_each_cell_has_a_status_or_the_reason_why_it_was_not_assessed(chart):
     assert [[cell.reason or cell.status for cell in column.cells] for column in chart.documents] == [
         ["found", "not found", "not found"],
-        ["not found", "found", "not found"],
-        ["possible", "not found", "not found"],
+        ["possible", "found", "not found"],
+        ["found", "not found", "not found"],  # A German record, with an English abstract.
         ["no text"] * 3,
     ]
 
