@@ -8,10 +8,12 @@ from indexer.vectors.protocol import Vectors
 
 _MARGIN = 1.3
 _GROWTH = 8
+# The store lists so many ids in the time that it takes to fetch one of the nearest and check it.
+_LISTED_PER_CHECKED = 3
 
 
 def nearest(store: StoreReader, vectors: Vectors, vector: bytes, filters: Filters, count: int) -> list[str]:
-    """Best first. Of two ways, the one that has fewer ids to look at is taken.
+    """Best first. Of two ways, the quicker is taken.
 
     Where most records pass, the nearest of all are fetched, and more of them until enough have passed.
     Where few pass, they are listed, and only their vectors are compared.
@@ -20,9 +22,9 @@ def nearest(store: StoreReader, vectors: Vectors, vector: bytes, filters: Filter
     if not (kept and passing):
         return []
     reach = round(_MARGIN * count * max(kept / passing, 1))
-    while reach < min(passing, vectors.most_nearest):
+    while reach < min(passing / _LISTED_PER_CHECKED, vectors.most_nearest):
         near = vectors.nearest(vector, reach)
-        passed = {id for id, _ in store.ranked(None, narrowed(filters, Has("id", tuple(near))), len(near))}
+        passed = set(store.ids(narrowed(filters, Has("id", tuple(near)))))
         if len(passed) >= count or reach >= kept:
             return [id for id in near if id in passed][:count]
         reach *= _GROWTH

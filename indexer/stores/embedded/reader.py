@@ -19,7 +19,7 @@ from indexer.stores.embedded.folder import VECTORS, Folder
 from indexer.stores.embedded.proximity import any_of, settle
 from indexer.stores.embedded.query import translate
 from indexer.stores.format import FORMAT_VERSION, read_coverage
-from indexer.stores.protocol import FACET_VALUES, FACETS, Head, Matches, Stored, StoreStatus
+from indexer.stores.protocol import FACET_VALUES, FACETS, Filters, Head, Matches, Stored, StoreStatus
 from indexer.stores.reading import EngineSearch, StoreReader, commonest
 
 # In a large store most candidates come from the disk, which serves several reads at once.
@@ -85,6 +85,13 @@ class EmbeddedReader(StoreReader):
 
     def _ranked(self, search: EngineSearch, limit: int | None) -> list[tuple[str, float]]:
         return [(hit.id, hit.score) for hit in self._hits(self._folder.searcher(), search, limit)[1]]
+
+    def ids(self, filters: Filters) -> list[str]:
+        """Leaving them unsorted saves most of the time."""
+        searcher, search = self._folder.searcher(), self._search(None, filters)
+        with self._folder.errors("read", search.condition):
+            found = searcher.search(self._query(search), max(searcher.num_docs, 1), count=False)
+        return self._ids_at(searcher, [address for _, address in found.hits])
 
     def _count(self, search: EngineSearch) -> int:
         return self._hits(self._folder.searcher(), search, 0)[0]
