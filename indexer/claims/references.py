@@ -24,8 +24,9 @@ _ORDINAL = rf"(?:(?:{_TENS}y[- ])?(?:{_ORDINALS.replace(' ', '|')})|{_TENS}ieth|
 _NUMERAL = r"(?=[ivxlc])c?(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[ivxlc])"
 _NUMBER = rf"(?:\d{{1,4}}+(?!\.\d)|(?:{_CARDINAL}|{_NUMERAL})\b)"
 _CLAIM = r"(?:claims?|anspruch|ansprüchen?|revendications?)"
-_TO = r"[-–—−]|to|through|bis|à"
+_TO = r"[-–—−~～]|to|through|bis|à|乃?至|から|내지"
 _AND = rf" ?(?:{_TO}|and/or|or|and|oder|ou) ?(?:{_CLAIM} ?)?"
+_ASIAN_AND = rf" ?항? ?(?:{_TO}|或|、|又は|または|또는) ?(?:請求項|청구항|제)? ?"
 _GROUP = rf"{_NUMBER}(?:{_AND}{_NUMBER}){{0,20}}+"
 # After a comma, numbers name claims only if the sentence goes on as it does after a reference.
 _GOES_ON = (
@@ -44,6 +45,8 @@ _REFERENCE = re.compile(
     rf"|\b(?P<previous>the (?:immediately )?(?:{_EARLIER}|last) claim)\b"
     rf"|\b{_EARLIER} (?:\w+ )?{_CLAIM}\b|\bclaims (?:above|hereinbefore)\b"
     rf"|\b(?:any|one) of the claims\b(?! ?\d)"
+    rf"|(?:[权權]利要求|請求項|청구항|제(?= ?\d+ ?항)) ?"
+    rf"(?P<asian>\d{{1,4}}+(?:{_ASIAN_AND}\d{{1,4}}+){{0,20}})"
     r"|\bclaim(?= ?, | wherein)|\brevendications précédentes",
     re.IGNORECASE,
 )
@@ -63,7 +66,7 @@ def find_reference(text: str, number: int, root: int) -> ClaimReference | None:
     found = _REFERENCE.search(text)
     if not found:
         return None
-    if named := found["numbers"] or found["ordinals"]:
+    if named := found["numbers"] or found["ordinals"] or found["asian"]:
         claims = _numbers(named.lower(), number)
     else:
         claims = [number - 1] if found["previous"] else [root]

@@ -9,7 +9,7 @@ _STATUS = (
     r"|previously|once|twice|not entered|unchanged|reinstated|filed|and|as)[\s,/–—-]{0,3}){1,6}+)[)\]]"
 )
 _LABEL = re.compile(
-    r"(?:[\[(【]|(?<![\w,/–-])(?<!\d\.))(?P<word>(?:Claims?|CLAIMS?|Anspruch|Revendication|請求項) ?)?"
+    r"(?:[\[(【]|(?<![\w,/–-])(?<!\d\.))(?P<word>(?:Claims?|CLAIMS?|Anspruch|Revendication|請求項|청구항) ?)?"
     r"(?P<number>\d{1,4}+)(?:\.? ?(?:[-–—−]|to|through|and) ?(?P<last>\d{1,4}+))?"
     r"(?P<mark>(?: ?(?:[.:)\]】、．]|[-–](?=\s))){1,2}(?!\d))?"
     rf"(?(mark)|(?(word)|(?=\s+(?:An?|The)\b|\s*[(\[])))\s*(?P<status>{_STATUS}[.:]?\s*)?"

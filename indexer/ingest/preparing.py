@@ -91,6 +91,8 @@ def _set_language(entry: FileEntry) -> None:
         texts = [paragraph.text for paragraph in patent.description] or [patent.abstract, *patent.claims]
         texts = texts if any(texts) else [patent.title]
         patent.language = foreign_language(" ".join(text[:400] for text in texts[:: len(texts) // 8 + 1]))
+        if patent.language == "zh" and patent.id.startswith("JP"):  # A short title may have no kana.
+            patent.language = "ja"
 
 
 @contextmanager

@@ -8,6 +8,8 @@ _ONLY_ENGLISH = frozenset(
     {"the", "of", "and", "with", "which", "that", "this", "these", "from", "such", "each", "may"}
     | {"wherein", "comprising", "includes", "said", "embodiment"}
 )
+_CLEARLY = 100
+"""Another language counts once it is so many times as likely as English."""
 _LANGUAGES = {
     "english": "en", "eng": "en", "german": "de", "ger": "de", "deu": "de", "french": "fr", "fre": "fr",
     "fra": "fr", "japanese": "ja", "jpn": "ja", "chinese": "zh", "chi": "zh", "zho": "zh", "korean": "ko",
@@ -44,11 +46,11 @@ def foreign_language(text: str) -> str | None:
     """The code of the text's language, if that is clearly not English."""
     words = text[:4000].lower().split()
     # The detector takes half a second to load, and most texts are plainly English.
-    if _has_small_words(words) or (text.isascii() and len(words) < 6):
+    if _has_small_words(words) or (text.isascii() and len(words) < 4):
         return None
     ranked = dict(_detector().rank(text[:4000].lower()))
     best = max(ranked, key=ranked.__getitem__)
-    if ranked["en"] >= 0.001 or best == "zxx":  # zxx: no language, as in a sequence
+    if ranked[best] < _CLEARLY * ranked["en"] or best == "zxx":  # zxx: no language, as in a sequence
         return None
     return "zh" if best in ("wuu", "yue") else str(best)  # No office publishes in Wu or Cantonese.
 

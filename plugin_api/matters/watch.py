@@ -15,6 +15,8 @@ from plugin_api.matters.names import SearchNames
 from plugin_api.searcher import Searcher
 
 MAX_NEW_HITS = 5_000
+LEAST_COSINE = 0.35
+"""A new record that the model did not read is reported if it is so near in meaning."""
 
 
 def run(
@@ -132,13 +134,17 @@ def _worth_reading(
 ) -> list[Hit]:
     """Nearly every new record shares a word with a claim, so those of a ranked search are sifted."""
     top = request.page_end
+
+    def promising(hit: Hit) -> bool:
+        if hit.match:
+            return hit.match != "distant"
+        if hit.scores.embedding is None:
+            return hit.rank <= top
+        return hit.scores.embedding >= LEAST_COSINE
+
     shown: set[str] = set()
-    if any(hit.match == "distant" for hit in hits[:top]):
+    if not all(map(promising, hits[:top])):
         # Some relevant documents are rated distant. They still rank well against the whole store.
         today = search(request.model_copy(update={"offset": 0, "top": top, "sort": "relevance"}))
         shown = {id for hit in today.hits for id in (hit.id, *(member.id for member in hit.family))}
-    return [
-        hit
-        for hit in hits
-        if hit.match in ("close", "related") or hit.id in shown or (not hit.match and hit.rank <= top)
-    ]
+    return [hit for hit in hits if promising(hit) or hit.id in shown]

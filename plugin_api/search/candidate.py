@@ -37,7 +37,7 @@ class Candidate:
     signals: Signals = field(default_factory=dict)
     """What the fusion weighs."""
     reasons: Sequence[str] = ()
-    """What its meaning, classes and citations say for it, in words."""
+    """What the classes and citations say for it, in words."""
     probabilities: Mapping[int, float] = field(default_factory=dict)
     """Of each piece that the model has read, by its index. Empty until it is read."""
     pairs: int = 0
@@ -65,14 +65,16 @@ class Candidate:
         return min((member.id for member in self.family), default=self.id)
 
     @property
+    def members(self) -> list["Candidate"]:
+        return [self, *self.relatives]
+
+    @property
     def records(self) -> list[Patent]:
-        return [member.record for member in (self, *self.relatives)]
+        return [member.record for member in self.members]
 
     def is_in(self, language: str) -> bool:
-        """Whether it or a relative has text in this language."""
-        if language == "en" and self.readable:
-            return True
-        return any((record.language or "en") == language for record in self.records)
+        """Whether it has text in this language."""
+        return (self.record.language or "en") == language or (language == "en" and self.readable)
 
     def adding(
         self, signals: Signals | None = None, scores: Mapping[str, float] | None = None

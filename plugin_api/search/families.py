@@ -8,6 +8,8 @@ from plugin_api.search.candidate import Candidate
 
 # Members that score this share of their family's best are taken to say the same.
 NEARLY_AS_GOOD = 0.85
+# Translations of one abstract have cosines with a claim that differ by less than this.
+CLEARLY_NEARER = 0.15
 
 
 def one_per_family(candidates: Sequence[Candidate], *, keep_first: bool) -> list[Candidate]:
@@ -21,6 +23,19 @@ def one_per_family(candidates: Sequence[Candidate], *, keep_first: bool) -> list
         relatives = [member for member in members if member is not one]
         shown.append(replace(one, relatives=relatives, lexical=max(member.lexical for member in members)))
     return shown
+
+
+def led_by_nearest(shown: Candidate) -> Candidate:
+    """A foreign member takes over if it is clearly nearer in meaning: the English one says something else."""
+    foreign = [
+        one for one in shown.relatives if one.pieces and not one.readable and "embedding" in one.scores
+    ]
+    nearest = max(foreign, key=lambda one: one.scores["embedding"], default=None)
+    if not nearest or nearest.scores["embedding"] < shown.scores.get("embedding", 1) + CLEARLY_NEARER:
+        return shown
+    alone = replace(shown, relatives=(), signals={"embedding": shown.scores["embedding"]})
+    relatives = [alone, *(one for one in shown.relatives if one is not nearest)]
+    return replace(nearest, relatives=relatives, lexical=shown.lexical)
 
 
 def _best(members: Sequence[Candidate]) -> Candidate:

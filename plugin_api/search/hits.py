@@ -12,6 +12,7 @@ from indexer.stores.protocol import Stored
 from plugin_api.api.search import Hit, Member, Passage, PieceCount, Read, Reference, Scores
 from plugin_api.search.candidate import Candidate
 from plugin_api.search.links import links
+from plugin_api.search.meaning import NEAR
 from plugin_api.search.passages import Marker, piece_location
 from plugin_api.search.ranking import Ranking
 from plugin_api.search.search import Search
@@ -23,6 +24,7 @@ _NOTES: dict[Read, str] = {
     "title only": "Not assessed: the record has only a title.",
     "another language": "Not assessed: the text is not in English.",
 }
+_NEAREST = ["among the nearest in meaning that the store has"]
 _ENGLISH_PARTS = "The text is not in English: only its English abstract or claims can be assessed."
 
 
@@ -87,7 +89,8 @@ class HitWriter:
             **dict(reference(record, candidate.read_from, candidate.art, english_parts=candidate.readable)),
             rank=rank,
             match=candidate.match,
-            reasons=[*self._found_by(candidate), *candidate.reasons],
+            reasons=[*self._found_by(candidate), *candidate.reasons]
+            or _NEAREST * ("embedding" in candidate.scores),
             claim_number=candidate.claim.number if candidate.claim and self._subject.numbered else None,
             inventors=record.inventors,
             language=record.language or "en",
@@ -128,7 +131,10 @@ class HitWriter:
     def _found_by(self, candidate: Candidate) -> Iterator[str]:
         if self._request.query:
             yield "matches the keywords"
-        if self._subject.claims and candidate.lexical and candidate.is_in(self._subject.language):
+        if candidate.scores.get("embedding", 0) >= NEAR:
+            yield "near in meaning"
+        in_its_language = any(member.is_in(self._subject.language) for member in candidate.members)
+        if self._subject.claims and candidate.lexical and in_its_language:
             yield "shares words with the " + ("claim" if self._subject.numbered else "abstract")
         elif self._request.within is not None:
             yield "on your list"

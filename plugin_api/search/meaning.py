@@ -13,6 +13,12 @@ from plugin_api.search.candidate import Candidate
 from plugin_api.search.texts import StoredTexts
 from reranker.errors import ModelError
 
+NEAR = 0.4
+"""A document that the model did not read may be close if its cosine with the claim is at least this.
+
+More than four in five papers reach it with the claim to their own invention.
+"""
+
 
 class Meanings:
     """For one request. With no stored texts, it is for those that a caller sent, and needs no store."""
@@ -23,6 +29,8 @@ class Meanings:
         self._vectors_failed = False
         self.lost: dict[str, None] = {}
         """What failed and what that cost, in order and once each."""
+        self.unusable: set[str] = set()
+        """The records that the search met whose vectors are outdated or damaged."""
 
     def nearest(self, about: Sequence[str], filters: Filters, count: int) -> list[str]:
         """The ids of the records that pass the filters and are nearest to these texts."""
@@ -63,7 +71,7 @@ class Meanings:
     def without_vector(self) -> int:
         """All the records, once the vectors or the embedder have failed."""
         records, vectors = self._counts
-        return records if self.lost else max(records - vectors, 0)
+        return records if self.lost else max(records - vectors, 0) + len(self.unusable)
 
     @cached_property
     def _counts(self) -> tuple[int, int]:

@@ -5,13 +5,16 @@ from dataclasses import replace
 from itertools import pairwise
 
 from plugin_api.search.candidate import Candidate
+from plugin_api.search.meaning import NEAR
 from reranker.ranking.fusion import Fusion
 from reranker.ranking.scores import Score
 
 # Bare titles score high on words. However many there are, so many texts are among the candidates.
 LEAST_TEXTS = 25
-SURE = 0.95
-"""Above this probability, a piece may disclose the claim even if its document is not labelled close."""
+SURE, LIKELY = 0.95, 0.5
+"""Probabilities that a piece discloses the claim."""
+VERY_NEAR = 0.6
+"""A cosine that few texts on another invention reach."""
 _LEAST_ROOM = 0.01
 
 
@@ -69,9 +72,16 @@ def standings(ranked: Sequence[Candidate], name: Score) -> list[float]:
 
 
 def _titles_below_disclosures(ranked: Sequence[Candidate]) -> list[Candidate]:
-    """A bare title discloses nothing, however well its words match."""
-    disclosing = [
-        n for n, one in enumerate(ranked) if one.match == "close" or one.scores.get("best", 0) > SURE
-    ]
+    """A bare title discloses nothing, however well its words match. The best text needs the least proof."""
+    texts = [(place, one) for place, one in enumerate(ranked) if one.pieces]
+    disclosing = [place for place, one in texts if one.match == "close" or _reaches(one, SURE, VERY_NEAR)]
+    disclosing += [place for place, one in texts[:1] if _reaches(one, LIKELY, NEAR)]
     end = max(disclosing, default=0) + 1
     return [*sorted(ranked[:end], key=lambda one: not one.pieces), *ranked[end:]]
+
+
+def _reaches(text: Candidate, probability: float, cosine: float) -> bool:
+    """By its best piece or, if it was not read, by its meaning."""
+    if text.probabilities:
+        return text.scores["best"] > probability
+    return text.scores.get("embedding", 0) >= cosine

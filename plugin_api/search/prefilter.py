@@ -22,7 +22,6 @@ from plugin_api.search.search import Search
 
 PER_CLUE = 200
 LEAST_NEAREST = 150
-NEAR_IN_MEANING = "near in meaning"
 
 
 @dataclass(frozen=True)
@@ -93,15 +92,14 @@ def by_meaning(reading: Reading, known: Sequence[Candidate], found: Found, searc
     if count > cost.FREE_CANDIDATES:
         admit(cost.of_candidates(min(count, search.store.count(search.filters))))
     seen = {record.id for candidate in known for record in candidate.records}
-    if not (
-        new := tuple(id for id in reading.meanings.nearest(about, search.filters, count) if id not in seen)
-    ):
+    new = tuple(id for id in reading.meanings.nearest(about, search.filters, count) if id not in seen)
+    if not new:
         return []
     heads = search.store.matches(found.terms, narrowed(search.filters, Has("id", new)), len(new)).heads
     # A record that has changed must not be found by its old vector.
     unchanged = reading.meanings.kept(list(map(Candidate.of, heads)))
-    candidates = _candidates([head for head in heads if head.record.id in unchanged], found.terms, search)
-    return [replace(candidate, reasons=[NEAR_IN_MEANING]) for candidate in candidates]
+    reading.meanings.unusable |= {head.record.id for head in heads} - unchanged.keys()
+    return _candidates([head for head in heads if head.record.id in unchanged], found.terms, search)
 
 
 def _terms_for(text: str | None, search: Search) -> tuple[list[Head], Terms | None]:

@@ -24,9 +24,7 @@ from plugin_api.records import look_up, publications
 
 MAX_CLAIMS = 30
 """Each independent claim is a search of its own."""
-NOT_ENGLISH = (
-    "The claim is not in English, so the model cannot read documents against it. A translation lets it."
-)
+NOT_ENGLISH = "The claim is not in English, so no hit can be rated. Search with a translation too."
 
 
 @dataclass(frozen=True)
@@ -173,6 +171,8 @@ def _claims_of(patent: Patent, number: ClaimNumber | None) -> Subject:
     if not patent.claims and patent.abstract and number in (None, "all"):
         warning = f"{patent.id} has no claims in the store, so its abstract was used."
         return Subject([_as_claim(patent.abstract)], None, warnings=[warning], numbered=False)
+    if not (patent.claims or patent.abstract):
+        raise InputError(f"{patent.id} has no claims and no abstract. Search for more like it, with --like.")
     try:
         subject = _chosen(patent.claims, number)
     except InputError as error:

@@ -75,6 +75,7 @@ function card(hit, result) {
           " ",
           marked(passage.excerpt, passage.matches),
         ),
+      !passage && hit.abstract && h("blockquote.clipped", { lang: hit.language }, hit.abstract),
       [(hit.art !== "published" || hit.published_as) && hit.art_note, hit.note].map(
         (note) => note && h("p.note", note),
       ),

@@ -173,3 +173,16 @@ def test_longest_text_allowed_is_read_without_backtracking():
     for lead in ("A valve comprising ", "It leaks. "):
         text = lead + "".join(unit * (6_000 // len(unit)) for unit in units.split("|"))
         assert all(choices(element) for element in elements(full_claim(pasted_claims(text)).text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1.一种猫门，包括摄像头。\n2.根据权利要求1所述的猫门，还包括锁。\n3.根据权利要求1或2所述的猫门。",
+        "【請求項１】猫用扉。\n【請求項２】請求項１に記載の扉。\n【請求項３】請求項１～２に記載の扉。",
+        "청구항 1\n고양이 문.\n청구항 2\n제1항에 있어서, 문.\n청구항 3\n청구항 1 또는 청구항 2에 있어서, 문.",
+    ],
+)
+def test_chinese_japanese_and_korean_claims_refer_to_earlier_ones(text):
+    assert [claim.refers for claim in live_claims(pasted_claims(text))] == [(), (1,), (1, 2)]
+    assert [claim.number for claim in independent_claims(pasted_claims(text))] == [1]

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from indexer.errors import StoreError
+from indexer.records.language import foreign_language
 from indexer.records.patent import Patent
 from indexer.stores.protocol import Prepared
 from plugin_api import SearchRequest
@@ -17,7 +18,10 @@ BREAD = "An oven comprising a plate, on which each loaf of bread is baked at a t
 
 
 def record(number, text):
-    return Patent(id=f"XX{number}B2", title=f"Title {number}", abstract=text, published="2024-01-02")
+    language = foreign_language(text)
+    return Patent(
+        id=f"XX{number}B2", title=f"Title {number}", abstract=text, published="2024-01-02", language=language
+    )
 
 
 class Watching:
@@ -83,6 +87,15 @@ def test_a_foreign_record_that_was_loaded_without_a_vector_is_reported(embedded,
         [report] = watch.run(embedded.matter, embedded.searcher)
     assert (report.hits, "disk is full" in report.problem) == ([], True)
     assert embedded.run() == ["XX2B2"]
+
+
+def test_every_near_foreign_record_is_reported_and_no_far_one(embedded):
+    near = "Ein Wachselement öffnet das Ventil {}, wenn sich das Kühlmittel erwärmt."
+    embedded.search(claim=WAX, top=1)
+    embedded.add(*(record(n, near.format(n)) for n in (2, 3, 4)))
+    assert embedded.run() == ["XX2B2", "XX3B2", "XX4B2"]
+    embedded.add(record(5, "Eine Haarbürste hat Borsten aus Bambus, die in einem weichen Kissen sitzen."))
+    assert embedded.run() == []
 
 
 def test_a_distant_record_is_reported_if_the_search_would_now_show_it(embedded, example_claim):

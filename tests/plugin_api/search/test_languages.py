@@ -143,6 +143,34 @@ def test_a_foreign_hit_names_an_english_relative_that_is_too_late_to_stand_for_i
     assert (hit.id, hit.english_relative.id, hit.english_relative.art) == (FOREIGN[0]["id"], late["id"], None)
 
 
+def test_a_foreign_record_stands_for_its_family_if_its_english_relative_says_something_else(searcher_with):
+    divisional = FILLERS[0].model_copy(update={"id": "US7000001B2", "family": "7700001"})
+    result = searcher_with(FOREIGN[0] | {"family": "7700001"}, divisional).search(claim=CLAIM)
+    best = result.hits[0]
+    assert (best.id, best.english_relative.id, result.nothing_close) == (
+        FOREIGN[0]["id"],
+        divisional.id,
+        False,
+    )
+
+
+def test_a_bare_title_stands_below_a_foreign_text_that_is_near(searcher_with):
+    searcher = searcher_with(FOREIGN[0], {"id": "US7000001B2", "title": CLAIM})
+    assert ids(searcher.search(claim=CLAIM).hits[:2]) == [FOREIGN[0]["id"], "US7000001B2"]
+
+
+def test_nothing_close_is_not_said_of_a_claim_that_the_model_cannot_read(world):
+    result = world.search(claim="一种从烟气中回收余热的换热器。")
+    assert (result.nothing_close, "no hit can be rated" in result.warnings[0]) == (False, True)
+
+
+def test_vectors_that_were_overwritten_are_counted_as_missing(searcher_with, tmp_path):
+    searcher = searcher_with(FOREIGN[0])
+    with (slots := tmp_path / "store" / "vectors" / "slots.int8").open("r+b") as file:
+        file.write(bytes(slots.stat().st_size))
+    assert "claimrank embed" in searcher.search(claim=CLAIM).warnings[0]
+
+
 def test_a_bare_title_keeps_its_place_and_comes_near(searcher_with):
     title = Patent(id="US7000001B2", title="Beehive with a scale that reports loss of weight by radio")
     result = searcher_with(title).search(claim=CLAIM)
@@ -209,7 +237,7 @@ def test_an_embedder_that_cannot_be_had_fails_neither(tmp_path, monkeypatch):
 def test_a_disclosure_that_the_abstract_never_mentions_is_close(searcher_with):
     buried = (
         "The barrow also carries a beehive. A scale under the brood box of the beehive weighs it all day, "
-        "and a radio reports a sudden loss of weight to the keeper, who then knows that the bees have swarmed."
+        "and a radio reports a sudden loss of weight to the keeper, who then knows of the swarm."
     )
     paragraphs = [FILLERS[3].description[0].text, buried, FILLERS[4].description[0].text]
     searcher = searcher_with(Patent(id="US7000001B2", abstract=FILLERS[3].abstract, description=paragraphs))

@@ -6,7 +6,9 @@ import pytest
 
 from indexer.records.patent import Patent
 from indexer.records.pieces import slice_patent, slice_text
+from plugin_api.resources import Resources
 from plugin_api.search.candidate import Candidate
+from plugin_api.search.meaning import Meanings
 from plugin_api.search.method import rerank
 from plugin_api.search.reading import Reading
 from plugin_api.search.texts import SentTexts
@@ -33,13 +35,16 @@ def rank(reranker, texts, budget, **options):
             Patent.model_construct(id=key, abstract=text[:200]),
             0,
             pieces=len(pieces_of(text)),
+            readable=bool(text),
             signals={"lexical": 1 - place / 20},
         )
         for place, (key, text) in enumerate(texts.items())
     ]
+    resources = Resources()
+    resources.reranker = reranker
+    options |= {"budget": budget, "exhaustive": not budget}
     return rerank(
-        candidates,
-        Reading(reranker, SentTexts(texts), CLAIM, budget=budget, exhaustive=not budget, **options),
+        candidates, Reading(reranker, SentTexts(texts), Meanings(resources, None), CLAIM, **options)
     )
 
 

@@ -74,12 +74,13 @@ def test_every_independent_claim_is_searched_into_one_list(examples, example_cla
         assert (best[VALVED], best[WAX]) == (1, 3)
 
 
-def test_a_claim_that_is_not_english_is_not_given_to_the_model(examples):
+def test_a_claim_that_is_not_english_is_not_given_to_the_cross_encoder(examples):
     result = examples.search(
         claim="Batteriemodul mit einer Kühlplatte, dadurch gekennzeichnet, dass ein Ventil schließt."
     )
-    assert (result.model, result.final, result.hits[0].id) == (None, True, GERMAN)
-    assert "cannot read" in result.warnings[0]
+    assert (result.reranked, result.final) == (0, True)
+    assert GERMAN in [hit.id for hit in result.hits[:5]]
+    assert "not in English" in result.warnings[0]
 
 
 def test_a_phrase_search_shows_the_phrase(searcher_for, tmp_path):
@@ -118,12 +119,13 @@ def test_exclude_takes_a_file_of_numbers(on_examples, tmp_path):
 def test_hit_says_what_there_was_to_read(examples, example_claim):
     result = examples.search(claim=example_claim, within=[VALVED, ABSTRACT_ONLY, GERMAN, TITLE_ONLY])
     hits = {hit.id: hit for hit in result.hits}
-    assert result.reranked == 2
+    assert result.reranked == 3
     assert hits[VALVED].note is None
     assert (hits[ABSTRACT_ONLY].read, hits[ABSTRACT_ONLY].pieces.scored) == ("abstract and claims", 1)
-    for hit in (hits[GERMAN], hits[TITLE_ONLY]):
-        assert hit.note.startswith("Not assessed")
-        assert (hit.pieces.scored, hit.scores.best, hit.passages) == (0, None, [])
+    assert (hits[GERMAN].read, "only its English" in hits[GERMAN].note) == ("abstract and claims", True)
+    bare = hits[TITLE_ONLY]
+    assert bare.note.startswith("Not assessed")
+    assert (bare.pieces.scored, bare.scores.best, bare.passages) == (0, None, [])
 
 
 def test_best_passage_is_verbatim_and_numbered(examples, example_claim):
