@@ -8,7 +8,7 @@ from indexer.records.pieces import english_pieces, slice_patent
 from indexer.stores.protocol import Stored
 from plugin_api.api.chart import BOILERPLATE, Cell, Quote
 from plugin_api.chart.checking import check
-from plugin_api.chart.foreign import NEAR, foreign_excerpts
+from plugin_api.chart.foreign import foreign_excerpts, least_cosine
 from plugin_api.chart.matching import Excerpt, Match, PreparedText
 from plugin_api.chart.quotations import locate_in_front
 from plugin_api.chart.rule import Rule
@@ -85,7 +85,7 @@ def _foreign_cells(
             nearness = cosines(own, meanings + cited)
             if (best := nearness.index(max(nearness))) < len(excerpts):
                 quote = _quote(stored.patent, excerpts[best], wanted, in_body=True)
-                if nearness[best] >= NEAR:
+                if nearness[best] >= least_cosine(len(excerpts)):
                     made[wanted] = Cell(status="possible", passage=quote, notes=[FOREIGN])
                 elif not cell.passage:
                     made[wanted] = Cell(status="not found", nearest=quote)
