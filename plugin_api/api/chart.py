@@ -135,10 +135,19 @@ class Cell(Model):
     notes: list[str] = Field(default_factory=list)
     """The values, the alternatives, a background passage and each doubt, in sentences."""
     review: Review | None = None
+    includes: list[int] = Field(default_factory=list)
+    """If the row names another claim and nothing of its own is missing: the places of that claim's rows."""
 
     @property
     def verdict(self) -> Verdict | None:
         return self.review.verdict if self.review else None
+
+    @property
+    def counts(self) -> bool:
+        """Whether the document covers the element: by the searcher's verdict, or else by the machine."""
+        if self.verdict:
+            return self.verdict == "disclosed"
+        return self.status == "found" and not (self.passage and self.passage.background)
 
 
 class Column(Reference):

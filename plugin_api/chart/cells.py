@@ -38,7 +38,7 @@ def cells(stored: Stored, elements: Sequence[Wanted], resources: Resources, rule
         made |= _foreign_cells(stored, assessed, made, resources)
     column = [made.get(wanted) or Cell(status="not assessed", reason=BOILERPLATE) for wanted in elements]
     for index, wanted in enumerate(elements):
-        column[index] = _with_rows(column[index], {name: column[i] for i, name in wanted.stands_for.items()})
+        column[index] = _with_rows(column[index], wanted, column)
     return column
 
 
@@ -92,8 +92,9 @@ def _foreign_cells(
     return made
 
 
-def _with_rows(cell: Cell, rows: dict[str, Cell]) -> Cell:
+def _with_rows(cell: Cell, wanted: Wanted, column: Sequence[Cell]) -> Cell:
     """A row such as "the pack of claim 1" is no better than the weakest row of claim 1."""
+    rows = {label: column[place] for place, label in wanted.stands_for.items()}
     assessed = [one for one in (cell, *rows.values()) if one.status != "not assessed"]
     if not rows or not assessed:
         return cell
@@ -102,7 +103,8 @@ def _with_rows(cell: Cell, rows: dict[str, Cell]) -> Cell:
     span = " to ".join(dict.fromkeys([next(iter(rows)), next(reversed(rows))]))
     note = f"It includes {span}, and the weakest part is shown."
     note += f" Not established: {', '.join(weak)}." if weak else ""
-    return weakest.model_copy(update={"notes": [note, *weakest.notes]}, deep=True)
+    includes = list(wanted.stands_for) if cell.counts or cell.status == "not assessed" else []
+    return weakest.model_copy(update={"notes": [note, *weakest.notes], "includes": includes}, deep=True)
 
 
 def _cell(patent: Patent, match: Match, wanted: Wanted, rule: Rule) -> Cell:

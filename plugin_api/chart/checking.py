@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 SUSPECT, LIKELY, SURE = 0.1, 0.5, 0.9
 """Probabilities."""
-FEW_WORDS = 2
+FEW_WORDS, SHORT_ELEMENT = 2, 4
+"""In telling words."""
+MOST = 0.67
 OPPOSITE = "The passage may say the opposite."
 UNCONFIRMED = "The passage does not clearly say it."
 
@@ -33,7 +35,7 @@ def check(candidates: Sequence[Sequence[Match]], rule: Rule, model: "Entailment"
             # A passage that is little more than the element is also read the other way round.
             if _says_little_else(match):
                 both = judgment.contradicts, model.judge([pair[::-1]])[0].contradicts
-                match.says_opposite = min(both) > SURE and len(match.lacks) <= 1
+                match.says_opposite = min(both) > SURE and not match.lacks
                 judgment = judgment._replace(contradicts=max(both))
             match.doubts = _doubts(match, judgment, [other for other in matches if other.checked], model)
             match.checked = True
@@ -47,9 +49,15 @@ def _doubts(match: Match, judgment: "Judgment", failed: list[Match], model: "Ent
     if len(match.lacks) <= FEW_WORDS and any(rare):
         return [UNCONFIRMED]
     # Silence shows no absence, and it does not outweigh a passage that has failed.
-    if (match.reading.is_negative or failed) and judgment.entails < LIKELY:
+    if (match.reading.is_negative or failed or _lacks_much(match)) and judgment.entails < LIKELY:
         return [UNCONFIRMED]
     return [UNCONFIRMED] if any(one.lacks and {*one.lacks} <= {*match.lacks} for one in failed) else []
+
+
+def _lacks_much(match: Match) -> bool:
+    """The one word that a short element adds, as in "the plate is copper", or most words of a long one."""
+    wanted = len(match.reading.stems)
+    return len(match.lacks) > (0 if wanted <= SHORT_ELEMENT else wanted * MOST)
 
 
 def _says_little_else(match: Match) -> bool:

@@ -1,9 +1,10 @@
 """Leads for inventive step: for each claim, the document that covers most, and those that add to it."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import combinations
 
-from plugin_api.api.chart import BOILERPLATE, Cell, Chart, Column
+from plugin_api.api.chart import BOILERPLATE, Chart, Column
 from plugin_api.api.findings import Lead
 
 MOST_LEADS = 5
@@ -38,14 +39,23 @@ def _is_boilerplate(chart: Chart, row: int) -> bool:
 
 def _leads(chart: Chart, claim: int | None, rows: dict[int, str]) -> list[Lead]:
     usable = [column for column in chart.documents if not column.left_out]
-    covers = {column.id: {i for i in rows if _covers(column.cells[i])} for column in usable}
+    cells = {column.id: column.cells for column in usable}
+
+    @cache
+    def covered(documents: tuple[str, ...]) -> set[int]:
+        """A row such as "the pack of claim 1" is covered once the rows of claim 1 are, by either document."""
+        found: set[int] = set()
+        for row, cell in ((row, cells[id][row]) for row in rows for id in documents):
+            named = rows.keys() & cell.includes
+            if cell.counts or (named and named <= found and not cell.verdict):
+                found.add(row)
+        return found
+
+    covers = {id: covered((id,)) for id in cells}
     doubtful = {column.id: condition for column in usable if (condition := _condition(column))}
     ids = sorted(filter(covers.get, covers), key=lambda id: (-len(covers[id]), id in doubtful, id))
     if not ids:
         return []
-
-    def covered(documents: tuple[str, ...]) -> set[int]:
-        return covers[documents[0]] | covers[documents[-1]]
 
     def lead(documents: tuple[str, ...]) -> Lead:
         return Lead(
@@ -72,9 +82,3 @@ def _condition(column: Column) -> str | None:
     if column.art == "intervening" or column.category == "P":
         return "the claim lacks its priority"
     return "it was published in time" if column.art == "undated" or column.undated else None
-
-
-def _covers(cell: Cell) -> bool:
-    if cell.verdict:
-        return cell.verdict == "disclosed"
-    return cell.status == "found" and not (cell.passage and cell.passage.background)

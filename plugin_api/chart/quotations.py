@@ -21,7 +21,8 @@ SHORT_GAP = 500
 """In letters. An ellipsis beside a short part skips little, or any words could be strung together."""
 
 _ELLIPSIS = re.compile(r"\.\s?\.\s?\.")
-_NOT_TEXT = re.compile(r"\[(?:\d{3,5}|sic)\]")
+_NOT_TEXT = re.compile(r"\[(?:0\d\d|\d{4,5}|sic)\]")
+_NON = re.compile(r"(?<=\bnon)-", re.IGNORECASE)
 _DASHES = str.maketrans("‐‒–—−", "-----")
 # A number keeps its sign and its decimal point, and so do the signs that say how to read it.
 _VALUE = re.compile(r"((?:(?<![\w%°)])-)?\d+(?:[.,]\d+)*|[<>≤≥±%+])")
@@ -47,7 +48,7 @@ class DocumentText:
                 if not starts:
                     return self._refusal(part)
                 ends, last = [start + len(wanted) for start in starts], wanted
-        return None
+        return None if last else "The quotation has no words."
 
     def _starts(self, wanted: str) -> Iterator[int]:
         start = -1
@@ -110,6 +111,7 @@ def _front(patent: Patent) -> Iterator[tuple[str, str]]:
 def _tokens(text: str) -> list[str]:
     """Words are joined with no space, since a line may end inside one. So each number ends in a mark."""
     plain = _NOT_TEXT.sub(" ", unicodedata.normalize("NFKC", text)).translate(_DASHES)
+    plain = _NON.sub("", plain)  # So that "aqueous" cannot be quoted out of "non-aqueous".
     parts = enumerate(_VALUE.split(plain))
     return [token for place, part in parts for token in ([f"{part}|"] if place % 2 else words(part))]
 

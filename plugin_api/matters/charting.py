@@ -59,6 +59,7 @@ def chart(matter: str, searcher: Searcher, build: int = 0, *, coverage: bool = F
     names = findings.row_names(matter, blank.elements)
     whole = work.added_to(blank, list(columns.values()), names)
     whole.pairs = best_pairs(whole)
+    whole.warnings += _guessed_rows(matter, whole.elements, names)
     loose = [cell for cell in work.relevant_cells if cell[1] not in names]
     shown = {*columns, *pending}
     return MatterChart(
@@ -70,6 +71,20 @@ def chart(matter: str, searcher: Searcher, build: int = 0, *, coverage: bool = F
         unplaced=_unplaced(matter, loose, work, whole, store),
         without_cell=[cell for cell in work.relevant_cells if cell[1] not in names or cell[0] not in shown],
     )
+
+
+def _guessed_rows(matter: str, elements: list[Element], names: list[str]) -> Iterator[str]:
+    rows = dict(zip(names, elements, strict=True))
+    with database.reading(matter) as entries:
+        guessed = [
+            (document, rows[name]) for document, name in findings.on_guessed_rows(entries) if name in rows
+        ]
+    for document, row in guessed:
+        if others := [one.label for one in elements if one.text == row.text and one is not row]:
+            yield (
+                f"Your finding on {document} stands at {row.label}, but was saved for words that are also in "
+                f"{', '.join(others)}. Check its row. This note goes once you change the finding."
+            )
 
 
 def without_claim(work: SavedWork, searcher: Searcher) -> MatterChart:
@@ -92,8 +107,8 @@ def without_claim(work: SavedWork, searcher: Searcher) -> MatterChart:
 def tie_findings(matter: str, open_store: Callable[[], StoreReader]) -> None:
     """Notes each finding's row before the rows change, so that it cannot pass to another with its words."""
     with database.writing(matter) as entries:
-        untied = findings.settle_names(entries)
-    if untied:
+        any_finding = findings.settle_names(entries)
+    if any_finding:
         with suppress(IndexerError):  # There is no chart, and so no row.
             store = open_store()
             findings.row_names(matter, split_claims(_with_splits(read_work(matter), store), store).elements)

@@ -33,6 +33,8 @@ ALL_ENTRIES: dict[str, tuple[tuple[str, ...], Any]] = VISIBLE_ENTRIES | {
     "first_format": ((), dict[str, Any]),  # what a browser held, untouched
     "last_watch": (("search", "store"), LastWatch),
     "row": (("element",), str),  # the place of the row that these words name
+    "guessed_row": (("element",), bool),  # several rows had these words
+    "preamble": (("claim",), str),  # a digest of the first row of the claim, or of the one above it
     "quoted": (("document", "digest of the passage"), Literal["checked", "unchecked"]),
     "reported": (("search", "document"), Literal["due", "done"]),
 }

@@ -21,35 +21,64 @@ from plugin_api.matters.database import Entries
 
 KINDS = ("verdict", "remark", "citation")
 
-_WITH_PLACE = re.compile(r"(.*) \[claim (\d+)(?:, \d+ of \d+)?\]", re.DOTALL)
+_WITH_PLACE = re.compile(r"(.*) \[claim (\d+)(?:, \d+ of \d+)?(?:, once \d+)?\]", re.DOTALL)
 
 
 def row_names(matter: str, elements: Sequence[Element]) -> list[str]:
     """Each row's name in the keys of findings. Findings that have only words are tied to their row here."""
     alike = Counter((element.claim, element.text) for element in elements)
+    repeated = {text for text, count in Counter(one.text for one in elements).items() if count > 1}
     seen: Counter[tuple[int | None, str]] = Counter()
     names = []
     with database.writing(matter) as entries:
         used, taken = _used_names(entries), entries.of_kind("row")
+        renumbered = _renumbered(elements, entries) if used else {}
         for element in elements:
             row = (element.claim, element.text)
             seen[row] += 1
             place = f"claim {element.claim}" + f", {seen[row]} of {alike[row]}" * (alike[row] > 1)
+            place += f", once {renumbered[element.claim]}" if element.claim in renumbered else ""
             with_place = f"{element.text} [{place}]"
-            if (element.text,) not in taken and with_place not in used:
+            is_free = (element.text,) not in taken and with_place not in used
+            if is_free and element.text in used:
+                taken[element.text,] = entries.put(("row", element.text), place).value
+                entries.put(("guessed_row", element.text), element.text in repeated or None)
+            elif is_free and element.text not in repeated:
                 taken[element.text,] = place
-                if element.text in used:
-                    entries.put(("row", element.text), place)
             names.append(element.text if taken.get((element.text,)) == place else with_place)
     return names
 
 
+def _renumbered(elements: Sequence[Element], entries: Entries) -> dict[int | None, str]:
+    """For a claim that has taken another's number, the number that its preamble was first seen under."""
+    preambles: dict[int | None, str] = {}
+    for row in elements:
+        inherited = preambles.get(row.depends_on) if row.depends_on else None
+        preambles.setdefault(row.claim, inherited or _digest(row.text))
+    noted, found = entries.of_kind("preamble"), {}
+    for claim, preamble in preambles.items():
+        key = (str(claim),)
+        earlier = next((number for (number,), other in noted.items() if other == preamble), None)
+        if earlier and noted.get(key, preamble) != preamble:
+            found[claim] = earlier
+        elif noted.get(key) != preamble:
+            entries.put(("preamble", *key), preamble)
+    return found
+
+
+def on_guessed_rows(entries: Entries) -> list[tuple[str, str]]:
+    """Those that name only words which several rows have, and that the user has not changed since."""
+    guessed = {key[1]: entries.row(key).revision for key in entries.keys_of("guessed_row")}
+    changed = {(one.key[1], one.key[2]): one.revision for one in entries.since(0, KINDS)}
+    return [cell for cell, revision in changed.items() if revision < guessed.get(cell[1], 0)]
+
+
 def settle_names(entries: Entries) -> bool:
-    """Frees the names that no finding has any more, and tells whether a finding is not yet tied to a row."""
+    """Frees the names that no finding has any more, and tells whether there is any finding."""
     used, taken = _used_names(entries), {name for _, name in entries.keys_of("row")}
     for name in taken - used:
         entries.put(("row", name), None)
-    return not all(map(_WITH_PLACE.fullmatch, used - taken))
+    return bool(used)
 
 
 def claim_and_words(name: str, entries: Entries) -> tuple[int | None, str]:
@@ -112,4 +141,8 @@ def _quotation(citation: Any) -> str:
 
 
 def _quoted_key(document: str, passage: str) -> EntryKey:
-    return "quoted", document, sha256(passage.encode(errors="replace")).hexdigest()[:32]
+    return "quoted", document, _digest(passage)
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:32]

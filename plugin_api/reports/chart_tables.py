@@ -96,12 +96,12 @@ def claims(chart: Chart) -> Table:
 def overview(chart: Chart) -> Table:
     """The status of every cell, with the searcher's verdict in its place where there is one."""
     rows = [
-        plain(label, _opening(element.text)) + [_standing(c.cells[index]) for c in chart.documents]
+        plain(label, _in_short(element.text)) + [_standing(c.cells[index]) for c in chart.documents]
         for index, (label, element) in enumerate(zip(labels(chart), chart.elements, strict=True))
     ]
     names = (column.id + (f" ({column.category})" if column.category else "") for column in chart.documents)
     note = "Capitals are the searcher's verdicts. The rest are the machine's suggestions, and unconfirmed."
-    return Table("Overview", {"Element": 25, "Opening words": 64} | dict.fromkeys(names, 22), rows, note)
+    return Table("Overview", {"Element": 25, "In short": 64} | dict.fromkeys(names, 22), rows, note)
 
 
 def overviews(chart: Chart, documents_each: int = 6) -> list[Table]:
@@ -183,7 +183,7 @@ def leads(chart: Chart) -> Table:
         first = found[0]
         mains, said, caveats = zip(*((one.documents[0], _lead(one), one.note) for one in found), strict=True)
         alone = f"{first.covered - len(first.adds)} of {first.of}"
-        named, told = lines(*dict.fromkeys(mains)), lines(*dict.fromkeys(said + caveats))
+        named, told = " or\n".join(dict.fromkeys(mains)), lines(*dict.fromkeys(said + caveats))
         rows.append(plain(None if chart.disclosure else first.claim, named, alone, told))
     columns = {"Claim": 8, "Main document": 22, "Elements it covers": 18, "What other documents add": 110}
     basis = (
@@ -294,6 +294,7 @@ def _art(column: Column) -> str | None:
     return "not prior art" if column.too_late else column.art or ("undated" if column.undated else None)
 
 
-def _opening(text: str, count: int = 10) -> str:
+def _in_short(text: str) -> str:
+    """Dependent claims often differ only at their ends."""
     words = text.split()
-    return " ".join(words[:count]) + " …" * (len(words) > count)
+    return " ".join([*words[:6], "…", *words[-6:]] if len(words) > 14 else words)

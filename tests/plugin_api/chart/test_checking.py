@@ -154,3 +154,21 @@ def test_value_that_may_be_of_something_else_is_no_conflict(cell, element, passa
 @pytest.mark.parametrize("label", ["S2.1", "S3:", "step (S4)"])
 def test_label_of_a_step_is_not_taken_for_a_name(cell, label):
     assert cell(f"{label} drying the coated foil", "The coated foil is dried.").status == "found"
+
+
+@pytest.mark.parametrize(
+    ("element", "passage"),
+    [
+        ("the cold plate is copper", "The battery pack has a cold plate."),
+        ("the drive shaft is hollow", "The motor 3 turns the drive shaft 5."),
+        ("an antibody that binds IL-6", "The antibody binds the IL-6 receptor."),
+        ("a capsid of AAV2", "The capsid is of AAV2/8."),
+        ("a lipase of Sequence ID No. 7", "It is a lipase of Sequence ID No. 7."),
+    ],
+)
+def test_passage_that_leaves_the_limitation_open_is_only_possible(cell, element, passage):
+    assert cell(element, passage).status == "possible"
+
+
+def test_heading_of_a_foreign_description_is_no_passage(cell):
+    assert cell("an anode", f"Beispiel 1\n\n{GERMAN}").passage is None

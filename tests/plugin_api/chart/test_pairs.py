@@ -97,3 +97,20 @@ def test_earlier_filed_art_is_in_no_lead_and_intervening_art_has_its_caveat(judg
     (lead,) = best_pairs(chart)
     assert (lead.documents, lead.note) == (("B",), "B: only if the claim lacks its priority.")
     assert chart.lead_note.startswith("Left out of the leads: A (")
+
+
+def test_a_row_that_names_a_claim_is_covered_once_the_lead_covers_that_claim(examples):
+    claims = (
+        "1. A kettle comprising: a brass whistle; and a glass lid.\n"
+        "2. A stove comprising: a gas burner; a kettle as claimed in claim 1; and a timer."
+    )
+    said = {
+        "A": "The stove has a gas burner and a timer.\n\nThe kettle has a brass whistle.",
+        "B": "A glass lid.",
+    }
+    texts = [{"id": id, "text": text, "published": "2001-01-01"} for id, text in said.items()]
+    chart = build_chart(
+        ChartRequest(claim=claims, claim_number=2, before="2020-01-01", texts=texts), examples
+    )
+    lead = best_pairs(chart)[0]
+    assert (lead.documents, lead.adds, lead.missing) == (("A", "B"), ["1c", "2c"], [])

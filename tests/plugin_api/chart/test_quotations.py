@@ -85,3 +85,10 @@ def test_a_corrected_chart_is_checked_by_the_command_and_the_route(on_examples, 
     further = {"document": VALVED, "claim": 2, "element": "a lid", "review": {"passage": "solid gold"}}
     chart["further_findings"] = [further]
     assert "a lid: The quotation does not stand" in exported()
+
+
+@pytest.mark.parametrize("quotation", ["aqueous solvents", "the … aqueous", "below [100] 10 GPa", "???"])
+def test_a_quotation_cannot_drop_a_negation_add_a_number_or_say_nothing(quotation):
+    text = DocumentText(Patent(id="US1B2", abstract="It is below 10 GPa in the non-aqueous solvents."))
+    assert text.fault("the nonaqueous solvents") is None
+    assert text.fault(quotation)

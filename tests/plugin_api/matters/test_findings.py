@@ -51,6 +51,25 @@ def test_a_finding_never_passes_to_another_claim_and_leaves_an_export_only_if_as
     assert comments(repeated) == {"1c": "On the pack"}
 
 
+def test_a_claim_that_takes_anothers_number_does_not_take_its_findings(repeated):
+    names = repeated.ask("chart")["row_names"]
+    repeated.set({("remark", WAX, names[2]): "On the pack", ("remark", WAX, names[5]): "On the car"})
+    repeated.set({"claim": CLAIMS.replace("A pack", "A cooled pack")})
+    assert comments(repeated) == {"1c": "On the pack", "2c": "On the car"}
+    repeated.set({"claim": f"1. A car comprising: a wheel; and {VALVE}"})
+    assert (comments(repeated), len(repeated.ask("chart")["unplaced"])) == ({}, 2)
+
+
+def test_a_finding_on_words_that_two_rows_have_names_the_other_row_until_it_is_changed(repeated):
+    def warned():
+        return any("also in 2c" in warning for warning in repeated.ask("chart", build=1)["chart"]["warnings"])
+
+    repeated.set({("remark", WAX, VALVE): "On either"})
+    assert warned()
+    repeated.set({("remark", WAX, VALVE): "On the pack"})
+    assert not warned()
+
+
 def test_words_alone_name_the_first_charted_row_that_has_them(repeated):
     repeated.set({"claim_number": "2", ("remark", WAX, VALVE): "On the car"})
     repeated.set({"claim_number": "all"})
