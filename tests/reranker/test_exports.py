@@ -123,11 +123,11 @@ def test_a_damaged_download_is_downloaded_again(tmp_path, monkeypatch):
     assert (base.folder, base.sha256) == (copy, PINNED[EMBEDDER].sha256)
 
 
-def test_no_network_on_the_first_download_is_one_line(fictional_store, tmp_path, no_network):
+def test_no_network_on_the_first_download_is_one_line_after_the_announcement(fictional_store, tmp_path, no_network):
     fresh = no_network | {"HF_HUB_CACHE": str(tmp_path / "hub"), "CLAIMRANK_CACHE": str(tmp_path / "cache")}
     process = run_claimrank("search", "--claim", "A valve", "--store", fictional_store, env=fresh)
-    (line,) = process.stderr.splitlines()
-    assert process.returncode == 1
+    announcement, line = process.stderr.splitlines()
+    assert (process.returncode, "91 MB" in announcement) == (1, True)
     assert "could not be downloaded" in line
 
 

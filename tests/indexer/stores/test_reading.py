@@ -129,6 +129,8 @@ def test_date_orders_put_the_undated_last(reader):
 def test_facets_count_every_match(reader):
     matches = reader.matches(None, Filters(keywords=parse("pump OR mower")), 0, facets=True)
     assert (matches.total, matches.more, matches.heads) == (4, False, [])
+    # The two indices of another program have no field for the language, and say so.
+    assert matches.facets.pop("language") == ([] if "language" in "".join(matches.notes) else [("en", 4)])
     assert matches.facets == {
         "applicant": [("Acme Corp", 3), ("Müller Pumpen GmbH", 1)],
         "inventor": [("Ada Lovelace", 1)],

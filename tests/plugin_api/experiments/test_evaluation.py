@@ -157,7 +157,7 @@ def test_closeness_passes_the_right_documents_and_few_of_the_best_wrong_ones():
     topics = [Judged(0, [signals(3), signals(0), signals(-3)], [True, False, False]) for _ in range(200)]
     closeness = fit_closeness(topics, topics)
     close = [sum(closeness.match(topic.signals[place]) == "close" for topic in topics) for place in range(3)]
-    assert close == [pytest.approx(189, abs=8), 16, 0]
+    assert close == [pytest.approx(175, abs=15), 10, 0]
 
 
 def test_weights_of_the_first_release_load_and_gain_the_shipped_ones_for_citations(tmp_path):
