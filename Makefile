@@ -69,7 +69,7 @@ endef
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "claimrank needs Python 3.11 or newer")'
 	@echo "This downloads the Python packages into .venv, where they take about 1.5 GB."
 	@echo "On Linux, torch brings about 3 GB of CUDA libraries too. Without a GPU, stop now and add CPU_ONLY=1."
-	@echo "The first search then downloads a base model of 91 MB from Hugging Face."
+	@echo "The first import and search then download two models, of 230 and 91 MB, from Hugging Face."
 	$(environment)
 	$(BIN)/pip install --editable .
 	touch $@
