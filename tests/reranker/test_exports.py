@@ -123,7 +123,7 @@ def test_a_damaged_download_is_downloaded_again(tmp_path, monkeypatch):
     assert (base.folder, base.sha256) == (copy, PINNED[EMBEDDER].sha256)
 
 
-def test_no_network_on_the_first_download_is_one_line_after_the_announcement(fictional_store, tmp_path, no_network):
+def test_a_first_download_is_announced_and_fails_in_one_line(fictional_store, tmp_path, no_network):
     fresh = no_network | {"HF_HUB_CACHE": str(tmp_path / "hub"), "CLAIMRANK_CACHE": str(tmp_path / "cache")}
     process = run_claimrank("search", "--claim", "A valve", "--store", fictional_store, env=fresh)
     announcement, line = process.stderr.splitlines()

@@ -81,7 +81,10 @@ def test_a_claim_that_repeats_its_own_words_keeps_their_findings_apart(repeated)
     repeated.set({("remark", WAX, repeated.ask("chart")["row_names"][0]): "The first"})
     assert comments(repeated) == {"1a": "The first"}
     repeated.set({("split", "1"): {"elements": ["a ring", "a plate", "a seal"]}})
-    assert (comments(repeated), repeated.ask("chart")["unplaced"]) == ({}, [[WAX, "a seal [claim 1, 1 of 2]"]])
+    assert (comments(repeated), repeated.ask("chart")["unplaced"]) == (
+        {},
+        [[WAX, "a seal [claim 1, 1 of 2]"]],
+    )
 
 
 def test_a_quotation_is_saved_only_if_it_stands_in_the_document_or_is_declared(repeated):
