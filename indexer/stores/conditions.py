@@ -55,6 +55,11 @@ def narrowed(filters: Filters, *conditions: Node) -> Filters:
     return replace(filters, keywords=And((*filter(None, [filters.keywords]), *conditions)))
 
 
+def among(filters: Filters, ids: Iterable[str]) -> Filters:
+    """Narrowed to exactly these stored ids."""
+    return narrowed(filters, Has("id", tuple(ids)))
+
+
 def passed_over(filters: Filters) -> Node | None:
     """The records with no class that fail only for that, or None if no class is asked for."""
     keywords = filters.keywords or EVERYTHING

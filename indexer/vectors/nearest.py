@@ -1,7 +1,6 @@
 """The nearest records that pass a search's filters. The store knows the filters, and the vectors do not."""
 
-from indexer.query.tree import Has
-from indexer.stores.conditions import narrowed
+from indexer.stores.conditions import among
 from indexer.stores.protocol import Filters
 from indexer.stores.reading import StoreReader
 from indexer.vectors.protocol import Vectors
@@ -24,7 +23,7 @@ def nearest(store: StoreReader, vectors: Vectors, vector: bytes, filters: Filter
     reach = round(_MARGIN * count * max(kept / passing, 1))
     while reach < min(passing / _LISTED_PER_CHECKED, vectors.most_nearest):
         near = vectors.nearest(vector, reach)
-        passed = set(store.ids(narrowed(filters, Has("id", tuple(near)))))
+        passed = set(store.ids(among(filters, near)))
         if len(passed) >= count or reach >= kept:
             return [id for id in near if id in passed][:count]
         reach *= _GROWTH

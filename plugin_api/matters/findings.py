@@ -69,6 +69,8 @@ def _renumbered(elements: Sequence[Element], entries: Entries) -> dict[int | Non
 def on_guessed_rows(entries: Entries) -> list[tuple[str, str]]:
     """Those that name only words which several rows have, and that the user has not changed since."""
     guessed = {key[1]: entries.row(key).revision for key in entries.keys_of("guessed_row")}
+    if not guessed:
+        return []
     changed = {(one.key[1], one.key[2]): one.revision for one in entries.since(0, KINDS)}
     return [cell for cell, revision in changed.items() if revision < guessed.get(cell[1], 0)]
 

@@ -24,7 +24,6 @@ _NOTES: dict[Read, str] = {
     "title only": "Not assessed: the record has only a title.",
     "another language": "Not assessed: the text is not in English.",
 }
-_NEAREST = ["among the nearest in meaning that the store has"]
 _ENGLISH_PARTS = "The text is not in English: only its English abstract or claims can be assessed."
 
 
@@ -89,8 +88,7 @@ class HitWriter:
             **dict(reference(record, candidate.read_from, candidate.art, english_parts=candidate.readable)),
             rank=rank,
             match=candidate.match,
-            reasons=[*self._found_by(candidate), *candidate.reasons]
-            or _NEAREST * ("embedding" in candidate.scores),
+            reasons=self._reasons(candidate),
             claim_number=candidate.claim.number if candidate.claim and self._subject.numbered else None,
             inventors=record.inventors,
             language=record.language or "en",
@@ -127,6 +125,12 @@ class HitWriter:
                 known[record.id] = Member(
                     id=best.id, published=best.published, art=found and found.label, art_note=note
                 )
+
+    def _reasons(self, candidate: Candidate) -> list[str]:
+        reasons = [*self._found_by(candidate), *candidate.reasons]
+        if not reasons and "embedding" in candidate.scores:
+            return ["among the nearest in meaning that the store has"]
+        return reasons
 
     def _found_by(self, candidate: Candidate) -> Iterator[str]:
         if self._request.query:

@@ -1,7 +1,6 @@
 """When a search may say that it found nothing close, and what it must say with that."""
 
-from indexer.query.tree import Has
-from indexer.stores.conditions import narrowed
+from indexer.stores.conditions import among
 from indexer.stores.protocol import Filters
 from plugin_api.search.candidate import Candidate
 from plugin_api.search.meaning import NEAR, Meanings
@@ -55,7 +54,7 @@ def _hidden(ranking: Ranking, meanings: Meanings) -> list[str]:
     best = list(map(Candidate.of, heads))
     cosines = meanings.cosines(about, best, embed=best)
     near = sorted((id for id in cosines if cosines[id] >= NEAR), key=lambda id: -cosines[id])
-    passing = search.store.ids(narrowed(search.filters, Has("id", tuple(near)))) if near else []
+    passing = search.store.ids(among(search.filters, near)) if near else []
     return [id for id in near if id not in passing][:_BEST_NAMED]
 
 

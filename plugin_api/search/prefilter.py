@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from indexer.errors import EmptyStoreError
 from indexer.prefilter import feedback
@@ -9,7 +10,7 @@ from indexer.prefilter.clues import BEST_MATCHES, Clues
 from indexer.prefilter.terms import Terms, claim_terms, keyword_terms
 from indexer.query.tree import Has, Node, Not
 from indexer.records.art import STRONGEST_FIRST, art
-from indexer.stores.conditions import READABLE, narrowed
+from indexer.stores.conditions import READABLE, among, narrowed
 from indexer.stores.protocol import Filters, Head, Matches
 from indexer.vectors.protocol import gist
 from plugin_api.context import admit
@@ -86,16 +87,16 @@ def by_clues(clues: Clues, known: Sequence[Candidate], found: Found, search: Sea
 def by_meaning(reading: Reading, known: Sequence[Candidate], found: Found, search: Search) -> list[Candidate]:
     """Further candidates, whose vectors are nearest to that of the claim. They may be in any language."""
     about = [*reading.about, *(map(gist, search.subject.liked) if search.subject.has_own_text else ())]
-    count = max(search.request.candidate_limit or 0, LEAST_NEAREST)
-    if search.request.candidates == "all":
-        count = search.store.count(search.filters)
+    passing = cache(partial(search.store.count, search.filters))
+    limit = search.request.candidate_limit
+    count = passing() if limit is None else max(limit, LEAST_NEAREST)
     if count > cost.FREE_CANDIDATES:
-        admit(cost.of_candidates(min(count, search.store.count(search.filters))))
+        admit(cost.of_candidates(min(count, passing())))
     seen = {record.id for candidate in known for record in candidate.records}
     new = tuple(id for id in reading.meanings.nearest(about, search.filters, count) if id not in seen)
     if not new:
         return []
-    heads = search.store.matches(found.terms, narrowed(search.filters, Has("id", new)), len(new)).heads
+    heads = search.store.matches(found.terms, among(search.filters, new), len(new)).heads
     # A record that has changed must not be found by its old vector.
     unchanged = reading.meanings.kept(list(map(Candidate.of, heads)))
     reading.meanings.unusable |= {head.record.id for head in heads} - unchanged.keys()
@@ -127,9 +128,9 @@ def _candidates(heads: Sequence[Head], terms: Terms | None, search: Search) -> l
     family_of = {member.id: family for family in families for member in family}
     # Each family is completed, so that it does not depend on how many matches were fetched.
     if absent := sorted(family_of.keys() - {candidate.id for candidate in candidates}):
-        among = narrowed(search.filters, Has("id", tuple(absent)))
+        relatives = among(search.filters, absent)
         candidates += _prior_art(
-            search.store.matches(terms, among, len(absent), search.engine_sort).heads, search
+            search.store.matches(terms, relatives, len(absent), search.engine_sort).heads, search
         )
     members = [replace(candidate, family=family_of.get(candidate.id, ())) for candidate in candidates]
     return one_per_family(members, keep_first=search.engine_sort != "relevance")

@@ -76,11 +76,13 @@ class Reading:
 
 def with_english_parts(candidates: Sequence[Candidate], reading: Reading) -> list[Candidate]:
     """A foreign record within the budget's reach is readable if its abstract or its claims are in English."""
+    if reading.language != "en":
+        return list(candidates)
     reach = len(candidates) if reading.exhaustive else max(reading.affordable, DEFAULT_CANDIDATES)
     foreign = [one.id for one in candidates[:reach] if one.pieces and not one.record.english]
     counts = {
         id: len(pieces)
-        for start in range(0, len(foreign) * (reading.language == "en"), BATCH)
+        for start in range(0, len(foreign), BATCH)
         for id, pieces in reading.texts.pieces(foreign[start : start + BATCH]).items()
     }
     return [

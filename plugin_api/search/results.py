@@ -31,7 +31,8 @@ class Results:
         codes += [facet.value for facet in (counted or {}).get("cpc", ())]
         codes += [code.removesuffix("/exact") for code in (*request.cpc, *request.ipc)]
         without_vector = ranking.meanings.without_vector if ranking.meanings else 0
-        note = nothing_close(ranking, self._filters_in_words(), without_vector)
+        in_words = self._filters_in_words()
+        note = nothing_close(ranking, in_words, without_vector)
         return SearchResult(
             matched=max(matches.total, len(ranking.order)),
             matched_more=matches.more,
@@ -42,7 +43,7 @@ class Results:
             budget=ranking.budget,
             model=ranking.model,
             query=str(filters.keywords) if filters.keywords else None,
-            filters=self._filters_in_words(),
+            filters=in_words,
             claim=subject.searched_claim(),
             claims=[shown for claim in subject.claims if (shown := subject.searched_claim(claim))],
             other_claims=list(subject.other_claims),

@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
 from statistics import fmean
 
 from indexer.prefilter.clues import Clues
@@ -33,15 +32,15 @@ def with_words_and_date(candidates: Sequence[Candidate], language: str) -> list[
     A document in another language than the claim's cannot share its words, which is no evidence against
     it. It gets the share that has the same rank, among those in the claim's language, as its cosine has.
     """
-    comparable = [one for one in candidates if not all(_only_by_meaning(one, language))]
+    foreign = {one.id: _only_by_meaning(one, language) for one in candidates}
+    comparable = [one for one in candidates if len(foreign[one.id]) < len(one.members)]
     best = max((one.lexical for one in comparable), default=0) or 1
     shares = {one.id: one.lexical / best for one in comparable}
     ranked_shares = [0, *sorted(shares.values())]
     ranked_cosines = sorted(one.signals.get("embedding", 0) for one in comparable)
 
     def signals(one: Candidate) -> Signals:
-        foreign = compress(one.members, _only_by_meaning(one, language))
-        ranks = [bisect_right(ranked_cosines, member.signals["embedding"]) for member in foreign]
+        ranks = [bisect_right(ranked_cosines, member.signals["embedding"]) for member in foreign[one.id]]
         return {
             "lexical": max(shares.get(one.id, 0), ranked_shares[max(ranks, default=0)]),
             "earlier_filed": all(
@@ -63,9 +62,9 @@ def with_clues(candidates: Sequence[Candidate], clues: Clues) -> list[Candidate]
     ]
 
 
-def _only_by_meaning(family: Candidate, language: str) -> list[bool]:
-    """For each member, whether it has a cosine and no text in this language."""
-    return ["embedding" in one.scores and not one.is_in(language) for one in family.members]
+def _only_by_meaning(family: Candidate, language: str) -> list[Candidate]:
+    """The members that have a cosine and no text in this language."""
+    return [one for one in family.members if "embedding" in one.scores and not one.is_in(language)]
 
 
 def _with_cosines(candidates: Sequence[Candidate], reading: Reading, embedded: int) -> list[Candidate]:

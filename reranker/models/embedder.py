@@ -25,8 +25,6 @@ class Embedder:
     def __init__(self, runtime: Runtime, tokens: int = TOKENS) -> None:
         self.runtime = runtime
         self.memo: Recent[Outputs] = Recent(REMEMBERED_TEXTS)
-        self.embedded = 0
-        """Texts that the network has read, remembered ones aside."""
         self._tokens = tokens
 
     @classmethod
@@ -40,7 +38,6 @@ class Embedder:
         for i, _, outputs in self.runtime.run(new, self._encode):
             known[new[i]] = outputs[0].copy()
             self.memo.put(digest(new[i]), known[new[i]])
-            self.embedded += 1
         return np.array([known[text] for text in texts])
 
     def similarities(self, text: str, texts: Sequence[str]) -> list[float]:
