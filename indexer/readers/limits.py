@@ -22,6 +22,14 @@ PDF_PAGES = 10_000
 WORD_MARKUP = 100 * MB
 """The XML of a Word file, unpacked. A thousand pages have about 20 MB."""
 
+PARSING_MEMORY = 1500 * MB
+PARSING_SECONDS = 120
+"""For the process that parses one PDF or Word file."""
+
+
+def needs_more(limit: str) -> str:
+    return f"reading it takes more than the limit of {limit}. Split it, or save it again."
+
 
 def too_large() -> str:
     return f"it is larger than the limit of {DOCUMENT // MB} MB for one document."
