@@ -2,6 +2,7 @@
 
 import re
 from io import BytesIO, TextIOWrapper
+from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from indexer.errors import InputError, ReadError
@@ -20,6 +21,11 @@ _BEFORE_NUMBER = re.compile(
 )
 
 
+class ClaimFileText(NamedTuple):
+    text: str
+    warnings: list[str]
+
+
 def decode(data: bytes, name: str) -> str:
     _check_size(data, name)
     if data.startswith((*_WORKBOOKS, b"%PDF", b"{\\rtf")):
@@ -27,7 +33,7 @@ def decode(data: bytes, name: str) -> str:
     return TextIOWrapper(BytesIO(data), detect_encoding(data), "replace").read()
 
 
-def claim_text(data: bytes, name: str) -> str:
+def claim_text(data: bytes, name: str) -> ClaimFileText:
     """The text of a plain text, PDF or Word file, with the lines that it has there."""
     _check_size(data, name)
     try:
@@ -35,16 +41,16 @@ def claim_text(data: bytes, name: str) -> str:
             pages, scanned = read_pdf(data)
             if scanned:  # Part of the claim may stand there.
                 raise ReadError(f"page {scanned[0]} is only a picture. Add its text by OCR, or leave it out.")
-            return "\n".join(pages)
+            return ClaimFileText("\n".join(pages), [])
         if data.startswith(_ZIP) and is_zipfile(file := BytesIO(data)) and is_word(ZipFile(file)):
-            return "\n".join(read_word(file))
+            return ClaimFileText("\n".join(read_word(file)), [])
         if data.startswith(_COMPOUND):
             refuse_old_or_encrypted(data)
     except (ReadError, BadZipFile) as error:
         raise InputError(f"{name}: {error}") from None
     if data.startswith((_ZIP, _COMPOUND, b"{\\rtf")):
         raise InputError(f"{name} is not plain text, PDF or docx. Save it as one of these.")
-    return decode(data, name)
+    return ClaimFileText(decode(data, name), [])
 
 
 def split_numbers(text: str) -> list[str]:

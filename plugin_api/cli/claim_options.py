@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from indexer.errors import InputError
+from plugin_api.cli.output import warn
 from plugin_api.typed_files import MAX_BYTES, claim_text
 from reranker.ranking.scores import Score
 
@@ -74,4 +75,6 @@ def number_or_all(text: str | None, option: str) -> int | Literal["all"] | None:
 
 def read_text(file: Path) -> str:
     with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
-        return claim_text(stream.read(MAX_BYTES + 1), str(file))
+        text, warnings = claim_text(stream.read(MAX_BYTES + 1), str(file))
+    warn(f"{file}: {warning}" for warning in warnings)
+    return text

@@ -18,9 +18,11 @@ class ClaimFile(Request):
 
 class ClaimText(Model):
     text: str
+    warnings: Annotated[list[str], Field(description="What could not be read, or was left out.")]
 
 
 @router.post("/v1/claim-text", tags=["search"])
 def read_claim_file(body: ClaimFile) -> ClaimText:
     """The text of a file with claims or a disclosure. It is read in memory, and nothing is stored."""
-    return ClaimText(text=claim_text(body.file, body.name))
+    text, warnings = claim_text(body.file, body.name)
+    return ClaimText(text=text, warnings=warnings)

@@ -68,11 +68,11 @@ def test_word_file_is_read_with_its_tables_and_changes_and_without_its_dates(tmp
 )
 def test_claims_get_the_numbers_that_word_shows(how):
     claims = [f"<w:p><w:pPr>{how}</w:pPr><w:r><w:t>{text}</w:t></w:r></w:p>" for text in ("A pot.", "A lid.")]
-    assert claim_text(word("Claims", *claims), "a.docx") == "Claims\n1. A pot.\n2. A lid."
+    assert claim_text(word("Claims", *claims), "a.docx").text == "Claims\n1. A pot.\n2. A lid."
 
 
 def test_claim_file_as_pdf_keeps_its_lines():
-    assert claim_text(pdf(["1. A pot."], ["2. A lid."]), "a.pdf") == "1. A pot.\n2. A lid."
+    assert claim_text(pdf(["1. A pot."], ["2. A lid."]), "a.pdf").text == "1. A pot.\n2. A lid."
 
 
 def test_claim_file_with_a_scanned_page_is_refused_and_not_read_in_part():

@@ -21,7 +21,7 @@ def upload(storeless_url):
     ids=["pdf", "word", "text"],
 )
 def test_claim_file_comes_back_as_text_without_a_store(upload, content):
-    assert upload(content).json() == {"text": "1. A pot."}
+    assert upload(content).json() == {"text": "1. A pot.", "warnings": []}
 
 
 def test_scan_is_refused_by_name(upload):
