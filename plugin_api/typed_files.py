@@ -10,6 +10,7 @@ from indexer.readers.containers.streams import detect_encoding
 from indexer.readers.documents.pdf import is_pdf, read_pdf
 from indexer.readers.documents.word import is_word, read_word, refuse_old_or_encrypted
 from indexer.records.numbers import canonical_id, parse_id
+from plugin_api.context import check
 
 MAX_BYTES = 50 << 20
 _WORKBOOKS = _ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # Word's files start the same way
@@ -43,7 +44,7 @@ def claim_text(data: bytes, name: str) -> ClaimFileText:
                 raise ReadError(f"page {scanned[0]} is only a picture. Add its text by OCR, or leave it out.")
             return ClaimFileText("\n".join(pages), [])
         if data.startswith(_ZIP) and is_zipfile(file := BytesIO(data)) and is_word(ZipFile(file)):
-            return ClaimFileText("\n".join(read_word(file)), [])
+            return ClaimFileText("\n".join(read_word(file, check)), [])
         if data.startswith(_COMPOUND):
             refuse_old_or_encrypted(data)
     except (ReadError, BadZipFile) as error:

@@ -19,8 +19,8 @@ WORKBOOK_CELLS = 50_000_000
 """The empty ones included."""
 
 PDF_PAGES = 10_000
-WORD_MARKUP = 100 * MB
-"""The XML of a Word file, unpacked. A thousand pages have about 20 MB."""
+WORD_FILE = 500 * MB
+"""With its pictures."""
 
 PARSING_MEMORY = 1500 * MB
 PARSING_SECONDS = 120

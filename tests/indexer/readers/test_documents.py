@@ -105,7 +105,7 @@ def test_unreadable_file_is_refused_by_name_as_a_document_and_as_a_claim(tmp_pat
     [
         ("PDF_PAGES", PAPER),
         ("DOCUMENT", PAPER),
-        ("WORD_MARKUP", word("A lid.")),
+        ("WORD_FILE", word("A lid.")),
         ("IN_MEMORY", b"%PDF-1.4 <</Filter/FlateDecode>>stream\n" + zlib.compress(bytes(9000))),
     ],
     ids=["pages", "size", "markup", "unpacked"],

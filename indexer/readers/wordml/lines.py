@@ -1,0 +1,67 @@
+"""A paragraph as it is gathered from its runs, and its text."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from indexer.readers.notation import GAP, joined, lowered, raised
+from indexer.readers.wordml.parts import Element
+from indexer.readers.wordml.styles import PLAIN, Look
+
+_SCRIPT_HEIGHT = 3
+"""In half points. Programs that convert from PDF move text by less, to line it up."""
+_SCRIPT_LENGTH = 20
+_DEGREE = re.compile(rf"(?:(?<=\d)|(?<=\d ))\^o{GAP}|(?:\^[oO0]{GAP}|⁰)(?= ?[CF]\b)")
+
+
+@dataclass
+class Stretch:
+    text: str
+    look: Look = PLAIN
+    cites: str = ""
+    """The bookmark of the paragraph whose list number it repeats."""
+
+
+@dataclass
+class Line:
+    paragraph: Element | None = None
+    """The one that gives it its number. Several make one line where the marks between them are deleted."""
+    label: str = ""
+    stretches: list[Stretch] = field(default_factory=list)
+    bookmarks: list[str] = field(default_factory=list)
+    floating: list[Element] = field(default_factory=list)
+    """The text boxes and pictures that are anchored in it, and follow it."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(stretch.text.strip() for stretch in self.stretches)
+
+    def text(self, labels: dict[str, str]) -> str:
+        """`labels` has the list number at each bookmark."""
+        baseline = min((s.look.height for s in self.stretches if s.text.strip()), key=abs, default=0)
+        parts = [f"{self.label} "]
+        for script, group in groupby(self.stretches, lambda stretch: _script(stretch.look, baseline)):
+            text = "".join(_renumbered(stretch, labels) for stretch in group)
+            if script in ("superscript", "subscript") and len(core := text.strip()) <= _SCRIPT_LENGTH:
+                before = parts[-1] if text.startswith(core) else ""
+                text = text.replace(core, raised(core, before) if script == "superscript" else lowered(core))
+            parts.append(text)
+        # People raise an o or a 0 for the sign of degrees.
+        text = joined(_DEGREE.sub("°", "".join(parts)))
+        return "\n".join(re.sub(" {2,}", " ", line).strip() for line in text.split("\n") if line.strip())
+
+
+def _script(look: Look, baseline: float) -> str:
+    if look.script == "baseline" and abs(look.height - baseline) >= _SCRIPT_HEIGHT:
+        return "superscript" if look.height > baseline else "subscript"
+    return look.script
+
+
+def _renumbered(stretch: Stretch, labels: dict[str, str]) -> str:
+    """The file has the number that a cited claim had when its fields were last updated."""
+    if not (label := labels.get(stretch.cites)):
+        return stretch.text
+    now = re.findall(r"\d+", label)
+    if len(now) == len(re.findall(r"\d+", stretch.text)) == 1:
+        return re.sub(r"\d+", now[0], stretch.text)
+    return stretch.text or label.rstrip(".")
