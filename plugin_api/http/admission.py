@@ -34,7 +34,7 @@ class Ticket:
 
 class Admission:
     def __init__(self, deadline: float, clock: Callable[[], float] = time.monotonic) -> None:
-        self._deadline = deadline
+        self.deadline = deadline
         self._clock = clock
         self._lock = threading.Lock()
         self._running: list[Ticket] = []
@@ -46,10 +46,10 @@ class Admission:
 
     def check_possible(self, idle_cost: float) -> None:
         """Clients retry a 429, so work that no wait would help gets another status."""
-        if idle_cost > self._deadline:
+        if idle_cost > self.deadline:
             raise HTTPException(
                 422,
-                f"This request needs about {idle_cost:.0f} s, over the limit of {self._deadline:g} s. "
+                f"This request needs about {idle_cost:.0f} s, over the limit of {self.deadline:g} s. "
                 "Lower the budget, send less text, narrow the keywords, "
                 "or ask for an exhaustive search and wait for it.",
             )
@@ -62,20 +62,20 @@ class Admission:
         """An exhaustive request has no deadline of its own, but may not make another miss theirs."""
         with self._lock:
             now = self._advance()
-            ticket = Ticket(cost, math.inf if exhaustive else arrived + self._deadline, route)
-            if (cost > self._deadline and not exhaustive) or (self._running and not self._fits(ticket, now)):
+            ticket = Ticket(cost, math.inf if exhaustive else arrived + self.deadline, route)
+            if (cost > self.deadline and not exhaustive) or (self._running and not self._fits(ticket, now)):
                 wait = min(
                     (self._ends_in(other, self._running) for other in self._running), default=RETURN_SECONDS
                 )
                 if (
                     not exhaustive
-                    and cost <= self._deadline
+                    and cost <= self.deadline
                     and all(other.route != route for other in self._running)
                 ):
-                    self._kept[route] = cost, now + min(wait, self._deadline) + RETURN_SECONDS
+                    self._kept[route] = cost, now + min(wait, self.deadline) + RETURN_SECONDS
                 raise HTTPException(
                     429,
-                    f"The server is busy: with this request, work would end later than {self._deadline:g} s.",
+                    f"The server is busy: with this request, work would end later than {self.deadline:g} s.",
                     {"Retry-After": str(min(math.ceil(wait), 60) or 1)},
                 )
             if (
@@ -104,9 +104,9 @@ class Admission:
         # A route that waits itself gives way to no other, or two could each wait for the other.
         waiting = {route: cost for route, (cost, until) in self._kept.items() if now < until}
         others = {} if ticket.route in waiting else waiting
-        expected = [Ticket(cost, now + self._deadline, route) for route, cost in others.items()]
+        expected = [Ticket(cost, now + self.deadline, route) for route, cost in others.items()]
         together = [*self._running, *expected, ticket]
-        long = [t for t in together if t.cost > self._deadline]
+        long = [t for t in together if t.cost > self.deadline]
         return len(long) <= MAX_LONG_REQUESTS and all(
             now + self._ends_in(t, together) <= t.due for t in together
         )

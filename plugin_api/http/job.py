@@ -4,10 +4,10 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 from anyio import to_thread
-from fastapi import Request
+from fastapi import Depends, Request
 from starlette.exceptions import HTTPException
 
 from indexer.memory import hand_back
@@ -51,14 +51,19 @@ class Job(Context):
             if not self.caller_waits:
                 self._admission.check_possible(self._pairs * min(lately, self._readiness.idle_pair_seconds))
             if pairs:
-                ticket = self._admission.admit(
-                    pairs * lately, self._arrived, self._route, exhaustive=self.caller_waits
-                )
-                self._step.callback(self._admission.release, ticket)
+                self._take_ticket(pairs * lately)
         except HTTPException:
             if not self._admission.running:
                 self._readiness.retime()
             raise
+
+    def admit_seconds(self, seconds: float) -> None:
+        """For work that needs no model. An idle server always takes it."""
+        self._take_ticket(min(seconds, self._admission.deadline))
+
+    def _take_ticket(self, cost: float) -> None:
+        ticket = self._admission.admit(cost, self._arrived, self._route, exhaustive=self.caller_waits)
+        self._step.callback(self._admission.release, ticket)
 
     def end(self) -> None:
         self.cancelled.set()
@@ -67,10 +72,8 @@ class Job(Context):
             asyncio.get_running_loop().run_in_executor(None, hand_back)
 
 
-async def job_of(request: Request) -> AsyncIterator[Job]:
+async def job_without_model(request: Request) -> AsyncIterator[Job]:
     """For a route whose body has been read. The job lasts until the reply's last byte is sent."""
-    if not request.app.state.readiness.warm:
-        raise HTTPException(503, "The model is still loading.", problems.RETRY_SOON)
     job = Job(request)
 
     async def cancel_on_disconnect() -> None:
@@ -84,3 +87,9 @@ async def job_of(request: Request) -> AsyncIterator[Job]:
     finally:
         watching.cancel()
         job.end()
+
+
+async def job_of(request: Request, job: Annotated[Job, Depends(job_without_model)]) -> Job:
+    if not request.app.state.readiness.warm:
+        raise HTTPException(503, "The model is still loading.", problems.RETRY_SOON)
+    return job
