@@ -11,6 +11,7 @@ from indexer.readers import limits
 from indexer.readers.containers.streams import lines
 from indexer.readers.entry import FileEntry, ItemFields
 from indexer.records.numbers import application_key, publication_id, us_application
+from indexer.records.pictures import PICTURE
 
 _SECTIONS = frozenset(
     re.findall(
@@ -21,6 +22,7 @@ _SECTIONS = frozenset(
 _PARENTS = {"1": "continuation", "2": "continuation-in-part", "3": "substitution", "4": "division"}
 _OLD_COUNTRIES = {"DT": "DE", "JA": "JP", "UK": "GB", "SW": "SE", "OE": "AT", "SF": "FI"}
 _SPELLED_OUT = re.compile(r"(?:(?<=\d)(\.sup\.)|\.([A-Za-z+-]{2,7})\.)")
+_PICTURE = re.compile(r"##[A-Z]{3}\d+##")  # a structure, an equation or a table: ##STR1##
 _SYMBOLS = {
     unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda"): letter
     for letter in "αβγδεζηθικλμνξοπρστυφχψω"
@@ -44,7 +46,7 @@ class _FieldGroup:
 
     def texts(self) -> Iterator[tuple[str, str]]:
         for tag, parts in self.fields:
-            yield tag, _SPELLED_OUT.sub(_symbol, " ".join(" ".join(parts).split()))
+            yield tag, _PICTURE.sub(PICTURE, _SPELLED_OUT.sub(_symbol, " ".join(" ".join(parts).split())))
 
     def __getitem__(self, wanted: str) -> str:
         return next((text for tag, text in self.texts() if tag == wanted), "")

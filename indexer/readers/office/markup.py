@@ -9,6 +9,8 @@ from lxml import etree
 
 from indexer.claims.splitting import numbered
 from indexer.errors import ReadError
+from indexer.readers.office.mathml import equation
+from indexer.records.pictures import PICTURE
 
 XmlElement = etree._Element
 
@@ -19,6 +21,13 @@ _SPACED = _PARAGRAPHS | _CLAIM_LINES | {
     "CWU", "lvl", "list-item",
 }  # fmt: skip
 _RAISED = frozenset({"sup", "superscript", "SP"})
+_PICTURES = ("img", "image", "EMI", "custom-character", "CUSTOM-CHARACTER")
+# A formula, structure or table may come as text, as a picture, as both, or as the name of another file.
+_FIGURES = frozenset({
+    "maths", "chemistry", "tables", "math-cwu", "chemistry-cwu", "table-cwu", "MATH-US", "CHEM-US",
+    "TABLE-US",
+})  # fmt: skip
+_FIGURE_TEXTS = ("{*}math", "{*}table", "TABLE")
 
 # ISO 8879's Greek letters, &agr; to &OHgr;, which HTML does not have, and the USPTO's own names.
 _GREEK = "a b g d e z ee th i k l m n x o p r sf s t u ph kh ps oh"
@@ -115,6 +124,10 @@ def paragraphs(element: XmlElement | None, *, printed: bool = True) -> list[dict
 
 
 def abstract_of(element: XmlElement | None) -> str:
+    """Without the drawing that is printed beside it."""
+    for picture in () if element is None else element.iter("img"):
+        if picture.get("img-content") in ("drawing", "ad"):
+            picture.tag = "br"
     texts = [str(paragraph["text"]) for paragraph in paragraphs(element)]
     return "\n".join(text for text in texts if not re.fullmatch("abstract( of the disclosure)?", text, re.I))
 
@@ -149,22 +162,38 @@ def texts_of(root: XmlElement, *, printed: bool = True) -> dict[str, Any]:
 
 def in_english(elements: Iterable[XmlElement]) -> XmlElement | None:
     """The first in English, or else the first."""
-    found = [element for element in elements if any(map(str.strip, map(str, element.itertext())))]
+    found = list(filter(_has_text, elements))
     return next((e for e in found if e.get("lang", "").lower() == "en"), found[0] if found else None)
 
 
 def _walk(root: XmlElement) -> Iterator[str | XmlElement]:
     """Text in reading order, with each element that parts words at its start and again at its end."""
     last = ""
-    for event, element in etree.iterwalk(root, events=("start", "end")):
-        if element.tag in _SPACED:
+    written_out: set[XmlElement] = set()  # the figures whose pictures only repeat their text
+    walk: Any = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        if (tag := element.tag) in _SPACED:
             yield element
             yield " "
         if event == "end":
             text = None if element is root else element.tail
+        elif tag == "math" or tag.endswith("}math"):
+            text = equation(element)
+            walk.skip_subtree()
+        elif tag in _PICTURES and element.getparent() not in written_out:
+            text = f" {PICTURE} {element.text or ''}"
+        elif tag in _FIGURES:
+            if any(map(_has_text, element.iter(*_FIGURE_TEXTS))):
+                written_out.add(element)
+            is_empty = next(element.iter(*_PICTURES), None) is None and not _has_text(element)
+            text = f" {PICTURE} " if is_empty else element.text
         else:
-            if element.tag in _RAISED and last[-1:].isdigit() and re.match(r"[-−–+]?\d", raw_text(element)):
+            if tag in _RAISED and last[-1:].isdigit() and re.match(r"[-−–+]?\d", raw_text(element)):
                 yield "^"  # or ten cubed would read 103
             text = element.text
         if text:
             yield (last := text)
+
+
+def _has_text(element: XmlElement) -> bool:
+    return any(map(str.strip, map(str, element.itertext())))

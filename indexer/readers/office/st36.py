@@ -17,11 +17,17 @@ _CITED_BY = {
 
 
 def read(root: XmlElement, entry: FileEntry) -> dict[str, Any]:
-    front = next((child for child in root if "bibliographic-data" in child.tag), None)
-    reference = None if front is None else front.find("publication-reference")
-    id = "" if reference is None else _publication(reference) or root.get("ucid", "")
-    if front is None or not id:
+    front = next((child for child in root if "bibliographic-data" in child.tag), root)
+    reference = front.find("publication-reference")
+    number = root.get("doc-number") or root.get("docnumber", "")
+    id = (
+        _publication(reference)
+        or root.get("ucid")
+        or publication_id(root.get("country", ""), number, root.get("kind", ""))
+    )
+    if not id:
         raise ReadError("it has no publication number.")
+    published = text_of(reference, ".//date") or root.get("date-publ") or root.get("date", "")
     earlier = [
         *front.iterfind("*/related-publication"),
         *front.iterfind("*/correction/document-corrected"),
@@ -34,7 +40,7 @@ def read(root: XmlElement, entry: FileEntry) -> dict[str, Any]:
         "title": text_of(in_english(front.iter("invention-title"))),
         # US grants are cited by column and line, and do not print the numbers that their XML has.
         **texts_of(root, printed=not (id[:2] == "US" and _is_grant(root, id))),
-        "published": entry.day(text_of(reference, ".//date") or root.get("date", "")),
+        "published": entry.day(published),
         "filed": entry.day(text_of(front, "application-reference//date")),
         "application": _application(front.find("application-reference")),
         "related": list(_related(front, entry)),

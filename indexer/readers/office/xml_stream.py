@@ -28,7 +28,7 @@ _MARK = re.compile(
     rf"|(?P<end>/?)(?:\w{{1,20}}:)?(?P<root>{'|'.join([*_READERS, *_LISTINGS])})(?:\s*>|\s))"
 )
 _NO_TEXT = re.compile(r"<!--.*?(?:-->|\Z)|<[^<>]*>|<!DOCTYPE[^<>]*|\]\s*>|[\s\ufeff\x00\x1a]+", re.DOTALL)
-_NUMBER = re.compile(r'file="([A-Z]{2}\w+)-\d{8}|ucid="([\w-]+)"|country="(\w\w)"\s+doc-number="(\w+)"')
+_NUMBER = re.compile(r'file="([A-Z]{2}\w+)-\d{8}|ucid="([\w-]+)"|country="(\w\w)"\s+doc-?number="(\w+)"')
 _KIND = re.compile(r'<kind>(\w+)|kind="(\w+)"')
 
 

@@ -7,6 +7,8 @@ import pytest
 from indexer.claims.sets import independent_claims
 from indexer.readers import limits
 from indexer.records.patent import Patent
+from indexer.records.pictures import PICTURE
+from indexer.words import words
 from tests.fixtures.loading import document_id, entries, european, grant, read_path, records
 
 
@@ -305,3 +307,45 @@ def test_text_analytics_fragment_is_read_bare_or_quoted_and_a_stray_line_is_name
 def test_stray_bracket_costs_no_document_and_stays_in_the_text(text):
     [patent] = records(grant(text=f"{text} <b>holds</b><br/>"))
     assert patent.description[0].text == f"{text} holds"
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ('<chemistry><chem file="a.cdx"/><img file="a.tif"/></chemistry>', PICTURE),
+        ('<chemistry><chem file="a.cdx"/></chemistry>', PICTURE),
+        ("<maths><math/><img/></maths>", PICTURE),
+        ("<tables><img/></tables>", PICTURE),
+        (
+            "<tables><table><row><entry>Dye</entry><entry><img/></entry></row></table><img/></tables>",
+            f"Dye {PICTURE}",
+        ),
+        ("<CWU><CHEM-US><CHEMMOL/><EMI/></CHEM-US></CWU>", PICTURE),
+        ("<chemistry-cwu><chemistry><image/></chemistry></chemistry-cwu>", PICTURE),
+        ("<maths><math><mfrac><mn>1</mn><mn>2</mn></mfrac><mi>m</mi></math><img/></maths>", "1/2 m"),
+        ("<math><msqrt><msup><mn>10</mn><mn>3</mn></msup><mo>+</mo><mi>a</mi></msqrt></math>", "√(10^3+a)"),
+        ("<math><msub><mi>x</mi><mrow><mi>n</mi><mo>+</mo><mn>1</mn></mrow></msub></math>", "x_(n+1)"),
+    ],
+)
+def test_formula_keeps_its_structure_or_leaves_the_marker(markup, text):
+    [patent] = records(grant(text=f"It is{markup}where"))
+    assert patent.description[0].text == f"It is {text} where"
+
+
+def test_drawing_beside_an_abstract_leaves_no_marker():
+    body = '<abstract lang="en"><p>A pot.<img img-content="drawing"/></p></abstract>'
+    assert records(european(body=body))[0].abstract == "A pot."
+
+
+def test_structure_in_a_green_book_leaves_a_marker_that_is_not_the_word_picture(data):
+    [patent] = read_path(data / "formats" / "uspto-aps" / "pftaps057006474.txt")
+    assert PICTURE in patent.claims[0]
+    assert "picture" not in words(patent.claims[0])
+
+
+def test_st36_document_may_have_its_number_and_date_on_the_root():
+    [patent] = records(
+        '<patent-document country="WO" docnumber="2006900002" kind="A1" date-publ="20060105">'
+        "<description><p>A stool.</p></description></patent-document>"
+    )
+    assert (patent.id, str(patent.published)) == ("WO2006900002A1", "2006-01-05")
