@@ -9,13 +9,15 @@ from indexer.errors import InputError, ReadError
 from indexer.readers.containers.streams import detect_encoding
 from indexer.readers.documents.pdf import is_pdf, read_pdf
 from indexer.readers.documents.word import is_word, read_word, refuse_old_or_encrypted
-from indexer.records.numbers import canonical_id, parse_id
+from indexer.records.numbers import canonical_id, parse_id, usual_id
 from plugin_api.context import check
 
 MAX_BYTES = 50 << 20
 _WORKBOOKS = _ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # Word's files start the same way
 # A comma before three digits is inside a number: US 7,654,321.
-_BETWEEN = re.compile(r"[\n\r\t;|]|,(?!\d{3}(?!\d))")
+_BETWEEN = re.compile(r"[\n\r\t;|、；]|,(?!\d{3}(?!\d))")
+# J-PlatPat writes a number with commas: JP,11-088002,A.
+_WITH_COMMAS = re.compile(r"\b([A-Z]{2}), ?((?:[HS]|WO)?\d[\d/-]{3,14})(?:, ?([A-Z]\d?)(?![\w-]| ?\d))?")
 _BEFORE_NUMBER = re.compile(
     r" (?:OR )?(?=(?!RE|PP|OR)[A-Z]{2}[ /-]?[A-Z]{0,2}\d)|(?<=\d) (?:OR )?(?=\d\d?,\d{3},\d{3}|20\d\d/\d{7})",
     re.IGNORECASE,
@@ -56,7 +58,7 @@ def claim_text(data: bytes, name: str) -> ClaimFileText:
 
 def split_numbers(text: str) -> list[str]:
     """The ids in a typed list. One that is no patent number, such as a paper's, is kept whole."""
-    ids = []
+    ids, text = [], _WITH_COMMAS.sub(r"\1 \2 \3", text)
     for entry in filter(None, (part.strip().strip("\"'") for part in _BETWEEN.split(text))):
         parts = _BEFORE_NUMBER.split(" ".join(entry.split()))
         ids += parts if not parse_id(entry) and all(map(parse_id, parts)) else [entry]
@@ -71,14 +73,14 @@ def numbers_in(data: bytes, name: str) -> list[str]:
 
     _check_size(data, name)
     ids = [] if data.startswith(_WORKBOOKS) else split_numbers(decode(data, name))
-    if not (ids and all(map(parse_id, ids))):
+    if not (ids and all(parse_id(usual_id(id)) for id in ids)):
         entries = list(read_stream(BytesIO(data), name, ReadOptions(ids_only=True)))
         rows = [entry for entry in entries if entry.place != name and not entry.skipped]
         if unread := next((row for row in rows if not row.id), None):
             raise InputError(f"{unread.place}: {unread.reason}")
         # What is no table, with rows or without, is a list that also names papers.
         if rows or any(entry.skipped for entry in entries):
-            ids = [row.id for row in rows if row.id]
+            ids = [row.long_id or row.id for row in rows if row.id]
     if not ids:
         raise InputError(f"{name} has no numbers. Head their column “Publication number”.")
     return list(dict.fromkeys(ids))

@@ -72,16 +72,27 @@ class ImportBatch:
 
     def _match_stored(self) -> None:
         patents = [(entry, entry.patent) for entry in self._entries if entry.patent]
-        known = self._store.resolve(list({without_kind(p.id) for _, p in patents})) if patents else {}
+        numbers = {without_kind(p.id) for _, p in patents} | {e.long_id for e, _ in patents if e.long_id}
+        known = self._store.resolve(list(numbers)) if patents else {}
         for start in range(0, len(patents), _READ_AT_ONCE):
             some = [
                 (entry, p, known.get(without_kind(p.id), []))
                 for entry, p in patents[start : start + _READ_AT_ONCE]
             ]
             wanted = {id for _, patent, ids in some for id in ids if _needs_a_look(patent, id)}
+            wanted |= {e.long_id for e, _, _ in some if e.long_id and e.long_id in known.get(e.long_id, ())}
             found = self._store.get(sorted(wanted)) if wanted else {}
             for entry, patent, ids in some:
-                self._match(entry, patent, ids, {id: found[id].patent for id in ids if id in found})
+                if entry.long_id in found and (has_text(patent) or not self._replace):
+                    self._take_over(entry, patent, found[entry.long_id].patent)
+                else:
+                    self._match(entry, patent, ids, {id: found[id].patent for id in ids if id in found})
+
+    def _take_over(self, entry: FileEntry, patent: Patent, stored: Patent) -> None:
+        """Merge the stored record into the new one, whose id is the better."""
+        entry.patent = self._merge(stored, patent, entry).model_copy(update={"id": patent.id})
+        self._renamed[patent.id] = stored.id
+        self._overruled.discard(id(entry))
 
     def _match(self, entry: FileEntry, patent: Patent, ids: list[str], stored: dict[str, Patent]) -> None:
         """Point the entry at the stored record that it is, or refuse it. `ids` are those of its number."""
@@ -90,9 +101,7 @@ class ImportBatch:
         if not has_text(patent) and self._replace:
             entry.refuse("it has no title, abstract, claims or description to replace a record with.")
         elif len(twins) == 1 and len(twins[0].id) < len(patent.id):
-            entry.patent = self._merge(twins[0], patent, entry).model_copy(update={"id": patent.id})
-            self._renamed[patent.id] = twins[0].id
-            self._overruled.discard(id(entry))
+            self._take_over(entry, patent, twins[0])
         elif len(twins) == 1 and patent.id not in ids:
             entry.patent = patent.model_copy(update={"id": twins[0].id})
         elif not has_text(patent) and patent.id not in ids:

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from indexer.errors import InputError, describe_invalid
 from indexer.records.classes import office_class
 from indexer.records.dates import parse_date, partial_date
-from indexer.records.numbers import canonical_id, us_application
+from indexer.records.numbers import canonical_id, us_application, usual_id
 from indexer.records.patent import LesserSource, Paragraph, Patent
 from indexer.records.placeholders import is_no_text
 
@@ -28,12 +28,14 @@ class FileEntry:
     reason: str = ""
     """Why there is no record."""
     skipped: bool = False
-    """What stands here is no document, so nothing is missing."""
+    """Nothing is missing if it gives no record: what stands here is no document, or one without any text."""
     warnings: list[str] = field(default_factory=list)
     encoding: str | None = None
     """What its bytes were read as, unless that is Unicode."""
     cut: bool = False
     """Its text is known to stop early."""
+    long_id: str | None = None
+    """The id as the file spells it, where that is not the usual way. A store may have the record under it."""
     unparsed: "Unparsed | None" = None
     """Only under `ReadOptions.unparsed`, until `parse` is called."""
 
@@ -63,6 +65,8 @@ class FileEntry:
         }
         try:
             self.patent = Patent.model_validate(fields)
+            if (usual := usual_id(self.patent.id)) != self.patent.id:
+                self.long_id, self.patent.id = self.patent.id, usual
             self.id = self.patent.id
             if source:
                 self.patent.mark_source(source)

@@ -40,6 +40,16 @@ _JAPANESE_KINDS = {
 _JAPANESE = re.compile(
     rf"(?:JP ?)?({'|'.join(_JAPANESE_KINDS)}) ?第? ?([平昭HS]?)[成和]? ?([\d ,-]+)号?(?:公報)?"
 )
+# The longer spellings of some search sites, each with the usual one.
+_LONG_SPELLINGS = {
+    r"JP0{3}(\d{7})([A-Z]\d?)?": r"JP\1\2",
+    r"KR(?!19[89]\d001)(\d{7})0000([BY]\d?)": r"KR\1\2",  # but not number 10000 of a year
+    r"再公?表(?:特許)?(?:WO)?(?:19)?([7-9]\d)[/-](\d{5,6})号?": r"JP WO19\1/\2 A1",
+    r"再公?表(?:特許)?(?:WO)?(?:20)?([0-6]\d)[/-](\d{5,6})号?": r"JP WO20\1/\2 A1",
+    r"国際公開第?(?:WO)?(\d\d(?:\d\d)?/\d{5,6})号?": r"WO\1",
+    r"実全([平昭]\d\d?-\d{1,6})": r"実開\1",
+    r"([特実][開表公許][^(]+)\([PU]\d[\d-]*[A-Z]?\)": r"\1",
+}
 _US_SERIES_STARTS = ("1935", "1948", "1960", "1970", "1979", "1987", "1993", "1998", "2001-12")  # of 02 to 10
 _PCT = re.compile(r"(?:[A-Z]{2} ?)??PCT[ /-]?([A-Z]{2})[ /-]?(\d{4}(?=[ /-]?\d{5})|\d\d)[ /-]?(\d{1,6})")
 
@@ -69,6 +79,19 @@ def canonical_id(text: str) -> str:
     """Country, number and kind without spaces. An id that is no patent number is kept as given."""
     number = parse_id(text)
     return "".join(number) if number else text.strip()
+
+
+def usual_id(text: str) -> str:
+    """Like `canonical_id`, but also for the longer spellings, such as JP0004555002B2 or 再表2019/900002.
+
+    A store may hold a record under one of those, so `canonical_id` has to leave them as they are.
+    """
+    id = canonical_id(text)
+    packed = unicodedata.normalize("NFKC", id[:_LONGEST]).translate(_DASHES).replace(" ", "")
+    for spelling, usual in _LONG_SPELLINGS.items():
+        if found := re.fullmatch(spelling, packed):
+            return canonical_id(found.expand(usual))
+    return id
 
 
 def without_kind(id: str) -> str:
@@ -106,7 +129,7 @@ def _meanings(typed: str) -> list[str]:
     bare = len(id) <= _LONGEST and re.fullmatch(
         r"(?:\d[ ./-]?){7,11}(?:[A-Z]\d?)?|(?:D|PP)\d{4,7}", _tidy(id)
     )
-    return [id, canonical_id(f"US {_tidy(id)}")] if bare else [id]
+    return [id, canonical_id(f"US {_tidy(id)}")] if bare else list(dict.fromkeys([id, usual_id(id)]))
 
 
 def publication_id(office: str, number: str, kind: str = "") -> str:
@@ -140,6 +163,7 @@ def application_key(text: str, office: str = "") -> str:
         return f"PCT/{found[2]}{found[1]}/{found[3].zfill(6)}"
     if found := re.fullmatch(r"(?:WO ?)?([A-Z]{2}) ?(\d{4}(?=\d{6})|\d\d)(\d{5,6}) ?W", text):
         return f"PCT/{found[1]}{_year(found[2])}/{found[3].zfill(6)}"
+    text = re.sub(r"^特願 ?(?=(?:19|20)\d\d-)", "JP", text)
     if text[:2] in OFFICES:
         office, text = text[:2], text[2:].strip(" -")
     elif not office and re.fullmatch(r"\d\d/\d{3},?\d{3}", text):

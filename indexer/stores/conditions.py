@@ -22,7 +22,7 @@ from indexer.query.tree import (
     leaves,
     runs,
 )
-from indexer.records.numbers import canonical_id, lookup_numbers, without_kind
+from indexer.records.numbers import canonical_id, lookup_numbers, usual_id, without_kind
 from indexer.stores.protocol import Filters
 
 READABLE = Has("readable", ("yes",))
@@ -76,7 +76,7 @@ def numbered(ids: Iterable[str]) -> Node:
     """A number with no kind code stands for every kind; one with a code also for a record that has none."""
     exact: list[str] = []
     any_kind: list[str] = []
-    for id in map(canonical_id, ids):
+    for id in dict.fromkeys(spelled(typed) for typed in ids for spelled in (canonical_id, usual_id)):
         if id == (number := without_kind(id)):
             any_kind += lookup_numbers(id)
         else:
@@ -88,7 +88,7 @@ def on_stored_fields(leaf: Node) -> Node:
     """The conditions that need more than the one field that they name."""
     match leaf:
         case Numbered(id) if id == without_kind(id):
-            return Has("number", (id,))
+            return Has("number", tuple(dict.fromkeys([id, usual_id(id)])))
         case Numbered(id):
             return Or((numbered([id]), Has("also_published", (id,))))
         case Between("published", first, last):  # a record may give only its year or its month

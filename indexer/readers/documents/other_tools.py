@@ -17,7 +17,11 @@ _NAMING_TAGS = re.compile(r"TI|T1|PN|TTL|.*(?:title|number|no\.?)", re.IGNORECAS
 _JSON = {
     "Lens": ["lens_id biblio", "lens_id jurisdiction", "lens_id external_ids"],
     "Google Patents on BigQuery": ["title_localized", "abstract_localized", "claims_localized"],
-    "the Harvard USPTO Patent Dataset (HUPD)": ["decision application_number"],
+    "the Harvard USPTO Patent Dataset (HUPD)": [
+        "decision application_number",
+        "date_published application_number",
+        "full_description publication_number",
+    ],
     "PatentsView": ["patents count", "patent_id patent_title", "patent_number patent_title"],
     "the EPO's Open Patent Services": ["ops:world-patent-data"],
     "the USPTO's Open Data Portal": ["patentFileWrapperDataBag", "applicationMetaData"],

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 from indexer.errors import InputError
+from indexer.readers import notation
 from indexer.readers.tables.columns import Site
 from indexer.records.dates import parse_date
 from indexer.records.numbers import OFFICES, application_key, parse_id
@@ -20,6 +21,21 @@ _DATED = re.compile(
     r"(?P<number>(?:[A-Z]{2}\D*\d|.*?\d{3}).*?)(?<=\d|[A-Z])[\s·,(\[]+(?P<date>(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d"
     r"|(?:19|20)\d\d-\d\d-\d\d|\d\d\.\d\d\.\d{4}|\d\d? [A-Za-z]{3} \d{4})(?!\d)[)\]]?\s*(?P<rest>.*)"
 )
+_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+_BREAK_IN_JAPANESE = re.compile(r"(?<=[^\0-\u2fff])<br ?/?>(?!【)|<br ?/?>(?=[^\0-\u2fff【])", re.IGNORECASE)
+_SCRIPT = re.compile(r"<(su[bp])>([^<]{1,40})</\1>", re.IGNORECASE)
+
+
+def without_tags(cell: str) -> str:
+    """J-PlatPat ends each printed line with <BR>, even inside a word, and keeps the tags of a formula."""
+
+    def script(found: re.Match[str]) -> str:
+        before = found.string[max(0, found.start() - 4) : found.start()]
+        return notation.raised(found[2], before) if found[1].lower() == "sup" else notation.lowered(found[2])
+
+    if "<" not in cell:
+        return cell
+    return notation.joined(_SCRIPT.sub(script, _BREAK.sub("\n", _BREAK_IN_JAPANESE.sub("", cell))))
 
 
 def items(cell: str) -> list[str]:

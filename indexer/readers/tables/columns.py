@@ -13,7 +13,7 @@ from indexer.readers.options import ReadOptions
 _HEADERS = {
     "id": "display key, publication number, patent number, document number, document id, patent id, "
     "publication id, pgpub id, pn, veröffentlichungsnummer, numéro de publication, 公开号, "
-    "公开公告号, 公報番号, 文献番号, id, patent, publication, number",
+    "公开公告号, 公報番号, 文献番号, grant number, id, patent, publication, number",
     "office": "publication country code, publication country, jurisdiction, country code, country, authority",
     "kind": "publication kind code, kind code, wipo kind, publication kind",
     "title": "invention title, patent title, application title, title of invention, ti, titel, titre, 标题, "
@@ -42,7 +42,7 @@ _HEADERS = {
     "language": "lang, publication language",
     "applicants": "applicant name, assignee/applicant, applicant/assignee, assignee, assignee name, ae, "
     "anmelder, owners, patentee, disambig assignee organization, raw assignee organization, "
-    "assignee organization, 申请人, 出願人",
+    "assignee organization, 申请人, 出願人, 権利者",
     "inventors": "inventor name, inventor/author, authors, au, erfinder, 发明人, 発明者, "
     "disambig inventor name first, raw inventor name first, disambig inventor name last, "
     "raw inventor name last",
@@ -138,7 +138,16 @@ def _recognise(header: str) -> tuple[str, int] | None:
         part = _KNOWN.get(re.sub(r"(?:part|cont|contd|continued)?\d{0,3}$", "", key))
         if part and part[0] in LONG_FIELDS:
             return part[0], part[1] + extra
-    return None
+    return _recognise_joined(bare)
+
+
+def _recognise_joined(header: str) -> tuple[str, int] | None:
+    """Two names for one field, which may share their last word: "Publication/Patent Number"."""
+    first, *others = map(_words, re.split(r"[/&|]|\b(?:or|and)\b", header, flags=re.IGNORECASE))
+    if len(others) != 1 or not (second := _KNOWN.get(_key(others[0]))):
+        return None
+    known = _KNOWN.get(_key(first + others[0][-1:])) or _KNOWN.get(_key(first))
+    return (second[0], min(known[1], second[1])) if known and known[0] == second[0] else None
 
 
 def parse_columns(mappings: Iterable[str]) -> tuple[tuple[str, str], ...]:

@@ -8,7 +8,7 @@ from indexer.claims.splitting import numbered, read_label, split_claims
 from indexer.errors import InputError
 from indexer.readers.entry import FileEntry, origin_of
 from indexer.readers.tables import cells
-from indexer.readers.tables.columns import Site
+from indexer.readers.tables.columns import LONG_FIELDS, Header
 from indexer.records.classes import split_classes
 from indexer.records.dates import DateOrder, parse_date, partial_date
 from indexer.records.language import is_surely_english
@@ -19,8 +19,9 @@ Values = dict[str, str]
 
 
 class RowReader:
-    def __init__(self, table: str, site: Site | None, orders: Mapping[str, DateOrder | None]) -> None:
-        self._origin, self._site, self._orders = origin_of(table), site, orders
+    def __init__(self, table: str, header: Header, orders: Mapping[str, DateOrder | None]) -> None:
+        self._origin, self._site, self._orders = origin_of(table), header.site, orders
+        self._text_fields = header.columns.keys() & {"title", *LONG_FIELDS}
         self._first_members: dict[str, str] = {}
         self._told_of_country = False
 
@@ -53,7 +54,10 @@ class RowReader:
             own = {"id": id, "published": published.get(id), "also_published": earlier}
             own["origin"] = self._origin if is_row_number(id) else None
             warnings = entry.warnings if id == ids[0] else []
-            yield FileEntry(place, cut="cut" in row, warnings=warnings).fill(shared | filing | own, "table")
+            made = FileEntry(place, cut="cut" in row, warnings=warnings).fill(shared | filing | own, "table")
+            # Search sites also list publications of which they have no text.
+            made.skipped = bool(made.patent and self._text_fields) and self._text_fields.isdisjoint(row)
+            yield made
 
     def _ids(self, row: Values, entry: FileEntry) -> list[str]:
         if "id" not in row and (own := row.get("application_id")):

@@ -9,7 +9,7 @@ from itertools import islice
 from indexer.errors import ReadError
 from indexer.readers.entry import FileEntry
 from indexer.readers.options import ReadOptions
-from indexer.readers.tables.cells import cell_dates, joined
+from indexer.readers.tables.cells import cell_dates, joined, without_tags
 from indexer.readers.tables.columns import (
     DATE_FIELDS,
     ID_FIELDS,
@@ -64,7 +64,7 @@ def read_table(
         try:
             dates = _put_aside(islice(rows(), position + 1, None), header, waiting)
             orders = {field: _date_order(seen, header.name(field), options) for field, seen in dates.items()}
-            entries = _entries(waiting, name, RowReader(name, header.site, orders))
+            entries = _entries(waiting, name, RowReader(name, header, orders))
             first = next(entries, FileEntry(name, reason="a table with no rows", skipped=True))
             first.warnings = [unread] * bool(header.unread) + first.warnings
             yield first
@@ -103,7 +103,7 @@ def _values(cells: list[str], header: Header) -> Values | str:
         for choice in choices:
             positions = choice + extra if choice[-1] == runs_on else choice
             if parts := [cells[i] for i in positions if i < len(cells) and not is_empty(cells[i])]:
-                values[field] = _joined(field, parts, header)
+                values[field] = without_tags(_joined(field, parts, header))
                 if field in LONG_FIELDS and _is_full_cell(parts[-1]):
                     values["cut"] = field
                 break

@@ -1,9 +1,12 @@
 """The columns and cells of each search site's export."""
 
+from contextlib import closing
 from datetime import date
 
 import pytest
 
+from indexer.records.patent import Patent
+from plugin_api.settings import Settings
 from plugin_api.typed_files import split_numbers
 from tests.fixtures.loading import entries, records
 
@@ -150,3 +153,57 @@ def test_application_number_that_looks_like_a_date_is_none():
 
 def test_typed_list_may_part_us_numbers_by_spaces():
     assert split_numbers("7,000,001 7,000,002, 2013/0230857") == ["US7000001", "US7000002", "US20130230857"]
+
+
+def test_typed_list_keeps_a_japanese_number_with_commas_whole():
+    typed = "JP,11-088002,A, JP,4555002,B2\nJP,4555003,US7000001B2"
+    assert split_numbers(typed) == ["JPH1188002A", "JP4555002B2", "JP4555003", "US7000001B2"]
+
+
+def test_jplatpat_row_has_whole_words_and_numbers_with_an_office():
+    [patent] = records(
+        "文献番号,出願番号,発明の名称,出願人/権利者,要約\n"
+        "再表2019/900002,特願2019-599002,植木鉢,鉢株式会社,浮き<BR>弁。<BR>【効果】10<SUP>3</SUP>倍のH<SUB>2</SUB>O\n"
+    )
+    assert (patent.id, patent.application) == ("JPWO2019900002A1", "JP2019599002")
+    assert (patent.applicants, patent.abstract) == (["鉢株式会社"], "浮き弁。\n【効果】10^3 倍のH₂O")
+
+
+@pytest.mark.parametrize(
+    ("spelled", "usual"),
+    [
+        ("KR 10-0987002-0000 B1", "KR100987002B1"),
+        ("KR2004560020000Y1", "KR200456002Y1"),
+        ("KR 10-1995-0010000 B1", "KR19950010000B1"),
+        ("JP0004555002B2", "JP4555002B2"),
+        ("再表99/012345", "JPWO1999012345A1"),
+        ("実全昭60-012345", "JPS6012345U"),
+        ("特開2011-45002(P2011-45002A)", "JP2011045002A"),
+    ],
+)
+def test_long_spelling_of_a_number_is_stored_as_the_usual_one(spelled, usual):
+    assert [patent.id for patent in records(f"id,title\n{spelled},Ladle\n")] == [usual]
+
+
+@pytest.mark.parametrize("spelled", ["JP0004555002B2", "再表2019/900002"])
+def test_record_stored_under_a_long_spelling_is_found_by_it_before_and_after_a_merge(command, load, spelled):
+    with closing(Settings().open_store(create=True)) as store:
+        store.write([Patent(id=spelled, title="Ladle", abstract="It has a spout.")])
+    assert "spout" in command("show", spelled).out
+    [patent] = load(f"id,title,date\n{spelled},Ladle,2010-09-29\n".encode())
+    assert (patent.id != spelled, patent.abstract, patent.published.year) == (True, "It has a spout.", 2010)
+    assert "spout" in command("show", spelled).out
+
+
+@pytest.mark.parametrize(
+    "header", ["Publication/Patent Number", "Patent or Pub. No.", "Grant / Publication No"]
+)
+def test_header_may_join_two_names_for_the_number(header):
+    [patent] = records(f"Item,{header},Title,Publication/Issue Date\n1,EP2450021A1,Knife,2012-05-16\n")
+    assert (patent.id, patent.published) == ("EP2450021A1", date(2012, 5, 16))
+
+
+def test_row_whose_texts_are_empty_is_skipped_and_no_failure(command):
+    export = b"id,title,date\nFI20159012A0,,2015-04-09\nEP3900013A1,Stool,2021-10-27\n"
+    done = command("index", "-", "--format", "json", stdin=export)
+    assert (done.status, done.json["indexed"], done.json["skipped"]) == (0, 1, 1)
