@@ -5,7 +5,7 @@ import re
 _FIGURES = "0123456789+-−–‑()"
 _RAISED = str.maketrans(_FIGURES, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁻⁽⁾")
 _LOWERED = str.maketrans(_FIGURES, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₋₍₎")
-_ONE_TERM = re.compile(r"[-−+]?(?:\d++(?:[.,]\d+)?|[^\W\d]\w*+)|\([^()]*\)")
+_ONE_TERM = re.compile(r"[-−+]?\d++(?:[.,]\d+)?|[^\W\d]\w*+|\([^()]*\)")
 # Whatever stands high by its nature, and the endings of 1st or 2nd.
 _AS_IT_IS = re.compile(r"[°º˚®™©*†‡′″'’\".,;:]+|st|nd|rd|th")
 GAP = "\x1f"

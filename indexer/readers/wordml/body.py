@@ -194,6 +194,7 @@ class _Reader:
             self._add(missing, look)
 
     def _leave_out(self) -> None:
+        self._line.has_deletions = True
         for field in self._fields[-1:]:
             field.is_left_out = True
 

@@ -31,6 +31,7 @@ class Line:
     bookmarks: list[str] = field(default_factory=list)
     floating: list[Element] = field(default_factory=list)
     """The text boxes and pictures that are anchored in it, and follow it."""
+    has_deletions: bool = False
 
     @property
     def is_empty(self) -> bool:
@@ -42,12 +43,14 @@ class Line:
         parts = [f"{self.label} "]
         for script, group in groupby(self.stretches, lambda stretch: _script(stretch.look, baseline)):
             text = "".join(_renumbered(stretch, labels) for stretch in group)
-            if script in ("superscript", "subscript") and len(core := text.strip()) <= _SCRIPT_LENGTH:
+            core = text.strip().rstrip(".,;")
+            if script in ("superscript", "subscript") and len(core) <= _SCRIPT_LENGTH:
                 before = parts[-1] if text.startswith(core) else ""
                 text = text.replace(core, raised(core, before) if script == "superscript" else lowered(core))
             parts.append(text)
         # People raise an o or a 0 for the sign of degrees.
         text = joined(_DEGREE.sub("°", "".join(parts)))
+        text = re.sub(r"(?<! ) ++(?=[,;.](?!\d))", "", text) if self.has_deletions else text
         return "\n".join(re.sub(" {2,}", " ", line).strip() for line in text.split("\n") if line.strip())
 
 

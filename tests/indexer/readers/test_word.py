@@ -77,6 +77,7 @@ def m(tag, *content):
         ([r("10", '<w:position w:val="6"/>'), r("5", '<w:position w:val="6"/>')], "105"),
         (["5 ", r("m", SYMBOL), "m ", r('<w:sym w:font="Symbol" w:char="F0B3"/>'), " \uf061"], "5 μm ≥ α"),
         ([r('<w:sym w:font="Wingdings" w:char="F0FE"/>'), " Yes"], "☑ Yes"),
+        (["a lid ", r("of tin", "<w:strike/>"), ", 2 m", r("2.", UP)], "a lid, 2 m²."),
         (["5 ", field(r'SYMBOL 109 \f "Symbol"'), "m"], "5 μm"),
         (["a ", r("tin", "<w:strike/>"), r("8", "<w:dstrike/>"), r("?", "<w:vanish/>"), " lid"], "a lid"),
         (
