@@ -143,12 +143,13 @@ def _send(value: object, pipe: IO[bytes]) -> None:
 def serve() -> None:
     """The child's program. It goes on listening while it works, and so ends as soon as its parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent.
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # What a library prints must not get among the replies.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    for standard in (0, 1):  # No library must read or print among the requests and replies.
+        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
     _send(os.getpid(), replies)
     try:
         while True:
-            threading.Thread(target=_answer, args=(replies, *pickle.load(sys.stdin.buffer))).start()
+            threading.Thread(target=_answer, args=(replies, *pickle.load(requests))).start()
     finally:
         os._exit(0)
 
