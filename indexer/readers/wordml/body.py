@@ -7,7 +7,7 @@ from indexer.readers.notation import GAP
 from indexer.readers.wordml import symbols
 from indexer.readers.wordml.equations import equation
 from indexer.readers.wordml.fields import Field, FieldResults
-from indexer.readers.wordml.lines import Line, Stretch
+from indexer.readers.wordml.lines import Line, Stretch, as_row
 from indexer.readers.wordml.lists import Lists
 from indexer.readers.wordml.parts import Element, M, W, find, is_on, parse, value
 from indexer.readers.wordml.styles import PLAIN, Look, Styles
@@ -19,10 +19,10 @@ _CHARACTERS = {
 _DELETED = (f"{W}del", f"{W}moveFrom")
 _NO_CONTENT = {W + tag for tag in ("pPr", "rPr", "tcPr", "tblPr", "sdtPr", "sectPr", "rt")}
 _DRAWINGS = {f"{W}drawing", f"{W}pict", f"{W}object", f"{W}contentPart"}
-# A single shape is a rule, an arrow or the frame of a text box. These are more.
 _PICTURES = [
-    f"{{*}}{tag}" for tag in ("pic", "imagedata", "OLEObject", "chart", "relIds", "wgp", "wpc", "group")
+    f"{{*}}{tag}" for tag in ("blip", "imagedata", "OLEObject", "chart", "relIds", "wgp", "wpc", "group")
 ]
+_RULE = "{urn:schemas-microsoft-com:office:office}hr"
 
 
 def paragraphs(markup: Mapping[str, bytes]) -> list[str]:
@@ -113,14 +113,11 @@ class _Reader:
                 self.lines.append(Line(stretches=[Stretch(PICTURE)]))
 
     def _read_row(self, row: Element) -> None:
-        """A number that has a cell to itself goes with the text beside it."""
-        if find(row, "trPr/del") is not None:
-            return
-        self._end_open_line()
-        first = len(self.lines)
-        self._read_children(row)
-        if len(self.lines) > first + 1 and self.lines[first].is_empty and not self.lines[first + 1].label:
-            self.lines[first + 1].label = self.lines[first].label
+        if find(row, "trPr/del") is None:
+            self._end_open_line()
+            first = len(self.lines)
+            self._read_children(row)
+            self.lines[first:] = as_row(self.lines[first:], cells=len(row.findall(f"{W}tc")))
 
     def _read_cell(self, cell: Element) -> None:
         merged = find(cell, "tcPr/vMerge") is not None and value(cell, "tcPr/vMerge") != "restart"
@@ -161,14 +158,15 @@ class _Reader:
         return "".join(_characters(item, look) for item in run.iter())
 
     def _read_drawing(self, drawing: Element) -> None:
+        """A text box, a rule across the page, and a floating shape such as an arrow are no pictures."""
         boxes = list(drawing.iter(f"{W}txbxContent"))
         inner = {element for box in boxes for element in box.iterdescendants()}
-        if drawing.tag == f"{W}object" or not inner.issuperset(drawing.iter(*_PICTURES)):
-            placed = (shape.get("style", "") for shape in drawing)
-            if drawing.find("{*}anchor") is not None or re.search(r"position: ?absolute", "".join(placed)):
-                self._line.floating.append(drawing)
-            else:
-                self._add(f"{GAP}{PICTURE}{GAP}")
+        is_picture = not inner.issuperset(drawing.iter(*_PICTURES))
+        placed = "".join(shape.get("style", "") for shape in drawing)
+        if drawing.find("{*}anchor") is not None or re.search(r"position: ?absolute", placed):
+            self._line.floating += [drawing] * is_picture
+        elif is_picture or not (boxes or any(shape.get(_RULE) for shape in drawing)):
+            self._add(f"{GAP}{PICTURE}{GAP}")
         self._line.floating += [box for box in boxes if box not in inner]
 
     def _read_field_mark(self, mark: Element, look: Look) -> None:

@@ -54,6 +54,26 @@ class Line:
         return "\n".join(re.sub(" {2,}", " ", line).strip() for line in text.split("\n") if line.strip())
 
 
+def as_row(lines: list[Line], cells: int) -> list[Line]:
+    """A row with a figure in a cell is one line, since a figure on its own would pass for a page number.
+
+    In any other row each cell keeps its lines, so that a form's label stays apart from its answer.
+    """
+    if len(lines) < 2:
+        return lines
+    first, *others = lines
+    if first.label and first.is_empty and not others[0].label:  # A list number has a cell to itself.
+        second = others.pop(0)
+        first.stretches, first.bookmarks = second.stretches, first.bookmarks + second.bookmarks
+        lines, cells = [first, *others], cells - 1
+    has_figure = any(not line.is_empty and not re.search(r"[^\W\d]", line.text({})) for line in others)
+    if len(lines) > cells or not has_figure or any(line.label for line in others):
+        return lines
+    for line in others:
+        first.stretches += [Stretch(" | "), *line.stretches]
+    return [first]
+
+
 def _script(look: Look, baseline: float) -> str:
     if look.script == "baseline" and abs(look.height - baseline) >= _SCRIPT_HEIGHT:
         return "superscript" if look.height > baseline else "subscript"

@@ -5,6 +5,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from indexer.claims.layout import without_layout
 from indexer.readers.documents.word import read_word
 from indexer.records.pictures import PICTURE
 from indexer.words import words
@@ -188,13 +189,19 @@ def test_form_has_each_cell_on_a_line_and_no_deleted_row():
     assert read(f"<w:tbl>{''.join(rows)}</w:tbl>") == ["Title", "Kettle", "1. A pot."]
 
 
+def test_figure_in_a_claims_table_is_not_taken_for_a_page_number():
+    table = f"<w:tbl>{row(p('Ni'), p('5'))}{row(p('Cr'), p('18'))}</w:tbl>"
+    text = "\n".join(read("1. An alloy having, in percent:", table))
+    assert without_layout(text) == "1. An alloy having, in percent:\nNi | 5\nCr | 18"
+
+
 def test_text_box_is_read_once_and_what_floats_follows_its_paragraph():
     box = f"<w:txbxContent>{p('In the box')}</w:txbxContent>"
     both = (
         f"<mc:AlternateContent><mc:Choice><w:drawing>{box}</w:drawing></mc:Choice>"
         f"<mc:Fallback><w:pict>{box}</w:pict></mc:Fallback></mc:AlternateContent>"
     )
-    logo = '<w:drawing><anchor xmlns="drawing"><pic/></anchor></w:drawing>'
+    logo = '<w:drawing><anchor xmlns="drawing"><blip/></anchor></w:drawing>'
     assert read(p(r(logo), r(both), "Claims")) == ["Claims", PICTURE, "In the box"]
 
 
