@@ -4,7 +4,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable
-from io import BytesIO
+from io import SEEK_END, BytesIO
 from typing import IO
 
 from indexer.errors import ReadError
@@ -29,10 +29,10 @@ def refuse_old_or_encrypted(data: bytes) -> None:
 
 def read_word(file: IO[bytes], check: Callable[[], None] = lambda: None) -> list[str]:
     """The paragraphs of the body and the notes. Page headers, comments and the file's dates are left out."""
-    file.seek(0)
-    if len(data := file.read(limits.WORD_FILE + 1)) > limits.WORD_FILE:
+    if file.seek(0, SEEK_END) > limits.WORD_FILE:
         raise ReadError(f"it is larger than the limit of {limits.WORD_FILE // limits.MB} MB for Word.")
-    paragraphs = in_child(_paragraphs, data, check=check)
+    file.seek(0)
+    paragraphs = in_child(_paragraphs, file.read(), check=check)
     if not any(re.search(r"\w", text.replace(PICTURE, "")) for text in paragraphs):
         raise ReadError("it is a Word file with no text. If it holds a scan, add the text by OCR first.")
     return paragraphs

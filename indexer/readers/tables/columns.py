@@ -13,7 +13,7 @@ from indexer.readers.options import ReadOptions
 _HEADERS = {
     "id": "display key, publication number, patent number, document number, document id, patent id, "
     "publication id, pgpub id, pn, veröffentlichungsnummer, numéro de publication, 公开号, "
-    "公开公告号, 公報番号, 文献番号, grant number, id, patent, publication, number",
+    "公开公告号, 公報番号, 文献番号, id, patent, publication, number, grant number",
     "office": "publication country code, publication country, jurisdiction, country code, country, authority",
     "kind": "publication kind code, kind code, wipo kind, publication kind",
     "title": "invention title, patent title, application title, title of invention, ti, titel, titre, 标题, "

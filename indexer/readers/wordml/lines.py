@@ -11,7 +11,7 @@ from indexer.readers.wordml.styles import PLAIN, Look
 _SCRIPT_HEIGHT = 3
 """In half points. Programs that convert from PDF move text by less, to line it up."""
 _SCRIPT_LENGTH = 20
-_DEGREE = re.compile(rf"(?:(?<=\d)|(?<=\d ))\^o{GAP}|(?:\^[oO0]{GAP}|⁰)(?= ?[CF]\b)")
+_DEGREE = re.compile(rf"(?:(?<=\d)|(?<=\d ))\^o{GAP}|(?<![^\W\d])(?:\^[oO0]{GAP}|⁰)(?= ?[CF]\b)")
 
 
 @dataclass
