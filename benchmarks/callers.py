@@ -1,4 +1,4 @@
-"""What the callers of the load benchmark do. Between them, their routines use every route."""
+"""What the callers of the load benchmark do. Their routines use every route that needs no person."""
 
 import json
 import random
@@ -122,7 +122,10 @@ def chart(caller: Caller) -> None:
 
 def matter(caller: Caller) -> None:
     """From the first query to the report."""
+    caller.post("/v1/me")
+    caller.post("/v1/search/check", claim=caller.claim)
     id = caller.post("/v1/matters", name="Load")["matter"]
+    caller.post("/v1/matters/list", known=[id])
     caller.post("/v1/matters/search", matter=id, request={"query": caller.keywords()})
     caller.post("/v1/matters/search/stream", matter=id, request={"query": "S1 AND method"})
     caller.post("/v1/matters/result", matter=id, search="S1")

@@ -14,6 +14,8 @@ services:
       CLAIMRANK_API_KEY: ${CLAIMRANK_API_KEY:?choose a key for searching}
       # With no value here, a variable is passed on only where it is set. An empty key would be refused.
       CLAIMRANK_WRITE_KEY:
+      CLAIMRANK_PROXY_SECRET:
+      CLAIMRANK_ALLOWED_HOSTS:
       CLAIMRANK_USPTO_API_KEY:
     ports:
       - 127.0.0.1:8000:8000

@@ -42,7 +42,9 @@ class FromEnvironment(BaseSettings):
     @classmethod
     def _empty_is_unset(cls, values: dict[str, Any]) -> dict[str, Any]:
         """Except for a key: whoever set one meant to have one, and must not end up without."""
-        return {name: value for name, value in values.items() if value != "" or name.endswith("_key")}
+        return {
+            name: value for name, value in values.items() if value != "" or name.endswith(("_key", "_secret"))
+        }
 
 
 class Settings(FromEnvironment):

@@ -1,5 +1,6 @@
 """What the searcher says of a chart's documents and cells, and the leads that follow from it."""
 
+import datetime
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -26,6 +27,9 @@ class Review(CitedPassage):
     citations: list[CitedPassage] = Field(default_factory=list)
     """Further passages."""
     comment: str = ""
+    by: str | None = None
+    """In a matter: who changed the finding last."""
+    at: datetime.datetime | None = None
 
     @property
     def cited(self) -> list[CitedPassage]:

@@ -49,9 +49,23 @@ class SavedCitation(Request):
     source: Source | None = None
 
 
+class Inherited(Model):
+    """What a search took from its matter. It keeps these, whatever the matter becomes."""
+
+    before: datetime.date | None = None
+    against: Id | None = None
+
+    def added_to(self, request: SearchRequest, *, dated: bool = True) -> SearchRequest:
+        taken = self.model_dump(exclude_none=True)
+        if not dated and taken.pop("before", None):
+            taken["published_only"] = False  # It went with that date.
+        return request.model_copy(update=taken)
+
+
 class SavedSearch(SearchRun):
     request: SearchRequest | None
-    """Null for a search of the page's first format, which kept only its description."""
+    """As it was asked. Null for a search of the page's first format, which kept only its description."""
+    inherited: Inherited = Inherited()
     hits: list[Id] = Field(default_factory=list)
     """What it has shown, with the relatives that those hits stood for."""
 
@@ -75,6 +89,23 @@ class NewHit(Model):
     art: str | None
     match: str | None
     found: datetime.datetime
+
+
+class Wording(Model):
+    """The claim or the patent, with its date, as it stood until an amendment."""
+
+    source: Literal["claim", "patent"]
+    text: LongText
+    before: Line = ""
+
+
+class Members(Model):
+    """Who can open the matter. Without this entry, whoever has its id can."""
+
+    owner: str | None
+    """Null once the owner has been removed from the server."""
+    members: list[str]
+    """The owner is among them."""
 
 
 USER_ENTRIES: dict[str, tuple[tuple[str, ...], Any]] = {
@@ -105,8 +136,10 @@ USER_ENTRIES: dict[str, tuple[tuple[str, ...], Any]] = {
 SERVER_ENTRIES: dict[str, tuple[tuple[str, ...], Any]] = {
     "search": (("search",), SavedSearch),
     "new": (("search", "document"), NewHit),
+    "wording": (("number",), Wording),
+    "members": ((), Members),
 }
-"""Each kind of entry that the server writes. A caller may delete a `new` one, to dismiss it."""
+"""Each kind of entry that the server writes. A caller may delete any but `members`."""
 
 
 class LastWatch(Model):
@@ -115,7 +148,14 @@ class LastWatch(Model):
     """How many records the store had gained in the day before."""
 
 
-class Entry(Model):
+class Stamp(Model):
+    by: Line | None = None
+    """Who changed the entry last: a person, or "(command)". Null for someone who had not signed in."""
+    at: datetime.datetime | None = None
+    """Null for a change that an earlier release saved."""
+
+
+class Entry(Stamp):
     key: EntryKey
     value: JsonValue
     """Null once it is deleted."""
@@ -125,20 +165,39 @@ class Entry(Model):
 
 class Matter(Model):
     matter: str
-    """Its id. Whoever has it can read and change the matter."""
+    """Its id. Unless the matter has members, whoever has the id can read and change it."""
     revision: int
     entries: list[Entry]
     """Oldest change first."""
 
 
 class NewMatter(Request):
+    """Its first entries."""
+
     name: Line = ""
     client: Line = ""
+    source: Literal["claim", "patent", ""] = ""
+    claim: LongText = ""
+    patent: Line = ""
+    claim_number: Line = ""
+    before: Line = ""
+
+
+class ListRequest(Request):
+    words: Line = ""
+    """Only matters that have each of these in their name, client, searcher, claim, summary or notes."""
+    known: list[Line] = Field(default_factory=list, max_length=10_000)
+    """The ids of matters that open by their link, to list these too."""
 
 
 class MatterRequest(Request):
     matter: Line
     """The matter's id. It travels in the body, so that it reaches no log."""
+
+
+class MembersRequest(MatterRequest):
+    add: list[Line] = Field(default_factory=list, max_length=1_000)
+    remove: list[Line] = Field(default_factory=list, max_length=1_000)
 
 
 class ReadRequest(MatterRequest):
@@ -152,6 +211,9 @@ class Change(Request):
     """Null deletes the entry."""
     base: Annotated[int, Field(ge=0)] = 0
     """The revision of the entry that the caller last saw; 0 if it saw none."""
+    seen: Annotated[int, Field(ge=0, le=2**53)] | None = None
+    """The matter's revision that the caller had read. With it, taking a document out conflicts with later
+    work on that document, and the other way round."""
 
 
 class ChangeRequest(MatterRequest):
@@ -165,6 +227,8 @@ class ChangeOutcome(Entry):
     """`conflict`: someone else changed it first. To replace their value, send its revision as `base`."""
     reason: str | None = None
     """Why it was refused."""
+    clash: Entry | None = None
+    """If the conflict is with another entry: that one. To go ahead, send its revision as `seen`."""
 
 
 class Changed(Model):
@@ -176,12 +240,14 @@ class MatterSearchRequest(MatterRequest):
     request: SearchRequest
     """Its keywords may name the matter's earlier searches: `S1 AND S2 NOT S3`."""
     continues: SearchName | None = None
-    """Keeps this search's number, if only the page, the order, the facets or the depth of reading differ."""
+    """Another page, order or depth of this search. It keeps its number, unless the store has grown since."""
 
 
 class NumberedResult(SearchResult):
     search: str
     """Its name in the matter: S1, S2, …"""
+    presentation: dict[str, JsonValue] = Field(default_factory=dict)
+    """The fields of the request that chose this page, order and depth."""
 
 
 class ResultRequest(MatterRequest):
@@ -230,9 +296,11 @@ class MatterExportRequest(MatterRequest):
 
 
 class MatterFile(Model):
-    """A whole matter, without its id."""
+    """A whole matter, without its id and its members."""
 
     format: Literal["claimrank matter"] = "claimrank matter"
-    version: Literal[2, 3] = 3
+    version: Literal[2, 3, 4] = 4
     entries: Annotated[list[tuple[EntryKey, JsonValue]], Field(max_length=MAX_ENTRIES)]
     """Each key with its value, oldest change first."""
+    stamps: list[Stamp] = Field(default_factory=list, max_length=MAX_ENTRIES)
+    """Who changed each of them last, and when. Earlier formats have none."""

@@ -22,6 +22,8 @@ class SearchRun(Model):
     name: str | None = None
     """Its number in a matter, such as S1."""
     at: datetime.datetime
+    by: str | None = None
+    """Who ran it in a matter."""
     claim: str | None = None
     claim_numbers: list[int] = Field(default_factory=list)
     """Every claim that was searched. `claim` is the text of the first."""

@@ -89,14 +89,16 @@ class ClaimRequest(Request):
             raise ValueError("give a claim or a patent, not both")
         if self.claim_number and not (self.claim or self.patent):
             raise ValueError("a claim number needs a patent or a claim set")
-        if self.published_only and not (self.before or self.patent):
-            raise ValueError("published-only needs a date to be published before")
         return self
 
 
 class SearchRequest(ClaimRequest):
     query: str | None = None
     """Keywords that every hit must satisfy. Without a claim, a plain Boolean search."""
+    any_date: bool = False
+    """Take no date from the matter or the patent. In a matter, also keep its patent's family."""
+    against: Id | None = None
+    """A stored patent whose claim is not searched. Its family is left out, and its dates label the art."""
     ipc: Classes = []
     cpc: Classes = []
     added_since: Moment | None = None
@@ -128,6 +130,8 @@ class SearchRequest(ClaimRequest):
         self.query = self.query if self.query and self.query.strip() else None
         if not (self.has_text or self.query):
             raise ValueError("give a claim, a patent or keywords to search for")
+        if self.any_date and (self.before or self.published_only):
+            raise ValueError("any-date cannot go with a date or with published-only")
         if (self.budget is not None) + self.exhaustive + self.no_rerank > 1:
             raise ValueError("choose one of budget, exhaustive and no-rerank")
         if not self.reranks and (self.score != "fused" or self.exact or self.exhaustive or self.budget):

@@ -9,6 +9,7 @@ import sys
 from pydantic import ValidationError
 
 from indexer.errors import IndexerError, InputError, describe_invalid
+from plugin_api.actor import COMMAND, acting_as
 from plugin_api.cli.lazy import Commands, Listed, lazy_app
 from reranker.errors import RerankerError
 
@@ -23,7 +24,15 @@ MATTERS: Commands = {
     "rename": Listed("matter_work:rename", "Give it another name."),
     "save": Listed("whole_matter:save", "Save it to a file."),
     "open": Listed("whole_matter:open_", "Make a new matter from a saved file."),
+    "give": Listed("users:give", "Give it to a new owner."),
+    "members": Listed("users:members_", "Add or remove its members."),
+    "erase": Listed("matter_work:erase", "Erase searches or earlier wordings for good."),
     "delete": Listed("matters:delete", "Erase it for good."),
+}
+USERS: Commands = {
+    "add": Listed("users:add", "Add a person, and print their key."),
+    "new-key": Listed("users:new_key", "Replace a person's key."),
+    "remove": Listed("users:remove", "Remove a person."),
 }
 TRAIN: Commands = {
     "reranker": Listed("train:reranker", "Fine-tune the reranker."),
@@ -48,6 +57,7 @@ COMMANDS: Commands = {
     "classify": Listed("classify:classify", "Suggest classes for a claim."),
     "classes": Listed("classes:classes", "Look classes up in the scheme."),
     "matters": Listed("matters:matters", "List all matters, or work on one.", MATTERS),
+    "users": Listed("users:users", "List the people who may sign in, or change them.", USERS),
     "train": Listed("train:train", "Fine-tune a model on the store's patents.", TRAIN),
 }
 
@@ -69,7 +79,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A pipe's encoding may lack a patent's letters.
     try:
-        app()
+        with acting_as(COMMAND):
+            app()
     except ValidationError as error:
         _fail(describe_invalid(error.errors()), 2)
     except InputError as error:

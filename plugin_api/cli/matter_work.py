@@ -9,10 +9,10 @@ from indexer.errors import InputError
 from plugin_api.api.findings import Category, Source, Verdict
 from plugin_api.api.matters import ExportFormat, Unplaced
 from plugin_api.cli.claim_options import ClaimOptions
-from plugin_api.cli.matters import MatterArgument
+from plugin_api.cli.matters import MatterArgument, YesOption
 from plugin_api.cli.options import ModelOptions, StoreOptions, settings_from
 from plugin_api.cli.output import tell, warn
-from plugin_api.matters import database, editing, entries, exports
+from plugin_api.matters import database, editing, exports, saving
 from plugin_api.reports.files import check_destination, write_private
 from plugin_api.resources import Resources
 from plugin_api.searcher import Searcher
@@ -29,7 +29,10 @@ def set_(
     notes: Annotated[str | None, typer.Option(metavar="TEXT", help="Private; in no report.")] = None,
     store: StoreOptions,
 ) -> None:
-    """Set the claim and the date that a matter's report is about, and its other facts. "" clears one."""
+    """Set the claim and the date that a matter's report is about, and its other facts. "" clears one.
+
+    A claim or a date that is replaced is kept as an earlier wording.
+    """
     texts = {"client": client, "searcher": searcher, "summary": summary, "notes": notes}
     facts = claim.request_fields() | texts
     with Resources(settings_from(store)) as resources:
@@ -38,7 +41,7 @@ def set_(
 
 def rename(matter: MatterArgument, name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """Give a matter another name."""
-    entries.overwrite(database.find(matter), {("name",): name or None})
+    saving.overwrite(database.find(matter), {("name",): name or None})
 
 
 def mark(
@@ -95,6 +98,21 @@ def watch(
 ) -> None:
     """Mark searches as watched, so that `claimrank watch` runs them."""
     editing.set_watched(database.find(matter), searches, watched=not off)
+
+
+def erase(
+    matter: MatterArgument,
+    search: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Such as S3.")] = None,
+    wording: Annotated[list[int] | None, typer.Option(metavar="N", help="As `show` numbers it.")] = None,
+    yes: YesOption = False,
+) -> None:
+    """Erase searches with their hits, or earlier wordings of the claim, for good."""
+    id, names = database.find(matter), [*(search or ()), *(f"wording {number}" for number in wording or ())]
+    if not names:
+        raise InputError("Give a --search or a --wording. `claimrank matters delete` erases a whole matter.")
+    if not yes:
+        typer.confirm(f"Erase {', '.join(names)} for good?", abort=True, err=True)
+    editing.erase(id, search or [], wording or [])
 
 
 def export(

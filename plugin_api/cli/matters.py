@@ -18,6 +18,7 @@ UrlOption = Annotated[
         "--url", metavar="URL", envvar="CLAIMRANK_URL", help="The server's address as browsers reach it."
     ),
 ]
+YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask.")]
 PortOption = Annotated[int, typer.Option(envvar="CLAIMRANK_PORT", hidden=True)]
 
 
@@ -26,30 +27,36 @@ def matters(
 ) -> None:
     """List all matters with their links, or work on one.
 
-    ID is a matter's id, its first characters or its link. Whoever has the whole id and can reach the server
-    can open the matter.
+    ID is a matter's id, its first characters or its link. The command reaches every matter. On the server,
+    one without members opens for whoever has its whole id.
     """
     context.obj = f"{(url or f'http://127.0.0.1:{port}').rstrip('/')}/#matter="
     if context.invoked_subcommand:
         if format != "table":
             raise InputError(f"--format before `{context.invoked_subcommand}` has no effect. Put it after.")
         return
-    listed = listing.all_listed()
+    listed = listing.own_matters()
     if format == "json":
         print_json([asdict(one) | {"link": context.obj + one.matter} for one in listed])
         return
     for one in listed:
         print(inert(" · ".join(filter(None, (one.name or "(no name)", one.client)))))
         counts = f"searches {one.searches}, watched {one.watched}, new hits {one.new}"
-        print(f"  changed {one.changed[:10]}; {counts}" if one.changed else f"  {one.problem}")
+        about = one.changed and f"changed {one.changed[:10]}; {counts}; opens {who_opens(one)}"
+        print(inert(f"  {about or one.problem}"))
         print(f"  {context.obj}{one.matter}")
     if not listed:
         print("There are no matters yet. Start one on the page, or with `claimrank matters new NAME`.")
 
 
-def delete(
-    matter: MatterArgument, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False
-) -> None:
+def who_opens(matter: listing.ListedMatter) -> str:
+    if matter.by_link:
+        return "by its link"
+    names = ", ".join(f"{name} (owner)" if name == matter.owner else name for name in matter.members)
+    return f"for {names or 'no one'}{'' if matter.owner else ', and has no owner'}"
+
+
+def delete(matter: MatterArgument, yes: YesOption = False) -> None:
     """Erase a matter for good."""
     id = database.find(matter)
     listed = listing.listed(id)

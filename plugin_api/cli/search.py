@@ -33,6 +33,12 @@ class SearchOptions:
     ipc: Annotated[list[str] | None, typer.Option(metavar="C", help="An IPC class at any level.")] = None
     cpc: Annotated[list[str] | None, typer.Option(metavar="C", help="A CPC class at any level.")] = None
     published_only: PublishedOnlyOption = False
+    any_date: Annotated[
+        bool, typer.Option("--any-date", help="Take no date from the matter or the patent.")
+    ] = False
+    against: Annotated[
+        str | None, typer.Option(metavar="ID", help="Leave out this patent's family. Default: the matter's.")
+    ] = None
     added_since: Annotated[
         str | None,
         typer.Option(metavar="DATE", help="Only records indexed or changed since this day or time, in UTC."),
@@ -78,7 +84,7 @@ def search(
     ranking: RankingOptions,
     matter: Annotated[
         str | None,
-        typer.Option(metavar="ID", help="Save the search in this matter, whose S1, S2… it may name."),
+        typer.Option(metavar="ID", help="Search with this matter's date, and save it there as S1, S2…"),
     ] = None,
     model: ModelOptions,
     format: Annotated[

@@ -17,7 +17,7 @@ from plugin_api.searcher import Searcher
 def serve(
     *,
     host: Annotated[
-        str | None, typer.Option(help="127.0.0.1 by default. Any address but loopback needs an API key.")
+        str | None, typer.Option(help="127.0.0.1 by default. Any address but loopback needs a key or people.")
     ] = None,
     port: Annotated[int | None, typer.Option(help="8000 by default; 0 takes a free one.")] = None,
     store: StoreOptions,
@@ -26,7 +26,8 @@ def serve(
     """Serve the search page, the search API and the rerank API.
 
     Reranking needs no store. Keys come from CLAIMRANK_API_KEY (to search) and CLAIMRANK_WRITE_KEY (to index
-    and delete), since other users of a machine can read a command line.
+    and delete), since other users of a machine can read a command line. `claimrank users` gives each
+    person a key of their own.
     """
     share_one_heap()
     settings = ServerSettings(**only_given(host=host, port=port))

@@ -56,7 +56,7 @@ def _watch(matter: str, searcher: Searcher, format: str) -> list[bool]:
         reports = run(matter, searcher, show)
     except NotFoundError:  # deleted meanwhile
         return []
-    except (database.MatterError, InputError) as error:  # damaged, or full
+    except (database.MatterError, database.BusyError, InputError) as error:  # damaged, locked or full
         warn([f"Matter {short_id} was not watched. {error}"])
         return [False]
     warn(f"{r.search} of matter {short_id} did not finish. {r.problem}" for r in reports if r.problem)

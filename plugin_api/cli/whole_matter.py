@@ -7,21 +7,26 @@ from typing import Annotated
 
 import typer
 
-from plugin_api.cli.matters import MatterArgument
+from plugin_api.cli.matters import MatterArgument, who_opens
 from plugin_api.cli.output import FormatOption, inert, print_json, tell
-from plugin_api.matters import database, entries, files
-from plugin_api.matters.database import Entries
+from plugin_api.matters import database, entries, files, listing
 from plugin_api.matters.history import history
+from plugin_api.matters.table import Entries
 from plugin_api.reports.files import write_private
+
+OwnerOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The person who owns it. Default: it opens by its link.")
+]
 
 
 def new(
     context: typer.Context,
     name: Annotated[str, typer.Argument(metavar="NAME", help="What to call it.")],
     client: Annotated[str, typer.Option(metavar="TEXT", help="The client's reference.")] = "",
+    owner: OwnerOption = None,
 ) -> None:
     """Start a matter, and print its id."""
-    _announce(entries.start({"name": name, "client": client}), context)
+    _announce(entries.start({"name": name, "client": client}, owner), context)
 
 
 def show(matter: MatterArgument, format: FormatOption = "table") -> None:
@@ -32,6 +37,8 @@ def show(matter: MatterArgument, format: FormatOption = "table") -> None:
         return
     with database.reading(id) as stored:
         lines = list(_lines(stored))
+    if listed := listing.listed(id):
+        print(inert(f"{'opens':<13} {who_opens(listed)}"))
     for line in lines:
         print(inert(line))
 
@@ -44,9 +51,11 @@ def save(
     tell(f"Wrote {write_private(files.save(database.find(matter)), out)}.")
 
 
-def open_(context: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE")]) -> None:
+def open_(
+    context: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE")], owner: OwnerOption = None
+) -> None:
     """Make a new matter from a saved file, and print its id."""
-    _announce(files.restore_from(file), context)
+    _announce(files.restore_from(file, owner), context)
 
 
 def _announce(matter: str, context: typer.Context) -> None:
@@ -59,11 +68,20 @@ def _lines(stored: Entries) -> Iterator[str]:
     for kind in ("name", "client", "searcher", subject, "claim_number", "before", "summary", "notes"):
         if text := stored.get(kind):
             yield f"{kind.replace('_', ' '):<13} {shorten(text, 300, placeholder=' …')}"
+    if wordings := stored.since(0, ["wording"]):
+        yield from ("", "Earlier wordings")
+    for row in wordings:
+        was = (
+            shorten(row.value["text"], 300, placeholder=" …"),
+            row.value["before"],
+            row.by and f"replaced by {row.by}",
+        )
+        yield f"  {row.key[1]:<4} {' · '.join(filter(None, was))}"
     yield from ("", "Searches")
     for name, run in history(stored).items():
         asked = (run.claim and shorten(run.claim, 60, placeholder=" …"), run.query, *run.filters)
         states = ("watched" * bool(stored.get("watched", name)), "unfinished" * (not run.final))
-        about = " · ".join(filter(None, (*asked, *states)))
+        about = " · ".join(filter(None, (*asked, *states, run.by)))
         count = f"{run.matched:>9,} matched" if run.shown is None else f"{run.shown:>9,} listed "
         yield f"  {name:<4} {run.at.astimezone():%Y-%m-%d %H:%M} {count}  {about}"
     yield from ("", "Marks")

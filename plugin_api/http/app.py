@@ -18,6 +18,7 @@ from plugin_api.http import (
     metrics,
     page,
     patents,
+    people,
     problems,
     reading,
     rerank,
@@ -53,7 +54,20 @@ def create_app(searcher: Searcher, settings: ServerSettings | None = None) -> Fa
     app.state.admission = Admission(settings.deadline)
     app.state.uploads = CapacityLimiter(UPLOADS)
     app.state.metrics = metrics.Metrics(app.state)
-    for routes in (classes, search, rerank, patents, page, chart, reading, upload, matters, health, metrics):
+    for routes in (
+        classes,
+        search,
+        rerank,
+        patents,
+        page,
+        chart,
+        reading,
+        upload,
+        matters,
+        people,
+        health,
+        metrics,
+    ):
         app.include_router(routes.router)
     app.add_middleware(Guard, settings=settings, read_only=bool(searcher.settings.store_fields))
     app.add_middleware(metrics.Measured, metrics=app.state.metrics)

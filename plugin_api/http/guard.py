@@ -1,17 +1,15 @@
 """Who may call, and how much they may send. Every request passes here before it is routed."""
 
-import os
-from hashlib import sha256
-from hmac import compare_digest
 from urllib.parse import urlsplit
 
-from pydantic import SecretStr
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from plugin_api.actor import NOBODY, Actor, acting_as
 from plugin_api.http import problems
+from plugin_api.http.callers import identify
 from plugin_api.http.settings import ServerSettings, is_loopback
 
 _INDEXING, _MATTERS = "/v1/patents", "/v1/matters"
@@ -77,14 +75,15 @@ class Guard:
 
         try:
             self._check_site(headers, path)
-            self._check_key(headers, method, path)
+            actor = self._admit(headers, method, path)
             if method == "POST":
                 _check_type(headers, path)
-            if path == _INDEXING:  # read as a stream, so the limits are the reader's, for each record
-                await self._app(scope, receive, send_with_headers)
-            else:
-                self._check_size(int(headers.get("content-length", 0)))
-                await self._app(scope, receive_within_limits, send_with_headers)
+            with acting_as(actor):
+                if path == _INDEXING:  # read as a stream, so the limits are the reader's, for each record
+                    await self._app(scope, receive, send_with_headers)
+                else:
+                    self._check_size(int(headers.get("content-length", 0)))
+                    await self._app(scope, receive_within_limits, send_with_headers)
         except Exception as error:  # raised any further, its message would reach the server's log
             response = problems.reply(path, error)
             if not replied:
@@ -115,27 +114,19 @@ class Guard:
                 403, "A page from another origin must be listed in CLAIMRANK_ALLOWED_ORIGINS."
             )
 
-    def _check_key(self, headers: Headers, method: str, path: str) -> None:
-        api_key, write_key = self._settings.api_key, self._settings.write_key
+    def _admit(self, headers: Headers, method: str, path: str) -> Actor:
         reading = method in ("GET", "HEAD")
         if reading and not path.startswith(("/v1/", "/metrics")):
-            return
-        # LlamaIndex's TEI client sends its token without the scheme.
-        given = headers.get("authorization") or headers.get("x-api-key", "")
-        given = given[7:].strip() if given[:7].lower() == "bearer " else given
-        may_write = _matches(given, write_key)
-        if api_key and not (_matches(given, api_key) | may_write):
-            raise HTTPException(
-                401, "Send a valid API key as 'Authorization: Bearer KEY'.", {"WWW-Authenticate": "Bearer"}
-            )
-        if reading or not path.startswith(_INDEXING):
-            return
-        if self._read_only:
-            raise HTTPException(
-                403, "This server reads an index through a field map, and never writes to it."
-            )
-        if (api_key or write_key) and not may_write:
-            raise HTTPException(403, "Indexing and deleting need the server's CLAIMRANK_WRITE_KEY.")
+            return NOBODY
+        caller = identify(headers, self._settings)
+        if not reading and path.startswith(_INDEXING):
+            if self._read_only:
+                raise HTTPException(
+                    403, "This server reads an index through a field map, and never writes to it."
+                )
+            if not caller.may_write:
+                raise HTTPException(403, "Indexing and deleting need the server's CLAIMRANK_WRITE_KEY.")
+        return caller.actor
 
     def _check_size(self, size: int) -> None:
         limit = self._settings.max_body_mb
@@ -159,11 +150,3 @@ def _hostname(url: str) -> str:
         return urlsplit(url).hostname or ""
     except ValueError:
         return ""
-
-
-def _matches(given: str, key: SecretStr | None) -> bool:
-    """Digests are compared, so the time tells nothing of the key, not even its length."""
-    if key is None:
-        return False
-    expected = os.fsencode(key.get_secret_value())
-    return compare_digest(sha256(given.encode("latin-1")).digest(), sha256(expected).digest())

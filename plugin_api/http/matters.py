@@ -1,4 +1,4 @@
-"""The routes of matters. None lists them, and each takes the id in its body, so that it reaches no log."""
+"""The routes of matters. Each takes the id in its body, so that it reaches no log."""
 
 from collections.abc import Generator
 from typing import Annotated, Any
@@ -8,6 +8,7 @@ from fastapi import Body, Response
 from plugin_api.api.matters import (
     Changed,
     ChangeRequest,
+    ListRequest,
     Matter,
     MatterChart,
     MatterChartRequest,
@@ -15,25 +16,62 @@ from plugin_api.api.matters import (
     MatterFile,
     MatterRequest,
     MatterSearchRequest,
+    MembersRequest,
     NewMatter,
     NumberedResult,
     ReadRequest,
     ResultRequest,
     WatchReport,
 )
+from plugin_api.api.search import Model
 from plugin_api.http.downloads import download, downloads
 from plugin_api.http.routes import Routes, Served
-from plugin_api.matters import charting, database, editing, entries, exports, files, searches, watch
+from plugin_api.matters import (
+    charting,
+    database,
+    editing,
+    entries,
+    exports,
+    files,
+    listing,
+    members,
+    searches,
+    watch,
+)
 from plugin_api.searcher import Searcher
 from plugin_api.streaming import streamed
 
 router = Routes(tags=["matters"])
 
 
+class MatterList(Model):
+    matters: list[listing.ListedMatter]
+
+
 @router.post("/v1/matters")
 def start_matter(body: NewMatter) -> Matter:
-    """Makes a matter. Keep its id: it is the only way back in."""
+    """Makes a matter. A person owns it. Anyone else must keep its id, which is the only way back in."""
     return entries.read(entries.start(dict(body)))
+
+
+@router.post("/v1/matters/list")
+def list_matters(body: ListRequest) -> MatterList:
+    """The matters that the caller is a member of, the last changed first."""
+    return MatterList(matters=listing.own_matters(body.words, body.known))
+
+
+@router.post("/v1/matters/take")
+def take_matter(body: MatterRequest) -> Matter:
+    """Makes a matter that opens by its link the caller's own. From then on, only its members can open it."""
+    members.take(body.matter)
+    return entries.read(body.matter)
+
+
+@router.post("/v1/matters/members")
+def change_members(body: MembersRequest) -> Matter:
+    """Adds and removes members. Only the owner can."""
+    members.change(body.matter, body.add, body.remove)
+    return entries.read(body.matter)
 
 
 @router.post("/v1/matters/read")
@@ -99,6 +137,6 @@ def open_matter(body: Annotated[dict[str, Any], Body()]) -> Matter:
 
 @router.post("/v1/matters/delete")
 def delete_matter(body: MatterRequest) -> MatterRequest:
-    """Erases the matter for good."""
+    """Erases the matter for good. If it has members, only its owner can."""
     database.delete(body.matter)
     return body

@@ -11,6 +11,7 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 
 from indexer.errors import EmptyStoreError, InputError, NotFoundError, ReadError, StoreError, describe_invalid
+from plugin_api.actor import ForbiddenError
 from reranker.errors import CancelledError, RerankerError
 
 log = logging.getLogger("claimrank")
@@ -19,6 +20,7 @@ CALLER_LEFT = 499
 RETRY_SOON = {"Retry-After": "5"}
 
 _STATUS: dict[type[Exception], int] = {
+    ForbiddenError: 403,
     InputError: 422,
     ReadError: 422,
     NotFoundError: 404,
@@ -41,7 +43,7 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
     status: {"model": Problem, "description": meaning}
     for status, meaning in {
         401: "The API key is missing or wrong.",
-        403: "The Host or Origin is foreign, or the key or the store allows no writing.",
+        403: "The Host or Origin is foreign, or the caller or the store is not allowed this change.",
         404: "The store has no such publication.",
         409: "Nothing has been indexed yet.",
         413: "The body is over the limit.",

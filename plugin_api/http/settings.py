@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import Field, HttpUrl, field_validator, model_validator
 
+from plugin_api import people
 from plugin_api.settings import FromEnvironment, Key
 
 
@@ -23,6 +24,8 @@ class ServerSettings(FromEnvironment):
     """Needed to search and rerank, if set."""
     write_key: Key | None = None
     """Needed to index and delete, if either key is set."""
+    proxy_secret: Key | None = None
+    """A proxy that sends it may name the person who has signed in there."""
     allowed_hosts: tuple[str, ...] = ()
     """The names under which a proxy publishes the server, separated by commas."""
     allowed_origins: tuple[str, ...] = ()
@@ -47,13 +50,25 @@ class ServerSettings(FromEnvironment):
             )
         return tuple(str(HttpUrl(site)).rstrip("/") for site in sites)
 
+    @property
+    def is_shared(self) -> bool:
+        """Whether other machines can reach the server, directly or through a proxy."""
+        return bool(self.allowed_hosts) or not is_loopback(self.host)
+
+    @property
+    def has_secret(self) -> bool:
+        return bool(self.api_key or self.proxy_secret)
+
     @model_validator(mode="after")
     def _stay_private(self) -> Self:
-        if not (self.api_key or is_loopback(self.host)):
+        if self.is_shared and not (self.has_secret or people.names()):
+            way = "CLAIMRANK_ALLOWED_HOSTS" if is_loopback(self.host) else f"Serving on {self.host!r}"
             raise ValueError(
-                f"Serving on {self.host!r} lets other machines in, so it needs an API key. "
-                "Set CLAIMRANK_API_KEY, or keep --host 127.0.0.1."
+                f"{way} lets other machines in, so it needs an API key or people. "
+                "Set CLAIMRANK_API_KEY, or run `claimrank users add NAME`."
             )
         if self.api_key and self.api_key == self.write_key:
             raise ValueError("CLAIMRANK_WRITE_KEY must differ from CLAIMRANK_API_KEY.")
+        if self.proxy_secret and self.proxy_secret in (self.api_key, self.write_key):
+            raise ValueError("CLAIMRANK_PROXY_SECRET must differ from both keys: it can name any person.")
         return self

@@ -1,37 +1,44 @@
-"""Matters on disk: one SQLite file each, so that no query can reach two and deleting one leaves nothing."""
+"""Matters on disk: one SQLite file each, so that no query can reach two and deleting one leaves nothing.
+
+Every way into a matter is here, and each checks the actor. To a non-member, the matter does not exist.
+"""
 
 from __future__ import annotations
 
-import json
-import os
 import re
 import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from platformdirs import user_data_path
 
 from indexer.errors import InputError, NotFoundError, StoreError
+from plugin_api import people
+from plugin_api.actor import current_actor
+from plugin_api.matters.table import Entries, Stamp
 
 if TYPE_CHECKING:  # Listing the matters should not wait for the API's models.
     from plugin_api.api.matters import EntryKey
 
-FORMAT = 3
-"""Format 2 lacks some kinds of entry, and is read as it is. Format 1 was in the browser's local storage."""
+FORMAT = 4
+"""Formats 2 and 3 lack the stamps, and get them with their first change. Format 1 was in the browser."""
 MAX_BYTES = 50_000_000
 LOCK_SECONDS = 30
 SHORT_ID = 8
 """So many characters of an id name a matter to a command, and open none on the server."""
 
 _ID = re.compile("[0-9a-f]{32}")
-_MISSING = "There is no such matter on this server. It may have been deleted."
+_MISSING = "There is no such matter, or you are not one of its members."
 _SCHEMA = (
-    # A deleted entry keeps its row, with a null value, so that other tabs learn of it.
     "CREATE TABLE entries (key TEXT PRIMARY KEY, kind TEXT NOT NULL, value TEXT, revision INTEGER UNIQUE)",
     "CREATE INDEX by_kind ON entries (kind, revision)",
+)
+_ADD_STAMPS = (
+    "ALTER TABLE entries ADD COLUMN changed_by TEXT",
+    "ALTER TABLE entries ADD COLUMN changed_at TEXT",
     f"PRAGMA user_version = {FORMAT}",
 )
 
@@ -40,53 +47,8 @@ class MatterError(StoreError):
     """One matter's file cannot be used. The others still can."""
 
 
-class StoredEntry(NamedTuple):
-    key: EntryKey
-    value: Any
-    revision: int
-
-
-class Entries:
-    """One matter's entries, inside one transaction. Lists come with the oldest change first."""
-
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._sql = connection.execute
-
-    @property
-    def revision(self) -> int:
-        return self._sql("SELECT max(revision) FROM entries").fetchone()[0] or 0
-
-    def row(self, key: EntryKey) -> StoredEntry:
-        return next(iter(self._rows("key = ?", _json(key))), StoredEntry(key, None, 0))
-
-    def get(self, *key: str) -> Any:
-        return self.row(key).value
-
-    def of_kind(self, kind: str) -> dict[EntryKey, Any]:
-        """The values, each under the rest of its key."""
-        return {row.key[1:]: row.value for row in self._rows("kind = ? AND value IS NOT NULL", kind)}
-
-    def keys_of(self, kind: str) -> list[EntryKey]:
-        select = "SELECT key FROM entries WHERE kind = ? AND value IS NOT NULL ORDER BY revision"
-        return [tuple(json.loads(key)) for (key,) in self._sql(select, [kind])]
-
-    def since(self, revision: int, kinds: Iterable[str]) -> list[StoredEntry]:
-        """Revision 0 gives what there is now. A later one also gives what was deleted since."""
-        changed = "revision > ?1 AND (?1 OR value IS NOT NULL) AND kind IN (SELECT value FROM json_each(?2))"
-        return self._rows(changed, revision, _json(list(kinds)))
-
-    def put(self, key: EntryKey, value: Any) -> StoredEntry:
-        """A value of None deletes the entry."""
-        text, revision = None if value is None else _json(value), self.revision + 1
-        self._sql("REPLACE INTO entries VALUES (?, ?, ?, ?)", [_json(key), key[0], text, revision])
-        return StoredEntry(key, value, revision)
-
-    def _rows(self, condition: str, *values: object) -> list[StoredEntry]:
-        select = f"SELECT key, value, revision FROM entries WHERE {condition} ORDER BY revision"
-        return [
-            StoredEntry(tuple(json.loads(key)), json.loads(value or "null"), revision)
-            for key, value, revision in self._sql(select, values)
-        ]
+class BusyError(StoreError):
+    """Another process has held the matter's file for too long."""
 
 
 def folder() -> Path:
@@ -98,13 +60,12 @@ def folder() -> Path:
 
 
 def all_matters() -> list[str]:
-    """Their ids, the last changed first."""
-    return [path.stem for path in sorted(folder().glob("*.sqlite3"), key=os.path.getmtime, reverse=True)]
+    return sorted(path.stem for path in folder().glob("*.sqlite3"))
 
 
 def find(typed: str) -> str:
     """The id that a command was given: whole, in its link, or by its first characters. Not for routes."""
-    start = typed.strip().lower().rpartition("matter=")[2]
+    start = typed.strip().lower().rpartition("matter=")[2].partition("&")[0]
     found = [matter for matter in all_matters() if matter.startswith(start)] if start[3:] else []
     if not found:
         raise NotFoundError("No matter has this id. `claimrank matters` lists them.")
@@ -113,19 +74,22 @@ def find(typed: str) -> str:
     return found[0]
 
 
-def create(entries: Iterable[tuple[EntryKey, Any]]) -> str:
-    """A new matter's id. After a crash, the matter is there whole or not at all."""
+def create(entries: Iterable[tuple[EntryKey, Any, Stamp | None]], owner: str | None = None) -> str:
+    """A new matter's id. A person owns what they make. After a crash, it is there whole or not at all."""
+    owner = people.find(owner) if owner else current_actor().person
     matter = secrets.token_hex(16)
     path = path_of(matter)
     path.touch(mode=0o600)  # SQLite gives the journal the same permissions
     try:
         with _transaction(path, "IMMEDIATE") as connection:
-            for statement in _SCHEMA:
+            for statement in (*_SCHEMA, *_ADD_STAMPS):
                 connection.execute(statement)
             with _within_limit(connection):
                 stored = Entries(connection)
-                for key, value in entries:
-                    stored.put(key, value)
+                for entry in entries:
+                    stored.put(*entry)
+                if owner:
+                    stored.set_members(owner, [])
     except BaseException:
         path.unlink()
         raise
@@ -134,17 +98,17 @@ def create(entries: Iterable[tuple[EntryKey, Any]]) -> str:
 
 @contextmanager
 def reading(matter: str) -> Iterator[Entries]:
-    with _transaction(path_of(matter), "DEFERRED") as connection:
-        _known_format(connection)
-        yield Entries(connection)
+    with _opened(matter, "DEFERRED") as (_, entries):
+        yield entries
 
 
 @contextmanager
 def writing(matter: str) -> Iterator[Entries]:
     """Other writers wait. All changes are on the disk when the block ends, or none if it fails."""
-    with _transaction(path_of(matter), "IMMEDIATE") as connection:
-        if _known_format(connection) < FORMAT:  # An earlier release would misread what is written now.
-            connection.execute(f"PRAGMA user_version = {FORMAT}")
+    with _opened(matter, "IMMEDIATE") as (connection, _):
+        if _known_format(connection) < FORMAT:
+            for statement in _ADD_STAMPS:
+                connection.execute(statement)
         with _within_limit(connection):
             yield Entries(connection)
 
@@ -152,6 +116,9 @@ def writing(matter: str) -> Iterator[Entries]:
 def delete(matter: str) -> None:
     """Overwrites the matter with zeros, then removes its file and its journal, even if they are damaged."""
     path = path_of(matter)
+    if not current_actor().is_command:
+        with suppress(MatterError), reading(matter) as entries:
+            entries.check_owner()
     with suppress(MatterError), _transaction(path, "IMMEDIATE") as connection:
         connection.execute("DROP TABLE IF EXISTS entries")
         connection.execute("PRAGMA user_version = 0")  # for a writer that has the file open and is waiting
@@ -163,6 +130,21 @@ def path_of(matter: str) -> Path:
     if not _ID.fullmatch(matter):
         raise NotFoundError(_MISSING)
     return folder() / f"{matter}.sqlite3"
+
+
+@contextmanager
+def _opened(matter: str, mode: str) -> Iterator[tuple[sqlite3.Connection, Entries]]:
+    is_admitted = current_actor().is_command
+    try:
+        with _transaction(path_of(matter), mode) as connection:
+            entries = Entries(connection, stamped=_known_format(connection) == FORMAT)
+            if not (is_admitted := entries.is_open_to_actor()):
+                raise NotFoundError(_MISSING)
+            yield connection, entries
+    except MatterError:
+        if is_admitted or not people.were_ever_added():
+            raise
+        raise NotFoundError(_MISSING) from None  # The file no longer says who may know of it.
 
 
 @contextmanager
@@ -178,6 +160,8 @@ def _transaction(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
     except sqlite3.DatabaseError as error:
         if not path.exists():
             raise NotFoundError(_MISSING) from None
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+            raise BusyError("Another program holds the matter's file. Nothing was changed.") from None
         raise MatterError(f"The matter's file cannot be used: {error}. Nothing was changed.") from None
 
 
@@ -204,7 +188,3 @@ def _within_limit(connection: sqlite3.Connection) -> Iterator[None]:
 
 def _pragma(connection: sqlite3.Connection, name: str) -> int:
     return int(connection.execute(f"PRAGMA {name}").fetchone()[0])
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

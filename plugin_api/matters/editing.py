@@ -12,7 +12,7 @@ from indexer.records.dates import parse_date
 from indexer.stores.reading import StoreReader
 from plugin_api.api.findings import Source, Verdict
 from plugin_api.api.matters import Change, ChangeOutcome, EntryKey
-from plugin_api.matters import charting, database, entries, findings, marks
+from plugin_api.matters import charting, database, findings, marks, saving
 from plugin_api.records import look_up
 
 _ROW_KINDS = {"source", "claim", "patent", "claim_number", "split"}
@@ -27,8 +27,8 @@ def change(
     if any(one.key[0] in _ROW_KINDS for one in changes):
         charting.tie_findings(matter, open_store)
     refused = findings.refused_quotations(matter, values, open_store)
-    based = [(*entry, one.base) for entry, one in zip(values, changes, strict=True)]
-    return entries.change(matter, based, refused)
+    completed = [one.model_copy(update={"value": new}) for one, (_, new) in zip(changes, values, strict=True)]
+    return saving.change(matter, completed, refused)
 
 
 def set_facts(
@@ -57,7 +57,7 @@ def set_facts(
         raise InputError("Give something to set, such as --claim-file or --before.")
     if any(key[0] in _ROW_KINDS for key in values):
         charting.tie_findings(matter, open_store)
-    entries.overwrite(matter, values)
+    saving.overwrite(matter, values)
 
 
 def mark(
@@ -70,13 +70,13 @@ def mark(
     comment: str | None = None,
 ) -> None:
     """Takes numbers as typed. The store is asked only about those that the matter does not know."""
-    known = marks.known_documents(matter)
+    known = marks.known_documents(matter, documents)
     values: dict[EntryKey, Any] = {}
     for typed in documents:
         document = typed if typed in known else look_up(typed, open_store()).patent.id
         values["mark", document] = None if as_ == "none" else {"mark": as_}
         values |= _given({"category": category, "comment": comment}, document)
-    entries.overwrite(matter, dict(marks.completed(matter, list(values.items()), open_store)))
+    saving.overwrite(matter, dict(marks.completed(matter, list(values.items()), open_store)))
 
 
 def give_finding(
@@ -106,12 +106,23 @@ def give_finding(
         raise InputError("Give a --verdict, a --location, a --passage or a --comment.")
     for reason in findings.refused_quotations(matter, list(values.items()), lambda: store).values():
         raise InputError(reason)
-    entries.overwrite(matter, values)
+    saving.overwrite(matter, values)
     charting.tie_findings(matter, lambda: store)
 
 
 def set_watched(matter: str, searches: Sequence[str], *, watched: bool) -> None:
-    entries.overwrite(matter, {("watched", name.upper()): watched for name in searches})
+    saving.overwrite(matter, {("watched", name.upper()): watched for name in searches})
+
+
+def erase(matter: str, searches: Sequence[str], wordings: Sequence[int]) -> None:
+    """The latest search goes first, since it may build on the others."""
+    names = sorted({name.upper() for name in searches}, key=lambda name: (len(name), name), reverse=True)
+    keys = [*(("search", name) for name in names), *(("wording", str(number)) for number in wordings)]
+    with database.reading(matter) as stored:
+        for key in keys:
+            if not stored.get(*key):
+                raise InputError(f"This matter has no {' '.join(key)}.")
+    saving.overwrite(matter, dict.fromkeys(keys))
 
 
 def _given(texts: Mapping[str, str | None], *about: str) -> dict[EntryKey, Any]:

@@ -1,7 +1,7 @@
-"""Reading a matter and changing it, one entry at a time."""
+"""The kinds of entry that a matter has; starting a matter, and reading it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, Literal
 
@@ -13,15 +13,13 @@ from plugin_api.api.matters import (
     SEARCH_NAME,
     SERVER_ENTRIES,
     USER_ENTRIES,
-    ChangeOutcome,
     Entry,
     EntryKey,
     LastWatch,
     Matter,
 )
 from plugin_api.matters import database
-from plugin_api.matters.database import Entries
-from plugin_api.matters.history import runnable
+from plugin_api.matters.table import Entries
 
 MAX_VALUE_BYTES = 2_000_000
 
@@ -40,33 +38,18 @@ ALL_ENTRIES: dict[str, tuple[tuple[str, ...], Any]] = VISIBLE_ENTRIES | {
 }
 
 
-def start(facts: Mapping[str, str]) -> str:
+def start(facts: Mapping[str, str], owner: str | None = None) -> str:
     """Makes a matter with its name, its client and the like, and gives its id."""
     given = {(kind,): text for kind, text in facts.items() if text}
-    return database.create((key, checked(key, text, USER_ENTRIES)) for key, text in given.items())
+    return database.create(
+        ((key, checked(key, text, USER_ENTRIES), None) for key, text in given.items()), owner
+    )
 
 
 def read(matter: str, since: int = 0) -> Matter:
     with database.reading(matter) as entries:
         changed = [Entry(**row._asdict()) for row in entries.since(since, VISIBLE_ENTRIES)]
         return Matter(matter=matter, revision=entries.revision, entries=changed)
-
-
-def change(
-    matter: str, changes: Sequence[tuple[EntryKey, Any, int]], refused: Mapping[int, str]
-) -> list[ChangeOutcome]:
-    """Tries each key with its value and its base by itself, so that one conflict holds up no other."""
-    with database.writing(matter) as entries:
-        return _save(changes, entries, refused)
-
-
-def overwrite(matter: str, values: Mapping[EntryKey, Any]) -> None:
-    """For a command, where the user asks for these values whatever the entries hold."""
-    with database.writing(matter) as entries:
-        changes = [(key, value, entries.row(key).revision) for key, value in values.items()]
-        for outcome in _save(changes, entries, {}):
-            if outcome.reason:
-                raise InputError(outcome.reason)
 
 
 def subject_of(entries: Entries) -> tuple[str, str]:
@@ -85,8 +68,8 @@ def checked(key: EntryKey, value: Any, kinds: Mapping[str, tuple[tuple[str, ...]
         raise InputError(f"The key must be [{', '.join((repr(kind), *kinds[kind][0]))}].")
     if kinds[kind][0][:1] == ("search",) and not re.fullmatch(SEARCH_NAME, parts[0]):
         raise InputError("A search's name is S and its number, such as S1.")
-    if kind == "split" and not re.fullmatch("[1-9][0-9]{0,5}", parts[0]):
-        raise InputError("A split's key ends in its claim's number.")
+    if kind in ("split", "wording") and not re.fullmatch("[1-9][0-9]{0,5}", parts[0]):
+        raise InputError(f"A {kind}'s key ends in its {kinds[kind][0][0]}.")
     if value is None:
         return None
     try:
@@ -98,43 +81,6 @@ def checked(key: EntryKey, value: Any, kinds: Mapping[str, tuple[tuple[str, ...]
         raise InputError(f"{kind}: {describe_invalid(error.errors())}") from None
     if len(to_json(value)) > MAX_VALUE_BYTES and kind in USER_ENTRIES:
         raise InputError(f"{kind}: an entry holds at most {MAX_VALUE_BYTES // 10**6} MB.")
-    return value
-
-
-def _save(
-    changes: Sequence[tuple[EntryKey, Any, int]], entries: Entries, refused: Mapping[int, str]
-) -> list[ChangeOutcome]:
-    """`refused` gives reasons by place. A document that is marked is no longer a new hit."""
-    outcomes = [_try(*change, entries, refused.get(place)) for place, change in enumerate(changes)]
-    if marked := {one.key[1] for one in outcomes if one.key[0] == "mark" and one.status == "saved"}:
-        for key in entries.keys_of("new"):
-            if key[2] in marked:
-                entries.put(key, None)
-    return outcomes
-
-
-def _try(key: EntryKey, value: Any, base: int, entries: Entries, refusal: str | None) -> ChangeOutcome:
-    stored = entries.row(key)
-    try:
-        value = _allowed(key, value, entries)
-    except InputError as error:
-        refusal = str(error)
-    if refusal:
-        return ChangeOutcome(**stored._asdict(), status="refused", reason=refusal)
-    if value == stored.value:  # sent again after a lost reply, or two people agree
-        return ChangeOutcome(**stored._asdict(), status="saved")
-    if stored.value is not None and stored.revision != base:
-        return ChangeOutcome(**stored._asdict(), status="conflict")
-    return ChangeOutcome(**entries.put(key, value)._asdict(), status="saved")
-
-
-def _allowed(key: EntryKey, value: Any, entries: Entries) -> Any:
-    is_dismissal = key[0] == "new" and value is None
-    value = checked(key, value, SERVER_ENTRIES if is_dismissal else USER_ENTRIES)
-    if key[0] == "split" and value and not value["claim"]:
-        value["claim"] = subject_of(entries)[1]
-    if key[0] == "watched" and value:
-        runnable(entries, key[1])
     return value
 
 

@@ -4,10 +4,10 @@ from plugin_api.api.chart import MAX_DOCUMENTS
 from plugin_api.api.findings import FurtherFinding
 from plugin_api.api.matters import ExportFormat, Unplaced
 from plugin_api.matters import charting, database, findings
-from plugin_api.matters.database import Entries
 from plugin_api.matters.files import file_name
 from plugin_api.matters.first_format import FirstFormat
 from plugin_api.matters.history import for_report
+from plugin_api.matters.table import Entries
 from plugin_api.matters.work import SavedWork, read_work
 from plugin_api.reports.chart import chart_file
 from plugin_api.reports.files import File

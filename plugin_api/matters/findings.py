@@ -17,7 +17,7 @@ from plugin_api.api.findings import CitedPassage, Review
 from plugin_api.api.matters import EntryKey
 from plugin_api.chart.quotations import text_of
 from plugin_api.matters import database
-from plugin_api.matters.database import Entries
+from plugin_api.matters.table import Entries
 
 KINDS = ("verdict", "remark", "citation")
 
@@ -102,6 +102,9 @@ def reviews(entries: Entries) -> dict[tuple[str, str], Review]:
         if passage := _quotation(citation):
             cited.check = entries.get(*_quoted_key(document, passage)) or "unchecked"
         found[document, name].citations.append(cited)
+    for row in entries.since(0, KINDS):
+        review = found[row.key[1], row.key[2]]
+        review.by, review.at = row.by, row.at
     return {cell: one for cell, one in found.items() if one.verdict or one.comment or one.cited}
 
 

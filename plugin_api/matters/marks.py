@@ -4,7 +4,7 @@ A search from the marked documents leaves out their relatives too. So a mark hol
 shown with its hit, and none that came later. Only a document that the matter has not shown gets the store's.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -24,7 +24,7 @@ def completed(
     documents = {key[1] for key, value in changes if _is_incomplete_mark(key, value)}
     if not documents:
         return list(changes)
-    known = known_documents(matter)
+    known = known_documents(matter, documents)
     if unknown := sorted(documents - known.keys()):
         known |= _from_store(unknown, open_store)
     return [
@@ -33,14 +33,15 @@ def completed(
     ]
 
 
-def known_documents(matter: str) -> dict[str, dict[str, Any]]:
-    """The title and relatives of each document: from its mark, or else as it was last shown."""
+def known_documents(matter: str, documents: Collection[str]) -> dict[str, dict[str, Any]]:
+    """The title and relatives of those that the matter knows: from the mark, or else as last shown."""
     with database.reading(matter) as entries:
-        new, results, marks = (entries.of_kind(kind) for kind in ("new", "result", "mark"))
+        new, marks = entries.of_kind("new"), entries.of_kind("mark")
+        results = entries.holding("result", documents)
     known = {document: {"title": hit["title"]} for (_, document), hit in new.items()}
-    for result in results.values():
+    for result in results:
         with suppress(ValidationError):  # an earlier release wrote it
-            for hit in SearchResult.model_validate(result).hits:
+            for hit in SearchResult.model_validate(result.value).hits:
                 known[hit.id] = {"title": hit.title, "family": [member.id for member in hit.family]}
     for (document,), mark in marks.items():
         known[document] = {"title": mark["title"], "family": mark["family"]}

@@ -17,13 +17,14 @@ class SearchNames:
     """Gives the keyword parser the condition that a search's name stands for.
 
     A keyword search stands for all that it matches. A ranked search has no such set, since nearly every
-    document shares a word with a claim, so it stands for its hits.
+    document shares a word with a claim, so it stands for its hits. A watch gives `new_hits`, which
+    adds to those. Its operands leave out the date that they inherited, as the watched search does.
     """
 
     def __init__(
-        self, matter: str, store: StoreReader, further_hits: Callable[[str], Sequence[str]] = lambda _: ()
+        self, matter: str, store: StoreReader, new_hits: Callable[[str], Sequence[str]] | None = None
     ) -> None:
-        self._matter, self._store, self._further_hits = matter, store, further_hits
+        self._matter, self._store, self._new_hits = matter, store, new_hits
         self._known: dict[str, Node] = {}
 
     def __call__(self, name: str, depth: int = 0) -> Node:
@@ -35,11 +36,11 @@ class SearchNames:
 
     def _condition(self, name: str, depth: int) -> Node:
         with database.reading(self._matter) as entries:
-            saved, request = runnable(entries, name)
+            saved, request = runnable(entries, name, for_watch=bool(self._new_hits))
         if request.has_text:
             if not saved.final:
                 raise InputError(f"{name} did not finish, so it has no hits yet. Finish it first.")
-            return Has("id", (*saved.hits, *self._further_hits(name)))
+            return Has("id", (*saved.hits, *(self._new_hits(name) if self._new_hits else ())))
 
         def earlier(other: str) -> Node | None:
             return self(other, depth + 1) if number_of(other) < number_of(name) else None

@@ -6,17 +6,20 @@ from datetime import UTC, datetime
 from pydantic import ValidationError
 
 from indexer.errors import InputError, NotFoundError
+from plugin_api.actor import current_actor
 from plugin_api.api.matters import NumberedResult, SavedSearch
 from plugin_api.api.record import shown_ids
 from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.matters import database, progress
-from plugin_api.matters.database import Entries
 from plugin_api.matters.history import number_of
 from plugin_api.matters.names import SearchNames
+from plugin_api.matters.scope import inherited_by
+from plugin_api.matters.table import Entries
 from plugin_api.searcher import Searcher
 
 MAX_SEARCHES = 5_000
-RESULTS_KEPT = 20
+RESULT_BYTES = database.MAX_BYTES // 2
+"""The room for results with their passages. Beyond it, the oldest searches keep only their hits' numbers."""
 MOST_HITS_KEPT = 200
 """A longer result is not kept, since a matter would soon be full of them."""
 
@@ -34,8 +37,9 @@ def search(
     """`show` gets each result before the last. A search that is stopped stays in the record as unfinished."""
     record = _Recorder(matter, request, searcher, continues)
     keep_and_show = (lambda result: show(record.keep(result))) if show else None
+    names = SearchNames(matter, searcher.store)
     return record.keep(
-        searcher.search(request, searches=SearchNames(matter, searcher.store), show=keep_and_show)
+        searcher.search(record.inherited.added_to(request), searches=names, show=keep_and_show)
     )
 
 
@@ -55,47 +59,74 @@ class _Recorder:
         self, matter: str, request: SearchRequest, searcher: Searcher, continues: str | None
     ) -> None:
         self._matter, self._request = matter, request
-        with database.reading(matter) as entries:
-            earlier = entries.get("search", continues) if continues else None
-        asked = earlier and SavedSearch.model_validate(earlier).request
-        same = asked and asked.model_dump(exclude=PRESENTATION) == request.model_dump(exclude=PRESENTATION)
-        self._name = continues if same else None
+        earlier, store = _same_search(matter, continues, request), searcher.store
+        self.inherited, self._warnings = (
+            (earlier.inherited, []) if earlier else inherited_by(request, matter, store)
+        )
+        dates_records = not searcher.settings.store_fields  # An index of the user's own does not.
+        # What a grown store gives is another search, which needs its own number and time.
+        is_outdated = earlier and dates_records and progress.added_since(store, earlier.at)
+        self._name = continues if earlier and not is_outdated else None
         self._store = progress.store_name(searcher.settings.store)
-        # A further page has its mark already. An index of the user's own does not date its records.
-        needs_mark = not (self._name or searcher.settings.store_fields)
-        self._seen = progress.as_of_now(searcher.store) if needs_mark else None
+        self._seen = progress.as_of_now(store) if dates_records and not self._name else None
         self._started = self._seen.started if self._seen else datetime.now(UTC)
 
     def keep(self, result: SearchResult) -> NumberedResult:
-        if result.final or not self._name:
-            with database.writing(self._matter) as entries:
-                if not self._name:
-                    self._name = _next_name(entries)
-                    seen = self._seen and self._seen.model_dump(mode="json")
-                    entries.put(("last_watch", self._name, self._store), seen)
-                saved = self._saved(result, entries.get("search", self._name))
-                entries.put(("search", self._name), saved.model_dump(mode="json"))
-                _keep_result(entries, self._name, result)
-        return NumberedResult(**dict(result), search=self._name)
+        shown = dict(result) | {
+            "warnings": [*self._warnings, *result.warnings],
+            "presentation": self._request.model_dump(mode="json", include=PRESENTATION),
+        }
+        if self._name and not result.final:
+            return NumberedResult(**shown, search=self._name)
+        with database.writing(self._matter) as entries:
+            stored = entries.get("search", self._name) if self._name else None
+            if self._name and not stored:
+                raise InputError(f"{self._name} was deleted while it ran.")
+            if not self._name:
+                self._name = _next_name(entries)
+                seen = self._seen and self._seen.model_dump(mode="json")
+                entries.put(("last_watch", self._name, self._store), seen)
+            if (logged := self._logged(result, stored)) != stored:
+                entries.put(("search", self._name), logged)
+            numbered = NumberedResult(**shown, search=self._name)
+            _keep_result(entries, numbered)
+        return numbered
 
-    def _saved(self, result: SearchResult, stored: object) -> SavedSearch:
+    def _logged(self, result: SearchResult, stored: dict[str, object] | None) -> dict[str, object]:
+        """The record of a finished search stays as it is. A further page only adds the hits that it shows."""
         earlier = SavedSearch.model_validate(stored) if stored else None
         hits = [*(earlier.hits if earlier else ()), *(shown_ids(result) if result.final else ())]
-        logged = {"at": earlier.at if earlier else self._started, "hits": list(dict.fromkeys(hits))}
-        if earlier and earlier.final:  # The counts belong to that time, and the store may have changed since.
-            logged |= earlier.model_dump(include={"matched", "matched_more", "without_vector"})
-        return SavedSearch.of(result, name=self._name, request=self._request, **logged)
+        hits = list(dict.fromkeys(hits))
+        if earlier and earlier.final:
+            return SavedSearch(**dict(earlier) | {"hits": hits}).model_dump(mode="json")
+        at, by = (earlier.at, earlier.by) if earlier else (self._started, current_actor().name)
+        asked = {"request": self._request, "inherited": self.inherited}
+        return SavedSearch.of(result, name=self._name, at=at, by=by, hits=hits, **asked).model_dump(
+            mode="json"
+        )
+
+
+def _same_search(matter: str, name: str | None, request: SearchRequest) -> SavedSearch | None:
+    """The search of this name, if the request only asks for another page, order or depth of it."""
+    with database.reading(matter) as entries:
+        stored = entries.get("search", name) if name else None
+    saved = SavedSearch.model_validate(stored) if stored else None
+    asked = saved and saved.request and saved.request.model_dump(exclude=PRESENTATION)
+    return saved if asked == request.model_dump(exclude=PRESENTATION) else None
 
 
 def _next_name(entries: Entries) -> str:
-    last = max((number_of(name) for _, name in entries.keys_of("search")), default=0)
+    """The number of a deleted search is not used again."""
+    last = max((number_of(name) for _, name in entries.keys_of("search", ever=True)), default=0)
     if last >= MAX_SEARCHES:
         raise InputError(f"A matter holds at most {MAX_SEARCHES:,} searches. Go on in a new one.")
     return f"S{last + 1}"
 
 
-def _keep_result(entries: Entries, name: str, result: SearchResult) -> None:
+def _keep_result(entries: Entries, result: NumberedResult) -> None:
     kept = result.model_dump(mode="json") if len(result.hits) <= MOST_HITS_KEPT else None
-    entries.put(("result", name), kept)
-    for key in entries.keys_of("result")[:-RESULTS_KEPT]:
-        entries.put(key, None)
+    entries.put(("result", result.search), kept)
+    room = RESULT_BYTES
+    for key, size in reversed(entries.sizes_of("result").items()):
+        if (room := room - size) < 0:
+            entries.put(key, None)

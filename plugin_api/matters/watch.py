@@ -100,7 +100,7 @@ class _Watch:
         if not progress.added_since(self._searcher.store, since):
             return []
         with database.reading(self._matter) as entries:
-            _, request = runnable(entries, name)
+            saved, request = runnable(entries, name, for_watch=True)
 
         def new_hits_of(other: str) -> list[str]:
             is_earlier = number_of(other) < number_of(name)
@@ -110,7 +110,7 @@ class _Watch:
         search = partial(self._searcher.search, searches=names)
         result = search(_on_new(request, since))
         if request.has_text:
-            return _worth_reading(result.hits, request, search)
+            return _worth_reading(result.hits, request, max(request.page_end, len(saved.hits)), search)
         if result.matched > MAX_NEW_HITS:
             raise InputError(
                 f"It matches {result.matched:,} new records; the limit is {MAX_NEW_HITS:,}. "
@@ -130,10 +130,12 @@ def _on_new(request: SearchRequest, since: datetime) -> SearchRequest:
 
 
 def _worth_reading(
-    hits: list[Hit], request: SearchRequest, search: Callable[[SearchRequest], SearchResult]
+    hits: list[Hit], request: SearchRequest, top: int, search: Callable[[SearchRequest], SearchResult]
 ) -> list[Hit]:
-    """Nearly every new record shares a word with a claim, so those of a ranked search are sifted."""
-    top = request.page_end
+    """Nearly every new record shares a word with a claim, so those of a ranked search are sifted.
+
+    `top` is how many hits the search has shown.
+    """
 
     def promising(hit: Hit) -> bool:
         if hit.match:

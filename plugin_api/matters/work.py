@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from indexer.errors import InputError, describe_invalid
+from plugin_api.actor import is_person
 from plugin_api.api.chart import Chart, Column, SplitRequest
 from plugin_api.api.findings import Review
 from plugin_api.api.matters import Mark, SavedSplit
 from plugin_api.api.record import ChartHeading
 from plugin_api.matters import database, findings
 from plugin_api.matters.entries import subject_of
+from plugin_api.matters.history import for_report
+from plugin_api.matters.table import WORK_ON_A_DOCUMENT, Entries
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ def read_work(matter: str) -> SavedWork:
                 assessments[document][kind] = value
         source, subject = subject_of(entries)
         return SavedWork(
-            heading=ChartHeading(matter=text("name"), client=text("client"), searcher=text("searcher")),
+            heading=ChartHeading(matter=text("name"), client=text("client"), searcher=_searchers(entries)),
             summary=text("summary"),
             source=source,
             subject=subject,
@@ -87,3 +90,13 @@ def read_work(matter: str) -> SavedWork:
             assessments=dict(assessments),
             reviews=findings.reviews(entries),
         )
+
+
+def _searchers(entries: Entries) -> str:
+    """Whoever signs the report, and then each person whose work is in it."""
+    signed = (entries.get("searcher") or "").strip()
+    workers = [run.by for run in for_report(entries)]
+    workers += [row.by for row in entries.since(0, ("summary", "mark", *WORK_ON_A_DOCUMENT))]
+    named = {name.strip().lower() for name in signed.split(",")}
+    others = [name for name in workers if name and is_person(name) and name.lower() not in named]
+    return ", ".join(dict.fromkeys(filter(None, (signed, *others))))

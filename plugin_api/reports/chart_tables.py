@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import get_args
 
+from plugin_api.actor import is_person
 from plugin_api.api.chart import BOILERPLATE, Cell, Chart, Column, Element
 from plugin_api.api.findings import CitedPassage, Lead, Review, Verdict
 from plugin_api.chart.pairs import best_pairs
@@ -74,7 +75,10 @@ def finding(review: Review | None) -> TableCell:
     review = review or Review()
     cited = (text for one in review.cited for text in (_place(one), one.passage and _quoted(one.passage)))
     rest = lines(*cited, review.comment and f"Comment: {review.comment}")
-    return TableCell(lines(review.verdict or (rest and "no verdict"), rest), review.verdict or "lead")
+    signed = (
+        f"({review.by}, {review.at.astimezone():%Y-%m-%d})" if is_person(review.by) and review.at else None
+    )
+    return TableCell(lines(review.verdict or (rest and "no verdict"), rest, signed), review.verdict or "lead")
 
 
 def heading(column: Column) -> str:

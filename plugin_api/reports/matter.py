@@ -32,12 +32,13 @@ def marks_list(marks: list[MarkedDocument]) -> bytes:
 def searches_list(searches: list[SearchRun]) -> bytes:
     names = (
         "search run_at claim keywords filters matched matched_more read model finished shown without_vector"
+        " run_by"
     )
     rows = []
     for run in searches:
         asked = [run.name, run.at.isoformat(timespec="seconds"), run.claim, run.query, "; ".join(run.filters)]
         found = [run.matched, run.matched_more, run.reranked, run.model, run.final]
-        rows.append([*asked, *found, run.shown, run.without_vector])
+        rows.append([*asked, *found, run.shown, run.without_vector, run.by])
     return csv_file([names.split(), *rows])
 
 

@@ -5,6 +5,7 @@ from datetime import date
 
 from indexer.stores.coverage import gap_in_words, gaps
 from indexer.words import words
+from plugin_api.actor import is_person
 from plugin_api.api.chart import Chart
 from plugin_api.api.record import OfficeCoverage, SearchRun
 from plugin_api.reports.table import Table, balanced, lines, plain
@@ -57,13 +58,21 @@ def in_runs(numbers: Sequence[int]) -> str:
 def searches(chart: Chart) -> Table:
     rows = [
         plain(
-            lines(run.name, f"{run.at.astimezone():%Y-%m-%d %H:%M %Z}"),
-            *(_claim_searched(run, chart), run.query, "; ".join(run.filters), _outcome(run)),
+            lines(
+                run.name, f"{run.at.astimezone():%Y-%m-%d %H:%M %Z}", run.by if is_person(run.by) else None
+            ),
+            *(_claim_searched(run, chart), run.query, _filters(run, chart), _outcome(run)),
         )
         for run in chart.record.searches
     ]
     columns = {"Search": 28, "Claim": 44, "Keywords": 40, "Filters": 36, "Documents": 40}
     return balanced(Table("Searches run", columns, rows))
+
+
+def _filters(run: SearchRun, chart: Chart) -> str:
+    """Under a heading with a date, a search that had none says so."""
+    is_dated = any(one.startswith(("before ", "published before ")) for one in run.filters)
+    return "; ".join([*run.filters, *(["any date"] if chart.record.before and not is_dated else [])])
 
 
 def method(chart: Chart) -> Table:

@@ -79,7 +79,7 @@ class Results:
         return facets(self._search.store.matches(None, among, 0, facets=True).facets)
 
     def _filters_in_words(self) -> list[str]:
-        request, patent = self._request, self._subject.patent
+        request, patents = self._request, [self._subject.patent, *self._subject.against[:1]]
         named = {
             "IPC": " or ".join(request.ipc),
             "CPC": " or ".join(request.cpc),
@@ -88,7 +88,7 @@ class Results:
             "within": request.within is not None and f"a list of {len(request.within):,}",
             "like": ", ".join(request.like),
             "without": listed(request.exclude),
-            "without the family of": patent and patent.id,
+            "without the family of": " and ".join(patent.id for patent in patents if patent),
         }
         return [f"{name} {value}" for name, value in named.items() if value]
 

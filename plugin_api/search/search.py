@@ -15,7 +15,7 @@ class Search:
         keywords = parse(request.query, searches) if request.query else None
         within, self.not_in_store = _as_stored(request.within or [], store)
         excluded, _ = _as_stored(request.exclude, store)
-        starts_from = [*([subject.patent, *subject.family] if subject.patent else []), *subject.liked]
+        own = [subject.patent, *subject.family] if subject.patent else []
         self.filters = Filters(
             keywords=keywords,
             ipc=tuple(request.ipc),
@@ -24,7 +24,7 @@ class Search:
             published_only=request.published_only,
             added_since=request.added_since,
             within=None if request.within is None else within,
-            exclude=(*excluded, *(record.id for record in starts_from)),
+            exclude=(*excluded, *(record.id for record in (*own, *subject.against, *subject.liked))),
         )
 
     @property

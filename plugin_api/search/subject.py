@@ -14,7 +14,7 @@ from indexer.claims.sets import (
     pasted_claims,
 )
 from indexer.errors import InputError
-from indexer.records.art import Cutoff
+from indexer.records.art import Cutoff, art
 from indexer.records.language import foreign_language, is_plainly_english
 from indexer.records.patent import Patent
 from indexer.stores.reading import StoreReader
@@ -33,6 +33,8 @@ class Subject:
     cutoff: Cutoff | None
     patent: Patent | None = None
     family: Sequence[Patent] = ()
+    against: Sequence[Patent] = ()
+    """Another patent that the art is meant for, and then its family."""
     warnings: Sequence[str] = ()
     other_claims: Sequence[int] = ()
     """The independent claims that were not asked for."""
@@ -80,9 +82,11 @@ class Subject:
 
 
 def resolve_subject(request: ClaimRequest, store: StoreReader) -> Subject:
+    if request.published_only and not (request.before or request.patent):
+        raise InputError("published-only needs a date to be published before.")
     cutoff = Cutoff(request.before) if request.before else None
     if request.patent:
-        subject = _from_patent(request, _with_current_claims(request.patent, store), store)
+        subject = _from_patent(request, with_current_claims(request.patent, store), store)
     elif request.claim:
         subject = replace(_from_text(request.claim, request.claim_number), cutoff=cutoff)
     else:
@@ -107,12 +111,27 @@ def resolve_search_subject(request: SearchRequest, store: StoreReader) -> Subjec
     subject = replace(
         resolve_subject(request, store), liked=[look_up(id, store).patent for id in request.like]
     )
+    if request.any_date:
+        subject = replace(subject, cutoff=None)
+    if request.against:
+        subject = _against(with_current_claims(request.against, store), subject, store)
     if subject.claims or not subject.liked:
         return subject
     claim = _as_claim("\n".join(map(gist, subject.liked)))
     return _with_language(
         replace(subject, claims=[claim], numbered=False, has_own_text=False), subject.liked[0]
     )
+
+
+def _against(patent: Patent, subject: Subject, store: StoreReader) -> Subject:
+    if subject.patent and subject.patent.id == patent.id:
+        return subject
+    family = store.family(patent)
+    cutoff = subject.cutoff and Cutoff(subject.cutoff.before, patent.priority, patent.filed)
+    found = {member.id: art(member, cutoff) for member in family if cutoff and member.id != patent.id}
+    early = ", ".join(id for id, one in found.items() if one and one.label != "earlier-filed")
+    caveat = [f"The family of {patent.id} is left out, but {early} may count against it."] if early else []
+    return replace(subject, against=[patent, *family], cutoff=cutoff, warnings=[*subject.warnings, *caveat])
 
 
 def _from_text(text: str, number: ClaimNumber | None) -> Subject:
@@ -144,7 +163,7 @@ def _as_claim(text: str) -> FullClaim:
     return FullClaim((Claim(1, text),))
 
 
-def _with_current_claims(id: str, store: StoreReader) -> Patent:
+def with_current_claims(id: str, store: StoreReader) -> Patent:
     """The claims to attack are the latest that were published under the number: those of the grant."""
     patents = [stored.patent for stored in publications(id, store)]
     claimed = (patent for patent in patents if patent.claims)

@@ -7,20 +7,23 @@ import { newHits } from "./history/watch.js";
 import { startNewMatter } from "./matter/actions.js";
 import { all, get } from "./matter/entries.js";
 import { idsMarked } from "./matter/marks.js";
+import { signedIn } from "./matter/members.js";
+import { matterName } from "./matter/naming.js";
 import { moveOffer } from "./matter/old_storage.js";
 import { connection, loadMatter, savingState } from "./matter/saving.js";
 import { missingMatter, savingTroubles } from "./matter/troubles.js";
 import { matterView } from "./matter/view.js";
 import { reportView } from "./report/view.js";
-import { noteFirstClaim, resumeMovedSearch } from "./search/claim_change.js";
 import { loadOptions } from "./search/fields.js";
 import { searchForm } from "./search/form.js";
 import { results } from "./search/results.js";
-import { search } from "./search/running.js";
+import { loadMe } from "./server/me.js";
 import { address, go } from "./ui/address.js";
+import "./ui/clicks.js";
 import { byId, h, render } from "./ui/dom.js";
 import { onRedraw, redraw } from "./ui/drawing.js";
 import { button } from "./ui/parts.js";
+import { undoBar } from "./ui/undo.js";
 
 /** @import { Child } from "./ui/dom.js" */
 
@@ -53,21 +56,27 @@ function masthead() {
   return h(
     "header.masthead",
     h("h1", h("img", { src: "web/icon.svg", alt: "", width: 26, height: 26 }), "claimrank"),
-    h(
-      "nav",
-      { "aria-label": "Views" },
-      tab("search", "Search"),
-      tab("history", "History ", [badge(all("search").length), " ", unread > 0 && h("span.count.new", `${unread} new`)]),
-      tab("chart", "Chart ", badge(idsMarked("relevant").length), openChart),
-      tab("report", "Report"),
-      tab("matter", "Matter"),
-    ),
+    !connection.missing &&
+      h(
+        "nav",
+        { "aria-label": "Views" },
+        tab("search", "Search"),
+        tab("history", "History ", [
+          badge(all("search").length),
+          " ",
+          unread > 0 && h("span.count.new", `${unread} new`),
+        ]),
+        tab("chart", "Chart ", badge(idsMarked("relevant").length), openChart),
+        tab("report", "Report"),
+        tab("matter", "Matter"),
+      ),
     h(
       "p.matter-name",
-      h("b", get("name") ?? (address.matter && "Unnamed matter")),
+      h("b", ready && !connection.missing && (address.matter ? matterName() : "Draft")),
       h("small", { id: "saving" }, savingState()),
     ),
     button("New matter", startNewMatter),
+    signedIn(),
   );
 }
 
@@ -77,15 +86,13 @@ function view() {
 }
 
 onRedraw(() => {
-  document.title = [get("name"), "claimrank"].filter(Boolean).join(" · ");
-  render(byId("page"), masthead(), h("div.banners", savingTroubles(), moveOffer()), view());
+  document.title = [!connection.missing && get("name"), "claimrank"].filter(Boolean).join(" · ");
+  render(byId("page"), masthead(), h("div.banners", savingTroubles(), moveOffer()), view(), undoBar(null));
 });
 
 redraw();
 // A server that needs a key asks for it now, and not in the middle of the user's typing.
-await Promise.all([loadMatter(), loadSections()]);
+await Promise.all([loadMe(), loadMatter(), loadSections()]);
 loadOptions();
-noteFirstClaim();
 ready = true;
 redraw();
-resumeMovedSearch(search);

@@ -1,7 +1,7 @@
 // Editing how the claims, or a disclosure, are split into elements. Each claim keeps a split of its own.
 
 import { get, savedEntry, set } from "../matter/entries.js";
-import { claimBelongsHere } from "../search/claim_change.js";
+import { ensureMatter } from "../matter/naming.js";
 import { ask, attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { textField } from "../ui/parts.js";
@@ -15,7 +15,7 @@ const lines = (text) =>
     .filter(Boolean);
 
 export async function editElements() {
-  const state = (await claimBelongsHere()) && (await attempt("The claim cannot be split", matterChart));
+  const state = (await ensureMatter()) && (await attempt("The claim cannot be split", matterChart));
   if (!state) return;
   const { chart, changed_splits } = state;
   const drafts = [...Map.groupBy(chart.elements, ({ claim }) => claim ?? 1)].map(([claim, elements]) => {

@@ -1,8 +1,10 @@
 // The user's own findings on an element in a document: a verdict, citations and a comment.
 // They are saved under the name that the server gives the element's row, so no rebuilding of the chart can lose them.
 
-import { all, get, set } from "../matter/entries.js";
+import { all, get, lastChanged, set } from "../matter/entries.js";
+import { me } from "../server/me.js";
 import { h } from "../ui/dom.js";
+import { moment } from "../ui/parts.js";
 
 /** @type {Record<Api.Values["verdict"] | "", string>} */
 export const VERDICTS = {
@@ -41,11 +43,13 @@ export const newCitationKey = (id, element) => [
 /** @param {string} id @param {string} element */
 export function findingOf(id, element) {
   const citations = all("citation", id, element).sort((a, b) => a.key[3].localeCompare(b.key[3]));
-  return { verdict: get("verdict", id, element), remark: get("remark", id, element), citations };
+  const changed = lastChanged([["verdict", id, element], ["remark", id, element], ...citations.map(({ key }) => key)]);
+  return { verdict: get("verdict", id, element), remark: get("remark", id, element), citations, changed };
 }
 
 /** @param {ReturnType<typeof findingOf>} finding @param {Api.Cell} [cell] */
-export function findingSummary({ verdict, remark, citations }, cell) {
+export function findingSummary({ verdict, remark, citations, changed }, cell) {
+  const who = !changed || changed.by === me.name ? "You" : (changed.by ?? "Finding");
   const cited = citations.map(({ value }) => value).filter(({ location, passage }) => location || passage);
   /** @param {Api.Values["citation"]} citation */
   const quote = (citation) => {
@@ -57,9 +61,10 @@ export function findingSummary({ verdict, remark, citations }, cell) {
     (verdict || remark || cited.length > 0) &&
     h(
       `span.finding.${verdict?.split(" ")[0] ?? "open"}`,
-      h("b", `You: ${verdict ?? "no verdict"}`),
+      h("b", `${who}: ${verdict ?? "no verdict"}`),
       cited.map(quote),
       remark && h("i", remark),
+      changed?.at && h("small", moment(changed.at)),
     )
   );
 }

@@ -1,11 +1,11 @@
 // The grid: elements down the side, and documents across the top.
 
-import { get } from "../matter/entries.js";
+import { get, lastChanged } from "../matter/entries.js";
 import { categoryButtons, setMark } from "../matter/marks.js";
 import { openReader } from "../reader/reader.js";
 import { h, unlessChanged } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
-import { artBadge, button, marked } from "../ui/parts.js";
+import { artBadge, button, marked, stamp } from "../ui/parts.js";
 import { cellNotes, statusKind, statusLabel } from "./cells.js";
 import { findingOf, findingSummary } from "./findings.js";
 import { commentOn, reviewCell } from "./review.js";
@@ -89,6 +89,7 @@ function columnHead(column, rowNames, claim) {
   const found = column.cells.filter(({ status }) => status === "found").length;
   const confirmed = rowNames.filter((name) => get("verdict", column.id, name) === "disclosed").length;
   const comment = get("comment", column.id);
+  const assessed = lastChanged(["mark", "category", "comment"].map((kind) => [kind, column.id]));
   return h(
     "th",
     { scope: "col", key: column.id },
@@ -109,6 +110,7 @@ function columnHead(column, rowNames, claim) {
       }),
     ),
     comment && h("p.comment", { title: comment }, comment),
+    assessed?.by && h("small.assessed", `Assessed ${stamp(assessed)}`),
   );
 }
 

@@ -1,13 +1,15 @@
 // The dialogs for a finding and for a comment on a document. Each keystroke is saved, and Cancel takes them back.
 
-import { get, refusalOf, same, set } from "../matter/entries.js";
+import { get, refusalOf, savedEntry, set } from "../matter/entries.js";
+import { markOf, setMark } from "../matter/marks.js";
 import { callMatter, saveAll } from "../matter/saving.js";
 import { savingTroubles } from "../matter/troubles.js";
+import { recording, undoable } from "../matter/undoing.js";
 import { openReader } from "../reader/reader.js";
 import { Problem } from "../server/problems.js";
 import { ask, attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { button, failure, marked, segments, select, textField } from "../ui/parts.js";
+import { button, failure, marked, notice, segments, select, stamp, textField } from "../ui/parts.js";
 import { charting, matterChart, resumeCharting } from "./building.js";
 import { cellNotes, statusLabel, withLacking } from "./cells.js";
 import { findingOf, isUnchecked, newCitationKey, SOURCES, VERDICTS } from "./findings.js";
@@ -18,23 +20,25 @@ import { findingOf, isUnchecked, newCitationKey, SOURCES, VERDICTS } from "./fin
 
 /**
  * `body` gets the function with which to change entries.
- * @param {string} title @param {(edit: typeof set) => Child} body @param {{wide: boolean}} [options]
+ * @param {string} id The document. @param {string} title @param {(edit: typeof set) => Child} body
+ * @param {{wide: boolean}} [options]
  */
-async function editEntries(title, body, options) {
-  /** @type {Map<string, {key: Api.Key, before: unknown, after: unknown}>} */
-  const edits = new Map();
+async function editEntries(id, title, body, options) {
+  const edits = recording();
   /** @type {typeof set} */
-  function edit(key, value) {
-    const last = edits.get(key.join("\n"));
-    // What another tab has written since is what Cancel must go back to.
-    const before = last && same(last.after, get(...key)) ? last.before : get(...key);
-    set(key, value);
-    edits.set(key.join("\n"), { key, before, after: get(...key) });
-  }
-  // A refused quotation is told beside its field, where it does not move the text that is being typed.
-  const describe = () => [savingTroubles(({ key, refused }) => key[0] !== "citation" || !refused), body(edit)];
-  if ((await ask(title, describe, ["Cancel", "Done"], options)) !== "Cancel") return;
-  for (const { key, before, after } of edits.values()) if (same(after, get(...key))) set(key, before);
+  const edit = (key, value) => edits.during(() => set(key, value));
+  const describe = () => [
+    // A refused quotation is told beside its field, where it does not move the text that is being typed.
+    savingTroubles(({ key, refused }) => key[0] !== "citation" || !refused),
+    markOf(id) !== "relevant" &&
+      notice(
+        `${id} was taken out ${stamp(savedEntry(["mark", id]))}. What you write is kept, but is not in the report.`,
+        button("Put it back", () => setMark({ id }, "relevant")),
+      ),
+    body(edit),
+  ];
+  if ((await ask(title, describe, ["Cancel", "Done"], options)) === "Cancel" && edits.hasAny())
+    undoable("Your changes in the dialog are taken back.", edits.takeBack);
 }
 
 /** @param {Api.Column} column @param {Api.Element} element @param {string} rowName @param {Api.Cell} cell */
@@ -42,9 +46,10 @@ export function reviewCell(column, element, rowName, cell) {
   const about = /** @type {const} */ ([column.id, rowName]);
   const quote = cell.passage ?? cell.nearest;
   return editEntries(
+    column.id,
     `${element.label} in ${column.id}`,
     (edit) => {
-      const { verdict, remark, citations } = findingOf(...about);
+      const { verdict, remark, citations, changed } = findingOf(...about);
       /** @param {Api.Values["citation"]} citation */
       const cite = (citation) => edit(newCitationKey(...about), citation);
       const read = () =>
@@ -69,7 +74,7 @@ export function reviewCell(column, element, rowName, cell) {
               }),
           ),
         ),
-        h("h3", "Your finding"),
+        h("div.heading", h("h3", "Your finding"), changed?.at && h("small", `Changed ${stamp(changed)}`)),
         segments("Verdict", VERDICTS, verdict ?? "", (value) => edit(["verdict", ...about], value)),
         citations.map((citation, i) => citationFields(citation, i + 1, edit, latest)),
         h(
@@ -94,7 +99,7 @@ function citationFields({ key, value }, number, edit, cell) {
     "div.citation.with-tool",
     { key: key[3], role: "group", "aria-label": `Citation ${number}` },
     field("Where it stands", "location", { placeholder: "[0042], or column 3, lines 10–24" }),
-    button("Remove", () => edit(key, null), "link"),
+    button("Remove", () => undoable("The citation is removed.", () => edit(key, null)), "link"),
     field("Passage", "passage", { tag: "textarea.prose", rows: 2 }),
     h(
       "div.tools",
@@ -127,7 +132,7 @@ function check(key, value) {
 
 /** @param {Api.Column} column */
 export function commentOn({ id, title, art_note, note }) {
-  return editEntries(id, (edit) => [
+  return editEntries(id, id, (edit) => [
     h("p.prose", title),
     [art_note, note].map((line) => line && h("p.hint", line)),
     textField("Comment", get("comment", id), (text) => edit(["comment", id], text), {

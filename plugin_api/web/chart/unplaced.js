@@ -1,6 +1,6 @@
 // Findings whose element is no longer in the chart. They are kept until the user moves or deletes them.
 
-import { confirmed } from "../ui/dialogs.js";
+import { undoable } from "../matter/undoing.js";
 import { h } from "../ui/dom.js";
 import { button, count } from "../ui/parts.js";
 import { deleteFinding, findingOf, findingSummary, moveFinding } from "./findings.js";
@@ -35,12 +35,12 @@ export function unplacedFindings({ unplaced, row_names, chart: { elements } }) {
     /** @param {Event & {target: {elements: {target: HTMLSelectElement}}}} event */
     function onsubmit(event) {
       event.preventDefault();
-      moveFinding(id, text, event.target.elements.target.value);
+      const to = event.target.elements.target.value;
+      undoable(`The finding on ${id} is moved to ${elements[row_names.indexOf(to)].label}.`, () =>
+        moveFinding(id, text, to),
+      );
     }
-    async function remove() {
-      if (await confirmed("Delete this finding?", "Its verdict, citations and comment are erased.", "Delete"))
-        deleteFinding(id, text);
-    }
+    const remove = () => undoable(`The finding on ${id} is deleted.`, () => deleteFinding(id, text));
     return (
       summary &&
       h(

@@ -1,14 +1,15 @@
 // The Chart view: the grid, what stands in its way, and the leads for inventive step.
 
 import { idsMarked, markOf, setMark } from "../matter/marks.js";
+import { ensureMatter } from "../matter/naming.js";
 import { save } from "../matter/saving.js";
+import { undoable } from "../matter/undoing.js";
 import { exportButton } from "../report/exporting.js";
-import { claimBelongsHere } from "../search/claim_change.js";
-import { field, hasClaim } from "../search/fields.js";
+import { hasClaim, subject } from "../search/subject.js";
 import { call } from "../server/api.js";
 import { Problem } from "../server/problems.js";
-import { go } from "../ui/address.js";
-import { ask, attempt, confirmed } from "../ui/dialogs.js";
+import { address, go } from "../ui/address.js";
+import { ask, attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { blank, button, count, failure, notice, textField, viewHeading } from "../ui/parts.js";
 import { charting, followMatter, isBehind, resumeCharting, stopCharting } from "./building.js";
@@ -17,14 +18,14 @@ import { grid } from "./grid.js";
 import { unplacedFindings } from "./unplaced.js";
 
 export async function openChart() {
-  if (!(await claimBelongsHere())) return;
+  if (hasClaim() && !(await ensureMatter())) return;
   await save();
   go({ view: "chart" });
 }
 
 export function chartView() {
   const toSearch = button("Go to the search", () => go({ view: "search" }));
-  if (!hasClaim()) {
+  if (!address.matter || !hasClaim()) {
     return h(
       "main.sheet",
       { key: "chart", tabindex: -1 },
@@ -92,12 +93,12 @@ async function addDocument() {
       autofocus: true,
       required: true,
       placeholder: "EP 1 004 359 B1",
-      hint: "It must be in the store.",
+      hint: "It must be in the store. All who search the store see what is loaded there, so load no unfiled draft.",
     });
   if ((await ask("Add a document", box, ["Cancel", "Add"])) !== "Add") return;
   await attempt(`${number} was not added`, async () => {
     const { id, title } = await call("text", { id: number.trim() });
-    if (field("source") === "patent" && id === charting.state?.chart.record.patent)
+    if (subject().source === "patent" && id === charting.state?.chart.record.patent)
       throw new Problem(`${id} is the patent whose claim is charted.`);
     setMark({ id, title }, "relevant");
   });
@@ -106,10 +107,7 @@ async function addDocument() {
 /** @param {Api.MatterChart} state @param {Api.Chart} chart */
 function notices(state, chart) {
   /** @param {number} claim */
-  async function splitAgain(claim) {
-    if (await confirmed("Drop your split?", "The claim is split automatically. Your findings are kept.", "Drop it"))
-      dropSplit(claim);
-  }
+  const splitAgain = (claim) => undoable("Your split is dropped. Your findings are kept.", () => dropSplit(claim));
   /** @param {number} claim */
   const reworded = (claim) =>
     notice(

@@ -6,10 +6,10 @@ import { button, select } from "../ui/parts.js";
 import { findClasses } from "./finder.js";
 import { classLabel } from "./titles.js";
 
-/** @import { Fields } from "../search/fields.js" */
+/** @import { Options } from "../search/fields.js" */
 /** @import { EventOn } from "../ui/dom.js" */
 
-/** @param {string} code @param {Fields["scheme"]} [scheme] */
+/** @param {string} code @param {Options["scheme"]} [scheme] */
 export function toggleClass(code, scheme) {
   const codes = classCodes();
   const classes = codes.includes(code) ? codes.filter((other) => other !== code) : [...codes, code];

@@ -1,6 +1,7 @@
 // The History view: the matter's numbered searches, to show again, combine, watch and put in the report.
 
 import { withTitles } from "../classes/titles.js";
+import { eraseEntry } from "../matter/actions.js";
 import { all, get, set } from "../matter/entries.js";
 import { searchFor, showSearch, totalInWords } from "../search/running.js";
 import { h } from "../ui/dom.js";
@@ -11,7 +12,7 @@ import { checkButton, newHitList } from "./watch.js";
 /** @import { EntryOf } from "../matter/entries.js" */
 /** @import { Child } from "../ui/dom.js" */
 
-const COLUMNS = ["Search", "Asked for", "Documents", "Run at", "In report", "Watch", "Combine"];
+const COLUMNS = ["Search", "Asked for", "Documents", "Run at", "In report", "Watch", "Combine", ""];
 
 let combination = "";
 
@@ -50,6 +51,8 @@ function row({ key: [, name], value: search }) {
   const isRanked = claim && request;
   /** @param {string} operator */
   const add = (operator) => setCombination(combination.trim() ? `${combination.trim()} ${operator} ${name}` : name);
+  const effect = "Its claim, keywords, hits and watch are erased, for everyone. Marks and findings stay.";
+  const erase = () => eraseEntry(["search", name], `Delete ${name}?`, effect);
   const operators = combination.trim() ? ["AND", "OR", "NOT"] : ["Add"];
   /** @param {number} column @param {Child[]} content */
   const cell = (column, ...content) => h("td", { "data-column": COLUMNS[column] }, content);
@@ -70,8 +73,12 @@ function row({ key: [, name], value: search }) {
         filters.map((filter) => h("span", withTitles(filter))),
       ),
     ),
-    cell(2, isRanked ? `${count(hits.length, "document")} listed` : totalInWords(search), !final && h("p.note", "Not finished")),
-    cell(3, moment(search.at)),
+    cell(
+      2,
+      isRanked ? `${count(hits.length, "document")} listed` : totalInWords(search),
+      !final && h("p.note", "Not finished"),
+    ),
+    cell(3, moment(search.at), search.by && h("p.hint", search.by)),
     cell(
       4,
       checkbox("", get("in_report", name) ?? true, (on) => set(["in_report", name], on), {
@@ -82,6 +89,7 @@ function row({ key: [, name], value: search }) {
       5,
       checkbox("", get("watched", name), (on) => set(["watched", name], on), {
         "aria-label": `Watch ${name}`,
+        title: "A watch takes no date from the matter",
         disabled: !request,
       }),
     ),
@@ -93,6 +101,7 @@ function row({ key: [, name], value: search }) {
           button(operator, () => add(operator), "chip", { "aria-label": `${operator} ${name}` }),
         ),
     ),
+    h("td", button("Delete", erase, "link", { "aria-label": `Delete ${name}` })),
   );
 }
 

@@ -3,6 +3,7 @@
 import { all, get, set } from "../matter/entries.js";
 import { markButtons } from "../matter/marks.js";
 import { callMatter, fetchChanges, saveAll } from "../matter/saving.js";
+import { undoable } from "../matter/undoing.js";
 import { people } from "../reader/particulars.js";
 import { openReader } from "../reader/reader.js";
 import { attempt } from "../ui/dialogs.js";
@@ -31,8 +32,12 @@ export function newHits() {
 /** @param {string} id */
 export const isNew = (id) => all("new").some(({ value }) => value.id === id);
 
-/** @param {NewHit} hit */
-const dismiss = ({ id, searches }) => searches.forEach((name) => set(["new", name, id], null));
+/** @param {NewHit[]} hits */
+function dismiss(hits) {
+  undoable(hits[1] ? `${count(hits.length, "new hit")} are dismissed.` : `${hits[0].id} is dismissed.`, () => {
+    for (const { id, searches } of hits) searches.forEach((name) => set(["new", name, id], null));
+  });
+}
 
 async function checkNow() {
   [checking, reports] = [true, null];
@@ -73,7 +78,7 @@ function row(hit) {
       ),
     ),
     markButtons(hit),
-    button("Dismiss", () => dismiss(hit), "link"),
+    button("Dismiss", () => dismiss([hit]), "link"),
   );
 }
 
@@ -91,7 +96,7 @@ export function newHitList() {
         h(
           "div.heading",
           h("h3", `${count(hits.length, "new hit")} from watched searches`),
-          button("Dismiss all", () => hits.forEach(dismiss)),
+          button("Dismiss all", () => dismiss(hits)),
         ),
         h("ul.rows", hits.map(row)),
       ),

@@ -3,29 +3,53 @@
 import { call } from "../server/api.js";
 import { chooseFile, download } from "../server/files.js";
 import { Problem } from "../server/problems.js";
-import { address, leaveFor } from "../ui/address.js";
-import { attempt, confirmed } from "../ui/dialogs.js";
-import { get, unsaved } from "./entries.js";
-import { forget, remember } from "./list.js";
-import { callMatter, matterId, save, saveAll } from "./saving.js";
-import { clearTabStorage } from "./tab_storage.js";
+import { address, leaveFor, onWayOutRefused } from "../ui/address.js";
+import { ask, attempt, confirmed } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { wouldLoseWork } from "../ui/leaving.js";
+import { get, savedEntry } from "./entries.js";
+import { forget } from "./list.js";
+import { callMatter, fetchChanges, save, saveAll } from "./saving.js";
+import { useTabStorage } from "./tab_storage.js";
 
-/** @param {string | null} matter */
-export async function openMatter(matter) {
+/** @import { Address } from "../ui/address.js" */
+
+export async function mayLeave() {
   await save();
-  leaveFor(matter);
+  if (!wouldLoseWork()) return true;
+  const [title, loss] = address.matter
+    ? ["Leave this matter?", "What you typed last is not saved, and will be lost."]
+    : ["Discard the draft?", "The claim in the form is in no matter yet, and will be lost."];
+  return (await ask(title, h("p", loss), ["Discard it", "Stay"])) === "Discard it";
 }
 
-export const startNewMatter = () => openMatter(null);
+/**
+ * Nothing that is typed, open or running here goes along.
+ * @param {Partial<Address>} place
+ */
+export function leave(place) {
+  useTabStorage(false);
+  leaveFor(place);
+}
+
+/** @param {Partial<Address>} place */
+async function askAndLeave(place) {
+  if (await mayLeave()) leave(place);
+}
+
+onWayOutRefused(askAndLeave);
+
+export const startNewMatter = () => askAndLeave({});
 
 /**
- * Makes a matter from the content of a saved one, and gives its id.
+ * Makes a matter from the content of a saved one, and opens it. Tells `done` once the server has it.
  * @param {Api.Reply<"matters/save"> | Blob} content
  */
-export async function createFrom(content) {
+export async function openSaved(content, done = () => {}) {
+  if (!(await mayLeave())) return;
   const { matter } = await call("matters/open", content);
-  remember(matter, {});
-  return matter;
+  done();
+  leave({ matter });
 }
 
 export async function openFromFile() {
@@ -38,21 +62,36 @@ export async function openFromFile() {
       .catch(() => {
         throw new Problem(`${file.name} is not a matter that claimrank saved, or it is cut short.`);
       });
-    await openMatter(await createFrom(content));
+    await openSaved(content);
   });
 }
 
 export function saveToFile() {
   return attempt("The matter was not saved to a file", async () => {
     await saveAll();
-    await download("matters/save", { matter: await matterId() });
+    await download("matters/save", { matter: address.matter ?? "" });
+  });
+}
+
+/**
+ * Asks, and then erases a search or an earlier wording from the server.
+ * @param {Api.Key<"search" | "wording">} key @param {string} question @param {string} effect
+ */
+export async function eraseEntry(key, question, effect) {
+  if (!(await confirmed(question, `${effect} This cannot be undone.`, "Delete for good"))) return;
+  await attempt("Nothing was deleted", async () => {
+    await save();
+    await fetchChanges();
+    const changes = [{ key, value: null, base: savedEntry(key).revision }];
+    const [{ status, reason }] = (await callMatter("change", { changes })).outcomes;
+    await fetchChanges();
+    if (status !== "saved") throw new Problem(reason ?? "It has just been changed.", { mayPass: !reason });
   });
 }
 
 export async function deleteMatter() {
   const warning =
-    "Its claim, searches, marks, findings and notes are erased from the server, for everyone who has its address. " +
-    "This cannot be undone.";
+    "Its claim, searches, marks, findings and notes are erased from the server, for everyone. This cannot be undone.";
   if (!(await confirmed(`Delete ${get("name") ?? "this matter"}?`, warning, "Delete for good"))) return;
   await attempt("The matter was not deleted", async () => {
     await save();
@@ -63,8 +102,6 @@ export async function deleteMatter() {
 
 /** Erases what this browser knows of the tab's matter, and starts a new one. */
 export function leaveForGood() {
-  unsaved.clear();
-  clearTabStorage();
   forget(address.matter);
-  leaveFor(null);
+  leave({});
 }

@@ -5,9 +5,11 @@ import { redraw } from "../ui/drawing.js";
 import { keepInTab, tabStorage } from "./tab_storage.js";
 
 /**
- * `base` is the revision that the user saw before the change, and `sent` holds the values that went to the server
- * without a reply. `refused` is the server's reason.
- * @typedef {Required<Api.Change> & {sent: unknown[], conflict?: boolean, refused?: string | null}} UnsavedChange
+ * `base` and `seen` are the revisions of the entry and of the matter that the user saw before the change. `sent` holds
+ * the values that went to the server without a reply. `refused` is the server's reason, and `clash` the other entry
+ * that the change conflicts with.
+ * @typedef {Required<Api.Change> & {sent: unknown[], conflict?: boolean, clash?: Api.Entry | null,
+ *   refused?: string | null}} UnsavedChange
  */
 /**
  * @template {Api.Kind} K
@@ -18,6 +20,18 @@ import { keepInTab, tabStorage } from "./tab_storage.js";
 const idOf = (key) => JSON.stringify(key);
 /** @param {unknown} a @param {unknown} b */
 export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+/**
+ * Whether two values of an entry say the same. The server completes a mark and a split.
+ * @param {string[]} key @param {unknown} a @param {unknown} b
+ */
+export function agree([kind], a, b) {
+  const part = kind === "mark" ? "mark" : kind === "split" && "elements";
+  return part ? same(Object(a)[part], Object(b)[part]) : same(a, b);
+}
+
+/** The tab has every change to the matter up to this one. */
+export let readRevision = 0;
 
 /**
  * By kind, and then by key.
@@ -33,8 +47,26 @@ const listeners = [];
 /** @param {() => void} listener */
 export const onChange = (listener) => listeners.push(listener);
 
+/** @typedef {(key: Api.Key, before: unknown, after: unknown) => void} Observer */
+/** @type {Record<"set" | "received", Observer[]>} */
+const observers = { set: [], received: [] };
+/** @param {Observer} observer Hears of each change that this tab makes. */
+export const onSet = (observer) => observers.set.push(observer);
+/** @param {Observer} observer Hears of each entry that comes from the server. */
+export const onReceive = (observer) => observers.received.push(observer);
+
 /** @param {string[]} key @returns {Api.Entry} */
-export const savedEntry = (key) => saved.get(key[0])?.get(idOf(key)) ?? { key, value: null, revision: 0 };
+export const savedEntry = (key) =>
+  saved.get(key[0])?.get(idOf(key)) ?? { key, value: null, revision: 0, by: null, at: null };
+
+/**
+ * The one among these entries that the server got last. Null while this tab's own change to one is on its way.
+ * @param {string[][]} keys
+ */
+export function lastChanged(keys) {
+  if (keys.some((key) => unsaved.has(idOf(key)))) return null;
+  return keys.map(savedEntry).reduce((last, entry) => (entry.revision > last.revision ? entry : last));
+}
 
 /**
  * @template {Api.Kind} K
@@ -71,7 +103,8 @@ export function all(kind, ...about) {
 export function set(key, value, base = savedEntry(key).revision) {
   value = value === "" ? null : value;
   if (same(value, get(...key))) return;
-  const change = unsaved.get(idOf(key)) ?? { key, base, sent: [] };
+  observers.set.forEach((observer) => observer(key, get(...key), value));
+  const change = unsaved.get(idOf(key)) ?? { key, base, seen: readRevision, sent: [] };
   unsaved.set(idOf(key), Object.assign(change, { value, refused: null }));
   changed();
 }
@@ -79,6 +112,12 @@ export function set(key, value, base = savedEntry(key).revision) {
 /** @param {UnsavedChange} change */
 export function dropChange({ key }) {
   unsaved.delete(idOf(key));
+  changed();
+}
+
+/** @param {UnsavedChange} change One that was dropped. */
+export function restoreChange(change) {
+  unsaved.set(idOf(change.key), change);
   changed();
 }
 
@@ -92,11 +131,22 @@ export function changed() {
  * Takes in an entry from the server, unless a later one has come first.
  * @param {Api.Entry} entry
  */
-export function receive({ key, value, revision }) {
-  if (revision <= savedEntry(key).revision) return;
+export function receive({ key, value, revision, by, at }) {
+  const earlier = savedEntry(key);
+  if (revision <= earlier.revision) return;
   if (!saved.has(key[0])) saved.set(key[0], new Map());
-  saved.get(key[0])?.set(idOf(key), { key, value, revision });
+  saved.get(key[0])?.set(idOf(key), { key, value, revision, by, at });
+  observers.received.forEach((observer) => observer(/** @type {Api.Key} */ (key), earlier.value, value));
   redraw();
+}
+
+/**
+ * Takes in the whole of a matter, or all that has changed since `readRevision`.
+ * @param {Api.Reply<"matters/read">} matter
+ */
+export function receiveMatter({ entries, revision }) {
+  entries.forEach(receive);
+  readRevision = Math.max(readRevision, revision);
 }
 
 /**

@@ -3,6 +3,7 @@
 import { h } from "../ui/dom.js";
 import { button } from "../ui/parts.js";
 import { all, get, set } from "./entries.js";
+import { undoable } from "./undoing.js";
 
 /** @typedef {Api.Values["mark"]["mark"]} Mark */
 /** @typedef {Api.Values["category"]} Category */
@@ -30,7 +31,14 @@ export const idsMarked = (mark) =>
  * @param {Api.Document} document @param {Mark | null} mark
  */
 export function setMark({ id, title, family }, mark) {
-  set(["mark", id], mark && { mark, family: family?.map((member) => member.id), title });
+  const news = mark ? all("new").filter(({ value }) => value.id === id) : [];
+  function change() {
+    for (const { key } of news) set(key, null);
+    set(["mark", id], mark && { mark, family: family?.map((member) => member.id), title });
+  }
+  if (markOf(id) === "relevant" && mark !== "relevant") undoable(`${id} is taken out. Its findings are kept.`, change);
+  else if (!mark || news.length) undoable(`${id} is ${mark ? `marked ${mark}` : "no longer marked"}.`, change);
+  else change();
 }
 
 /** @param {Api.Document} document */
@@ -38,8 +46,10 @@ export function categoryButtons(document) {
   const given = markOf(document.id) === "relevant" && get("category", document.id);
   /** @param {Category} category */
   function toggle(category) {
-    set(["category", document.id], category === given ? null : category);
     if (markOf(document.id) !== "relevant") setMark(document, "relevant");
+    const change = () => set(["category", document.id], category === given ? null : category);
+    if (given) undoable(`${document.id} is no longer in category ${given}.`, change);
+    else change();
   }
   /** @param {Category} category */
   const one = (category) =>

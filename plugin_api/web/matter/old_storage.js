@@ -4,7 +4,7 @@ import { saveAs } from "../server/files.js";
 import { attempt, confirmed } from "../ui/dialogs.js";
 import { redraw } from "../ui/drawing.js";
 import { button, notice } from "../ui/parts.js";
-import { createFrom, openMatter } from "./actions.js";
+import { openSaved } from "./actions.js";
 
 const KEY = "claimrank.matter";
 
@@ -15,13 +15,7 @@ function erase() {
   redraw();
 }
 
-function moveToServer() {
-  return attempt("The matter was not moved", async () => {
-    const matter = await createFrom(content());
-    erase();
-    await openMatter(matter);
-  });
-}
+const moveToServer = () => attempt("The matter was not moved", () => openSaved(content(), erase));
 
 async function moveToFile() {
   saveAs(content(), "matter-from-browser.json");

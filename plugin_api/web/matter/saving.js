@@ -2,10 +2,23 @@
 
 import { call } from "../server/api.js";
 import { asProblem, inPageWords, Problem } from "../server/problems.js";
-import { address, go } from "../ui/address.js";
+import { address } from "../ui/address.js";
 import { redraw } from "../ui/drawing.js";
-import { changed, dropChange, get, onChange, receive, same, savedEntry, unsaved } from "./entries.js";
+import { askBeforeLeaving } from "../ui/leaving.js";
+import {
+  agree,
+  changed,
+  dropChange,
+  onChange,
+  readRevision,
+  receive,
+  receiveMatter,
+  same,
+  savedEntry,
+  unsaved,
+} from "./entries.js";
 import { remember } from "./list.js";
+import { useTabStorage } from "./tab_storage.js";
 
 /** @import { CallOptions } from "../server/api.js" */
 /** @import { UnsavedChange } from "./entries.js" */
@@ -17,25 +30,11 @@ const MOST_CHANGES = 1000;
 /** @type {{error: Problem | null, missing: boolean}} */
 export const connection = { error: null, missing: false };
 
-let revision = 0;
-/** @type {Promise<string> | null} */
-let creating = null;
+/** The revisions that this tab's own changes were given. */
+const ownRevisions = new Set();
 /** @type {number | null} */
 let timer = null;
 let lastSave = Promise.resolve();
-
-/** The matter's id. A matter is made only once there is something to keep. */
-export async function matterId() {
-  return address.matter || (creating ??= create().finally(() => (creating = null)));
-}
-
-async function create() {
-  const { matter } = await call("matters", {}, { background: true });
-  go({ matter }, { replace: true });
-  changed();
-  remember(matter, {});
-  return matter;
-}
 
 /**
  * Calls one of the routes under /v1/matters for this tab's matter.
@@ -44,7 +43,7 @@ async function create() {
  */
 export async function callMatter(route, body, options) {
   /** @type {Api.Body<"matters/read">} */
-  const about = { matter: await matterId() };
+  const about = { matter: address.matter ?? "" };
   const whole = /** @type {Api.Body<`matters/${R}`>} */ ({ ...about, ...body });
   return call(/** @type {const} */ (`matters/${route}`), whole, options);
 }
@@ -56,7 +55,8 @@ export async function callMatter(route, body, options) {
 async function exchange(work) {
   const error = await work().then(() => null, asProblem);
   if (error?.message !== connection.error?.message) redraw();
-  Object.assign(connection, { error, missing: error?.status === 404 });
+  Object.assign(connection, { error, missing: Boolean(error && (error.status === 404 || connection.missing)) });
+  useTabStorage(!connection.missing);
 }
 
 const sendable = () => [...unsaved.values()].filter(({ conflict, refused }) => !conflict && !refused);
@@ -64,7 +64,7 @@ const sendable = () => [...unsaved.values()].filter(({ conflict, refused }) => !
 async function sendChanges() {
   const batch = sendable().slice(0, MOST_CHANGES);
   /** @type {Required<Api.Change>[]} */
-  const changes = batch.map(({ key, value, base }) => ({ key, value, base }));
+  const changes = batch.map(({ key, value, base, seen }) => ({ key, value, base, seen }));
   for (const change of batch)
     if (!change.sent.some((value) => same(value, change.value))) change.sent.push(change.value);
   changed();
@@ -77,17 +77,19 @@ async function sendChanges() {
     for (const change of batch) change.refused = message;
   }
   changed();
-  remember(address.matter, { name: get("name"), client: get("client") });
 }
 
 /** @param {UnsavedChange} change @param {unknown} sentValue @param {Api.Outcome} outcome */
 function settle(change, sentValue, outcome) {
   receive(outcome);
   const isLatest = same(change.value, sentValue);
+  const { clash } = outcome;
+  if (outcome.status === "saved") ownRevisions.add(outcome.revision);
   if (outcome.status === "saved" && isLatest) dropChange(change);
   else if (outcome.status === "refused") change.refused = isLatest ? inPageWords(outcome.reason ?? "") : null;
-  else if (outcome.status === "saved" || mayReplace(change, outcome.value)) change.base = outcome.revision;
-  else change.conflict = true;
+  else if (clash && ownRevisions.has(clash.revision)) change.seen = clash.revision;
+  else if (outcome.status === "saved" || (!clash && mayReplace(change, outcome.value))) change.base = outcome.revision;
+  else Object.assign(change, { conflict: true, clash });
   change.sent = [];
 }
 
@@ -95,12 +97,9 @@ function settle(change, sentValue, outcome) {
  * Whether the value that another change left in the entry can go without asking.
  * @param {UnsavedChange} change @param {unknown} theirs
  */
-function mayReplace({ key: [kind], value, sent }, theirs) {
-  if (kind === "page") return true; // each tab also keeps its own
-  /** @param {unknown} entry */
-  const markIn = (entry) => /** @type {Api.Values["mark"] | null} */ (entry)?.mark;
-  if (kind === "mark" && markIn(value) === markIn(theirs)) return true;
-  return sent.some((ours) => same(ours, theirs)); // this tab's own, whose reply was lost
+function mayReplace({ key, value, sent }, theirs) {
+  if (key[0] === "page" || agree(key, value, theirs)) return true; // each tab also keeps its own options
+  return sent.some((ours) => agree(key, ours, theirs)); // this tab's own, whose reply was lost
 }
 
 /** Sends all that can be sent. One save runs at a time, so the changes to an entry arrive in order. */
@@ -126,19 +125,17 @@ export async function saveAll() {
  * @param {UnsavedChange} change @param {unknown} value
  */
 export function overrule(change, value) {
-  change.value = value;
-  change.base = savedEntry(change.key).revision;
-  change.conflict = false;
+  const [base, seen] = [savedEntry(change.key).revision, Math.max(readRevision, change.clash?.revision ?? 0)];
+  Object.assign(change, { value, base, seen, conflict: false, clash: null });
   changed();
 }
 
 export async function fetchChanges() {
   if (!address.matter) return;
   await exchange(async () => {
-    const matter = await callMatter("read", { since: revision }, { background: true });
-    matter.entries.forEach(receive);
-    if (matter.entries.length || !revision) remember(matter.matter, { name: get("name"), client: get("client") });
-    revision = Math.max(revision, matter.revision);
+    const isFirst = !readRevision;
+    receiveMatter(await callMatter("read", { since: readRevision }, { background: true }));
+    if (isFirst) remember();
   });
 }
 
@@ -178,4 +175,4 @@ async function poll() {
   }
 }
 
-addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
+askBeforeLeaving(() => unsaved.size);

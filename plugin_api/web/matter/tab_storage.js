@@ -1,27 +1,37 @@
-// What this tab alone keeps about its matter, so that a reload loses nothing.
+// What this tab alone keeps, so that a reload loses nothing. It never holds anything of a matter that it has left.
 
 import { address } from "../ui/address.js";
 
-/** @import { Fields } from "../search/fields.js" */
+/** @import { Options } from "../search/fields.js" */
+/** @import { Subject } from "../search/subject.js" */
 /** @import { UnsavedChange } from "./entries.js" */
 
-/** @param {string | null} matter */
-const keyOf = (matter) => `claimrank.tab.${matter ?? "new"}`;
+const PREFIX = "claimrank.tab.";
+const key = () => PREFIX + (address.matter ?? "new");
 
-let key = keyOf(address.matter);
-/** @type {{unsaved?: UnsavedChange[], options?: Partial<Fields>}} */
-export const tabStorage = JSON.parse(sessionStorage.getItem(key) ?? "{}");
+/** @type {{unsaved?: UnsavedChange[], options?: Partial<Options>, draft?: Subject}} */
+export const tabStorage = JSON.parse(sessionStorage.getItem(key()) ?? "{}");
+let isKept = true;
 
 /** @param {typeof tabStorage} fields */
 export function keepInTab(fields) {
   Object.assign(tabStorage, fields);
-  sessionStorage.removeItem(key);
-  key = keyOf(address.matter);
+  for (const name of Object.keys(sessionStorage)) if (name.startsWith(PREFIX)) sessionStorage.removeItem(name);
   try {
-    sessionStorage.setItem(key, JSON.stringify(tabStorage));
+    if (isKept) sessionStorage.setItem(key(), JSON.stringify(tabStorage));
   } catch {
     // The storage is full. The browser still warns before a reload would lose a change.
   }
 }
 
-export const clearTabStorage = () => sessionStorage.removeItem(key);
+/**
+ * While this is off, the browser stores nothing of the matter.
+ * @param {boolean} on
+ */
+export function useTabStorage(on) {
+  if (on === isKept) return;
+  isKept = on;
+  keepInTab({});
+}
+
+keepInTab({});

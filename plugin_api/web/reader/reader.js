@@ -29,6 +29,8 @@ import { fullText, selectedPassage } from "./text.js";
  * @typedef {{text?: Api.FullText, error?: Problem, match?: string, selected?: Api.Values["citation"] | null}} Progress
  */
 
+const REPEATS = { "data-repeats": true };
+
 /** @type {ReaderOptions & Progress & {document: Api.Document}} */
 let reading;
 /** @type {HTMLDialogElement | null} */
@@ -164,10 +166,10 @@ function finders(relevant) {
   const nextPiece = () => goToPiece(relevant.find((index) => index > (reading.piece ?? -1)) ?? relevant[0]);
   return h(
     "div.marks",
-    relevant.length > 0 && button("Next relevant piece", nextPiece, "toggle"),
+    relevant.length > 0 && button("Next relevant piece", nextPiece, "toggle", REPEATS),
     Boolean(reading.text?.matches.length) && [
-      button("Previous match", () => stepThroughMatches(-1), "toggle"),
-      button("Next match", () => stepThroughMatches(1), "toggle"),
+      button("Previous match", () => stepThroughMatches(-1), "toggle", REPEATS),
+      button("Next match", () => stepThroughMatches(1), "toggle", REPEATS),
       reading.match && h("small", reading.match),
     ],
   );
@@ -178,6 +180,7 @@ function otherHits() {
   /** @param {string} label @param {Api.Hit} hit */
   function step(label, hit) {
     return button(label, () => openReader(hit, { claim, query, among, piece: hit.passages[0]?.piece }), "toggle", {
+      ...REPEATS,
       disabled: !hit,
     });
   }

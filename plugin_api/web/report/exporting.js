@@ -1,10 +1,10 @@
 // Exports. The server makes each from the saved matter alone.
 
 import { matterChart } from "../chart/building.js";
-import { matterId, saveAll } from "../matter/saving.js";
-import { claimBelongsHere } from "../search/claim_change.js";
-import { hasClaim } from "../search/fields.js";
+import { saveAll } from "../matter/saving.js";
+import { hasClaim } from "../search/subject.js";
 import { download } from "../server/files.js";
+import { address } from "../ui/address.js";
 import { ask, attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
@@ -35,14 +35,14 @@ async function fateOfUnplaced() {
 
 /** @param {Format} format */
 async function exportAs(format) {
-  if (underWay || !(await claimBelongsHere())) return;
+  if (underWay) return;
   underWay = format;
   redraw();
   await attempt("Nothing was exported", async () => {
     await saveAll();
     const unplaced = format === "marks" || format === "searches" ? null : await fateOfUnplaced();
     if (unplaced === "cancel") return;
-    await download("matters/export", { matter: await matterId(), format, unplaced });
+    await download("matters/export", { matter: address.matter ?? "", format, unplaced });
     announce("The file is in your downloads");
   });
   underWay = null;

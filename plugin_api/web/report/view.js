@@ -2,14 +2,19 @@
 
 import { all, get } from "../matter/entries.js";
 import { CATEGORIES, categoryButtons, idsMarked, setMark } from "../matter/marks.js";
-import { entryField, particulars } from "../matter/view.js";
+import { entryField, nameAndClient } from "../matter/view.js";
+import { me } from "../server/me.js";
 import { openReader } from "../reader/reader.js";
-import { go } from "../ui/address.js";
+import { address, go } from "../ui/address.js";
 import { h } from "../ui/dom.js";
-import { button, count, viewHeading } from "../ui/parts.js";
+import { blank, button, count, viewHeading } from "../ui/parts.js";
 import { exportButton } from "./exporting.js";
 
 export function reportView() {
+  if (!address.matter) {
+    const advice = h("p", "A matter starts with its first search or chart.");
+    return h("main.sheet", { key: "report", tabindex: -1 }, blank("Nothing to report yet", advice));
+  }
   return h(
     "main.sheet.narrow",
     { key: "report", tabindex: -1 },
@@ -21,7 +26,10 @@ export function reportView() {
     ),
     h(
       "section.card",
-      particulars(),
+      nameAndClient(),
+      entryField("Searcher", ["searcher"], {
+        hint: me.has_people && "The report also names each person whose searches, marks or findings are in it.",
+      }),
       entryField("Summary", ["summary"], {
         tag: "textarea.prose",
         rows: 4,

@@ -8,8 +8,7 @@ import { asProblem } from "../server/problems.js";
 import { h } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
 import { button, failure, marked } from "../ui/parts.js";
-import { field, hasClaim } from "./fields.js";
-import { claimFields } from "./request.js";
+import { claimFields, hasClaim, subject } from "./subject.js";
 
 /** @import { Problem } from "../server/problems.js" */
 
@@ -22,7 +21,7 @@ import { claimFields } from "./request.js";
 const opened = new Map();
 
 const splits = () => Object.fromEntries(all("split").map(({ key, value }) => [key[1], value.elements]));
-const basis = () => JSON.stringify([field(field("source")), field("claim_number"), splits()]);
+const basis = () => JSON.stringify([subject(), splits()]);
 
 /** @param {string} id */
 export function coverState(id) {

@@ -2,18 +2,21 @@
 
 import { editElements } from "../chart/elements.js";
 import { classField } from "../classes/field.js";
-import { chooseFile, claimIn, numbersIn } from "../server/files.js";
-import { attempt, confirmed } from "../ui/dialogs.js";
+import { fixedClaim } from "../matter/claim.js";
+import { numbersIn, textFromFile } from "../server/files.js";
+import { address } from "../ui/address.js";
 import { h } from "../ui/dom.js";
-import { button, checkbox, segments, select, textField } from "../ui/parts.js";
-import { field, hasClaim, MORE_OPTIONS, setFields, switchSource } from "./fields.js";
+import { button, checkbox, select, textField } from "../ui/parts.js";
+import { field, MORE_OPTIONS, setFields } from "./fields.js";
 import { hasDate, usesClaim, usesModel } from "./request.js";
 import { search } from "./running.js";
+import { changeDraft, hasClaim, subject } from "./subject.js";
+import { subjectFields } from "./subject_fields.js";
 import { showSyntax } from "./syntax.js";
 
 /** @import { Attributes } from "../ui/dom.js" */
 /** @import { FieldOptions } from "../ui/parts.js" */
-/** @import { Fields, TextName, TickName } from "./fields.js" */
+/** @import { Options, TextName, TickName } from "./fields.js" */
 
 const DEPTHS = {
   "": "Standard: the likeliest passages",
@@ -29,7 +32,7 @@ const SCORES = {
 };
 const DATE = { placeholder: "YYYY-MM-DD" };
 
-/** @param {keyof Fields} name @returns {(value: unknown) => void} */
+/** @param {keyof Options} name @returns {(value: unknown) => void} */
 const setter = (name) => (value) => setFields({ [name]: value });
 /** @param {string} label @param {TextName} name @param {FieldOptions} options */
 const text = (label, name, options) => textField(label, field(name), setter(name), options);
@@ -37,48 +40,20 @@ const text = (label, name, options) => textField(label, field(name), setter(name
 const tick = (label, name, attributes) => checkbox(label, field(name), setter(name), attributes);
 /**
  * @template {"depth" | "score"} Name
- * @param {string} label @param {Name} name @param {Record<Fields[Name], string>} options
+ * @param {string} label @param {Name} name @param {Record<Options[Name], string>} options
  * @param {Attributes} attributes
  */
 const menu = (label, name, options, attributes) =>
   h("div.field", h("label", h("span", label), select(options, field(name), setter(name), attributes)));
 
 export function searchForm() {
-  const byPatent = field("source") === "patent";
+  const elements = button("Edit elements", editElements, "link", { disabled: !hasClaim() });
   return h(
     "form.panel",
     { "aria-label": "Search", tabindex: -1, onsubmit, onkeydown },
     h(
       "div.fields",
-      segments("Search for", { claim: "Claim text", patent: "Patent number" }, field("source"), switchSource),
-      h(
-        "div.subject-field",
-        byPatent
-          ? text("Patent", "patent", {
-              placeholder: "US 8,420,883 B2",
-              hint: "A patent in the store. Its own family is left out.",
-            })
-          : text("Claim", "claim", {
-              tag: "textarea",
-              rows: 7,
-              placeholder: "Paste a claim, a claim set or an invention disclosure.",
-            }),
-        h(
-          "div.tools",
-          !byPatent && button("Read from a file", claimFromFile, "link"),
-          button("Edit elements", editElements, "link", { disabled: !hasClaim() }),
-        ),
-      ),
-      h(
-        "div.row",
-        text("Before", "before", byPatent ? { placeholder: "Its filing date" } : DATE),
-        text("Claim number", "claim_number", {
-          placeholder: "First, or all",
-          list: "claim-numbers",
-          disabled: !hasClaim(),
-        }),
-        h("datalist", { id: "claim-numbers" }, h("option", { value: "all" }, "Every independent claim")),
-      ),
+      address.matter ? fixedClaim() : subjectFields(subject(), changeDraft, elements),
       h(
         "div.with-tool",
         text("Keywords", "query", {
@@ -105,6 +80,10 @@ function moreOptions() {
   return h(
     "details.options",
     h("summary", "More options ", inUse > 0 && h("span.count", inUse)),
+    address.matter && [
+      tick(subject().source === "patent" ? "Any date, and the patent's own family too" : "Any date", "any_date"),
+      text("Another date, for this search", "own_date", { ...DATE, disabled: Boolean(field("any_date")) }),
+    ],
     tick("Published art only", "published_only", { disabled: !hasDate() }),
     tick("Show every member of a family", "all_members"),
     menu("Reading", "depth", DEPTHS, { disabled: !usesClaim() }),
@@ -141,17 +120,7 @@ function enterSearches(event) {
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing) onsubmit(event);
 }
 
-/** @param {TextName} name @param {string} accept @param {(file: File) => Promise<string>} read */
-async function fillFromFile(name, accept, read) {
-  const file = await chooseFile(accept);
-  const content = file && (await attempt(`${file.name} was not read`, () => read(file)));
-  if (!content) return;
-  const mayReplace =
-    !field(name).trim() ||
-    (await confirmed("Replace the text?", `The box will hold what was read from ${file.name}.`, "Replace"));
-  if (mayReplace) setFields({ [name]: content });
+async function withinFromFile() {
+  const numbers = await textFromFile(".txt,.csv,.tsv,.xls,.xlsx", numbersIn, field("within"));
+  if (numbers) setFields({ within: numbers.join("\n") });
 }
-
-const claimFromFile = () => fillFromFile("claim", ".pdf,.docx,.txt", claimIn);
-const withinFromFile = () =>
-  fillFromFile("within", ".txt,.csv,.tsv,.xls,.xlsx", async (file) => (await numbersIn(file)).join("\n"));

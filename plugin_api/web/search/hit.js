@@ -11,8 +11,8 @@ import { h, unlessChanged } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
 import { artBadge, button, capitalised, marked, matchLabel } from "../ui/parts.js";
 import { coverButton, coverList, coverState } from "./cover.js";
-import { hasClaim } from "./fields.js";
 import { englishRelative, languageBadge } from "./language.js";
+import { hasClaim } from "./subject.js";
 import { drawingLinks, walks } from "./walks.js";
 
 /**

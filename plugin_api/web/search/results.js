@@ -2,18 +2,17 @@
 
 import { openChart } from "../chart/view.js";
 import { withTitles } from "../classes/titles.js";
-import { all, get } from "../matter/entries.js";
+import { all, get, set } from "../matter/entries.js";
+import { recentMatters } from "../matter/list.js";
 import { idsMarked } from "../matter/marks.js";
-import { matterList } from "../matter/view.js";
+import { openReader } from "../reader/reader.js";
 import { address } from "../ui/address.js";
 import { attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { blank, button, capitalised, count, failure, notice, remark, select, viewHeading } from "../ui/parts.js";
-import { claimBelongsHere } from "./claim_change.js";
 import { facets } from "./facets.js";
-import { field, hasClaim, setFields } from "./fields.js";
 import { hitCard, stepThroughHits } from "./hit.js";
-import { asFeatures, datedClaim } from "./request.js";
+import { asFeatures, matterHasDate, searchedClaim } from "./request.js";
 import {
   cancelSearch,
   fetchResult,
@@ -27,6 +26,7 @@ import {
   totalInWords,
 } from "./running.js";
 import { searchedPatent } from "./searched_patent.js";
+import { hasClaim, textOf } from "./subject.js";
 
 /** @import { Problem } from "../server/problems.js" */
 
@@ -130,7 +130,7 @@ function notices(request, result) {
         button("Finish it", () => goOn()),
       ),
     isForAnotherClaim(request) &&
-      notice("These hits are for the claim named below, which differs from the one in the form."),
+      notice("These hits are for the claim named below, which differs from the matter's claim as it is now."),
     final &&
       nothing_close &&
       result.hits.length > 0 &&
@@ -148,7 +148,7 @@ const NOTHING_CLOSE = "Nothing close was found";
 const nothingClose = (note) => [h("b", NOTHING_CLOSE), note.slice(NOTHING_CLOSE.length)];
 
 function searchAllClaims() {
-  setFields({ claim_number: "all" });
+  set(["claim_number"], "all");
   refine({ claim_number: "all" });
 }
 
@@ -158,7 +158,7 @@ const isEditedDisclosure = ({ claim }) => all("split").some(({ value }) => asFea
 /** @param {Api.SearchRequest} request */
 function isForAnotherClaim(request) {
   const searched = request.claim ?? request.patent;
-  return Boolean(searched) && searched !== field(field("source")).trim() && !isEditedDisclosure(request);
+  return Boolean(searched) && searched !== textOf() && !isEditedDisclosure(request);
 }
 
 /** @param {Api.Result["claims"]} claims */
@@ -174,7 +174,7 @@ function claimNames(claims) {
  * The search as the server ran it.
  * @param {Api.SearchRequest} request @param {Api.Result} result
  */
-function asRun(request, { claim, claims, other_claims, query, filters }) {
+function asRun(request, { claim, claims, other_claims, query, filters, before }) {
   const name = isEditedDisclosure(request) ? "Your features" : claimNames(claims);
   return h(
     "div.as-run",
@@ -189,16 +189,20 @@ function asRun(request, { claim, claims, other_claims, query, filters }) {
       "p.terms",
       query && h("code", query),
       filters.map((filter) => h("span", withTitles(capitalised(filter)))),
+      !before && matterHasDate() && h("span", "Any date"),
+      before && button("Without the date", withoutDate, "link"),
       other_claims.length > 0 &&
         !isForAnotherClaim(request) &&
         button(`Search all independent claims, also ${other_claims.join(", ")}`, searchAllClaims, "link"),
-      !claim && hasClaim() && button("Rank by the claim, with its date", rankByClaim, "link"),
+      !claim && hasClaim() && button("Rank by the claim", rankByClaim, "link"),
     ),
   );
 }
 
+const withoutDate = () => refine({ any_date: true, before: null, published_only: false });
+
 async function rankByClaim() {
-  const claim = (await claimBelongsHere()) && (await attempt("The claim cannot be used", datedClaim));
+  const claim = await attempt("The claim cannot be used", searchedClaim);
   if (claim) await refine(claim);
 }
 
@@ -242,10 +246,15 @@ function afterHits(request, result) {
 /** @param {string} name @param {Problem} error */
 function notKept(name, error) {
   if (error.status !== 404) return failure(error, () => fetchResult(name));
-  const request = get("search", name)?.request;
+  const saved = get("search", name);
+  if (!saved) return blank(`This matter has no search ${name}`, h("p", "It may have been deleted."));
+  const { request, hits, claim, query } = saved;
+  /** @param {string} id */
+  const opener = (id) => button(id, () => openReader({ id }, { claim, query }), "link");
   return blank(
-    `The hits of ${name} are not kept`,
-    h("p", "A matter keeps the hits of its latest searches only."),
+    `${name} listed ${count(hits.length, "document")}`,
+    h("p", "The matter has no room for its passages and scores."),
+    h("div.tools", hits.map(opener)),
     request && button("Run it again", () => searchFor(request), "primary"),
   );
 }
@@ -253,7 +262,7 @@ function notKept(name, error) {
 function welcome() {
   /** @param {string} title @param {string} text */
   const step = (title, text) => h("li", h("b", title), text);
-  const recent = !address.matter && matterList(5);
+  const recent = !address.matter && recentMatters(5);
   return blank(
     "Find the art that discloses a claim",
     h(
@@ -268,7 +277,10 @@ function welcome() {
         "Check each element against each document, then hand over the report with your search history.",
       ),
     ),
-    h("p.hint", "Your claim goes to this server only, which keeps it in a matter of its own until you delete that."),
+    h(
+      "p.hint",
+      "Your claim stays in this tab until you search. It then goes to this server only, into a matter of its own.",
+    ),
     recent && h("section.card.recent", h("h3", "Recent matters"), recent),
   );
 }

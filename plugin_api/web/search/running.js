@@ -1,18 +1,19 @@
 // Running a search, and which result is shown: the first order at once, then each refinement.
 
 import { learnTitles } from "../classes/titles.js";
-import { all, get } from "../matter/entries.js";
+import { all, get, onReceive, unsaved } from "../matter/entries.js";
 import { idsMarked } from "../matter/marks.js";
-import { callMatter, fetchChanges, matterId } from "../matter/saving.js";
+import { ensureMatter } from "../matter/naming.js";
+import { callMatter, fetchChanges, saveAll } from "../matter/saving.js";
 import { streamSearch } from "../server/api.js";
 import { asProblem, Problem } from "../server/problems.js";
 import { address, go, onBackOrForward } from "../ui/address.js";
 import { byId } from "../ui/dom.js";
 import { drawNow, redraw } from "../ui/drawing.js";
 import { announce, count } from "../ui/parts.js";
-import { claimBelongsHere } from "./claim_change.js";
-import { field, setFields } from "./fields.js";
-import { formRequest } from "./request.js";
+import { allFields, field, saveInMatter, setFields } from "./fields.js";
+import { formRequest, usesClaim } from "./request.js";
+import { SUBJECT_KINDS } from "./subject.js";
 
 export const PAGE = 20;
 const MOST_LIKED = 50;
@@ -42,7 +43,7 @@ const searches = new Map();
  * @returns {KeptSearch}
  */
 export function shown() {
-  const name = address.search;
+  const name = address.matter && address.search;
   if (!name) return {};
   if (!searches.has(name)) fetchResult(name);
   return searches.get(name) ?? {};
@@ -55,13 +56,24 @@ export async function fetchResult(name) {
   searches.set(name, kept);
   try {
     const [result] = await Promise.all([callMatter("result", { search: name }), fetchChanges()]);
-    Object.assign(kept, { result, request: get("search", name)?.request ?? {} });
+    Object.assign(kept, { result, request: { ...get("search", name)?.request, ...result.presentation } });
     learnTitles(result.class_titles);
   } catch (error) {
     kept.error = asProblem(error);
   }
   redraw();
 }
+
+// A search that is deleted, here or in another tab, also leaves this tab's screen, form and storage.
+onReceive(([kind, name], before, after) => {
+  if (kind !== "search" || !before || after) return;
+  searches.delete(name);
+  const { request } = /** @type {Api.Values["search"]} */ (before);
+  if (field("query").trim() === request?.query) setFields({ query: "" });
+  if (address.search !== name) return;
+  dismissLatest();
+  go({ search: null }, { replace: true });
+});
 
 /** @param {string} name */
 export function showSearch(name) {
@@ -77,16 +89,18 @@ export function totalInWords({ matched, matched_more }) {
 
 /** @param {Api.SearchRequest} [extras] */
 export async function search(extras = {}) {
-  if (!(await claimBelongsHere({ thenSearch: true }))) return;
-  await run(async () => {
-    const request = { ...(await formRequest()), ...extras };
-    if (request.claim || request.patent || request.query || request.like) return request;
+  const options = allFields();
+  const hasTarget = usesClaim() || options.query.trim() || extras.like;
+  if (hasTarget && !(await ensureMatter())) return;
+  async function request() {
+    if (hasTarget) return { ...(await formRequest(options)), ...extras };
     throw new Problem(
-      field("keywords_only")
+      options.keywords_only
         ? "Type keywords, or untick “Keywords alone”."
         : "Give a claim, a patent or keywords to search for.",
     );
-  });
+  }
+  await run(request, { onAnswer: () => saveInMatter(options) });
 }
 
 /** The relevant documents steer the search. All that are marked are left out, with their relatives. */
@@ -144,9 +158,9 @@ function showResults({ focus }) {
 
 /**
  * @param {() => Api.SearchRequest | Promise<Api.SearchRequest>} makeRequest
- * @param {{continues?: string | null, focus?: boolean}} [options]
+ * @param {{continues?: string | null, focus?: boolean, onAnswer?: () => void}} [options]
  */
-async function run(makeRequest, { continues = null, focus = false } = {}) {
+async function run(makeRequest, { continues = null, focus = false, onAnswer } = {}) {
   cancelSearch();
   const controller = new AbortController();
   /** @type {Try} */
@@ -154,7 +168,7 @@ async function run(makeRequest, { continues = null, focus = false } = {}) {
     controller,
     running: true,
     answered: false,
-    retry: () => run(makeRequest, { continues, focus }),
+    retry: () => run(makeRequest, { continues, focus, onAnswer }),
   });
   go({ view: "search" });
   showResults({ focus });
@@ -162,13 +176,16 @@ async function run(makeRequest, { continues = null, focus = false } = {}) {
   try {
     /** @type {Api.SearchRequest} */
     const request = { ...(await makeRequest()), top: PAGE, facets: true };
-    for await (const result of streamSearch({ matter: await matterId(), request, continues }, controller.signal)) {
+    // The server takes the date from the saved matter.
+    if ([...unsaved.values()].some(({ key }) => SUBJECT_KINDS.some((kind) => kind === key[0]))) await saveAll();
+    for await (const result of streamSearch({ matter: address.matter ?? "", request, continues }, controller.signal)) {
       searches.set(result.search, { request, result });
       learnTitles(result.class_titles);
       if (!current.answered) {
         Object.assign(current, { answered: true, retry: () => goOn() });
         // The user may have gone on to another view meanwhile.
         go({ search: result.search }, { replace: address.view !== "search" });
+        onAnswer?.();
         fetchChanges();
       }
       redraw();

@@ -21,7 +21,11 @@ export function walks({ id }, leave = () => {}) {
   return [
     walk("Cites", `The documents that ${id} cites`, { query: `citedby=${number}` }),
     walk("Cited by", `The documents that cite ${id}`, { query: `cites=${number}` }),
-    walk("Family", "Every publication of its family", { query: `family=${number}`, collapse: false }),
+    walk("Family", "Every publication of its family, of any date", {
+      query: `family=${number}`,
+      collapse: false,
+      any_date: true,
+    }),
     walk("More like this", `The documents nearest to ${id}`, { like: [id] }),
   ];
 }

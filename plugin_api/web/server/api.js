@@ -1,7 +1,7 @@
 // Talking to this server. Everything travels in a POST body, so no claim and no matter's id reaches an access log.
 
 import { ask } from "../ui/dialogs.js";
-import { textField } from "../ui/parts.js";
+import { failure, textField } from "../ui/parts.js";
 import { Problem, refusal } from "./problems.js";
 
 /** @typedef {{signal?: AbortSignal, background?: boolean}} CallOptions */
@@ -11,18 +11,24 @@ const KEY = "claimrank.key";
 let asking = null;
 let declined = false;
 
-async function askForKey() {
+export const hasKey = () => Boolean(sessionStorage.getItem(KEY));
+export const forgetKey = () => sessionStorage.removeItem(KEY);
+
+/** Resolves to whether one was given. */
+export async function askForKey({ wasWrong = false } = {}) {
   let key = "";
-  const hint = "Ask whoever runs it. The key is kept until you close this tab.";
-  const field = () =>
+  const hint = "Your own key, or the server's. Ask whoever runs it. The key is kept until you close this tab.";
+  const body = () => [
+    wasWrong && failure({ message: "The server does not know the key that was given. It may have been replaced." }),
     textField("API key", key, (text) => (key = text), {
       type: "password",
       autofocus: true,
       required: true,
       pattern: "\\s*[!-~]+\\s*",
       hint,
-    });
-  declined = (await ask("This server needs a key", field, ["Cancel", "Continue"])) !== "Continue";
+    }),
+  ];
+  declined = (await ask("Sign in with a key", body, ["Cancel", "Continue"])) !== "Continue";
   if (!declined) sessionStorage.setItem(KEY, key.trim());
   asking = null;
   return !declined;
@@ -41,8 +47,12 @@ export async function send(route, body, { signal, background = false } = {}) {
   const reply = await fetch(`v1/${route}`, { method: "POST", headers, body: content, signal }).catch(lost);
   if (reply.ok) return reply;
   if (reply.status === 401) {
+    // The server itself names its scheme. A proxy for single sign-on does not.
+    if (!reply.headers.has("WWW-Authenticate"))
+      throw new Problem("Your sign-in has run out. Reload the page.", { mayPass: true });
     const hasNewKey =
-      key !== sessionStorage.getItem(KEY) || (!(background && declined) && (await (asking ??= askForKey())));
+      key !== sessionStorage.getItem(KEY) ||
+      (!(background && declined) && (await (asking ??= askForKey({ wasWrong: Boolean(key) }))));
     if (hasNewKey) return send(route, body, { signal, background });
   }
   /** @type {Partial<Api.Refusal>} */

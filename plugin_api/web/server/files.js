@@ -1,5 +1,6 @@
 // Files that the user gives to the server, and gets from it.
 
+import { attempt, confirmed } from "../ui/dialogs.js";
 import { call, send } from "./api.js";
 
 /**
@@ -45,4 +46,17 @@ async function base64(blob) {
 /** @param {Blob} blob */
 export const numbersIn = async (blob) => call("numbers", { file: await base64(blob) });
 /** @param {File} file */
-export const claimIn = async (file) => (await call("claim-text", { file: await base64(file), name: file.name })).text;
+export const claimIn = async (file) => call("claim-text", { file: await base64(file), name: file.name });
+
+/**
+ * Lets the user choose a file to fill a box with. Resolves to what `read` gives, unless the box is to stay as it is.
+ * @template Content
+ * @param {string} accept @param {(file: File) => Promise<Content>} read @param {string} typed
+ */
+export async function textFromFile(accept, read, typed) {
+  const file = await chooseFile(accept);
+  const content = file && (await attempt(`${file.name} was not read`, () => read(file)));
+  if (!content || !typed.trim()) return content;
+  const effect = `The box will hold what was read from ${file.name}.`;
+  return (await confirmed("Replace the text?", effect, "Replace")) ? content : undefined;
+}

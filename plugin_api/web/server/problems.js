@@ -53,7 +53,7 @@ export function inPageWords(detail) {
 
 /** @param {number} status @param {unknown} detail */
 export function refusal(status, detail) {
-  const message = status === 401 ? "This server needs its API key." : typeof detail === "string" && inPageWords(detail);
+  const message = status === 401 ? "This server needs a key." : typeof detail === "string" && inPageWords(detail);
   return new Problem(message || `The server answered ${status}.`, {
     status,
     mayPass: status >= 500 || [401, 409, 429].includes(status),

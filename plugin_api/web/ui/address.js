@@ -1,6 +1,7 @@
 // The address of the tab: its matter, view and search. It stands after the #, so it is never sent to a server.
 
 import { drawNow } from "./drawing.js";
+import { reloadPage, wouldLoseWork } from "./leaving.js";
 
 /** @typedef {{matter: string | null, view: string, search: string | null}} Address */
 
@@ -67,19 +68,32 @@ export function go(changes, { replace = false } = {}) {
 
 /**
  * Another matter gets a fresh page, so nothing that is typed, open or running here can reach it.
- * @param {string | null} matter
+ * @param {Partial<Address>} place
  */
-export function leaveFor(matter) {
-  history.pushState(null, "", linkTo({ matter }));
-  location.reload();
+export function leaveFor(place) {
+  history.pushState(null, "", linkTo(place));
+  reloadPage();
 }
+
+/** @type {(place: Address) => void} */
+let wayOutRefused = () => {};
+
+/**
+ * For when a link or Back leads to another matter while something is unsaved. The address has been put back.
+ * @param {typeof wayOutRefused} listener
+ */
+export const onWayOutRefused = (listener) => (wayOutRefused = listener);
 
 history.scrollRestoration = "manual";
 history.replaceState({ load }, "");
 
 addEventListener("popstate", ({ state }) => {
   const next = read();
-  if (next.matter !== address.matter && state?.load !== load) return location.reload();
+  if (next.matter !== address.matter && state?.load !== load) {
+    if (!wouldLoseWork()) return reloadPage();
+    history.pushState({ load }, "", linkTo(address));
+    return wayOutRefused(next);
+  }
   next.matter = address.matter;
   if (overlay === "spent" && linkTo(next) === linkTo(address)) history.back();
   else history.replaceState({ load }, "", linkTo(next));

@@ -2,14 +2,16 @@
 
 import { asProblem } from "../server/problems.js";
 import { h, render } from "./dom.js";
-import { focusFirst, homesOf, onRedraw } from "./drawing.js";
+import { focusFirst, homesOf, onRedraw, redraw } from "./drawing.js";
+import { askBeforeLeaving } from "./leaving.js";
 import { button, failure } from "./parts.js";
+import { undoBar } from "./undo.js";
 
 /** @import { Child } from "./dom.js" */
 
 /** @type {Map<HTMLDialogElement, () => Child>} */
 const open = new Map();
-onRedraw(() => open.forEach((describe, dialog) => render(dialog, describe())));
+onRedraw(() => open.forEach((describe, dialog) => render(dialog, describe(), undoBar(dialog))));
 
 /**
  * Shows what `describe` gives. `closed` resolves to the value that the dialog was closed with.
@@ -19,7 +21,6 @@ export function showDialog(kind, label, describe) {
   const opener = document.activeElement;
   const homes = homesOf(opener);
   const dialog = Object.assign(document.createElement("dialog"), { className: kind, ariaLabel: label });
-  ignoreRestOfDoubleClick(dialog);
   render(dialog, describe());
   document.body.append(dialog);
   open.set(dialog, describe);
@@ -31,27 +32,11 @@ export function showDialog(kind, label, describe) {
       dialog.remove();
       if (document.activeElement === document.body)
         focusFirst([opener, ...homes].filter((node) => node !== document.body));
+      redraw();
       resolve(dialog.returnValue);
     };
   });
   return { dialog, closed };
-}
-
-/**
- * A double-click opens the dialog with its first click. The second must not press whatever has appeared under it.
- * @param {HTMLDialogElement} dialog
- */
-function ignoreRestOfDoubleClick(dialog) {
-  let clicked = false;
-  /** @param {MouseEvent} event */
-  function guard(event) {
-    if (event.detail === 1) clicked = true;
-    if (clicked || !event.detail) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  }
-  dialog.addEventListener("mousedown", guard, { capture: true });
-  dialog.addEventListener("click", guard, { capture: true });
 }
 
 /**
@@ -80,11 +65,9 @@ export async function ask(title, body, answers, { wide = false, hasTyped = () =>
     event.preventDefault();
     if (await confirmed("Discard what you typed?", "It has not been saved.", "Discard")) dialog.close();
   };
-  /** @param {Event} event */
-  const warn = (event) => hasTyped() && event.preventDefault();
-  addEventListener("beforeunload", warn);
+  const stopAsking = askBeforeLeaving(hasTyped);
   const answer = await closed;
-  removeEventListener("beforeunload", warn);
+  stopAsking();
   return answer;
 }
 

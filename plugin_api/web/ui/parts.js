@@ -10,6 +10,11 @@ export const count = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** @param {string | number} time */
 export const moment = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+/**
+ * When something was changed, and by whom if that is known.
+ * @param {{at?: string | null, by?: string | null}} change
+ */
+export const stamp = ({ at, by }) => [at && moment(at), by && `by ${by}`].filter(Boolean).join(" ");
 
 /**
  * Says it to a screen reader.

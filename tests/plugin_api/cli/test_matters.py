@@ -31,7 +31,7 @@ def test_a_search_is_carried_from_its_first_query_to_its_report(run):
     run("matters", "mark", id, "XX9000115B2", "--category", "X")
     run("matters", "finding", id, "XX9000115B2", "1c", "--verdict", "disclosed", "--location", "FIG. 9")
     shown = run("matters", "show", id)
-    assert "S1 AND wax · watched" in shown
+    assert "S1 AND wax · before 2021-06-01 · watched" in shown
     assert "XX9000115B2        relevant X" in shown
 
     run("matters", "export", id, "--out", "report.html")
@@ -106,3 +106,29 @@ def test_a_finding_keeps_to_its_claim_and_quotes_only_its_document(run, on_examp
         *_, errors = on_examples("matters", "export", id, "--out", "report.html", *options)
         assert fate in errors
         assert Path("report.html").read_text().count("pure gold") == count
+
+
+def test_searches_and_earlier_wordings_are_erased_only_after_a_yes(run, monkeypatch):
+    id = run("matters", "new", "Cold plate")
+    for claim in ("A hafnium valve.", "A wax valve."):
+        run("matters", "set", id, "--claim", claim)
+    run("search", "--matter", id, "--query", "hafnium")
+    run("search", "--matter", id, "--query", "S1 OR wax")
+    erase = ("matters", "erase", id, "--search", "s1", "--search", "S2", "--wording", "1")
+    monkeypatch.setattr("sys.stdin", io.StringIO("n\n"))
+    run(*erase, status=1)
+    assert "no search S7" in run(*erase, "--search", "S7", "--yes", status=2)
+    assert run("matters", "show", id).count("hafnium") == 2
+    run(*erase, "--yes")
+    assert "hafnium" not in run("matters", "show", id)
+
+
+def test_the_command_makes_a_matter_for_a_person_and_changes_its_members(run):
+    for name in ("ann", "ben"):
+        run("users", "add", name)
+    assert "No one is called" in run("matters", "new", "Cold plate", "--owner", "carl", status=2)
+    id = run("matters", "new", "Cold plate", "--owner", "Ann")
+    run("matters", "give", id, "ben")
+    assert "opens for ben (owner), ann" in run("matters")
+    run("matters", "members", id, "--remove", "ann")
+    assert json.loads(run("matters", "--format", "json"))[0]["members"] == ["ben"]

@@ -150,7 +150,7 @@ def test_an_allowed_origin_is_one_whole_site(site):
 
 
 def test_a_proxys_name_can_be_allowed(serve):
-    url = serve(allowed_hosts="Search.example, other.example")
+    url = serve(allowed_hosts="Search.example, other.example", api_key="sesame")
     passed_on = {"Host": "search.example", "Origin": "https://search.example"}
     assert httpx.get(f"{url}/health", headers=passed_on).status_code == 200
     assert httpx.get(f"{url}/health", headers={"Origin": "https://search.example"}).status_code == 200

@@ -3,7 +3,7 @@
 import pytest
 
 from indexer.records.patent import Patent
-from plugin_api.matters import charting, entries
+from plugin_api.matters import charting, entries, saving
 
 WAX, COOLING = "XX8000104B1", "XX9000115B2"
 RELEVANT = {"mark": "relevant"}
@@ -95,7 +95,7 @@ def test_an_unfinished_form_is_saved_but_not_charted(matter, facts, reason):
 def test_a_column_follows_its_record_and_outlives_it(searcher_for, tmp_path, matters_folder):
     searcher, matter = searcher_for(tmp_path / "store"), entries.start({"claim": CLAIMS})
     store = searcher.open_store(create=True)
-    entries.overwrite(matter, {("mark", WAX): RELEVANT})
+    saving.overwrite(matter, {("mark", WAX): RELEVANT})
 
     def read():
         return charting.chart(matter, searcher, build=1).chart.documents[0].read
@@ -113,7 +113,7 @@ def test_a_corrected_paragraph_is_charted_anew_and_a_new_release_keeps_what_it_c
 ):
     searcher, matter = searcher_for(tmp_path / "store"), entries.start({"claim": CLAIMS})
     store = searcher.open_store(create=True)
-    entries.overwrite(matter, {("mark", WAX): RELEVANT})
+    saving.overwrite(matter, {("mark", WAX): RELEVANT})
 
     def quoted():
         return charting.chart(matter, searcher, build=1).chart.documents[0].cells[-1].passage.text

@@ -10,11 +10,16 @@ from contextlib import closing
 import pytest
 
 from indexer.errors import InputError, NotFoundError
-from plugin_api.matters import database, entries, files
+from plugin_api.actor import Actor, acting_as
+from plugin_api.matters import database, entries, files, listing, saving
 from tests.fixtures.matters import SECOND_FORMAT
 
 pytestmark = pytest.mark.usefixtures("matters_folder")
 
+RELEASED_SCHEMA = (
+    "CREATE TABLE entries (key TEXT PRIMARY KEY, kind TEXT NOT NULL, value TEXT, revision INTEGER UNIQUE);"
+    "CREATE INDEX by_kind ON entries (kind, revision)"
+)
 KILLED_WHILE_WRITING = """
 import os, pathlib, sys
 from plugin_api.matters import database
@@ -62,7 +67,7 @@ def test_deleting_leaves_no_file_and_none_of_the_text(matters_folder, tmp_path):
     database.delete(matter)
     assert b"zirconium" not in blocks.read_bytes()
     assert list(matters_folder.iterdir()) == [database.path_of(other)]
-    for use in (entries.read, database.delete, lambda id: entries.overwrite(id, {("notes",): "late"})):
+    for use in (entries.read, database.delete, lambda id: saving.overwrite(id, {("notes",): "late"})):
         with pytest.raises(NotFoundError):
             use(matter)
     assert database.all_matters() == [other]
@@ -80,29 +85,36 @@ def test_a_damaged_matter_says_so_and_can_be_deleted(matters_folder):
 def test_a_matter_of_a_later_format_is_left_alone():
     matter = entries.start({"name": "Cold plate"})
     with closing(sqlite3.connect(database.path_of(matter))) as connection:
-        connection.execute("PRAGMA user_version = 4")
-    with pytest.raises(database.MatterError, match="format 4"):
-        entries.overwrite(matter, {("name",): "Renamed"})
+        connection.execute("PRAGMA user_version = 5")
+    with pytest.raises(database.MatterError, match="format 5"):
+        saving.overwrite(matter, {("name",): "Renamed"})
 
 
-def test_a_matter_of_format_2_is_read_whole_and_gets_format_3_with_its_first_change():
-    released = [(tuple(key), value) for key, value in json.loads(SECOND_FORMAT.read_text())["entries"]]
-    matter = database.create(released)
-    with closing(sqlite3.connect(database.path_of(matter))) as connection:
-        connection.execute("PRAGMA user_version = 2")
-        saved = json.loads(files.save(matter).content)
-        assert (saved["version"], [(tuple(key), value) for key, value in saved["entries"]]) == (3, released)
-        assert connection.execute("PRAGMA user_version").fetchone() == (2,)
-        entries.overwrite(matter, {("notes",): "Seen"})
-        assert connection.execute("PRAGMA user_version").fetchone() == (3,)
-    assert json.loads(files.save(matter).content)["entries"] == [*saved["entries"], [["notes"], "Seen"]]
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_matter_of_an_earlier_format_is_read_whole_and_migrated_by_its_first_change(version):
+    released, matter = json.loads(SECOND_FORMAT.read_text())["entries"], "f" * 32
+    rows = [(json.dumps(key, separators=(",", ":")), key[0], json.dumps(value)) for key, value in released]
+    with closing(sqlite3.connect(database.path_of(matter), isolation_level=None)) as connection:
+        connection.executescript(f"{RELEASED_SCHEMA}; PRAGMA user_version = {version}")
+        connection.executemany(
+            "INSERT INTO entries VALUES (?, ?, ?, (SELECT count(*) + 1 FROM entries))", rows
+        )
+        assert json.loads(files.save(matter).content)["entries"] == released
+        assert listing.listed(matter).by_link
+        assert connection.execute("PRAGMA user_version").fetchone() == (version,)
+        with acting_as(Actor("ann")):
+            saving.overwrite(matter, {("notes",): "Seen"})
+        assert connection.execute("PRAGMA user_version").fetchone() == (4,)
+    saved = json.loads(files.save(matter).content)
+    assert saved["entries"] == [*released, [["notes"], "Seen"]]
+    assert [stamp["by"] for stamp in saved["stamps"]] == [*[None] * len(released), "ann"]
 
 
 def test_a_command_finds_a_matter_by_its_link_or_the_start_of_its_id(monkeypatch):
     ids = iter(["abcd1" + "0" * 27, "abcd2" + "0" * 27])
     monkeypatch.setattr(database.secrets, "token_hex", lambda _: next(ids))
     first, second = entries.start({}), entries.start({})
-    assert (database.find("ABCD1"), database.find(f"http://127.0.0.1:8000/#matter={second}")) == (
+    assert (database.find("ABCD1"), database.find(f"http://127.0.0.1:8000/#matter={second}&view=chart")) == (
         first,
         second,
     )

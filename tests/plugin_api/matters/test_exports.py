@@ -12,7 +12,7 @@ import pytest
 
 from indexer.records.patent import Patent
 from plugin_api.api.search import SearchRequest
-from plugin_api.matters import entries, exports, searches
+from plugin_api.matters import entries, exports, saving, searches
 from plugin_api.reports import chart_tables as tables
 from tests.plugin_api.chart.test_chart import sheets
 
@@ -184,8 +184,8 @@ def test_the_report_says_how_each_search_found_documents_at_its_time(searcher_fo
     assert run[-1].startswith(f"1 listed, by words and meaning\n{unindexed}")
     assert kinds[0] == "Search by words and meaning"
     searcher.index(records)
-    assert unindexed in report_after("S2", claim="A kettle.", offset=1)[0][-1]
     run, _ = report_after(like=["US1B2"])
+    assert unindexed in exports.export(matter, "html", searcher).content.decode()
     assert (run[-1], "kettle" in run[1]) == ("2 listed, by words and meaning", False)
 
 
@@ -212,9 +212,9 @@ def test_no_advice_for_the_searcher_reaches_the_client(searcher_for, tmp_path, m
         Patent(id="US3B2", filed="2009-01-01", published="2012-01-03", **text),
     ]
     searcher.open_store(create=True).write(records)
-    entries.overwrite(matter, {("mark", one.id): {"mark": "relevant"} for one in records[1:]})
+    saving.overwrite(matter, {("mark", one.id): {"mark": "relevant"} for one in records[1:]})
     for number in (None, "2"):
-        entries.overwrite(matter, {("claim_number",): number})
+        saving.overwrite(matter, {("claim_number",): number})
         for format in ("docx", "html", "xlsx", "csv"):
             file = exports.export(matter, format, searcher)
             printed = all_text(file.content)

@@ -39,7 +39,7 @@ def test_a_saved_matter_opens_whole_under_a_new_id(matter):
     ("content", "reason"),
     [
         ({"hits": []}, "not a matter"),
-        ({"format": "claimrank matter", "version": 4}, "later claimrank"),
+        ({"format": "claimrank matter", "version": 5}, "later claimrank"),
         ({"format": "claimrank matter", "version": 2}, "damaged"),
         (
             {"format": "claimrank matter", "version": 2, "entries": [[["name"], "A"], [["mark", "B"], 1]]},

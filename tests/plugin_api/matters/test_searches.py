@@ -6,7 +6,7 @@ import pytest
 
 from indexer.errors import InputError
 from plugin_api import SearchRequest
-from plugin_api.matters import entries, names, searches
+from plugin_api.matters import database, entries, names, searches
 from plugin_api.streaming import streamed
 
 
@@ -76,12 +76,55 @@ def test_a_stopped_search_is_recorded_as_such_and_cannot_be_combined(matter, exa
     assert "did not finish" in matter.post("search", request={"query": "S1"}).text
 
 
-def test_only_the_latest_results_are_kept_but_every_search_is(matter, monkeypatch):
-    monkeypatch.setattr(searches, "RESULTS_KEPT", 2)
-    for word in ("wax", "valve", "coolant"):
-        matter.search(query=word)
-    assert [matter.post("result", search=f"S{n}").status_code for n in (1, 2, 3)] == [404, 200, 200]
-    assert matter.values()["search", "S1"]["request"] == {"query": "wax"}
+def test_the_first_result_outlasts_many_searches_and_its_hits_outlast_a_full_matter(matter, monkeypatch):
+    first = matter.search(query="wax")
+    for _ in range(30):
+        matter.search(query="valve", top=1)
+    assert matter.ask("result", search="S1") == first
+    monkeypatch.setattr(searches, "RESULT_BYTES", 50_000)
+    matter.search(query="valve", top=1)
+    assert [matter.post("result", search=name).status_code for name in ("S1", "S32")] == [404, 200]
+    assert matter.values()["search", "S1"]["hits"][0] == first["hits"][0]["id"]
+
+
+def test_a_logged_search_stays_as_it_is_and_a_grown_store_gives_another(
+    searcher_for, tmp_path, fictional_patents, matters_folder
+):
+    searcher, matter = searcher_for(tmp_path / "store"), entries.start({})
+    searcher.open_store(create=True).write(fictional_patents[5:])
+
+    def run(**fields):
+        return searches.search(matter, SearchRequest(query="coolant", top=50, **fields), searcher, "S1")
+
+    def logged():
+        return next(entry for entry in entries.read(matter).entries if entry.key == ("search", "S1"))
+
+    first, record = run(), logged()
+    assert (run(sort="newest").search, logged().value["request"]) == ("S1", record.value["request"])
+    record = logged()
+    searcher.store.write(fictional_patents[:5])
+    later = run(sort="oldest")
+    assert (later.search, later.matched > first.matched, logged()) == ("S2", True, record)
+
+
+def test_a_deleted_search_leaves_nothing_and_its_number_is_not_used_again(matter):
+    for query in ("wax", "valve OR hafnium", "S2 AND plate"):
+        matter.search(query=query)
+    matter.set({("watched", "S2"): True, ("page", "query"): "valve OR hafnium"})
+    revisions = {tuple(entry["key"]): entry["revision"] for entry in matter.ask("read")["entries"]}
+    assert "S3 builds on S2" in matter.change(["search", "S2"], None, revisions["search", "S2"])["reason"]
+    matter.set({("search", "S3"): None, ("search", "S2"): None})
+    assert b"hafnium" not in database.path_of(matter.id).read_bytes()
+    assert (matter.ask("watch"), matter.search(query="wax")["search"]) == ([], "S4")
+
+
+def test_a_search_that_is_deleted_while_it_runs_does_not_come_back(matter, examples, example_claim):
+    def delete(result):
+        matter.set({("search", result.search): None})
+
+    with pytest.raises(InputError, match="deleted"):
+        searches.search(matter.id, SearchRequest(claim=example_claim), examples, show=delete)
+    assert ("search", "S1") not in matter.values()
 
 
 def test_searches_build_on_each_other_up_to_the_limit(examples, matters_folder):

@@ -10,7 +10,7 @@ from indexer.records.language import foreign_language
 from indexer.records.patent import Patent
 from indexer.stores.protocol import Prepared
 from plugin_api import SearchRequest
-from plugin_api.matters import database, entries, searches, watch
+from plugin_api.matters import database, entries, saving, searches, watch
 from plugin_api.settings import Settings
 
 WAX = "A wax element opens the valve as the coolant warms."
@@ -33,7 +33,7 @@ class Watching:
 
     def search(self, watched=True, **fields):
         name = searches.search(self.matter, SearchRequest(**fields), self.searcher).search
-        entries.overwrite(self.matter, {("watched", name): watched})
+        saving.overwrite(self.matter, {("watched", name): watched})
 
     def run(self):
         reports = watch.run(self.matter, self.searcher)

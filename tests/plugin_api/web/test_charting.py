@@ -16,6 +16,7 @@ ADDS_1F = re.compile(r"adds [^.]*1f")
 
 def add_documents(tab, *ids):
     tab.view("Chart")
+    tab.start_matter()
     for id in ids:
         tab.press("Add a document")
         tab.keyboard.type(id)
@@ -83,7 +84,7 @@ def test_splits_and_findings_outlast_a_reworded_claim(tab, example_claim):
     tab.press("Done")
 
     tab.view("Search")
-    tab.fill_in(claim=claims.replace("a temperature sensor", "a thermal sensor").replace("a pin", "a bolt"))
+    tab.amend(claim=claims.replace("a temperature sensor", "a thermal sensor").replace("a pin", "a bolt"))
     tab.view("Chart")
     tab.press("Keep my split")
     expect(tab.button("Keep my split")).to_have_count(0)

@@ -38,7 +38,7 @@ def test_hits_lead_with_their_match_and_show_the_elements_that_they_cover(tab, e
     tab.go_back()
     expect(tab.locator(".reader")).to_have_count(0)
 
-    tab.press("New matter")
+    tab.new_matter()
     expect(tab.box("Claim")).to_have_value("")
     tab.search("S1", claim="A shampoo comprising a fatty acid and a controller of dandruff.")
     expect(tab.locator("#notices")).to_contain_text("Nothing close was found")
@@ -149,6 +149,7 @@ def test_a_cancelled_search_says_so_and_can_be_finished(tab, examples, monkeypat
     monkeypatch.setattr(examples.reranker, "read", held)
     tab.fill_in(keywords="wax", claim="A cold plate.")
     tab.keyboard.press("Control+Enter")
+    tab.start_matter()
     expect(tab.locator(".hit .match").first).to_have_text("Not read")
     tab.press("Cancel")
     assert tab.evaluate("document.activeElement.tagName") != "BODY"
@@ -158,13 +159,12 @@ def test_a_cancelled_search_says_so_and_can_be_finished(tab, examples, monkeypat
     expect(tab.locator(".summary")).to_contain_text("The model read")
 
     tab.route("**/search/stream", lambda route: None)  # a server that has not answered yet
-    tab.fill_in(claim="An orchard irrigated at night.")
-    tab.keyboard.press("Control+Enter")
-    tab.press("Stay in this matter")
+    tab.amend(claim="An orchard irrigated at night.")
+    tab.press("Search", tab.locator(".submit"))
     tab.press("Cancel", tab.locator("#results"))
     expect(tab.locator("#notices")).to_contain_text("cancelled before it had any hits")
     tab.reload()
-    expect(tab.locator("#notices")).to_contain_text("differs from the one in the form")
+    expect(tab.locator("#notices")).to_contain_text("differs from the matter's claim")
     expect(tab.locator(".searched-claim summary")).to_contain_text("A cold plate.")
 
 
@@ -183,7 +183,9 @@ def test_a_disclosure_from_a_word_file_is_searched_by_its_edited_features(tab, t
     with tab.expect_file_chooser() as chooser:
         tab.press("Read from a file")
     chooser.value.set_files(tmp_path / "disclosure.docx")
+    expect(tab.box("Claim")).not_to_have_value("")
     tab.press("Edit elements")
+    tab.start_matter()
     features = tab.box("Features").input_value()
     assert "coolant valve" in features
     assert "overheat" not in features
@@ -193,7 +195,7 @@ def test_a_disclosure_from_a_word_file_is_searched_by_its_edited_features(tab, t
     tab.press("Use these features")
     tab.search("S1")
     expect(tab.locator(".searched-claim summary")).to_contain_text("A wax element moves each valve")
-    assert "overheat" in tab.box("Claim").input_value()
+    expect(tab.fixed_claim()).to_contain_text("overheat")
 
 
 def test_a_watch_shows_a_new_document_until_it_is_dismissed(open_tab, serve, searcher_for, tmp_path):
@@ -212,8 +214,14 @@ def test_a_watch_shows_a_new_document_until_it_is_dismissed(open_tab, serve, sea
     expect(tab.locator(".new-hits .identity b")).to_have_text(["XX2024000116A1"])
     tab.reload()
     expect(tab.locator(".masthead")).to_contain_text("1 new")
-    tab.press("Dismiss")
-    expect(tab.locator(".masthead")).not_to_contain_text("1 new")
+    for removal in ("Dismiss", "Seen"):
+        tab.press(removal)
+        expect(tab.locator(".masthead")).not_to_contain_text("1 new")
+        tab.await_saved()
+        tab.press("Undo")
+        tab.await_saved()
+        tab.reload()
+        expect(tab.locator(".masthead")).to_contain_text("1 new")
 
 
 def test_markup_in_a_document_or_a_matter_stays_text(open_tab, serve, searcher_for, tmp_path):
@@ -229,23 +237,27 @@ def test_markup_in_a_document_or_a_matter_stays_text(open_tab, serve, searcher_f
     tab.view("Chart")
     expect(tab.locator(".grid .title")).to_have_text(HOSTILE)
     tab.view("Report")
+    tab.press("Rename")
     tab.box("Matter name").fill(HOSTILE)
+    tab.keyboard.press("Enter")
     expect(tab.locator(".matter-name b")).to_have_text(HOSTILE)
     assert tab.locator("img").count() == 1
 
 
 def test_errors_use_the_pages_words_and_offer_a_retry_only_where_it_can_work(open_tab, serve, examples):
     tab = open_tab(serve(examples, api_key="a-key-of-some-length"))
-    tab.box("API key").fill("a-key-of-some-length")
-    tab.keyboard.press("Enter")
+    tab.sign_in("a-wrong-key")
+    expect(tab.get_by_role("alert")).to_contain_text("does not know the key")
+    tab.sign_in("a-key-of-some-length")
     tab.fill_in(keywords="zeppelin", before="the spring")
     tab.keyboard.press("Enter")
     expect(tab.get_by_role("alert")).to_contain_text("Before: ")
     expect(tab.button("Try again")).to_have_count(0)
+    tab.press("Close")
 
-    tab.await_saved()
     tab.route("**/search/stream", lambda route: route.abort(), times=1)
     tab.fill_in(before="")
     tab.keyboard.press("Enter")
+    tab.start_matter()
     tab.press("Try again")
     expect(tab.locator("#results")).to_contain_text("Remove a keyword")

@@ -1,0 +1,82 @@
+"""In a real Chromium: people who sign in, and their matters."""
+
+from playwright.sync_api import expect
+
+from plugin_api import people
+from plugin_api.matters import entries
+
+VALVED = "XX2016000101A1"
+
+
+def test_a_colleague_sees_a_matter_only_as_a_member_and_the_chart_names_them(
+    open_tab, examples_url, example_claim
+):
+    keys = {name: people.add(name) for name in ("ann", "ben")}
+    ann = open_tab(examples_url)
+    ann.sign_in(keys["ann"])
+    ann.fill_in(claim=example_claim)
+    ann.view("Chart")
+    ann.start_matter("Cold plate", "K-17")
+    ann.view("Search")
+    ann.search("S1")
+    ann.press("Relevant", ann.hit(VALVED))
+    ann.await_saved()
+
+    ben = open_tab(ann.url)
+    ben.sign_in(keys["ben"])
+    expect(ben.locator("main")).to_contain_text("you are not one")
+    ann.view("Matter")
+    ann.press("Add a member")
+    ann.get_by_role("combobox").select_option("ben")
+    ann.press("Add")
+    ann.button("Remove ben").wait_for()
+
+    ben = open_tab(examples_url)  # on another computer, and without the link
+    ben.sign_in(keys["ben"])
+    ben.view("Matter")
+    ben.box("Find a matter").fill("zeppelin")
+    expect(ben.locator("main")).to_contain_text("No matter of yours")
+    ben.box("Find a matter").fill("COOLANT k-17")
+    expect(ben.locator(".matters li")).to_contain_text(["owner: ann"])
+    ben.get_by_role("link", name="Cold plate").click()
+    ben.fixed_claim().wait_for()
+    ben.view("Chart")
+    ben.locator(".cell").last.click()
+    ben.get_by_label("Partly").check()
+    ben.press("Done")
+    ben.await_saved()
+    ben.view("Matter")
+    expect(ben.button("Delete this matter").or_(ben.button("Add a member"))).to_have_count(0)
+    assert "claimrank.matters." not in ben.stored_in_browser()
+
+    ann.view("Chart")
+    expect(ann.locator(".finding")).to_contain_text("ben: partly disclosed")
+    ann.view("Report")
+    assert "ann, ben" in ann.exported_text("Printable page")
+    ann.view("Matter")
+    ann.press("Remove ben")
+    expect(ann.button("Remove ben")).to_have_count(0)
+    ben.catch_up()
+    expect(ben.locator("main")).to_contain_text("cannot be opened")
+    assert "Cold plate" not in ben.content()
+
+    ann.press("Sign out")
+    ann.box("API key").wait_for()
+    assert (keys["ann"] in ann.stored_in_browser(), "matter=" in ann.url) == (False, False)
+
+
+def test_a_matter_opens_by_its_link_until_a_person_takes_it(open_tab, serve, examples):
+    link = f"{serve(examples, api_key='the-shared-key')}/#matter={entries.start({'name': 'Old job'})}&view=matter"
+    shared, ann = open_tab(link), open_tab(link)
+    shared.sign_in("the-shared-key")
+    expect(shared.locator(".matter-name b")).to_have_text("Old job")
+    ann.sign_in(key := people.add("ann"))
+    ann.press("Make it mine")
+    ann.press("Make it mine", ann.get_by_role("dialog"))
+    expect(ann.get_by_role("list", name="Members")).to_have_text("annowner")
+
+    shared.reload()
+    expect(shared.locator("main")).to_contain_text("have not signed in")
+    shared.press("Sign in")
+    shared.sign_in(key)
+    expect(shared.locator(".matter-name b")).to_have_text("Old job")
