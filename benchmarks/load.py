@@ -31,6 +31,8 @@ STORED = 200
 COMPARED = 8
 MAX_GROWTH = 1.1
 NO_DEADLINE = ("POST /v1/matters/export", "POST /v1/matters/watch")
+NEED_A_PERSON = {"POST /v1/matters/take", "POST /v1/matters/members"}
+"""The callers have not signed in."""
 
 
 def alone(url: str, texts: Corpus) -> None:
@@ -48,7 +50,7 @@ def alone(url: str, texts: Corpus) -> None:
         ).raise_for_status()
         paths = http.get("/openapi.json").json()["paths"]
     routes = {f"{method.upper()} {path}" for path in paths for method in paths[path]}
-    if missed := routes - {call.route for call in calls}:
+    if missed := routes - {call.route for call in calls} - NEED_A_PERSON:
         raise SystemExit(f"No routine calls {', '.join(sorted(missed))}.")
 
 

@@ -101,7 +101,7 @@ function row({ key: [, name], value: search }) {
           button(operator, () => add(operator), "chip", { "aria-label": `${operator} ${name}` }),
         ),
     ),
-    h("td", button("Delete", erase, "link", { "aria-label": `Delete ${name}` })),
+    h("td.delete", button("Delete", erase, "link", { "aria-label": `Delete ${name}` })),
   );
 }
 

@@ -35,7 +35,11 @@ export function fixedClaim() {
     ),
     h(
       "div.row",
-      h("div.field.fixed", h("b", "Before"), h("p", current.before || (byPatent ? "Its filing date" : "No date"))),
+      h(
+        "div.field.fixed",
+        h("b", "Before"),
+        h("p", current.before || (byPatent ? "Its filing date" : "No date"), " ", button("Change", amend, "link")),
+      ),
       claimNumberField(current, (text) => set(["claim_number"], text)),
     ),
   ];

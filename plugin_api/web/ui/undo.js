@@ -6,10 +6,13 @@ import { announce, button } from "./parts.js";
 
 /** @typedef {{done: string, takeBack: () => boolean, dialog: Element | null}} Step */
 
+const SHOWN_MS = 30_000;
+
 /** @type {Step[]} */
 const steps = [];
 let isShown = false;
 let trouble = "";
+let timer = 0;
 
 const topDialog = () => [...document.querySelectorAll("dialog[open]")].at(-1) ?? null;
 
@@ -19,7 +22,14 @@ const topDialog = () => [...document.querySelectorAll("dialog[open]")].at(-1) ??
  */
 export function offerUndo(done, takeBack) {
   steps.push({ done, takeBack, dialog: topDialog() });
-  [isShown, trouble] = [true, ""];
+  show("");
+}
+
+/** @param {string} newTrouble */
+function show(newTrouble) {
+  [isShown, trouble] = [true, newTrouble];
+  clearTimeout(timer);
+  timer = setTimeout(hide, SHOWN_MS);
   redraw();
 }
 
@@ -33,10 +43,8 @@ function undo() {
   const step = offered();
   if (!step) return;
   steps.pop();
-  trouble = step.takeBack() ? "" : "Part of it has been changed again since, and stays as it is now.";
-  isShown = true;
+  show(step.takeBack() ? "" : "Part of it has been changed again since, and stays as it is now.");
   announce(`Undone: ${step.done}`);
-  redraw();
 }
 
 function hide() {

@@ -66,7 +66,8 @@ def test_a_colleague_sees_a_matter_only_as_a_member_and_the_chart_names_them(
 
 
 def test_a_matter_opens_by_its_link_until_a_person_takes_it(open_tab, serve, examples):
-    link = f"{serve(examples, api_key='the-shared-key')}/#matter={entries.start({'name': 'Old job'})}&view=matter"
+    url, matter = serve(examples, api_key="the-shared-key"), entries.start({"name": "Old job"})
+    link = f"{url}/#matter={matter}&view=matter"
     shared, ann = open_tab(link), open_tab(link)
     shared.sign_in("the-shared-key")
     expect(shared.locator(".matter-name b")).to_have_text("Old job")
