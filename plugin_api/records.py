@@ -16,15 +16,25 @@ from plugin_api.resources import Resources
 
 
 def index_stream(
-    resources: Resources, stream: IO[bytes], *, replace: bool, vectors: bool, workers: bool = False
+    resources: Resources,
+    stream: IO[bytes],
+    *,
+    replace: bool,
+    vectors: bool,
+    workers: bool = False,
+    name: str | None = None,
+    title: str | None = None,
+    date: str | None = None,
 ) -> IndexReport:
     """Workers are off unless asked for, since each would run a user's script again."""
     # The readers are slow to import, and a search should start without them.
     from indexer.ingest.pipeline import ingest
+    from indexer.readers.documents.given import with_given
     from indexer.readers.files import read_stream
     from indexer.readers.options import ReadOptions
 
-    entries = read_stream(stream, "body", ReadOptions(unparsed=True))
+    found = read_stream(stream, f"body/{name}" if name else "body", ReadOptions(unparsed=True))
+    entries = with_given(found, title=title, date=date)
     results = ingest(resources.open_store(create=True), entries, replace=replace, workers=workers)
     records = [RecordReport.of(result) for result in results]
     ids = [record.id for record in records if record.id and vectors]

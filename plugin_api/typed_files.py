@@ -7,8 +7,9 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from indexer.errors import InputError, ReadError
 from indexer.readers.containers.streams import detect_encoding
-from indexer.readers.documents.pdf import is_pdf, read_pdf
+from indexer.readers.documents.pdf import is_pdf
 from indexer.readers.documents.word import is_word, read_word, refuse_old_or_encrypted
+from indexer.readers.pdf.claim_file import pdf_as_claim_file
 from indexer.records.numbers import canonical_id, parse_id, usual_id
 from plugin_api.context import check
 
@@ -41,10 +42,7 @@ def claim_text(data: bytes, name: str) -> ClaimFileText:
     _check_size(data, name)
     try:
         if is_pdf(data[:1024]):
-            pages, scanned = read_pdf(data)
-            if scanned:  # Part of the claim may stand there.
-                raise ReadError(f"page {scanned[0]} is only a picture. Add its text by OCR, or leave it out.")
-            return ClaimFileText("\n".join(pages), [])
+            return ClaimFileText(*pdf_as_claim_file(data, check))
         if data.startswith(_ZIP) and is_zipfile(file := BytesIO(data)) and is_word(ZipFile(file)):
             return ClaimFileText("\n".join(read_word(file, check)), [])
         if data.startswith(_COMPOUND):

@@ -5,6 +5,8 @@ import unicodedata
 from collections import Counter
 from itertools import pairwise
 
+from indexer.claims.hyphens import with_whole_words
+
 _DELETED = re.compile(
     r"\[\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]\]|~~[^~]{1,2000}+~~|<(del|s|strike)>[^<]*+</\1>|(?:.\u0336)++"
 )
@@ -49,8 +51,6 @@ _AFTER_A_VALUE = re.compile(
     r"|(?:[nμµmck]?(?:m|g|[lL]|s|M|V|W|Hz|Pa)|wt|mol|ppm|percent"
     r"|degrees|(?:second|minute|hour|day|time|part)s)\b"
 )
-_BROKEN_WORD = re.compile(r"\b([^\W\d_]{2,40}+)-\n([a-z]{2,40}+)")
-_WORD_ENDING = re.compile(r"(?:[a-z]{0,2}(?:ing|ed|ion|ive|er|ly|al|ous|ure|ity)|ment|ance|ence|ble)s?")
 
 
 def without_layout(text: str) -> str:
@@ -59,7 +59,7 @@ def without_layout(text: str) -> str:
         " ".join(line.split()) for line in _BOLD_NUMBER.sub(r"\1", _INVISIBLE.sub("", text)).splitlines()
     ]
     text = "\n".join(_without_headers(_without_margin_numbers(lines)))
-    return _without_deletions(_with_whole_words(text)).strip()
+    return _without_deletions(with_whole_words(text)).strip()
 
 
 def _without_deletions(text: str) -> str:
@@ -149,17 +149,3 @@ def _without_headers(lines: list[str]) -> list[str]:
     titles = Counter(lines[i] for i in beside if _TITLE.fullmatch(lines[i]))
     headers |= {i for i in beside if titles[lines[i]] > 1}
     return [line for i, line in enumerate(lines) if i not in headers] if len(headers) < len(filled) else lines
-
-
-def _with_whole_words(text: str) -> str:
-    """Joins a word that a line's end broke. A hyphen stays unless the word is plainly one."""
-    known = set(re.findall(r"[\w-]+", text.lower())) if "-\n" in text else set()
-
-    def join(broken: re.Match[str]) -> str:
-        whole, hyphenated = broken[1] + broken[2], f"{broken[1]}-{broken[2]}"
-        if broken[2] in ("and", "or", "to"):
-            return broken[0]
-        one_word = whole.lower() in known or _WORD_ENDING.fullmatch(broken[2])
-        return whole if one_word and hyphenated.lower() not in known else hyphenated
-
-    return _BROKEN_WORD.sub(join, text)

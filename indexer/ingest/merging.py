@@ -56,6 +56,9 @@ def plain_text(patent: Patent, name: str) -> str:
 
 
 def _reason_to_keep(stored: Patent, new: Patent, name: str, cut: bool) -> str | None:
+    # Beside an office's text, a PDF of the same patent has nothing to add, however long or English it is.
+    if stored.office and {_source(stored, name), _source(new, name)} == {None, "document"} and not cut:
+        return "its source ranks higher" if _source(new, name) else None
     if name in TEXTS:
         if _is_foreign(new, name) and _may_be_english(_text(getattr(stored, name))):
             return "the new one is not in English"

@@ -13,7 +13,7 @@ NESTING = 5
 """Layers of archive and compression; a year's tar.gz of weekly zips has three."""
 
 IN_MEMORY = 1000 * MB
-"""A workbook or a PDF, unpacked. Unlike the other formats, they are held in memory."""
+"""A workbook, unpacked. Unlike the other tables, it is held in memory."""
 
 WORKBOOK_CELLS = 50_000_000
 """The empty ones included."""

@@ -11,6 +11,7 @@ from indexer.errors import ReadError
 from indexer.ingest.pipeline import ingest
 from indexer.ingest.report import ImportResult, Summary
 from indexer.memory import share_one_heap
+from indexer.readers.documents.given import with_given
 from indexer.readers.files import InputFiles
 from indexer.readers.options import ReadOptions
 from indexer.readers.tables.columns import parse_columns
@@ -39,6 +40,13 @@ def index(
         DateOrder | None,
         typer.Option(help="How to read 04/05/13 in a table's column that does not settle it."),
     ] = None,
+    date: Annotated[
+        str | None,
+        typer.Option(
+            metavar="DAY", help="When one paper or datasheet came out: 2012-03-04, 2012-03 or 2012."
+        ),
+    ] = None,
+    title: Annotated[str | None, typer.Option(help="The title of one paper or datasheet.")] = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Store each record as it is, in place of the stored one.")
     ] = False,
@@ -53,7 +61,10 @@ def index(
     store: OwnStoreOptions,
     format: FormatOption = "table",
 ) -> None:
-    """Load patents and other literature. A new record is merged with the stored one of its number."""
+    """Load patents and other literature. A new record is merged with the stored one of its number.
+
+    What is loaded is shared with everyone who searches the store. Do not load a client's unfiled draft.
+    """
     share_one_heap()
     settings = settings_from(store)
     from_json = _field_map(fields, settings.store_fields)
@@ -71,7 +82,8 @@ def index(
         opened = resources.open_store(create=True) if files else None
         ids: set[str] = set()
         with reporting(files.size, format) as (advance, record, summary):
-            for result in ingest(opened, files.read(options, advance), replace=replace) if opened else ():
+            entries = with_given(files.read(options, advance), title=title, date=date)
+            for result in ingest(opened, entries, replace=replace) if opened else ():
                 record(result)
                 if result.id and not no_vectors:
                     ids.add(result.id)

@@ -2,10 +2,10 @@
 
 import io
 from collections.abc import AsyncIterator
-from typing import Any
+from typing import Annotated, Any
 
 from anyio import from_thread, to_thread
-from fastapi import Request, Response
+from fastapi import Query, Request, Response
 
 from indexer.records.patent import Paragraph, Patent
 from plugin_api.api.store import Deleted, IndexReport
@@ -53,18 +53,29 @@ class _Body(io.RawIOBase):
 
 @router.post("/v1/patents", openapi_extra={"requestBody": _UPLOAD})
 async def index_patents(
-    request: Request, searcher: Served, replace: bool = False, vectors: bool = True
+    request: Request,
+    searcher: Served,
+    replace: bool = False,
+    vectors: bool = True,
+    name: Annotated[str | None, Query(pattern=r"^[^/\\\x00]{1,255}$")] = None,
+    title: str | None = None,
+    date: str | None = None,
 ) -> IndexReport:
     """Index a streamed body. A bad record never stops the others, so look at `failed`.
 
     What the reply reports is durable and searchable. After an error, send the same body again.
     A record is merged with the stored one of its number, unless `replace` is set.
     Words find the records first. They are then embedded before the reply, unless `vectors` is false.
+
+    Where the body is one paper or datasheet, `name` is its file's name, which becomes its id.
+    `title` and `date` (2012-03-04, 2012-03 or 2012) say what the file does not.
     """
 
     def index() -> IndexReport:
         body = io.BufferedReader(_Body(request.stream()))
-        return index_stream(searcher, body, replace=replace, vectors=vectors, workers=True)
+        return index_stream(
+            searcher, body, replace=replace, vectors=vectors, workers=True, name=name, title=title, date=date
+        )
 
     return await to_thread.run_sync(index, limiter=request.app.state.uploads)
 

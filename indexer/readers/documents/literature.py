@@ -7,10 +7,12 @@ from typing import IO
 
 from indexer.claims.splitting import split_paragraphs
 from indexer.readers import limits
-from indexer.readers.documents.pdf import read_pdf, with_paragraphs
+from indexer.readers.documents.pdf import pictures_warning, read_pdf
 from indexer.readers.documents.word import read_word
 from indexer.readers.entry import FileEntry, origin_of
-from indexer.records.numbers import parse_id
+from indexer.readers.pdf.result import PrintedPatent
+from indexer.records.numbers import canonical_id, parse_id, without_kind
+from indexer.records.pictures import PICTURE
 
 _FIELDS = {
     "id": "id",
@@ -18,6 +20,15 @@ _FIELDS = {
     "date": "published",
     "published": "published",
     "authors": "inventors",
+}
+_PRINTED = {
+    "id": "number",
+    "title": "title",
+    "published": "publication date",
+    "filed": "filing date",
+    "priority": "priority date",
+    "abstract": "abstract",
+    "claims": "claims",
 }
 _HEADER = re.compile(rf"\s*({'|'.join(_FIELDS)}) ?:[ \t]*(\S.*)(?:\n|\Z)", re.IGNORECASE)
 _SUFFIXES = re.compile(r"(?:\.(?:txt|text|md|pdf|doc[xm]))?(?:\.(?:gz|xz|bz2|zst))?$", re.IGNORECASE)
@@ -40,19 +51,43 @@ def read_word_file(file: IO[bytes], name: str, *, named: bool) -> FileEntry:
 
 def read_pdf_file(data: bytes, name: str, *, named: bool) -> FileEntry:
     """No paragraph runs over the end of a page, so that each has one page to be cited by."""
-    pages, scanned = read_pdf(data)
-    first = next(number for number, page in enumerate(pages) if page)
-    fields, pages[first] = _front(pages[first])
+    pdf = read_pdf(data, canonical_id(_stem(name)))
+    pages = list(pdf.pages)
+    if pdf.patent:
+        fields, warnings = _printed(pdf.patent, _stem(name))
+    else:
+        first = next((number for number, page in enumerate(pages) if page), 0)
+        fields, pages[first] = _front(pages[first])
+        warnings = []
+    if pdf.has_unread_front:
+        fields["title"] = ""
+        warnings.append(
+            "its title, dates and claims were not read from its front page, as is done only for a file with "
+            "one US patent. The office's file would give them"
+        )
     fields["description"] = [
-        {"text": text, "page": number}
+        {"text": text.replace("\n", " "), "page": number}
         for number, page in enumerate(pages, 1)
-        for text in split_paragraphs(with_paragraphs(page))
+        for text in split_paragraphs(page)
     ]
     entry = _entry(fields, name, named)
-    if scanned:
-        listed = ", ".join(map(str, scanned[:20])) + "…" * (len(scanned) > 20)
-        entry.warnings.append(f"pages that are a picture or a scan were not read: {listed}")
+    entry.warnings += warnings + [pictures_warning(pdf.pictures)] * bool(pdf.pictures)
     return entry
+
+
+def _printed(patent: PrintedPatent, stem: str) -> tuple[dict[str, object], list[str]]:
+    """A printed patent's fields, and warnings of what is missing among them."""
+    fields = {name: value for name in _PRINTED if (value := getattr(patent, name))}
+    warnings = patent.warnings
+    if unread := [shown for name, shown in _PRINTED.items() if name not in fields]:
+        warnings.append(
+            f"could not read this patent's {', '.join(unread)}. The office's file would give them"
+        )
+    if patent.priority == patent.filed:
+        fields.pop("priority", None)
+    if patent.id and parse_id(stem) and without_kind(stem) != without_kind(patent.id):
+        warnings.append("it is stored under the number that it prints, which is not the one in its name")
+    return fields, warnings
 
 
 def _front(text: str) -> tuple[dict[str, object], str]:
@@ -62,7 +97,8 @@ def _front(text: str) -> tuple[dict[str, object], str]:
     while (found := _HEADER.match(text, end)) and (key := _FIELDS[found[1].lower()]) not in fields:
         fields[key], end = found[2], found.end()
     text = text[end:].strip()
-    return {"title": " ".join(text[:200].partition("\n")[0].split()).lstrip("# ")} | fields, text
+    first_line = text[:1000].replace(PICTURE, "").lstrip()[:200].partition("\n")[0]
+    return {"title": " ".join(first_line.split()).lstrip("# ")} | fields, text
 
 
 def _entry(fields: dict[str, object], name: str, named: bool) -> FileEntry:
@@ -73,7 +109,11 @@ def _entry(fields: dict[str, object], name: str, named: bool) -> FileEntry:
         return FileEntry(
             name, reason="it is in no known format. A text needs a file name, or a first line 'Id: ...'."
         )
-    stem = _SUFFIXES.sub("", PurePosixPath(name).name)
+    stem = _stem(name)
     return FileEntry(name).fill(
         fields | {"id": stem, "origin": None if parse_id(stem) else origin_of(name)}, "document"
     )
+
+
+def _stem(name: str) -> str:
+    return _SUFFIXES.sub("", PurePosixPath(name).name)

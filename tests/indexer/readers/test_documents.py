@@ -1,6 +1,5 @@
 """PDF and Word files, as documents to index and as claims; and other tools' formats, which are refused."""
 
-import zlib
 from itertools import islice
 
 import pytest
@@ -75,11 +74,6 @@ def test_claim_file_as_pdf_keeps_its_lines():
     assert claim_text(pdf(["1. A pot."], ["2. A lid."]), "a.pdf").text == "1. A pot.\n2. A lid."
 
 
-def test_claim_file_with_a_scanned_page_is_refused_and_not_read_in_part():
-    with pytest.raises(InputError, match="page 2 is only a picture"):
-        claim_text(pdf(["1. A pot, comprising"], ["picture"]), "a.pdf")
-
-
 COMPOUND = b"\xd0\xcf\x11\xe0" + bytes(600)
 REFUSED = {
     "a scan": pdf(["picture", "Downloaded on 1 May"], ["picture"]),
@@ -103,12 +97,10 @@ def test_unreadable_file_is_refused_by_name_as_a_document_and_as_a_claim(tmp_pat
 @pytest.mark.parametrize(
     ("limit", "content"),
     [
-        ("PDF_PAGES", PAPER),
         ("DOCUMENT", PAPER),
         ("WORD_FILE", word("A lid.")),
-        ("IN_MEMORY", b"%PDF-1.4 <</Filter/FlateDecode>>stream\n" + zlib.compress(bytes(9000))),
     ],
-    ids=["pages", "size", "markup", "unpacked"],
+    ids=["size", "markup"],
 )
 def test_file_over_a_limit_is_refused(tmp_path, monkeypatch, limit, content):
     monkeypatch.setattr(limits, limit, 2)

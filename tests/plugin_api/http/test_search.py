@@ -7,7 +7,7 @@ import pytest
 
 from plugin_api import Client
 from plugin_api.client import ClientError
-from tests.fixtures.loading import read_path
+from tests.fixtures.loading import pdf, read_path
 from tests.fixtures.server import CLAIM, EXAMPLES, TEXTS, metric, until
 
 NDJSON = {"Content-Type": "application/x-ndjson"}
@@ -138,3 +138,11 @@ def test_deleting_an_ambiguous_number_removes_nothing(serve):
             client.delete("EP 1 000 000")
         assert client.delete("EP 1 000 000 B1") == "EP1000000B1"
         assert client.get("EP1000000").title == "A1"
+
+
+def test_uploaded_paper_takes_its_name_title_and_date_from_the_address(serve):
+    url, given = serve(), {"name": "lm1.pdf", "title": "LM1", "date": "2012-03-04", "vectors": False}
+    headers = {"Content-Type": "application/pdf"}
+    httpx.post(f"{url}/v1/patents", params=given, content=pdf(["It regulates."]), headers=headers, timeout=60)
+    stored = httpx.get(f"{url}/v1/patents/lm1").json()
+    assert (stored["title"], stored["published"]) == ("LM1", "2012-03-04")

@@ -1,0 +1,69 @@
+"""Finding the claims at the end of a printed patent, and mending the numbers that OCR misread."""
+
+import re
+from collections import defaultdict
+from itertools import zip_longest
+
+_HEADING = re.compile(
+    r"(?:\b(?:[wW]hat|[iI]nvention|[tT]hat\s*which|[iI]t|following)\b[^\n]{0,40}claim(?:ed)?\b[^\n]{0,80}[:;]"
+    r"|\bclaimed\s*is\W?|^(?:We|I|Applicants?)\s*claims?\W?|^CLAIMS?\W?)\s*\n\s*",
+    re.MULTILINE,
+)
+_LABEL = re.compile(
+    r"^(?P<number>[\dSBOILlg§]{1,3})(?:\.? ?[-–] ?(?P<last>\d{1,3}))?"
+    r"(?: ?(?P<stop>[.,:)]) ?| )(?=[A-Z][a-z ]|\(\w{6})",
+    re.MULTILINE,
+)
+_LOOKALIKES = {"S": "[58]", "§": "[58]", "B": "8", "O": "0", "I": "1", "L": "1", "l": "1", "g": "[89]"}
+_REFERENCE = re.compile(r"(?<=claim )[\dSBOILlg]{1,3}\b")
+_CANCELLED = re.compile(r"^(\d+(?:-\d+)?\.) \(c\w{4,7}d\)\W?$", re.MULTILINE)
+_NUMBERED_PARAGRAPH = re.compile(r"^\[\d{4}\]", re.MULTILINE)
+
+
+def claims_start(text: str) -> tuple[int, int] | None:
+    """Where the description ends and where the claims start. An application has no heading above them."""
+    firsts = [label.start() for label in _LABEL.finditer(text) if label["number"] in ("1", "l", "I")]
+    last_paragraph = max((found.start() for found in _NUMBERED_PARAGRAPH.finditer(text)), default=0)
+    for heading in reversed(list(_HEADING.finditer(text, last_paragraph))):
+        if _LABEL.match(text, heading.end()) or text.startswith("The ornamental", heading.end()):
+            return text.rfind("\n", 0, heading.start() + 1) + 1, heading.end()
+    for start in reversed([start for start in firsts if start > last_paragraph]):
+        # A list of references or of embodiments is numbered too, but does not speak of claims.
+        if re.search(r"claim ?\d", text[start : start + 10_000]):
+            return start, start
+    return None
+
+
+def with_mended_numbers(claims: str) -> str:
+    """A label becomes the number that is due if it looks like it, or if the next label is the one after."""
+    labels = [
+        label
+        for label in _LABEL.finditer(claims)
+        if not claims.endswith(("claim\n", "claims\n"), 0, label.start())
+    ]
+    due, end, parts = 1, 0, []
+    meanings = defaultdict[str, set[int]](set, {"I": {1}, "l": {1}})
+    for label, following in zip_longest(labels, labels[1:]):
+        read = label["number"]
+        fills_a_gap = label["stop"] and following and _looks_like(following["number"], due + 1)
+        if _looks_like(read, due) or (fills_a_gap and claims.endswith(".\n", 0, label.start())):
+            parts += [
+                claims[end : label.start()],
+                f"{due}-{label['last']}. " if label["last"] else f"{due}. ",
+            ]
+            meanings[read].add(due)
+            due, end = int(label["last"] or due) + 1, label.end()
+        elif read.isdecimal() and label["stop"] and due < int(read) < due + 4:
+            due = int(label["last"] or read) + 1
+
+    def mend(reference: re.Match[str]) -> str:
+        """Where the label S stood for 8 and never for 5, so does "claim S"."""
+        meant = meanings[reference[0]]
+        return str(*meant) if len(meant) == 1 and not reference[0].isdecimal() else reference[0]
+
+    claims = re.sub(r"\b(of|to|in)claim\b", r"\1 claim", "".join(parts) + claims[end:])
+    return _REFERENCE.sub(mend, _CANCELLED.sub(r"\1 (canceled)", claims))
+
+
+def _looks_like(read: str, number: int) -> bool:
+    return bool(re.fullmatch("".join(_LOOKALIKES.get(sign, sign) for sign in read), str(number)))

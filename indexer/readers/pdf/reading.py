@@ -1,0 +1,55 @@
+"""The steps from a PDF's bytes to its text. They run in a child process."""
+
+from indexer.errors import ReadError
+from indexer.readers.pdf import front_page
+from indexer.readers.pdf.columns import lines_in_order
+from indexer.readers.pdf.drawing import drawings
+from indexer.readers.pdf.line_numbers import LineNumbers
+from indexer.readers.pdf.margins import remove_margins
+from indexer.readers.pdf.page import Page
+from indexer.readers.pdf.paragraphs import texts_of
+from indexer.readers.pdf.printed_patent import read_patent
+from indexer.readers.pdf.result import PdfText
+from indexer.readers.pdf.words import rows_of_words
+from indexer.records.pictures import PICTURE
+
+# A scan may bear a stamp, or the line of the site that it was downloaded from.
+_CHARACTERS_ON_A_SCAN = 250
+_COVER_PAGES = 2
+
+
+def text_of_pdf(data: bytes, named: str) -> PdfText:
+    pages, fronts = _pages(data)
+    if all(page.is_picture or all(line.text == PICTURE for line in page.lines) for page in pages):
+        raise ReadError("it is a scan, or a PDF with no text. Add the text by OCR first, as with ocrmypdf.")
+    pictures = [page.number for page in pages if page.is_picture]
+    is_ocr = any(page.is_ocr and not page.is_picture for page in pages)
+    if len(fronts) == 1 and fronts[0].number <= 1 + _COVER_PAGES:
+        patent, texts = read_patent(pages, fronts[0], named)
+        return PdfText(texts, [number for number in pictures if number not in patent.sheets], is_ocr, patent)
+    left_out = remove_margins(pages)
+    texts = texts_of(pages)
+    has_front = bool(fronts) or any(map(front_page.is_other_front_page, texts[: 1 + _COVER_PAGES]))
+    return PdfText(texts, pictures, is_ocr, None, left_out, has_front)
+
+
+def _pages(data: bytes) -> tuple[list[Page], list[Page]]:
+    """All of them, and those that are the front page of a US patent."""
+    pages: list[Page] = []
+    fronts: list[Page] = []
+    line_numbers = LineNumbers()
+    for number, drawing in enumerate(drawings(data), 1):
+        characters = sum(len(letters.place.text) + letters.spaced for letters in drawing.letters)
+        is_picture = drawing.covered and characters + sum(map(len, drawing.sideways)) < _CHARACTERS_ON_A_SCAN
+        if is_picture or drawing.is_ocr:
+            drawing.pictures = []
+        rows = line_numbers.without(rows_of_words(drawing), drawing.height, is_ocr=drawing.is_ocr)
+        is_front = front_page.is_us_front_page(rows, drawing.height)
+        lines = lines_in_order(
+            rows, drawing.width, by_place=drawing.has_fields, is_patent=is_front or bool(fronts)
+        )
+        pages.append(
+            Page(number, drawing.width, drawing.height, lines, drawing.sideways, is_picture, drawing.is_ocr)
+        )
+        fronts += pages[-1:] * is_front
+    return pages, fronts
