@@ -4,13 +4,14 @@ import re
 from collections.abc import Container
 from functools import cache
 
-_BROKEN_WORD = re.compile(r"\b([^\W\d_]{2,40}+)-\n(\f?)([^\W\d_A-Z]{2,40}+)([.,;:)]*+)")
+_BROKEN_WORD = re.compile(r"\b([^\W\d_]{2,40}+)-\n(\f?)([^\W\d_]{2,40}+)([.,;:)]*+)")
 _WORD_ENDING = re.compile(r"(?:ing|ed|er|ly|al|ous|ure|ity|ment|ance|ence|ble)s?")
+_AFTER_A_HANGING_HYPHEN = ("and", "or", "to")  # heat- and light-resistant
 
 
 def with_whole_words(text: str) -> str:
     """The text's own spelling of the word decides, or else a dictionary. A form feed moves behind it."""
-    if not (breaks := [(head.lower(), tail) for head, _, tail, _ in _BROKEN_WORD.findall(text)]):
+    if not (breaks := [(head.lower(), tail.lower()) for head, _, tail, _ in _BROKEN_WORD.findall(text)]):
         return text
     rest = _BROKEN_WORD.sub(" ", text).lower()
     words = set(re.findall(r"\w+", rest))
@@ -20,24 +21,28 @@ def with_whole_words(text: str) -> str:
         return word in words or word in _dictionary()
 
     # Most word processors part no word unless they are told to.
-    parts_words = any(head + tail in words or not is_word(tail) for head, tail in breaks)
+    parts_words = any(is_word(head + tail) and not is_word(tail) for head, tail in breaks)
 
     def is_parted(head: str, tail: str) -> bool:
-        if (head, tail) in compounds:
+        whole = head + tail.lower()
+        if (head, tail.lower()) in compounds:
             return False
-        if head + tail in words or _WORD_ENDING.fullmatch(tail) or not is_word(tail):
+        if not tail.islower() or tail in _AFTER_A_HANGING_HYPHEN:
+            return not tail.istitle() and len(whole) > 4 and is_word(whole)
+        if whole in words or _WORD_ENDING.fullmatch(tail):
             return True
-        if is_word(head + tail):  # as "crosslinked" is, which may also be spelt with a hyphen
-            return parts_words or min(len(head), len(tail)) < 4 or not is_word(head)
-        return parts_words and len(tail) < 4 and not is_word(head)
+        if is_word(whole):  # as "crosslinked" is, which may also be spelt with a hyphen
+            return parts_words or not all(len(half) > 3 and is_word(half) for half in (head, tail))
+        if len(tail) < 4:
+            return not (is_word(head) and is_word(tail))
+        # No dictionary has all the words of a patent, but "sealable" starts with one.
+        return not any(is_word(tail[:end]) for end in range(4, len(tail) + 1))
 
     def join(broken: re.Match[str]) -> str:
         head, page_end, tail, marks = broken.groups()
-        if is_parted(head.lower(), tail) and (
-            tail not in ("and", "or", "to") or is_word(head.lower() + tail)
-        ):
+        if is_parted(head.lower(), tail):
             return head + tail + marks + page_end
-        return broken[0] if tail in ("and", "or", "to") else f"{head}-{tail}{marks}{page_end}"
+        return broken[0] if tail in _AFTER_A_HANGING_HYPHEN else f"{head}-{tail}{marks}{page_end}"
 
     return _BROKEN_WORD.sub(join, text)
 

@@ -19,6 +19,8 @@ WORKBOOK_CELLS = 50_000_000
 """The empty ones included."""
 
 PDF_PAGES = 10_000
+PDF_LOADING_SECONDS = 900
+"""So many full pages with OCR text take about half of this."""
 WORD_FILE = 500 * MB
 """With its pictures."""
 

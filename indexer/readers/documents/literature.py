@@ -51,7 +51,7 @@ def read_word_file(file: IO[bytes], name: str, *, named: bool) -> FileEntry:
 
 def read_pdf_file(data: bytes, name: str, *, named: bool) -> FileEntry:
     """No paragraph runs over the end of a page, so that each has one page to be cited by."""
-    pdf = read_pdf(data, canonical_id(_stem(name)))
+    pdf = read_pdf(data, named=canonical_id(_stem(name)), seconds=limits.PDF_LOADING_SECONDS)
     pages = list(pdf.pages)
     if pdf.patent:
         fields, warnings = _printed(pdf.patent, _stem(name))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from indexer.readers import limits
 from indexer.readers.documents.child import in_child
 from indexer.readers.pdf.result import PdfText
 
@@ -10,9 +11,15 @@ def is_pdf(head: bytes) -> bool:
     return head.lstrip()[:5] == b"%PDF-"
 
 
-def read_pdf(data: bytes, named: str = "", check: Callable[[], None] = lambda: None) -> PdfText:
+def read_pdf(
+    data: bytes,
+    *,
+    named: str = "",
+    check: Callable[[], None] = lambda: None,
+    seconds: float = limits.PARSING_SECONDS,
+) -> PdfText:
     """`named` is the patent number in the file's name, if it has one."""
-    return in_child(_text, data, named, check=check)
+    return in_child(_text, data, named, check=check, seconds=seconds)
 
 
 def pictures_warning(pages: list[int]) -> str:

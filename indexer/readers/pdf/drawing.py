@@ -20,7 +20,8 @@ from indexer.readers.wordml.symbols import shown
 
 # PDFium puts a mark of its own for a hyphen at the end of a line.
 _PLAIN = str.maketrans(
-    {"\x02": "-", "\ufffe": "-", "\u00ad": "-", "\u2010": "-", "\u2011": "-", "\x00": ""}
+    dict.fromkeys(map(chr, range(32)), "")
+    | dict.fromkeys("\x02\ufffe\u00ad\u2010\u2011", "-")
     | dict(zip("ﬀﬁﬂﬃﬄ", ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
 )
 _WORD = re.compile(r"\S+")
@@ -123,7 +124,8 @@ class _PageReader:
                     self._read_run(*run)
             elif turn is not None:
                 spans = list(group)
-                self.drawing.sideways += self._text[spans[0][0] : spans[-1][1]].translate(_PLAIN).splitlines()
+                lines = self._text[spans[0][0] : spans[-1][1]].splitlines()
+                self.drawing.sideways += [_readable(line, "") for line in lines]
         self._erase_struck()
 
     def _characters(self) -> str:
@@ -135,7 +137,7 @@ class _PageReader:
         return "".join(chr(raw.FPDFText_GetUnicode(self._handle, index)) for index in range(count))
 
     def _boxes(self) -> list[list[float]]:
-        """These boxes are as high as the font, so a change of height marks a change of style."""
+        """These boxes are as high as the font, so only where the height changes may the style."""
         boxes = (raw.FS_RECTF * len(self._text))()
         for index, box in enumerate(boxes):
             raw.FPDFText_GetLooseCharBox(self._handle, index, box)
@@ -143,12 +145,16 @@ class _PageReader:
         return [list(sides[side::4]) for side in range(4)]
 
     def _runs(self) -> Iterator[tuple[int, int, _Style]]:
-        """The stretches of text in one style."""
-        end = 0
+        """The stretches of text in one style. One command draws in one style, even if heights differ."""
+        starts, end, last_command = [], 0, b""
         for _, same in groupby(zip(self._tops, self._bottoms, strict=True)):
             start, end = end, end + len(list(same))
             if first := _WORD.search(self._text, start, end):
-                yield first.start(), end, self._style(first.start())
+                command = bytes(raw.FPDFText_GetTextObject(self._handle, first.start()))
+                if command != last_command:
+                    starts.append(first.start())
+                last_command = command
+        return ((start, end, self._style(start)) for start, end in pairwise([*starts, len(self._text)]))
 
     def _style(self, index: int) -> _Style:
         matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()

@@ -21,7 +21,7 @@ _ANY_DATE = re.compile(r"\b[A-Z]\w{2,3}[.,]? \w{1,2} ?[.,] ?\d\w{3}\b|\s\d\d? ?[
 _CODE = re.compile(r"^[(\[1]?(4[35]|5[124678]|7[1-6])[)\]]?(?= |$)", re.MULTILINE)
 _US_LABELS = re.compile(
     r"United\s*States|Patent\s*Application\s*Publication|Date\s*of\s*(?:Reissued\s*)?Patent|Pub\W{0,3}Date"
-    r"|Patent\s*N(?:o|umber)|Pub\W{0,3}No|\[(?:11|45)\]"
+    r"|Patent\s*N(?:o|umber)|Pub\W{0,3}No|\[(?:11|45)\]|US ?\d{9}"
 )
 _KIND = r"(?P<kind>[ABP] ?[1-9lI]\b|[AES]\b)?"
 _PRINTED = re.compile(
@@ -38,7 +38,8 @@ def is_us_front_page(rows: list[list[Text]], height: float) -> bool:
     top = " ".join(word.text for row in rows for word in row if row[0].baseline < height / 4)
     if len(set(_US_LABELS.findall(top))) < 2 or is_certificate(top):
         return False
-    return len({code for row in rows for word in row for code in _CODE.findall(word.text)}) >= 4
+    codes = {word.text for row in rows for word in row if _CODE.fullmatch(word.text)}
+    return len(codes) >= 4 and not all(map(str.isdecimal, codes))  # OCR drops some brackets, but not all
 
 
 def is_certificate(head: str) -> bool:
@@ -46,6 +47,9 @@ def is_certificate(head: str) -> bool:
 
 
 def is_other_front_page(text: str) -> bool:
+    """That of another office, or of a US patent too old or too blurred to show its codes."""
+    if re.search(r"(?im)^\W*\w{0,3}\W*United States Patent(?: Office)?\W*\w{0,3}\W*$", text[:300]):
+        return True
     return len(set(re.findall(r"\((?:1[0-29]|2[12]|4[35]|5[147]|7[1-4])\)", text))) >= 7 and "(54)" in text
 
 

@@ -16,6 +16,7 @@ _PAGE_NUMBER = re.compile(
 _NUMBERED_ITEM = re.compile(r"\W?(?:claim |example |step )?\d{1,3}(?:[.):] |\W?$)", re.IGNORECASE)
 
 Row = list[Text]
+_Pattern = tuple[bool, int, str]
 
 
 class _Edge:
@@ -30,9 +31,14 @@ class _Edge:
     def text(self, index: int) -> str:
         return " ".join(line.text for line in self.rows[index])
 
-    def pattern(self, index: int) -> tuple[bool, int, str]:
-        """What a running head shares with those of other pages."""
-        return self.is_top, index, re.sub(r"\d+|\s", "", self.text(index))
+    def patterns(self, index: int) -> set[_Pattern]:
+        """What a running head shares with those of other pages: all but a number that counts them."""
+        text = re.sub(r"^\d+\t|\t\d+$", "", "\t".join(line.text for line in self.rows[index]))
+        counted = (
+            f"{text[: found.start()]}#{int(found[0]) - self.page.number}#{text[found.end() :]}"
+            for found in re.finditer(r"\d{1,6}", text[:200])
+        )
+        return {(self.is_top, index, "".join(pattern.split())) for pattern in (text, *counted)}
 
     def is_apart(self, count: int, pitch: float) -> bool:
         """Whether the next baseline after so many rows is more than `pitch` away."""
@@ -49,7 +55,9 @@ def remove_margins(pages: list[Page]) -> list[str]:
     ]
     pitch = median([b[0].baseline - a[0].baseline for own in rows for a, b in pairwise(own)] or [0])
     size = median([line.size for page in pages for line in page.lines] or [0])
-    repeats = Counter(edge.pattern(index) for edge in edges for index in range(edge.near))
+    repeats = Counter(
+        pattern for edge in edges for index in range(edge.near) for pattern in edge.patterns(index)
+    )
     needed = max(2, min(len(pages) // 3, 4))
     sure = [_running_rows(edge, repeats, needed, pitch) for edge in edges]
     placed = [max(count, _outlying_rows(edge, size)) for edge, count in zip(edges, sure, strict=True)]
@@ -67,13 +75,15 @@ def remove_margins(pages: list[Page]) -> list[str]:
     return guessed
 
 
-def _running_rows(edge: _Edge, repeats: Counter[tuple[bool, int, str]], needed: int, pitch: float) -> int:
+def _running_rows(edge: _Edge, repeats: Counter[_Pattern], needed: int, pitch: float) -> int:
     """How many rows are page numbers, recur on other pages, or are marked by the file as no content."""
     count = 0
     for index in range(edge.near):
         text, line = edge.text(index), edge.rows[index][0]
         is_number = _PAGE_NUMBER.fullmatch(text)
-        recurs = repeats[edge.pattern(index)] >= needed and not _NUMBERED_ITEM.match(text)
+        recurs = max(
+            repeats[pattern] for pattern in edge.patterns(index)
+        ) >= needed and not _NUMBERED_ITEM.match(text)
         if not (line.furniture or is_number or recurs):
             break
         # The text itself may open a page with a bare value, or with the same words as another page.

@@ -5,13 +5,14 @@ from collections import defaultdict
 from itertools import zip_longest
 
 _HEADING = re.compile(
-    r"(?:\b(?:[wW]hat|[iI]nvention|[tT]hat\s*which|[iI]t|following)\b[^\n]{0,40}claim(?:ed)?\b[^\n]{0,80}[:;]"
-    r"|\bclaimed\s*is\W?|^(?:We|I|Applicants?)\s*claims?\W?|^CLAIMS?\W?)\s*\n\s*",
+    r"(?:\bclaimed\s*is\W?|^(?:We|I|Applicants?)\s*claims?\W?|^CLAIMS?\W?"
+    r"|\b(?:[wW]hat|[iI]nvention|[iI]t|following)\b[^\n]{0,40}claim(?:ed)?\b[^\n]{0,80}[:;])\s*\n\s*",
     re.MULTILINE,
 )
+_SURE_HEADING = re.compile(r"claimed\s*is\W?\s*$|^(?:We|I)\s*claim")
 _LABEL = re.compile(
     r"^(?P<number>[\dSBOILlg§]{1,3})(?:\.? ?[-–] ?(?P<last>\d{1,3}))?"
-    r"(?: ?(?P<stop>[.,:)]) ?| )(?=[A-Z][a-z ]|\(\w{6})",
+    r"(?: ?(?P<stop>[.,:)]) ?| )(?=(?(stop)[A-Z]|[A-Z][a-z ])|\(\w{6})",
     re.MULTILINE,
 )
 _LOOKALIKES = {"S": "[58]", "§": "[58]", "B": "8", "O": "0", "I": "1", "L": "1", "l": "1", "g": "[89]"}
@@ -22,16 +23,20 @@ _NUMBERED_PARAGRAPH = re.compile(r"^\[\d{4}\]", re.MULTILINE)
 
 def claims_start(text: str) -> tuple[int, int] | None:
     """Where the description ends and where the claims start. An application has no heading above them."""
-    firsts = [label.start() for label in _LABEL.finditer(text) if label["number"] in ("1", "l", "I")]
     last_paragraph = max((found.start() for found in _NUMBERED_PARAGRAPH.finditer(text)), default=0)
     for heading in reversed(list(_HEADING.finditer(text, last_paragraph))):
-        if _LABEL.match(text, heading.end()) or text.startswith("The ornamental", heading.end()):
+        if _LABEL.match(text, heading.end()) or _SURE_HEADING.search(heading[0]):
             return text.rfind("\n", 0, heading.start() + 1) + 1, heading.end()
-    for start in reversed([start for start in firsts if start > last_paragraph]):
+    # A formula's "I" may stand among the claims, but the true first claim has its successor after it.
+    later, starts = set(), []
+    for label in reversed(list(_LABEL.finditer(text, last_paragraph))):
         # A list of references or of embodiments is numbered too, but does not speak of claims.
-        if re.search(r"claim ?\d", text[start : start + 10_000]):
-            return start, start
-    return None
+        if _looks_like(label["number"], 1) and re.search(
+            r"claim ?\d", text[label.end() : label.end() + 10_000]
+        ):
+            starts.append((str(int(label["last"] or 1) + 1) in later, label["number"] == "1", label.start()))
+        later.add(label["number"])
+    return (max(starts)[2],) * 2 if starts else None
 
 
 def with_mended_numbers(claims: str) -> str:

@@ -27,6 +27,11 @@ def test_running_heads_and_page_numbers_are_left_out():
     assert text(*pages) == " ".join(LEFT + RIGHT)
 
 
+def test_values_that_open_each_page_alike_stay():
+    pages = [[at(70, 70, f"Thickness {value} mm"), *column(70, 110, LEFT)] for value in (5, 20)]
+    assert text(*pages).count("Thickness") == 2
+
+
 def test_header_of_a_single_page_is_left_out_of_a_claim_and_named():
     page = [at(70, 40, "Roe LLP, draft"), *column(70, 90, ["1. A pot.", "2. A lid."])]
     assert claim_text(drawn(page), "a.pdf") == (
@@ -91,6 +96,8 @@ def test_answer_typed_into_a_field_is_read_in_its_place():
         ("aptamer-", "based", "aptamer-based"),
         ("cross-", "linked", "cross-linked"),
         ("anti-", "TFPI", "anti-TFPI"),
+        ("ELE-", "MENT", "ELEMENT"),
+        ("heat-", "sealable", "heat-sealable"),
         ("10-", "20", "10-20"),
         ("heat-", "and", "heat- and"),
         ("a watercooled, water-", "cooled", "a watercooled, watercooled"),
