@@ -7,7 +7,8 @@ from collections import Counter
 from itertools import chain, count, islice
 
 from benchmarks.data import corpus
-from indexer.claims.sets import live_claims, pasted_claims
+from indexer.claims.pasting import pasted_claims
+from indexer.claims.sets import live_claims
 
 ROMAN = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from indexer.claims.commas import inner_boundaries
+from indexer.claims.commas import action_boundaries, inner_boundaries
 from indexer.claims.sentences import sentence_starts
 from indexer.claims.vocabulary import JOINER, LABEL, MARK, OPENS_WITH_STEP, STEP, TRANSITION, VARIABLE
 
@@ -22,6 +22,11 @@ _LATE_TRANSITION = re.compile(
 )
 _BEFORE_LABEL = re.compile(
     rf"(?:(?<=, ){JOINER}|(?<= )(?:and|or) )(?={LABEL} (?!and\b|or\b|to\b|is\b|are\b))"
+)
+_DASH = r"[-–—•](?: (?=[a-z]{2}|An? |a )|(?=an? ))"
+_BEFORE_DASH = re.compile(rf"(?:(?<=[,:] ){JOINER}|(?<= )(?:and|or) )(?={_DASH})")
+_BEFORE_BARE_DASH = re.compile(
+    rf"(?<=[^,;:] )(?<! and )(?<! or )(?=• [a-z]|{_DASH}(?i:an?|at least|means|\w+ing)\b)"
 )
 _ENDS_A_LINE = re.compile(r"(?:,|\b(?:to|of|by|at least|comprises|comprising|includes|including))$")
 _OPENS_A_LINE = re.compile(rf"{LABEL} |{VARIABLE}|[-–•] ")
@@ -42,8 +47,15 @@ def boundaries(claim: str, line_ends: set[int]) -> list[int]:
     cuts |= {
         found.start() for found in _BEFORE_LABEL.finditer(text, preamble) if _continues_labels(text, found)
     }
+    if re.search(rf"(?::|comprising|including) {_DASH}", text):
+        cuts |= {found.start() for dash in (_BEFORE_DASH, _BEFORE_BARE_DASH) for found in dash.finditer(text)}
+    follows_to = False
     listed = ";" in text or any(end > preamble + 2 for end in line_ends)
     for start, end in pairwise(sorted(cuts)):
+        before = text[max(0, start - 5) : start]
+        follows_to = before == " to: " or (follows_to and not before.endswith(("; ", ". ")))
+        if follows_to:
+            cuts |= {start + offset for offset in action_boundaries(text[start:end])}
         if start >= preamble:
             alone = not listed or _BEFORE_CLAUSE.match(text, end)
             inner = inner_boundaries(text[start:end], is_body=start == preamble > 0 and bool(alone))

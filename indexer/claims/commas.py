@@ -29,6 +29,18 @@ _BEFORE_FUNCTION = re.compile(rf"(?<=, )(?:and )?(?=(?:further )?(?:configured )
 _BEFORE_STEP = re.compile(
     rf"(?<=, ){JOINER}(?={STEP} (?!and |or ))|(?<=[^,] )and (?:then )?(?={STEP},? {_OBJECT})"
 )
+_NO_VERB = (
+    r"(?:and|for|from|with|via|into|onto|when|while|where\w*|that|which|then|each|upon|after|before|until"
+    r"|unless|within|without|over|under|through|between|whether|\w+[^e]ed|\w{2,}ing|\w+[^su]s)\b"
+)
+_ACTION = (
+    rf"(?:[a-z]{{3,20}}ly )?(?:(?!{_NO_VERB})[a-z-]{{3,20}}(?: {_OBJECT}|, (?:by|via|on|at|to|from|for|in"
+    r"|based|using) )|(?:receive|transmit|send|determine|generate|identify|obtain|select|compute|detect"
+    r"|calculate|perform|provide|apply|store) )"
+)
+"""A verb is known by what follows it. The commonest need no article there: "transmit data"."""
+_OCCASION = r"(?:in response|responsive|when|if|upon|after|based)\b[^,]{1,150}, "
+_BEFORE_ACTION = re.compile(rf"(?:(?<=, )(?:and )?|(?<=[^,] )and )(?:then )?(?=(?:{_OCCASION})?{_ACTION})")
 _BEFORE_THING = re.compile(rf"(?:(?<=, )(?:and )?|(?<=[^,] )and )(?={_THING})")
 _BEFORE_AMOUNT = re.compile(
     r"(?:(?<=, )(?:and )?|(?<=[^,] )and )(?=(?:(?:from|between|about|up to|at least|less than) ){0,2}\d)"
@@ -65,6 +77,18 @@ def inner_boundaries(part: str, *, is_body: bool) -> Iterator[int]:
         if place > start and ends(part[start:place], part[place:]):
             yield place
             start = place
+
+
+def action_boundaries(part: str) -> Iterator[int]:
+    """Within what follows "configured to:". Where semicolons part the steps, a bare "and" does not."""
+    if len(part) > LONGEST_STRETCH or (part.endswith("; ") and ", and " not in part):
+        return
+    start = 0
+    for found in _BEFORE_ACTION.finditer(part):
+        row = part[start : found.start()]
+        inner = not row.endswith(", ") and re.search(rf"\b(?:that|which|to(?! {_OBJECT})) ", row)
+        if not inner and not _only_opens(row) and not re.fullmatch(rf"{JOINER}{_OCCASION}", row):
+            yield (start := found.start())
 
 
 # Each of these says whether the row is whole where the rest begins.

@@ -1,146 +1,88 @@
-"""An invention disclosure in plain words: telling it from claims, and finding its features."""
+"""An invention disclosure in plain words: the rows of its chart, and the parts in which it is searched."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from indexer.claims.outline import FINITE_VERB, Block, HeadingTopic, outline, topic
-from indexer.claims.references import find_reference
+from indexer.claims.outline import BACKGROUND, FORM_FIELD, Block, outline
 from indexer.claims.sentences import sentences
-from indexer.claims.splitting import is_cancelled, read_label, split_claims
+from indexer.words import words
 
-_CLAIM_WORDS = re.compile(
-    r"\b(?:comprising|consisting (?:essentially )?of|wherein|whereby|characteri[sz]ed (?:in|by)|said)\b", re.I
-)
-_ENGLISH = re.compile(r"\b(?:the|a|is|are|of|and|to|with|it|we)\b", re.IGNORECASE)
-_NOUN_PHRASE = re.compile(r"(?:An?|Use|Method|Process|System|Apparatus|Device)\b")
-_RELATIVE = re.compile(r"\b(?:that|which|where|when|whose|with|having|for|by|of)\b")
-_CLAIMS_HEADING = re.compile(r"^.{0,40}\bclaim(?:s|ed)?\b.{0,12}$", re.IGNORECASE | re.MULTILINE)
-_COVER_LINE = re.compile(r"(?:invention disclosure|disclosure form)\b", re.IGNORECASE)
-_PROBLEM = re.compile(
-    r"^(?:today|currently|at present|nowadays|until now|so far|traditionally|conventionally|unfortunately)\b"
-    r"|^(?:(?:however|but),? )?(?:most |many |all )?(?:existing|conventional|traditional|known|today['’]s"
-    r"|prior(?! to)|ordinary|current(?= \w+s\b)"
-    r"(?! (?:is|flows|passes|rises|drops|falls|sensors|collectors)\b))\b"
-    r"|\b(?:(?:the|a|one|our|this) (?:\w+ )?(?:problem|drawback|challenge|trouble) (?:is|was|with|we)"
-    r"|is a (?:\w+ )?problem|there is (?:a|no) (?:need|way)|suffers? from|complain\w*)\b",
-    re.IGNORECASE,
-)
-_TEST = re.compile(
-    r"\b(?:(?:we|I) (?:have |had |also |then )?"
-    r"(?:tested|tried|measured|ran|observed|saw|found|built a prototype|plan|[\w ]{1,40} and tested)"
-    r"|(?:was|were|been|not yet) tested|(?:tests?|testing|trials?|experiments?|results|measurements"
-    r"|simulations?)"
-    r" (?:\w+ ){0,4}?(?:show|showed|confirm(?:ed)?|gave|demonstrated?|indicated))\b"
-    r"|^(?:in|during|after) (?:\w+ ){0,3}(?:tests|testing|trials?|experiments?)\b"
-    r"|^in (?:a|our|one) (?:\w+ )?test\b"
-    r"|^(?:(?:a|the|our) )?(?:first )?prototype (?:\w+ed|was|has|ran|cut)\b|^tested\b",
-    re.IGNORECASE,
-)
-_SOLUTION = re.compile(
-    r"\b(?:(?:our|my|the proposed) (?:solution|invention|idea)|the (?:solution|idea) is"
-    r"|(?:we|I) (?:propose|solve)"
-    r"|to (?:solve|fix|overcome|address) (?:this|these|that))\b",
-    re.IGNORECASE,
-)
+PART_WORDS = 150
+"""About as many as the embedder reads of a text, and as a long claim has."""
+
+_NO_INVENTION = re.compile(rf"{BACKGROUND}|{FORM_FIELD}|advantages|benefits|results", re.IGNORECASE)
+_OWN_WORK = re.compile(r"\b(?:invention|solution|idea|propos|describe)", re.IGNORECASE)
 
 
-def is_disclosure(text: str) -> bool:
-    """Whether the text tells of an invention in several sentences or points, and not in claims."""
-    if _own_list(text):
-        return True
-    if len(_ENGLISH.findall(text)) * 25 < len(text.split()):
-        return False
-    claims = split_claims(text)
-    numbered = any(read_label(claim)[0] for claim in claims)
-    if numbered and (_CLAIMS_HEADING.search(text) or any(map(_only_a_claim_would, claims))):
-        return False
-    blocks = outline(text)
-    topics = sum(bool(topic(block.label)) for block in blocks)
-    bodies = [" ".join(read_label(claim)[1].split()) for claim in claims]
-    opening = next(iter(sentences(bodies[0])), "")
-    if topics > 1 or _CLAIM_WORDS.search(opening):
-        return topics > 1
-    if topics:
-        return len(blocks) > 1 or len(sentences(text)) > 1
-    if numbered:
-        return (
-            len(bodies) > 1 and any(map(_is_sentence, bodies)) and not any(map(_CLAIM_WORDS.search, bodies))
-        )
-    if not _is_sentence(opening) and _CLAIM_WORDS.search(text):
-        return False
-    several = sum(len(sentences(block.text)) for block in blocks) > 1
-    return several and bool(re.search(r"[a-z][.!?]\s+\S", text))
+@dataclass(frozen=True)
+class Statement:
+    """A heading, a point or a sentence."""
+
+    text: str
+    is_feature: bool
 
 
-def features(disclosure: str) -> list[str]:
-    """Its points and sentences, without headings, the problem, test notes and the like."""
-    if own := _own_list(disclosure):
-        return own
-    blocks = outline(disclosure)
-    return list(dict.fromkeys(_features(blocks))) or [s for block in blocks for s in sentences(block.text)]
-
-
-def searchable_text(text: str) -> str:
-    """A disclosure's features as a list. A claim, and prose with nothing to leave out, stay as they are."""
-    if not is_disclosure(text):
-        return text
-    found = features(text)
-    return text if " ".join(found).split() == text.split() else "\n".join(f"- {feature}" for feature in found)
-
-
-def _own_list(text: str) -> list[str]:
-    """The lines, if each has a dash in front. The user has chosen these features, so none is dropped."""
+def own_list(text: str) -> list[str]:
+    """The lines, if each has a dash in front. The user has chosen these features, so none is left out."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    if all(line.startswith("- ") for line in lines):
-        return [line[2:].strip() for line in lines]
-    # So are short statements, one a line, with no punctuation between them.
-    bare = all(line[0].isupper() and line[-1].isalnum() and not re.search(r"[:.] ", line) for line in lines)
-    return (
-        lines
-        if bare and len(lines) > 2 and not _CLAIM_WORDS.search(text) and any(map(FINITE_VERB.search, lines))
-        else []
-    )
+    return [line[2:].strip() for line in lines] if all(line.startswith("- ") for line in lines) else []
 
 
-def _only_a_claim_would(claim: str) -> bool:
-    return is_cancelled(claim) or bool(find_reference(" ".join(claim[:300].split()), 2, 1))
-
-
-def _is_sentence(point: str) -> bool:
-    """A claim names a thing: "A kettle with a spout". A point says something: "The spout is tin"."""
-    return not _NOUN_PHRASE.match(point) or bool(FINITE_VERB.search(_RELATIVE.split(point, 1)[0]))
-
-
-def _features(blocks: list[Block]) -> Iterator[str]:
-    section: HeadingTopic | None = None
-    for block in blocks:
-        own = topic(block.label)
-        if block.kind == "heading" or own == "features":
-            section = own
-        if block.kind == "heading" or own == "other" or _COVER_LINE.match(block.label):
-            continue
-        kept = []
-        for sentence in _without_stories(block, is_last=block is blocks[-1]):
-            # The solution often follows the problem with no heading of its own.
-            if _SOLUTION.search(sentence[:40]) and not _TEST.search(sentence) and block.kind == "prose":
-                section = "features"
-            if section != "other" and _is_feature(sentence):
-                kept.append(sentence)
-        yield from [" ".join(kept)] if kept and block.kind == "point" else kept
-
-
-def _without_stories(block: Block, *, is_last: bool) -> list[str]:
-    """A paragraph that ends in the problem leads up to it, and one that opens with a test reports on it."""
-    found = sentences(block.body)
-    if block.kind == "point" or not found or _SOLUTION.search(block.text):
+def statements(disclosure: str) -> list[Statement]:
+    """All of the text, in order. Only headings, a form's names and dates, and background are no features."""
+    if own := own_list(disclosure):
+        return [Statement(line, True) for line in own]
+    found = list(dict.fromkeys(_statements(disclosure)))
+    if any(one.is_feature for one in found):
         return found
-    if _TEST.search(found[0]):
-        return [sentence for sentence in found if not re.search(r"\b(?:was|were|had|did)\b|ed\b", sentence)]
-    return [] if _PROBLEM.search(found[-1]) and not is_last and len(found) < 5 else found
+    return [Statement(one.text, True) for one in found]
 
 
-def _is_feature(sentence: str) -> bool:
-    leads_in = sentence.endswith(":") and len(sentence.split()) < 12
-    if leads_in or sentence.endswith("?") or _TEST.search(sentence):
-        return False
-    return bool(_SOLUTION.search(sentence)) or not _PROBLEM.search(sentence)
+def parts(disclosure: str, most: int) -> list[str]:
+    """Stretches that the models can read whole, unless that takes over `most`.
+
+    A text of up to twice that length is also one of them, so that its features are looked for together.
+    """
+    if (length := len(words(disclosure))) <= PART_WORDS:
+        return [disclosure]
+    whole = [disclosure] if length <= 2 * PART_WORDS else []
+    blocks, size = outline(disclosure), max(PART_WORDS, length // most)
+    while len(packed := _packed(blocks, size)) > most - len(whole):
+        size += size // 4
+    return whole + packed
+
+
+def _statements(disclosure: str) -> Iterator[Statement]:
+    blocks = outline(disclosure)
+    # With no heading of its own further down, the invention stands under "Background" or "Problem".
+    last = max(
+        (i for i, block in enumerate(blocks) if block.is_heading and not _NO_INVENTION.fullmatch(block.text)),
+        default=0,
+    )
+    in_background = in_field = is_label = False
+    for index, block in enumerate(blocks):
+        if block.is_heading:
+            in_background = index < last and bool(re.fullmatch(BACKGROUND, block.text, re.IGNORECASE))
+            in_field, is_label = bool(re.fullmatch(FORM_FIELD, block.text, re.I)), block.kind == "label"
+            yield Statement(block.text, False)
+            continue
+        for text in [block.text] if block.kind == "point" else sentences(block.text):
+            in_background = in_background and not _OWN_WORK.search(text)
+            yield Statement(text, not (in_background or (in_field and not text.endswith("."))))
+        in_background, in_field = in_background and not is_label, False
+
+
+def _packed(blocks: list[Block], size: int) -> list[str]:
+    """A part ends at a heading, or before a paragraph or sentence that would take it over `size` words."""
+    packed: list[list[str]] = [[]]
+    filled = 0
+    for block in blocks:
+        for index, sentence in enumerate(sentences(block.text)):
+            coming = len(words(sentence if index else block.text))
+            if filled > size / 10 and (block.is_heading or filled + coming > size):
+                packed.append([])
+                filled = 0
+            packed[-1].append(sentence)
+            filled += len(words(sentence))
+    return ["\n".join(part) for part in packed]

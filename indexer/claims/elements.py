@@ -22,7 +22,7 @@ _STATEMENT = re.compile(rf"{_JOINER}(?:\w+ing (?:an?|the|said) |(?:the|said) |[^
 _TAIL = re.compile(
     r"(?:and )?(?:(?:to )?thereby|under conditions|so that|such that|so as|in order"
     r"|(?:the |an? )?pharmaceutically[- ]acceptable [\w ,]{0,60}thereof)\b"
-    r"|(?:and )?(?:the|said) (?:(?!\w+ing |is |are |has |\w+s )[\w-]+ ){1,4}[\w-]+[,;.]?$"
+    r"|(?:and )?(?:the|said) (?:(?!\w+ing |is |are |has |claim |\w+s )[\w-]+ ){1,4}[\w-]+[,;.]?$"
 )
 """Words that only finish the row before them."""
 _FILLER = re.compile(

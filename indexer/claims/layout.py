@@ -6,13 +6,16 @@ from collections import Counter
 from itertools import pairwise
 
 from indexer.claims.hyphens import with_whole_words
+from indexer.records.pictures import PICTURE
 
 _DELETED = re.compile(
     r"\[\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]\]|~~[^~]{1,2000}+~~|<(del|s|strike)>[^<]*+</\1>|(?:.\u0336)++"
 )
 _INSERTION_MARK = re.compile(r"</?(?:u|ins)>|\u0332")
 # Before 2003, and still in a reissue, single brackets delete. In a formula they touch their neighbours.
-_DELETED_OLD_STYLE = re.compile(r"(?<=\s)\[(?!(?i:claim))[\w ,;.-]{1,200}+\](?=[\s,;.])")
+_DELETED_OLD_STYLE = re.compile(
+    rf"(?<=\s)(?!{re.escape(PICTURE)})\[(?!(?i:claim))[\w ,;.-]{{1,200}}+\](?=[\s,;.])"
+)
 _AMENDED = re.compile(r"\((?:(?:once|twice|three times) )?amended\)", re.IGNORECASE)
 _BOLD_NUMBER = re.compile(r"\*\*((?:Claim )?\d{1,4}[.:)]?)\*\*")
 _INVISIBLE = re.compile(r"\u00ad\s*+|[\u200b\u2060\ufeff]")

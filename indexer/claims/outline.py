@@ -1,133 +1,99 @@
-"""The headings, points and paragraphs of a text in plain words, and what each heading announces."""
+"""The headings, points and paragraphs of a text in plain words, in any language."""
 
 import re
 from dataclasses import dataclass
 from typing import Literal
 
-from indexer.words import words
-
-HeadingTopic = Literal["features", "other"]
-
-_FEATURE_WORDS = frozenset(
-    words(
-        """alternatives approach components concept description design detail details elements embodiment
-        embodiments feature features idea implementation invention new novel novelty proposal solution
-        summary variants work works"""
-    )
-)
-# These settle a heading's topic whatever follows them: "Problems with today's kettles".
-_LEADING_WORDS = frozenset(
-    words(
-        """advantages background benefits drawbacks existing inventor inventors motivation prior problem
-        problems results testing tests title why"""
-    )
-)
-# These might name a part, as in "Field coil", so they count only among their own kind.
-_OTHER_WORDS = _LEADING_WORDS | frozenset(
-    words(
-        """advantage author authors challenge commercial confidential contact current date department
-        disclosures docket evaluation evidence experiment experimental experiments field funding keywords
-        known market need next note notes previous prototype publications questions references related
-        result signature signatures state status submitted test trial trials validation witness
-        witnesses"""
-    )
-)
-_PLAIN_WORDS = frozenset(
-    words(
-        """a and applications art be bench brief by data detailed disclosure do does far field form from
-        how in is it key lab main my of open our potential proposed s so solutions solve solved statement
-        steps technical technology the this to we what you"""
-    )
-)
+from indexer.claims.sentences import FINITE_VERB, sentences
 
 _POINT = re.compile(
     r"(?:[-–—•*·▪◦●○‣]|o(?= [A-Z])|\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{2,4})[.)]|\d\.\d(?= [A-Z])) +"
+    r"|[（(]?\d{1,2}[.．、）)](?=[^\x00-\x7f])"
 )
-_LABEL = re.compile(r"([A-Z][\w /&'’()-]{1,45}?)(?::| [-–—]) +(?=\S)")
-FINITE_VERB = re.compile(r"\b(?:is|are|has|can|will|[a-z]{2,}[^s\W]s (?:the|an?|it|its|each))\b")
+BACKGROUND = (
+    r"(?:(?:technical |the )?(?:background|problems?)|prior art|related (?:art|work)|state of the art)"
+    r"(?: of (?:the )?invention| art| statement| to be solved)?"
+    r"|what problem [\w ]{1,40}\?|stand der technik|背景技[术術]|従来技術|배경 ?기술"
+)
+FORM_FIELD = (
+    r"title(?: of (?:the )?invention)?|(?:inventor|author|signature)(?:s|\(s\))?|witness(?:es)?|signed"
+    r"|department|date"
+)
+_TOPIC = (
+    r"(?:(?:our|the|proposed|technical|brief|detailed|key|main|novel) ){0,2}(?:solution|idea|invention"
+    r"|summary|description|concept|approach|features?|advantages|how it works)(?: of (?:the )?invention)?"
+)
+_KNOWN = rf"(?i:{BACKGROUND}|{FORM_FIELD}|{_TOPIC})"
+# In a form that is printed as a table, only a space parts a field's name from its text.
+_LABEL = re.compile(rf"((?=[A-Z]){_KNOWN})(?::| [-–—]|(?= (?:An?|The|It|We|Our) [a-z])) +")
+_ANY_LABEL = re.compile(r"[A-Z][\w /&'’()-]{1,45}: ")
+_ENDS = (".", "!", "?", ":", "。", "！", "？", "：")
+_WIDEST_PRINTED_LINE = 130
 
 
 @dataclass
 class Block:
-    kind: Literal["heading", "point", "prose"]
+    kind: Literal["heading", "label", "point", "prose"]
+    """A label is a heading on the line of its text: "Problem: kettles boil dry"."""
     text: str
     """On one line, and without its bullet or number."""
 
     @property
-    def label(self) -> str:
-        """A heading's own text, or the words that open a block such as "Problem: kettles boil dry"."""
-        label = _LABEL.match(self.text)
-        return self.text if self.kind == "heading" else label[1] if label else ""
-
-    @property
-    def body(self) -> str:
-        """Without a label that names a topic."""
-        return _LABEL.sub("", self.text, count=1) if topic(self.label) else self.text
-
-
-def topic(heading: str) -> HeadingTopic | None:
-    """None for a heading of the author's own, such as the name of a part."""
-    found = [word for word in words(heading) if not word.isdigit()]
-    telling = [word for word in found if word not in _PLAIN_WORDS]
-    if found[-2:] in (["invention", "disclosure"], ["disclosure", "form"]):
-        return None
-    if telling[:1] and telling[0] in _LEADING_WORDS:
-        return "features" if "solution" in found and "and" in found else "other"
-    if not (_FEATURE_WORDS | _OTHER_WORDS).issuperset(telling):
-        return "other" if found[:2] in (["test", "notes"], ["test", "results"]) else None
-    if _OTHER_WORDS.intersection(telling) or found[:1] == ["field"] or found[-1:] == ["field"]:
-        return "other"
-    return "features" if telling else None
+    def is_heading(self) -> bool:
+        return self.kind in ("heading", "label")
 
 
 def outline(text: str) -> list[Block]:
     lines = [line.strip() for line in text.splitlines()]
+    widest = max(map(len, lines), default=0)
     blocks: list[Block] = []
-    running: Block | None = None  # the block that a line may continue
-    for index, marked in enumerate(lines):
+    above = ""  # The line before, unless that was blank or a heading.
+    for marked, below in zip(lines, [*lines[1:], ""], strict=False):
         line = marked.lstrip("#").replace("**", "").replace("__", "").strip()
         point = _POINT.match(line)
-        rest = line[point.end() :] if point else line
+        line = line[point.end() :] if point else line
         if not re.search(r"\w", line):
-            running = None
-        elif (point or _is_finished(running, line)) and _is_heading(
-            marked, rest, lines[index + 1 : index + 3], first=not index
-        ):
-            blocks.append(Block("heading", rest.rstrip(":")))
-            running = None
-        elif running and not point and _continues(running, line):
-            running.text += f" {line}"
+            line = ""
+        elif re.fullmatch(r"#.*|\*\*[^*]*[^*.]\*\*:?", marked) or _names_a_section(line, below):
+            blocks.append(Block("heading", line.rstrip(":：")))
+            line = ""
+        elif label := _LABEL.match(line):
+            blocks += [Block("label", label[1]), Block("point" if point else "prose", line[label.end() :])]
+        elif above and not point and _continues(above, line, widest):
+            blocks[-1].text += f" {line}"
         else:
-            running = Block("point" if point else "prose", rest)
-            blocks.append(running)
+            blocks.append(Block("point" if point else "prose", line))
+        above = line
+    for index, block in enumerate(blocks[:-1]):
+        if not block.is_heading and _heads(block, blocks[index - 1] if index else None, blocks[index + 1]):
+            block.kind = "heading"
     return blocks
 
 
-def _is_finished(block: Block | None, line: str) -> bool:
-    """A labelled block, such as "Title: Kettle", often has no full stop."""
-    return not block or block.text.endswith((".", "!", "?", ":")) or bool(block.label and line[0].isupper())
+def _names_a_section(line: str, below: str) -> bool:
+    wraps = below[:1].islower() and not _POINT.match(below)
+    known = re.fullmatch(rf"{_KNOWN}[:：]?", line)
+    return bool(known) and not line[0].islower() and not wraps
 
 
-def _continues(block: Block, line: str) -> bool:
-    label = _LABEL.match(line)
-    if label and topic(label[1]):
-        return False
-    stands_apart = block.kind == "point" or block.label or label
-    return not (stands_apart and line[0].isupper() and _is_finished(block, line))
-
-
-def _is_heading(line: str, text: str, following: list[str], *, first: bool) -> bool:
-    """Takes the line as written, its text without markup or number, and the next two lines."""
-    if line.startswith("#") or (line.startswith("**") and line.rstrip(":").endswith("**")):
+def _continues(above: str, line: str, widest: int) -> bool:
+    """Whether a margin or a list within the sentence broke the line, and not the author."""
+    if line[0].islower() or above.endswith((",", ";", "，", "；", "、")):
         return True
-    count, next_line = len(text.split()), next(filter(None, following), "")
-    if not next_line or text.endswith((".", ",", ";", "!")) or not text[:1].isupper() or _LABEL.match(text):
+    if above.endswith(_ENDS) or _ANY_LABEL.match(line):
         return False
-    if following[0][:1].islower() and not _POINT.match(next_line):
+    full = widest < _WIDEST_PRINTED_LINE and len(above) > 0.7 * widest and len(above.encode()) > 45
+    return full or bool(re.search(r" (?:an?|the|of|and|or|to|in|with|by|for|is|are)$", above))
+
+
+def _heads(block: Block, previous: Block | None, following: Block) -> bool:
+    """A question, or a few words that are no sentence, as the title or above a text."""
+    text = block.text
+    if text.endswith(("?", "？")):
+        return len(text) < 150 and len(sentences(text)) == 1
+    short = len(text.split()) <= (6 if previous else 10) and len(text.encode()) <= 75
+    if not short or re.search(r"[.!;,。！；，]$|[:：].", text) or FINITE_VERB.search(text):
         return False
-    if text.endswith((":", "?")):
-        return count <= (12 if topic(text) else 4)
-    if _POINT.match(line):
-        return count <= 6 and (text.isupper() or (line[0].isdigit() and bool(topic(text))))
-    most = 14 if first and not following[0] else 8 if first else 5
-    return (count <= 10 and bool(topic(text))) or (count <= most and not FINITE_VERB.search(text))
+    if block.kind == "point":
+        return following.kind == "prose" and not (previous and previous.kind == "point")
+    return not previous or following.kind == "point" or following.text.endswith(_ENDS)

@@ -3,11 +3,13 @@
 import re
 from itertools import pairwise
 
-_STOP = re.compile(r"[.!?][)\]”\"]?\s+(?=[A-Z(\[“\"])")
+FINITE_VERB = re.compile(r"\b(?:is|are|has|can|will|[a-z]{2,}[^s\W]s (?:the|an?|it|its|each))\b")
+
+_STOP = re.compile(r"[.!?][)\]”\"]?\s+(?=[A-ZÀ-ÖА-ЯÜ가-힣(\[“\"])|[。！？]\s*+(?=\w)")
 _ABBREVIATION = re.compile(
     r"(?:(?<![\w°/%-])(?<![\d°] )[A-Za-z]"
     r"|\b(?i:figs?|nos?|pat|ser|appl?|pub|al|eqs?|refs?|approx|cf|vs|inc|corp|ltd|dr|st|spp?|var|wt|vol"
-    r"|mol))$"
+    r"|mol|seq|seq\. id))$"
 )
 
 

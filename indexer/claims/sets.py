@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from indexer.claims.disclosures import is_disclosure, searchable_text
-from indexer.claims.layout import without_layout
 from indexer.claims.references import find_reference
-from indexer.claims.splitting import is_cancelled, read_label, split_claims, without_trailer
+from indexer.claims.splitting import is_cancelled, read_label
 from indexer.errors import InputError
 
 _OTHER_SUBJECT = re.compile(
@@ -100,14 +98,6 @@ def chosen_claims(
         numbers = independent if numbers else independent[0]
     chosen = [numbers] if isinstance(numbers, int) else dict.fromkeys(numbers)
     return [_with_chain(number, claims) for number in chosen]
-
-
-def pasted_claims(text: str) -> list[str]:
-    """The claims in a text as people paste it. An invention disclosure is one claim: its features."""
-    text = without_layout(text)
-    if is_disclosure(text):
-        return [searchable_text(text)]
-    return [without_trailer(claim) for claim in split_claims(text)]
 
 
 def _with_chain(number: int, claims: dict[int, Claim]) -> FullClaim:

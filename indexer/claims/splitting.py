@@ -27,9 +27,12 @@ _NAMES_A_NUMBER = re.compile(r"\b(?:claims?|figs?\.|nos?[.:]|steps?)\s*$", re.IG
 _TRANSITION = re.compile(
     r"\b(?:compris|consist|includ|contain|having|steps\b|wherein|characteri[sz]ed)", re.I
 )
-_HEADING = re.compile(
-    r"\b(?:claim(?:s|ed)?\b(?!\s*\d)(?![^\n]*\b(?:compris|wherein))|\w*ansprüche|revendic)", re.I
+HEADING = re.compile(
+    r"\bclaim(?:s|ed)?\b(?!\s*\d)(?![^\n]*\b(?:compris|wherein))|ansprüche|\br(?:e|ei|i)v[ei]ndica"
+    r"|[权權]利要求[书書]?(?!\s*\d)|請求の範囲|청구 ?범위|формула изобретения|conclusies|patentkrav",
+    re.IGNORECASE,
 )
+"""Words that announce claims."""
 
 _HEADING_LINE = re.compile(
     r"^\W{0,4}(?:(?:patent |amended |listing of (?:the )?|in the )?claims(?: ?\(\d+\))?|(?:we|i) claim"
@@ -91,7 +94,7 @@ def without_trailer(claim: str) -> str:
 
 def _is_claim(lead: str) -> bool:
     """Whether the text above the first number is a claim whose own number was left out, or a heading."""
-    return bool(_TRANSITION.search(lead)) and not _HEADING.search(lead[-200:])
+    return bool(_TRANSITION.search(lead)) and not HEADING.search(lead[-200:])
 
 
 def _starts(text: str) -> Iterator[int]:

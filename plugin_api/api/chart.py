@@ -48,6 +48,8 @@ class SplitRequest(ClaimRequest):
     """The user's own split of all that is charted."""
     splits: dict[int, OwnSplit] = Field(default_factory=dict, max_length=MAX_ELEMENTS)
     """The user's own split of single claims, by number. The other claims are split by the machine."""
+    keep: list[TypedClaim] = Field(default_factory=list, max_length=MAX_ELEMENTS)
+    """Puts back as rows the `omitted` statements of a disclosure that have one of these texts in them."""
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
@@ -186,6 +188,8 @@ class Split(Model):
     disclosure: bool = False
     """The text was read as an invention disclosure in plain words."""
     elements: Annotated[list[Element], Field(max_length=MAX_ELEMENTS)]
+    omitted: list[str] = Field(default_factory=list)
+    """What a disclosure says that is in no row, such as headings and background. A search uses it too."""
     warnings: list[str]
 
     @model_validator(mode="after")

@@ -287,6 +287,8 @@ class SearchedClaim(Model):
     chain: list[int]
     limitation: str | None
     """What a dependent claim adds."""
+    disclosure: bool = False
+    """The text is no claim but an invention disclosure, and all of it is searched."""
 
 
 class Filing(Model):

@@ -1,20 +1,23 @@
 """A chart's rows: which claims it has, their elements, and a label for each."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 
-from indexer.claims.disclosures import features, is_disclosure
+from indexer.claims.disclosures import Statement, statements
 from indexer.claims.elements import Limitation, as_limitations, limitations
+from indexer.claims.pasting import pasted_claims
 from indexer.claims.references import find_reference
-from indexer.claims.sets import Claim, FullClaim, chosen_claims, live_claims, pasted_claims
+from indexer.claims.sets import Claim, FullClaim, chosen_claims, live_claims
 from indexer.errors import InputError
+from indexer.records.pictures import PICTURE
 from indexer.stores.reading import StoreReader
 from plugin_api.api.chart import MAX_ELEMENTS, Element, Split, SplitRequest
 from plugin_api.chart.antecedents import antecedents
 from plugin_api.chart.wanted import Wanted
-from plugin_api.search.subject import Subject, resolve_subject
+from plugin_api.search.subject import UNREAD_PICTURE, Subject, resolve_subject
 
 _AS_IN = re.compile(r" (?:according to |as \w+ (?:in|by) |of )(?:any )?(?:one )?(?:of )?(?:the )?$")
 
@@ -32,16 +35,15 @@ def subject_and_split(request: SplitRequest, store: StoreReader) -> tuple[Subjec
 
 
 def _split(request: SplitRequest, subject: Subject) -> Split:
-    texts = subject.patent.claims if subject.patent else pasted_claims(request.claim or "")
-    asked = chosen_claims(texts, request.claim_numbers) if request.claim_numbers else subject.claims
-    disclosure = (not subject.numbered or (not subject.patent and len(texts) == 1)) and is_disclosure(
-        asked[0].text
-    )
+    texts = subject.claim_set
+    asked = chosen_claims(texts, request.claim_numbers) if request.claim_numbers and texts else subject.claims
+    disclosure = subject.disclosure or not (subject.numbered or pasted_claims(asked[0].text))
+    said = statements(asked[0].text) if disclosure else []
     warnings = list(subject.warnings)
     own = {link.number: link for claim in asked for link in claim.chain}
     wants_dependents = request.claim_number == "all" if request.dependents is None else request.dependents
     added = _dependents(texts, asked) if wants_dependents else {}
-    rows = _rows(request, dict(sorted((added | own).items())), disclosure=disclosure)
+    rows = _rows(request, dict(sorted((added | own).items())), _features(said, request.keep))
     if request.dependents is None and sum(map(len, rows.values())) > MAX_ELEMENTS and added:
         warnings.append(
             f"The dependent claims are left out: with them there are over {MAX_ELEMENTS} elements."
@@ -64,7 +66,28 @@ def _split(request: SplitRequest, subject: Subject) -> Split:
         for row, label in zip(split, _labels(number, split, disclosure=disclosure), strict=True)
     ]
     claims = [shown for claim in asked if (shown := subject.searched_claim(claim))]
-    return Split(claim=claims[0], claims=claims, disclosure=disclosure, elements=elements, warnings=warnings)
+    charted = "\n".join(element.text for element in elements)
+    if PICTURE in charted and UNREAD_PICTURE not in warnings:
+        warnings.append(UNREAD_PICTURE)
+    return Split(
+        claim=claims[0],
+        claims=claims,
+        disclosure=disclosure,
+        elements=elements,
+        omitted=list(dict.fromkeys(one.text for one in said if one.text not in charted)),
+        warnings=warnings,
+    )
+
+
+def _features(said: Sequence[Statement], keep: Sequence[str]) -> list[Limitation]:
+    """A disclosure's rows. Where a chart cannot hold so many, neighbours share a row."""
+    keep = [" ".join(text.split()) for text in keep]
+    for text in keep:
+        if not any(text in one.text for one in said):
+            raise InputError(f"“{text}” cannot be kept: no heading or sentence of a disclosure has it.")
+    texts = [one.text for one in said if one.is_feature or any(text in one.text for text in keep)]
+    size = math.ceil(len(texts) / MAX_ELEMENTS) or 1
+    return [Limitation(" ".join(texts[start : start + size])) for start in range(0, len(texts), size)]
 
 
 def wanted_elements(elements: Sequence[Element]) -> list[Wanted]:
@@ -102,7 +125,7 @@ def _dependents(texts: Sequence[str], asked: Sequence[FullClaim]) -> dict[int, C
 
 
 def _rows(
-    request: SplitRequest, claims: dict[int, Claim], *, disclosure: bool
+    request: SplitRequest, claims: dict[int, Claim], features: list[Limitation]
 ) -> dict[int, list[Limitation]]:
     texts = {
         n: claim.limitation if claim.limitation and claims.keys() & {*claim.refers} else claim.text
@@ -116,7 +139,7 @@ def _rows(
         if number in edited:
             rows[number] = as_limitations([" ".join(row.split()) for row in edited[number]])
         elif not request.elements:
-            rows[number] = [Limitation(row) for row in features(text)] if disclosure else limitations(text)
+            rows[number] = features or limitations(text)
     return rows
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 
-from indexer.claims.sets import full_claim, pasted_claims
+from indexer.claims.disclosures import statements
+from indexer.claims.pasting import pasted_claims
+from indexer.claims.sets import full_claim
 from indexer.errors import EmptyStoreError, StoreError
 from indexer.prefilter.terms import claim_terms
 from indexer.records.patent import Patent
@@ -15,7 +17,7 @@ from plugin_api.resources import Resources
 
 
 def classify(request: ClassifyRequest, resources: Resources) -> ClassifyResult:
-    claim = full_claim(pasted_claims(request.claim)).text
+    claim = _to_classify(request.claim)
     classifier = resources.classifier
     with ThreadPoolExecutor(1, "classify") as meanwhile:
         probabilities = meanwhile.submit(classifier.probabilities, [claim])
@@ -30,6 +32,13 @@ def classify(request: ClassifyRequest, resources: Resources) -> ClassifyResult:
         matches=votes.voters,
         warnings=warnings,
     )
+
+
+def _to_classify(text: str) -> str:
+    """The classifier reads only an opening, which in a disclosure would be headings and background."""
+    if claims := pasted_claims(text):
+        return full_claim(claims).text
+    return " ".join(one.text for one in statements(text) if one.is_feature)
 
 
 def _best_matches(claim: str, resources: Resources) -> tuple[list[Patent], list[str]]:

@@ -47,6 +47,12 @@ def chart(
     elements: Annotated[
         Path | None, typer.Option(metavar="F", help="Your own split of the claim, one element a line.")
     ] = None,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="TEXT", help="Put back the left-out sentences of a disclosure that have this text."
+        ),
+    ] = None,
     search: Annotated[
         list[Path] | None, typer.Option(metavar="F", help="A saved `search --format json`, for the record.")
     ] = None,
@@ -66,7 +72,7 @@ def chart(
     """Chart each element of a claim against each document."""
     kind = _format_of(out) if out else None
     if reviewed:
-        given = (ids, *astuple(claim), claim_number, published_only, elements, search)
+        given = (ids, *astuple(claim), claim_number, published_only, elements, keep, search)
         if any(given) or dependents is not None:
             raise InputError(
                 "--from takes everything from its file; give only --out and the heading with it."
@@ -85,6 +91,7 @@ def chart(
             dependents=dependents,
             published_only=published_only,
             elements=list(filter(str.strip, read_text(elements).splitlines())) if elements else None,
+            keep=keep or [],
             searches=[_saved_search(path) for path in search or ()],
         )
         with Searcher(settings_from(store, model)) as searcher:
@@ -155,3 +162,6 @@ def _print(chart: Chart) -> None:
         print(inert(f"Lead: {covered}{adds}.{missing} {lead.note or ''}".strip()))
     if chart.lead_note:
         print(inert(chart.lead_note))
+    if chart.omitted:
+        print('Left out of the rows. To put one back, add --keep "some of its words":')
+        print(*(inert(f"    {text}") for text in chart.omitted), sep="\n")

@@ -91,9 +91,10 @@ def method(chart: Chart) -> Table:
 
 
 def _claim_searched(run: SearchRun, chart: Chart) -> str | None:
-    """A disclosure is charted by its features, which the searcher may have edited since."""
-    features = " ".join(row.text for row in chart.elements)
-    charted = {features: None} if chart.disclosure else {claim.text: claim.number for claim in chart.claims}
+    """A search of a disclosure's own text does not cover features that the searcher has added since."""
+    charted = {claim.text: claim.number for claim in chart.claims}
+    if chart.disclosure and any(row.text not in " ".join(chart.claim.text.split()) for row in chart.elements):
+        charted = {" ".join(row.text for row in chart.elements): None}
     same = [number for text, number in charted.items() if words(text) == words(run.claim or "")]
     if not (run.claim and same):
         return lines(run.claim, f"and claims {in_runs(run.claim_numbers[1:])}" * bool(run.claim_numbers[1:]))

@@ -48,7 +48,7 @@ def _near(candidate: Candidate) -> bool:
 
 def _hidden(ranking: Ranking, meanings: Meanings) -> list[str]:
     """Of the store's very best matches by words or meaning, those that are near and fail the filters."""
-    search, about = ranking.search, [claim.text for claim in ranking.search.subject.claims]
+    search, about = ranking.search, [claim.text for claim in ranking.search.subject.queries]
     ids = meanings.nearest(about, Filters(exclude=search.filters.exclude), _BEST_NAMED)
     heads = [*search.store.heads(ids).values(), *ranking.found.best[:_BEST_NAMED]]
     best = list(map(Candidate.of, heads))

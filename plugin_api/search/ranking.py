@@ -35,12 +35,11 @@ class Ranking:
     @cached_property
     def candidates(self) -> list[Candidate]:
         """Those of all claims in one list, each under the claim for which it does best."""
-        claims: list[FullClaim | None] = [*self.search.subject.claims] or [None]
-        score = self.search.request.score
+        claims: list[FullClaim | None] = [*self.search.subject.queries] or [None]
         placed = [
             (-standing, replace(one, claim=claim))
             for claim, candidates in zip(claims, self.by_claim, strict=True)
-            for standing, one in zip(standings(candidates, score), candidates, strict=True)
+            for standing, one in zip(self._standings(candidates), candidates, strict=True)
         ]
         if len(claims) > 1:
             placed.sort(key=lambda pair: pair[0])
@@ -48,6 +47,12 @@ class Ranking:
         for _, candidate in placed:
             best.setdefault(candidate.family_id, candidate)
         return list(best.values())
+
+    def _standings(self, candidates: list[Candidate]) -> list[float]:
+        """The parts of a disclosure do not take turns as claims do, since most say nothing technical."""
+        if self.search.subject.disclosure and not self.model:
+            return [one.lexical for one in candidates]
+        return standings(candidates, self.search.request.score)
 
     @cached_property
     def order(self) -> list[Candidate]:

@@ -35,9 +35,9 @@ def run(search: Search, resources: Resources, show: Show = lambda _: None) -> Ra
 
     if request.sorts_all_matches:
         page = found.in_order[request.offset : request.page_end]
-        ranking = replace(ranking, by_claim=[page] * len(subject.claims))
+        ranking = replace(ranking, by_claim=[page] * len(subject.queries))
     meanings = Meanings(resources, search.texts)
-    readings = [_reading(claim, meanings, search, resources) for claim in subject.claims]
+    readings = [_reading(claim, meanings, search, resources) for claim in subject.queries]
     pieces = [
         reading.pieces_to_read([candidate.pieces for candidate in candidates if reading.can_read(candidate)])
         for reading, candidates in zip(readings, ranking.by_claim, strict=True)
@@ -60,13 +60,13 @@ def run(search: Search, resources: Resources, show: Show = lambda _: None) -> Ra
 
 
 def _for_each_claim(found: Found, search: Search) -> list[Found]:
-    """Where several claims are searched, each has matches of its own."""
+    """Where several claims or parts of a disclosure are searched, each has matches of its own."""
     subject = search.subject
-    if len(subject.claims) < 2 or search.request.sorts_all_matches:
-        return [found] * max(len(subject.claims), 1)
-    admit(cost.of_candidates(len(subject.claims) * len(found.in_order)))
+    if len(subject.queries) < 2 or search.request.sorts_all_matches:
+        return [found] * max(len(subject.queries), 1)
+    admit(cost.of_candidates(len(subject.queries) * len(found.in_order)))
     return [
-        prefilter(subject.words(claim), search.request.candidate_limit, search) for claim in subject.claims
+        prefilter(subject.words(claim), search.request.candidate_limit, search) for claim in subject.queries
     ]
 
 

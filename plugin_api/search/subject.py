@@ -3,27 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 
-from indexer.claims.disclosures import is_disclosure
-from indexer.claims.sets import (
-    Claim,
-    FullClaim,
-    chosen_claims,
-    independent_claims,
-    live_claims,
-    pasted_claims,
-)
+from indexer.claims.disclosures import parts
+from indexer.claims.layout import without_layout
+from indexer.claims.pasting import gaps, pasted_claims
+from indexer.claims.sets import Claim, FullClaim, chosen_claims, independent_claims, live_claims
 from indexer.errors import InputError
 from indexer.records.art import Cutoff, art
 from indexer.records.language import foreign_language, is_plainly_english
 from indexer.records.patent import Patent
+from indexer.records.pictures import PICTURE
 from indexer.stores.reading import StoreReader
 from indexer.vectors.protocol import gist
+from indexer.words import words
 from plugin_api.api.search import ClaimNumber, ClaimRequest, SearchedClaim, SearchRequest
 from plugin_api.records import look_up, publications
 
 MAX_CLAIMS = 30
-"""Each independent claim is a search of its own."""
+"""Each independent claim is a search of its own, and so is each part of a long disclosure."""
+MOST_UNMENTIONED = 30
+"""So many words around the claims are taken for headings. If more are left out, a warning says so."""
+UNREAD_PICTURE = (
+    f"The claim has a picture, such as a formula, that was not read. It is marked {PICTURE}. What it shows "
+    "is neither searched nor charted, so write it out in words."
+)
 NOT_ENGLISH = "The claim is not in English, so no hit can be rated. Search with a translation too."
 
 
@@ -44,6 +48,17 @@ class Subject:
     language: str = "en"
     has_own_text: bool = True
     """False where the documents in `liked` are all that is searched for."""
+    claim_set: Sequence[str] = ()
+    """All the claims that `claims` were chosen from."""
+    disclosure: bool = False
+    """The one claim is the whole text of an invention disclosure."""
+
+    @cached_property
+    def queries(self) -> Sequence[FullClaim]:
+        """What is searched for, each by itself. In a long text, the rest would drown out the invention."""
+        if self.disclosure:
+            return list(map(_as_claim, parts(self.claims[0].text, MAX_CLAIMS)))
+        return self.claims
 
     @property
     def english(self) -> bool:
@@ -60,14 +75,14 @@ class Subject:
 
     def words(self, claim: FullClaim | None = None) -> str | None:
         """The prefilter's text for one claim, or for all. Saying a limitation twice gives it weight."""
-        parts = [
-            part for one in ([claim] if claim else self.claims) for part in (one.text, one.limitation) if part
+        texts = [
+            text for one in ([claim] if claim else self.claims) for text in (one.text, one.limitation) if text
         ]
         if self.numbered:
-            parts += [record.summary for record in self.liked]
+            texts += [record.summary for record in self.liked]
         elif self.patent:
-            parts += [self.patent.title, *(record.summary for record in self.liked)]
-        return "\n".join(parts) or None
+            texts += [self.patent.title, *(record.summary for record in self.liked)]
+        return "\n".join(texts) or None
 
     def searched_claim(self, claim: FullClaim | None = None) -> SearchedClaim | None:
         """The given claim as a result shows it, or else the first."""
@@ -78,6 +93,7 @@ class Subject:
             number=claim.number if self.numbered else None,
             chain=[link.number for link in claim.chain if self.numbered],
             limitation=claim.limitation,
+            disclosure=self.disclosure,
         )
 
 
@@ -95,6 +111,8 @@ def resolve_subject(request: ClaimRequest, store: StoreReader) -> Subject:
         raise InputError(
             f"There are {len(subject.claims)} independent claims; the limit is {MAX_CLAIMS} at once."
         )
+    if any(PICTURE in claim.text for claim in subject.claims):
+        subject = replace(subject, warnings=[*subject.warnings, UNREAD_PICTURE])
     return _with_language(subject, subject.patent)
 
 
@@ -135,28 +153,36 @@ def _against(patent: Patent, subject: Subject, store: StoreReader) -> Subject:
 
 
 def _from_text(text: str, number: ClaimNumber | None) -> Subject:
-    texts = pasted_claims(text)
+    texts, whole = pasted_claims(text), without_layout(text)
+    if not texts:
+        if number not in (None, 1, "all"):
+            raise InputError(f"The text was read as an invention disclosure, so it has no claim {number}.")
+        return Subject([_as_claim(whole)], None, disclosure=True)
     subject = _chosen(texts, number)
-    if is_disclosure(text) and texts[0].split() != text.split():
-        note = "The text was read as an invention disclosure: only its features were used."
-        return replace(subject, warnings=[note])
+    warnings = list(subject.warnings)
+    if jumps := [f"from {low} to {high}" for low, high in gaps(texts, whole)]:
+        warnings.append(
+            f"The numbering of the claims jumps {', '.join(jumps)}. Unless the claims between were "
+            "cancelled, they are missing. A claim whose number OCR misread is joined to the one before."
+        )
+    if len(words(whole)) - len(words(" ".join(texts))) > MOST_UNMENTIONED:
+        warnings.append("Only the claims were read. To search the rest of the text, give it without them.")
     if (count := len(live_claims(texts))) > 1 and not number:
         used = subject.claims[0].number
-        choice = f"The text has {count} claims. Claim {used} was used; a claim number picks another."
-        return replace(subject, warnings=[*subject.warnings, choice])
-    return subject
+        warnings.append(f"The text has {count} claims. Claim {used} was used; a claim number picks another.")
+    return replace(subject, warnings=warnings)
 
 
 def _chosen(texts: Sequence[str], number: ClaimNumber | None) -> Subject:
     claims = chosen_claims(texts, number)
     searched = {number for claim in claims for number in (claim.number, claim.chain[0].number)}
     others = [claim.number for claim in independent_claims(texts) if claim.number not in searched]
-    gaps = [
+    missing = [
         f"The claim refers to claim {claim.missing}, whose text is missing and was not searched."
         for claim in claims
         if claim.missing is not None
     ]
-    return Subject(claims, None, warnings=gaps, other_claims=others)
+    return Subject(claims, None, warnings=missing, other_claims=others, claim_set=texts)
 
 
 def _as_claim(text: str) -> FullClaim:

@@ -4,8 +4,10 @@ import { get, savedEntry, set } from "../matter/entries.js";
 import { ensureMatter } from "../matter/naming.js";
 import { ask, attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
+import { redraw } from "../ui/drawing.js";
 import { textField } from "../ui/parts.js";
 import { matterChart } from "./building.js";
+import { omittedList } from "./omitted.js";
 
 /** @param {string} text */
 const lines = (text) =>
@@ -39,20 +41,36 @@ export async function editElements() {
     );
   const use = chart.disclosure ? "Use these features" : "Use this split";
   const advice =
-    `One a line. ${chart.disclosure ? "The search and the chart use them" : "The chart uses them"} as you leave them. ` +
+    "One a line. The chart uses them as you leave them. " +
+    (chart.disclosure ? "A search uses the whole text, and what you add here. " : "") +
     "Empty a box to return to the automatic split.";
+  const omitted = () => {
+    const [draft] = drafts;
+    const stillOut = chart.omitted?.filter((text) => !lines(draft.text).includes(text));
+    return omittedList(stillOut, (text) => {
+      draft.text += `\n\n${text}`;
+      redraw();
+    });
+  };
   const hasTyped = () => drafts.some(({ text, original }) => text !== original);
   const title = chart.disclosure ? "Features of the disclosure" : "Split the claim";
-  if (
-    (await ask(title, () => [h("p.hint", advice), drafts.map(box)], ["Cancel", use], { wide: true, hasTyped })) !== use
-  )
-    return;
+  const body = () => [h("p.hint", advice), drafts.map(box), omitted()];
+  if ((await ask(title, body, ["Cancel", use], { wide: true, hasTyped })) !== use) return;
   for (const { claim, key, text, original, base } of drafts) {
     const elements = lines(text);
     // With no text of the claim, the server notes today's.
     if (text !== original || changed_splits.includes(claim))
       set(key, elements.length ? { elements, claim: "" } : null, base);
   }
+}
+
+/**
+ * Adds a row to a disclosure's chart. The saved split may be ahead of the chart, after a click just before.
+ * @param {Api.Chart} chart @param {string} text
+ */
+export function putBack(chart, text) {
+  const rows = get("split", "1")?.elements ?? chart.elements.map((element) => element.text);
+  if (!rows.includes(text)) set(["split", "1"], { elements: [...rows, text], claim: "" });
 }
 
 /** @param {number} claim */

@@ -13,8 +13,9 @@ import { ask, attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { blank, button, count, failure, notice, textField, viewHeading } from "../ui/parts.js";
 import { charting, followMatter, isBehind, resumeCharting, stopCharting } from "./building.js";
-import { dropSplit, editElements, keepSplit } from "./elements.js";
+import { dropSplit, editElements, keepSplit, putBack } from "./elements.js";
 import { grid } from "./grid.js";
+import { omittedList } from "./omitted.js";
 import { unplacedFindings } from "./unplaced.js";
 
 export async function openChart() {
@@ -129,6 +130,7 @@ function notices(state, chart) {
     Object.entries(state.refused).map(refused),
     [...chart.warnings, ...chart.documents.map(({ warning }) => warning)].map((warning) => warning && notice(warning)),
     unplacedFindings(state),
+    omittedList(chart.omitted, (text) => putBack(chart, text)),
   ];
 }
 

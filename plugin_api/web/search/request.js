@@ -20,19 +20,20 @@ export const usesModel = () => usesClaim() && field("depth") !== "no_rerank";
 export const matterHasDate = () => Boolean(subject().before.trim()) || (hasClaim() && subject().source === "patent");
 export const hasDate = () => !field("any_date") && (matterHasDate() || Boolean(field("own_date").trim()));
 
-/** @param {string[]} elements */
-export const asFeatures = (elements) => elements.map((text) => `- ${text}`).join("\n");
+export const ADDED_FEATURES = "\n\nAdded features\n";
 
 /**
- * A disclosure whose features the user has edited is searched by those features.
+ * A disclosure is searched whole, and with it any feature that the user has written for its chart.
  * @returns {Promise<Api.SearchRequest>}
  */
 export async function searchedClaim() {
   const fields = claimFields();
   if (!fields.claim || !all("split").length) return fields;
   const { chart, changed_splits } = await matterChart();
-  const edited = chart.disclosure && !changed_splits.length;
-  return edited ? { ...fields, claim: asFeatures(chart.elements.map(({ text }) => text)) } : fields;
+  if (!chart.disclosure || changed_splits.length) return fields;
+  const said = chart.claim.text.replaceAll(/\s+/g, " ");
+  const added = chart.elements.filter(({ text }) => !said.includes(text)).map(({ text }) => `- ${text}`);
+  return added.length ? { ...fields, claim: fields.claim + ADDED_FEATURES + added.join("\n") } : fields;
 }
 
 /**

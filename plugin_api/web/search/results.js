@@ -2,7 +2,7 @@
 
 import { openChart } from "../chart/view.js";
 import { withTitles } from "../classes/titles.js";
-import { all, get, set } from "../matter/entries.js";
+import { get, set } from "../matter/entries.js";
 import { recentMatters } from "../matter/list.js";
 import { idsMarked } from "../matter/marks.js";
 import { openReader } from "../reader/reader.js";
@@ -12,7 +12,7 @@ import { h } from "../ui/dom.js";
 import { blank, button, capitalised, count, failure, notice, remark, select, viewHeading } from "../ui/parts.js";
 import { facets } from "./facets.js";
 import { hitCard, stepThroughHits } from "./hit.js";
-import { asFeatures, matterHasDate, searchedClaim } from "./request.js";
+import { ADDED_FEATURES, matterHasDate, searchedClaim } from "./request.js";
 import {
   cancelSearch,
   fetchResult,
@@ -153,12 +153,9 @@ function searchAllClaims() {
 }
 
 /** @param {Api.SearchRequest} request */
-const isEditedDisclosure = ({ claim }) => all("split").some(({ value }) => asFeatures(value.elements) === claim);
-
-/** @param {Api.SearchRequest} request */
 function isForAnotherClaim(request) {
-  const searched = request.claim ?? request.patent;
-  return Boolean(searched) && searched !== textOf() && !isEditedDisclosure(request);
+  const searched = request.claim?.split(ADDED_FEATURES)[0] ?? request.patent;
+  return Boolean(searched) && searched !== textOf();
 }
 
 /** @param {Api.Result["claims"]} claims */
@@ -175,7 +172,7 @@ function claimNames(claims) {
  * @param {Api.SearchRequest} request @param {Api.Result} result
  */
 function asRun(request, { claim, claims, other_claims, query, filters, before }) {
-  const name = isEditedDisclosure(request) ? "Your features" : claimNames(claims);
+  const name = claim?.disclosure ? "Disclosure" : claimNames(claims);
   return h(
     "div.as-run",
     { role: "group", "aria-label": "The search as it was run" },

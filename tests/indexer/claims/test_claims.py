@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from indexer.claims.alternatives import choices
 from indexer.claims.elements import elements
-from indexer.claims.sets import first_independent, full_claim, independent_claims, pasted_claims
+from indexer.claims.pasting import pasted_claims
+from indexer.claims.sets import first_independent, full_claim, independent_claims
 from indexer.errors import InputError
 
 CLAIMS = [
@@ -124,6 +125,25 @@ def test_pasted_claim_set_is_split_but_numbered_steps_are_not():
         (
             "A pump comprising a lid having a knob, a vent and a seal.",
             ["A pump comprising", "a lid having a knob, a vent and a seal."],
+        ),
+        (
+            "A scale comprising: a chip configured to: read, from a cell, a weight, a time, and a tare, "
+            "when the weight is steady, round the weight, and transmit data to a phone; and a pan.",
+            [
+                "A scale comprising:",
+                "a chip configured to: read, from a cell, a weight, a time, and a tare",
+                "when the weight is steady, round the weight",
+                "transmit data to a phone",
+                "a pan.",
+            ],
+        ),
+        (
+            "A pram comprising: - a frame 10 - 20 cm wide - a hood, and - wheels on the frame.",
+            ["A pram comprising:", "- a frame 10 - 20 cm wide", "- a hood", "- wheels on the frame."],
+        ),
+        (
+            "A car comprising: a motor; and the pack of claim 1.",
+            ["A car comprising:", "a motor", "the pack of claim 1."],
         ),
     ],
 )

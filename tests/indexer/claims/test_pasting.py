@@ -6,9 +6,10 @@ import pytest
 
 from benchmarks.split_sets import LAYOUTS, structure, wording
 from indexer.claims.alternatives import choices
-from indexer.claims.disclosures import features, is_disclosure, searchable_text
 from indexer.claims.elements import elements
-from indexer.claims.sets import chosen_claims, full_claim, independent_claims, live_claims, pasted_claims
+from indexer.claims.pasting import gaps, pasted_claims
+from indexer.claims.sets import chosen_claims, full_claim, independent_claims, live_claims
+from indexer.records.pictures import PICTURE
 
 KETTLE, TIN = "A kettle comprising a spout.", "The kettle of claim 1, in tin."
 
@@ -42,6 +43,16 @@ def read(text):
         f"1. (Amended) A kettle comprising a [copper] spout.\n2. {TIN}",
         f"1. A kettle comprising a ~~copper~~ <u>spout</u>.\n2. {TIN}",
         "1 1. A kettle\n2 comprising a spout.\n1 2. The kettle of\n2 claim 1, in tin.",
+        f"Independent claims\n\nClaim 1 (Apparatus claim)\n\n{KETTLE}\n\nDependent claims\n\nClaim 2. {TIN}",
+        f"# Claims\n\n### Claim 1 (Device)\n\n{KETTLE}\n\n---\n\n## Further claims\n\n**Claim 2.** {TIN}",
+        f"**Independent Claim 1 – Apparatus**\n{KETTLE}\n\n**Dependent Claim 2 – Tin**\n{TIN}",
+        f"**Claim 1 (System):** {KETTLE}\nClaim 2 (dependent on claim 1): {TIN}",
+        f"Claim 1: Apparatus\n{KETTLE}\nClaim 2: Material\n{TIN}",
+        f"Apparatus claims\n1. {KETTLE}\nDependent claims\n2. {TIN}",
+        f"(211) LENGTH: 5\n(400) SEQUENCE: 3\nGly Ser Ala\nIt is claimed:\n1. {KETTLE}\n2. {TIN}",
+        f"<213> Artificial, containing a linker\n<400> 2\nGly Gly Ser Ala\n1\n\n1. {KETTLE}\n2. {TIN}",
+        f"(54) KETTLE COMPRISING A SPOUT\n(57) ABSTRACT\nIt boils. What is claimed is: 1. {KETTLE} 2. {TIN}",
+        f"1. Field\nKettles.\n2. Draft claims\n1. {KETTLE}\n2. {TIN}\n3. Abstract\nA kettle boils.",
     ],
 )
 def test_layout_leaves_no_trace(text):
@@ -107,62 +118,45 @@ def test_real_sets_are_read_the_same_in_each_layout(real_sets, layout):
 
 
 def test_real_claim_is_no_disclosure(real_sets):
-    assert not [
-        claim for texts in real_sets for claim in independent_claims(texts) if is_disclosure(claim.text)
-    ]
-
-
-FEATURES = ["A float with a magnet sits in the tank.", "A reed switch cuts the power when the float sinks."]
+    assert all(pasted_claims(claim.text) for texts in real_sets for claim in independent_claims(texts))
 
 
 @pytest.mark.parametrize(
-    "template",
+    ("text", "count"),
     [
-        "Invention disclosure: dry-boil guard\nInventors: A. Person\n\nProblem\nKettles boil "
-        "dry.\n\nSolution\n1. {}\n2. {}\n\nTest notes\nIt ran 500 cycles.",
-        "# Dry-boil guard\n\n## Background\n\nKettles boil dry.\n\n## How it works\n\n* {}\n* {}\n\n## "
-        "Results\n\n* No failures.",
-        "Title: Dry-boil guard\nProblem: Kettles boil dry. That ruins them.\nSolution: {} {}\nTests: 500 "
-        "cycles passed.",
-        "1. BACKGROUND\nKettles boil dry.\n2. DESCRIPTION OF THE INVENTION\n{}\n{}\n3. ADVANTAGES\nIt is "
-        "cheap.",
-        "What problem does it solve?\nKettles boil dry.\n\nHow does it work?\nIt has these parts:\na) "
-        "{}\nb) {}",
-        "Today, kettles boil dry. {} {} We tested it for 500 cycles.",
-        "The problem is that kettles boil dry.\n\n1) {}\n2) {}\n\nIn our tests it never failed.",
-        "Magnetic field test rig\n\nPrior kettles boil dry.\n\nStatus lamp\n{}\n{}",
-        "Title: A guard comprising a float\nProblem: Users said that kettles boil dry.\nIdea: {} {}",
-        "We forget kettles. Existing ones boil dry.\n\n{} {}\n\nWe built two and tested them. None failed.",
-        "1. {}\n2. {}",
-        "{} {}",
+        ("A kettle comprising:\n- a body;\n- a spout.", 1),
+        ("A method comprising: a. Heating the tin. b. Cooling it in a mould. c. Turning it out.", 1),
+        ("a kettle that whistles", 1),
+        ("1. A kettle with a spout.\n2. A pot with a lid.", 2),
+        ("1. Kettle with a spout.\n2. Pot having a lid.", 2),
+        ("Title: Kettle\nClaims:\n1. A kettle with a spout.\n2. Kettle with a lid.", 2),
+        ("1. Ventil mit einer Feder.\n2. Pumpe mit einem Ventil.", 2),
+        ("REIVINDICACIONES\n1. Válvula con un muelle.\n2. Bomba con una válvula.", 2),
+        ("权利要求书\n1.一种猫门，包括摄像头。\n2.一种锁，包括电机。", 2),
+        ("Patenttivaatimukset\n1. Venttiili, jossa on jousi.\n2. Vaatimuksen 1 mukainen venttiili.", 2),
     ],
 )
-def test_disclosures_features_are_its_points_or_sentences(template):
-    (text,) = pasted_claims(template.format(*FEATURES))
-    assert is_disclosure(text)
-    assert features(text) == FEATURES
-    assert pasted_claims(text) == [text]
-
-
-def test_users_own_list_is_kept_whole():
-    own = ["Today's date is printed on the lid.", "Test notes", "a float, comprising a magnet; and a stem"]
-    (text,) = pasted_claims("\n".join(f"- {feature}" for feature in own))
-    assert features(text) == own
+def test_terse_and_foreign_claims_stay_claims(text, count):
+    assert len(pasted_claims(text)) == count
 
 
 @pytest.mark.parametrize(
-    "claim",
+    ("text", "jumps"),
     [
-        KETTLE,
-        "A kettle comprising:\n- a body;\n- a spout.",
-        "1. A kettle with a spout.\n2. A pot with a lid.",
-        "1. Ventil mit einer Feder.\n2. Pumpe mit einem Ventil.",
-        "Title: Kettle\nClaims:\n1. A kettle with a spout.\n2. Kettle with a lid.",
-        "a kettle that whistles",
+        (f"1. {KETTLE}\nZ. {TIN}\n3. {TIN}", [(1, 3)]),
+        (f"1. {KETTLE}\n2-4. (Canceled)\n5. {TIN}\n7. {TIN}", [(5, 7)]),
+        (f"Please cancel claims 2 and 3.\n1. {KETTLE}\n4. {TIN}", []),
+        (f"21. {KETTLE}\n22. A pot comprising a lid.", []),
     ],
 )
-def test_claim_passes_through_unchanged(claim):
-    assert searchable_text(claim) == claim
+def test_only_numbers_that_are_not_cancelled_make_a_gap(text, jumps):
+    assert gaps(pasted_claims(text), text) == jumps
+
+
+def test_mark_of_a_picture_is_no_deletion():
+    assert read(f"1. (Amended) A [red] dye of the formula {PICTURE} in water.") == {
+        1: f"A dye of the formula {PICTURE} in water."
+    }
 
 
 def test_longest_text_allowed_is_read_without_backtracking():
@@ -172,7 +166,7 @@ def test_longest_text_allowed_is_read_without_backtracking():
     )
     for lead in ("A valve comprising ", "It leaks. "):
         text = lead + "".join(unit * (6_000 // len(unit)) for unit in units.split("|"))
-        assert all(choices(element) for element in elements(full_claim(pasted_claims(text)).text))
+        assert all(choices(element) for element in elements(full_claim(pasted_claims(text) or [text]).text))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 import pytest
 
 from indexer.errors import InputError
-from plugin_api.api.chart import ChartRequest, SplitRequest
+from indexer.records.pictures import PICTURE
+from plugin_api.api.chart import MAX_ELEMENTS, ChartRequest, SplitRequest
 from plugin_api.chart.build import build_chart
 from plugin_api.chart.rows import split_claims
 
@@ -55,6 +56,32 @@ def test_disclosures_points_are_its_elements(split):
         ("F1", "A float sits in the tank, and it has a magnet."),
         ("F2", "A switch cuts the power."),
     ]
+    assert (found.claim.text, found.omitted) == (
+        text,
+        ["Dry-boil guard", "Problem", "Kettles boil dry.", "Solution"],
+    )
+    kept = split(claim=text, keep=["boil dry"])
+    assert (kept.elements[0].text, len(kept.omitted)) == ("Kettles boil dry.", 3)
+    with pytest.raises(InputError, match="cannot be kept"):
+        split(claim=text, keep=["teapot"])
+
+
+def test_disclosure_with_more_sentences_than_a_chart_has_rows_loses_none(split):
+    text = " ".join(f"Valve {n} is tin." for n in range(MAX_ELEMENTS + 100))
+    assert " ".join(element.text for element in split(claim=text).elements) == text
+
+
+@pytest.mark.parametrize(
+    ("fields", "warning"),
+    [
+        ({"claim": f"A dye of the formula {PICTURE}."}, PICTURE),
+        ({"claim": f"1. A dye.\n2. The dye of claim 1, which is {PICTURE}.", "dependents": True}, PICTURE),
+        ({"claim": "1. A dye.\nZ. A vat.\n3. The dye of claim 1, in red."}, "jumps from 1 to 3"),
+        ({"claim": "It dyes wool well. " * 10 + "\nClaims\n1. A dye comprising woad."}, "Only the claims"),
+    ],
+)
+def test_what_was_not_read_gets_one_warning(split, fields, warning):
+    assert sum(warning in text for text in split(**fields).warnings) == 1
 
 
 def test_each_claim_has_its_own_leads(examples):
@@ -89,3 +116,10 @@ def test_claim_in_another_language_is_not_assessed(examples):
     assert {(cell.status, cell.reason) for cell in column.cells} == {
         ("not assessed", "the claim is not in English")
     }
+
+
+def test_command_lists_what_it_left_out_and_puts_it_back(on_examples):
+    text = "Background\nPacks overheat on hills.\nSolution\nEach module has a valve."
+    chart = ("chart", "XX2016000101A1", "--claim", text)
+    assert "Packs overheat" in on_examples(*chart)[1].partition("Left out")[2]
+    assert "F1  Packs overheat" in on_examples(*chart, "--keep", "overheat")[1]

@@ -2,7 +2,6 @@
 
 import threading
 
-import docx
 from playwright.sync_api import expect
 
 from indexer.records.patent import Patent
@@ -166,36 +165,6 @@ def test_a_cancelled_search_says_so_and_can_be_finished(tab, examples, monkeypat
     tab.reload()
     expect(tab.locator("#notices")).to_contain_text("differs from the matter's claim")
     expect(tab.locator(".searched-claim summary")).to_contain_text("A cold plate.")
-
-
-def test_a_disclosure_from_a_word_file_is_searched_by_its_edited_features(tab, tmp_path):
-    document = docx.Document()
-    for paragraph in (
-        "Invention disclosure",
-        "Problem",
-        "Today's packs overheat on hills.",
-        "Solution",
-        "1. Each module has its own coolant valve.",
-        "2. We open the valves before the route climbs.",
-    ):
-        document.add_paragraph(paragraph)
-    document.save(tmp_path / "disclosure.docx")
-    with tab.expect_file_chooser() as chooser:
-        tab.press("Read from a file")
-    chooser.value.set_files(tmp_path / "disclosure.docx")
-    expect(tab.box("Claim")).not_to_have_value("")
-    tab.press("Edit elements")
-    tab.start_matter()
-    features = tab.box("Features").input_value()
-    assert "coolant valve" in features
-    assert "overheat" not in features
-    tab.box("Features").fill(f"{features}\nA wax element moves each valve.")
-    tab.keyboard.press("Escape")
-    tab.press("Cancel", tab.get_by_role("dialog", name="Discard what you typed?"))
-    tab.press("Use these features")
-    tab.search("S1")
-    expect(tab.locator(".searched-claim summary")).to_contain_text("A wax element moves each valve")
-    expect(tab.fixed_claim()).to_contain_text("overheat")
 
 
 def test_a_watch_shows_a_new_document_until_it_is_dismissed(open_tab, serve, searcher_for, tmp_path):
