@@ -10,6 +10,7 @@ _ONE_TERM = re.compile(r"[-−+]?\d++(?:[.,]\d+)?|[^\W\d]\w*+|\([^()]*\)")
 _AS_IT_IS = re.compile(r"[°º˚®™©*†‡′″'’\".,;:]+|st|nd|rd|th")
 GAP = "\x1f"
 """Stands beside a term that must not touch a letter or figure. `joined` makes it a space, or drops it."""
+_DEGREE = re.compile(rf"(?:(?<=\d)|(?<=\d ))\^o{GAP}|(?<![^\W\d])(?:\^[oO0]{GAP}|⁰)(?= ?[CF]\b)")
 
 
 def raised(text: str, before: str) -> str:
@@ -22,6 +23,11 @@ def raised(text: str, before: str) -> str:
     if not text.strip(_FIGURES) and not re.search(r"(?:\d|[a-z]{4})$", before[-4:]):
         return text.translate(_RAISED)
     return f"^{_grouped(re.sub('[–‑]', '-', text))}{GAP}"
+
+
+def with_degrees(text: str) -> str:
+    """People raise an o or a 0 for the sign of degrees."""
+    return _DEGREE.sub("°", text)
 
 
 def lowered(text: str) -> str:

@@ -30,6 +30,8 @@ _PRINTED = re.compile(
 )
 _UNDER_BARCODE = re.compile(rf"US ?(?P<digits>20\d{{9}}|0\d{{8}}|0*(?:RE|D|PP)\d{{5,7}}) ?{_KIND}")
 _EARLIER_FILINGS = re.compile(r"Priority\s*Data|Application\s*Data|[(\[](?:30|6[023])[)\]]")
+_AFTER_THE_FILINGS = re.compile(r"Int\W{0,3}C[lLI1]|^\W?51\W|Publication\s*Class|ABSTRACT", re.MULTILINE)
+_ABSTRACT = re.compile(r"ABSTRACT\W*$|^\W?57\W\s+[A-Z]+\S*$")
 _PEOPLE = re.compile(r"Inventor|Applicant")
 
 
@@ -79,10 +81,8 @@ def _numbers(pattern: re.Pattern[str], texts: Iterable[str]) -> Counter[tuple[st
 
 def _agreed(readings: list[str], least: int) -> str | None:
     """The reading that most have, if enough do."""
-    best = max(readings, key=readings.count, default=None)
-    return (
-        best if best and readings.count(best) >= least and 2 * readings.count(best) > len(readings) else None
-    )
+    most = max(least, len(readings) // 2 + 1)
+    return next((reading for reading in readings if readings.count(reading) >= most), None)
 
 
 def published(front: Page, heads: list[str], id: str | None) -> date | None:
@@ -106,14 +106,13 @@ def filed_and_priority(front: Page, before: date | None) -> tuple[date | None, d
     text = "\n".join(line.text for line in front.lines)
     if not (start := re.search(r"\bFiled\b\W{0,4}", text)):
         return None, None
-    end = re.compile(r"Int\W{0,3}C[lLI1]|^\W?51\W|Publication\s*Class|ABSTRACT", re.M).search(
-        text, start.end()
-    )
+    end = _AFTER_THE_FILINGS.search(text, start.end())
     part = " ".join(text[start.end() : end.start() if end else None].split())
     days = _dates(part)
     filed = days[0] if days and _DATE.match(part) else None
     if not filed or not all(0 <= ((before or date.today()) - day).days < 30 * 365 for day in days):
         return None, None
+    # Each "filed on" promises a date, and so does each foreign office, as in "(EP) ....".
     promised = 1 + len(re.findall(r"\b[fF]iled\b|\([A-Z]{2}\) ?\.{2}", part))
     is_whole = end and "Continued" not in part and len(days) >= max(promised, len(_ANY_DATE.findall(part)))
     is_whole = is_whole and len(_EARLIER_FILINGS.findall(part)) == len(_EARLIER_FILINGS.findall(text))
@@ -147,11 +146,10 @@ def title(front: Page) -> str:
     start = next((i for i, line in enumerate(lines) if _is_title(line)), None)
     if start is None:
         people = next((i for i, line in enumerate(lines) if _PEOPLE.search(line)), 0)
-        start = people - len(capitals(reversed(lines[:people])))
-    rest = takewhile(lambda line: not _CODE.match(line), capitals(lines[start + 1 :]))
-    return re.sub(
-        r"^(?:\S?\w\w[)\]]|\W?54)\s+", "", " ".join([*capitals(lines[start : start + 1]), *rest])
-    ).replace("- ", "-")
+        found = capitals(reversed(lines[:people]))[::-1]
+    else:
+        found = capitals([lines[start], *takewhile(lambda line: not _CODE.match(line), lines[start + 1 :])])
+    return re.sub(r"^(?:\S?\w\w[)\]]|\W?54)\s+", "", " ".join(found)).replace("- ", "-")
 
 
 def capitals(lines: Iterable[str]) -> list[str]:
@@ -161,14 +159,7 @@ def capitals(lines: Iterable[str]) -> list[str]:
 
 def abstract(front: Page) -> list[Text]:
     """It ends at the count of the claims, or at the gap above the drawing."""
-    start = next(
-        (
-            i
-            for i, line in enumerate(front.lines)
-            if re.search(r"ABSTRACT\W*$|^\W?57\W\s+[A-Z]+\S*$", line.text)
-        ),
-        None,
-    )
+    start = next((i for i, line in enumerate(front.lines) if _ABSTRACT.search(line.text)), None)
     if start is None:
         return []
     lines = front.lines[start + 1 : start + 2]

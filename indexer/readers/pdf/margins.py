@@ -81,9 +81,8 @@ def _running_rows(edge: _Edge, repeats: Counter[_Pattern], needed: int, pitch: f
     for index in range(edge.near):
         text, line = edge.text(index), edge.rows[index][0]
         is_number = _PAGE_NUMBER.fullmatch(text)
-        recurs = max(
-            repeats[pattern] for pattern in edge.patterns(index)
-        ) >= needed and not _NUMBERED_ITEM.match(text)
+        times = max(repeats[pattern] for pattern in edge.patterns(index))
+        recurs = times >= needed and not _NUMBERED_ITEM.match(text)
         if not (line.furniture or is_number or recurs):
             break
         # The text itself may open a page with a bare value, or with the same words as another page.

@@ -14,6 +14,7 @@ from indexer.readers.pdf.result import PrintedPatent
 _PAGE_END = "\n\f\n"
 _SHEET = re.compile(r"Sheet ?(\d{1,3}) ?o[ft] ?(\d{1,3})\b")
 _ONLY_ON_A_SHEET = re.compile(r"Sheet ?\S{1,3} ?o[ft]|U\W{0,2}S\W{0,2}Patent\b|Application ?Publication")
+_REFERENCES = re.compile(r"References\s*Cited|PATENT\s*DOCUMENTS|PUBLICATIONS|Application\s*Data|cited by")
 # Five stars and stray line numbers, as OCR reads them.
 _END_MARK = re.compile(r"(?<=\.)\n(?:[^\s.]{1,3}(?:\s|\Z)){1,12}\Z")
 
@@ -29,7 +30,7 @@ def read_patent(pages: list[Page], front: Page, named: str) -> tuple[PrintedPate
     title, abstract = front_page.title(front), front_page.abstract(front)
     count = front_page.claim_count(" ".join(line.text for line in front.lines))
     # The list of references may go on for pages. Like the sheets, it is no part of the description.
-    references = [p.number for p, head in zip(later, heads, strict=True) if re.search(r"\bPage ?\d", head)]
+    references = [p.number for p, head in zip(later, heads, strict=True) if _goes_on_from_the_front(p, head)]
     body = [page for page in later if page.number not in {*sheets, *references}]
     if body:
         title = _better_title(title, body)
@@ -50,13 +51,17 @@ def read_patent(pages: list[Page], front: Page, named: str) -> tuple[PrintedPate
     return patent, [*_take_claims(patent, _PAGE_END.join(texts[:end]), count).split(_PAGE_END), *texts[end:]]
 
 
+def _goes_on_from_the_front(page: Page, head: str) -> bool:
+    return bool(re.search(r"\bPage ?\d", head)) and any(_REFERENCES.search(line.text) for line in page.lines)
+
+
 def _sheets(pages: list[Page]) -> list[int]:
     """Each "Sheet 3 of 30" tells where all the sheets lie, those that OCR found nothing on included."""
     found, runs = set(), Counter[range]()
     for page in pages:
         top = [line.text for row in rows_of(page.lines)[:1] for line in row]
         head = " ".join([*top, *page.sideways[:3]])
-        if _ONLY_ON_A_SHEET.search(head) and not front_page.is_certificate(head):
+        if _ONLY_ON_A_SHEET.search(head) and not any(re.search(r"\bclaim", line.text) for line in page.lines):
             found.add(page.number)
         if sheet := _SHEET.search(head):
             first = page.number - int(sheet[1]) + 1

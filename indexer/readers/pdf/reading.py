@@ -3,7 +3,7 @@
 from indexer.errors import ReadError
 from indexer.readers.pdf import front_page
 from indexer.readers.pdf.columns import lines_in_order
-from indexer.readers.pdf.drawing import drawings
+from indexer.readers.pdf.drawing import Drawing, drawings
 from indexer.readers.pdf.line_numbers import LineNumbers
 from indexer.readers.pdf.margins import remove_margins
 from indexer.readers.pdf.page import Page
@@ -39,8 +39,7 @@ def _pages(data: bytes) -> tuple[list[Page], list[Page]]:
     fronts: list[Page] = []
     line_numbers = LineNumbers()
     for number, drawing in enumerate(drawings(data), 1):
-        characters = sum(len(letters.place.text) + letters.spaced for letters in drawing.letters)
-        is_picture = drawing.covered and characters + sum(map(len, drawing.sideways)) < _CHARACTERS_ON_A_SCAN
+        is_picture = _is_only_a_picture(drawing)
         if is_picture or drawing.is_ocr:
             drawing.pictures = []
         rows = line_numbers.without(rows_of_words(drawing), drawing.height, is_ocr=drawing.is_ocr)
@@ -53,3 +52,12 @@ def _pages(data: bytes) -> tuple[list[Page], list[Page]]:
         )
         fronts += pages[-1:] * is_front
     return pages, fronts
+
+
+def _is_only_a_picture(drawing: Drawing) -> bool:
+    if not drawing.covered:
+        return False
+    words = [letters.place.text for letters in drawing.letters]
+    if drawing.is_ocr and sum(word.isalpha() and word.islower() and len(word) > 2 for word in words) >= 5:
+        return False  # a last page, with just a line or two
+    return len(" ".join(words + drawing.sideways)) < _CHARACTERS_ON_A_SCAN

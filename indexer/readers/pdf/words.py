@@ -73,7 +73,7 @@ def _word(parts: list[Text], base: Text) -> Text:
         text += (
             notation.raised(letters, text) if height > 0 else notation.lowered(letters) if height else letters
         )
-    word = joined(parts, notation.joined(text))
+    word = joined(parts, notation.joined(notation.with_degrees(text)))
     word.baseline, word.size = base.baseline, base.size
     return word
 

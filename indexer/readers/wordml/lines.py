@@ -4,14 +4,13 @@ import re
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from indexer.readers.notation import GAP, joined, lowered, raised
+from indexer.readers.notation import joined, lowered, raised, with_degrees
 from indexer.readers.wordml.parts import Element
 from indexer.readers.wordml.styles import PLAIN, Look
 
 _SCRIPT_HEIGHT = 3
 """In half points. Programs that convert from PDF move text by less, to line it up."""
 _SCRIPT_LENGTH = 20
-_DEGREE = re.compile(rf"(?:(?<=\d)|(?<=\d ))\^o{GAP}|(?<![^\W\d])(?:\^[oO0]{GAP}|⁰)(?= ?[CF]\b)")
 
 
 @dataclass
@@ -48,8 +47,7 @@ class Line:
                 before = parts[-1] if text.startswith(core) else ""
                 text = text.replace(core, raised(core, before) if script == "superscript" else lowered(core))
             parts.append(text)
-        # People raise an o or a 0 for the sign of degrees.
-        text = joined(_DEGREE.sub("°", "".join(parts)))
+        text = joined(with_degrees("".join(parts)))
         text = re.sub(r"(?<! ) ++(?=[,;.](?!\d))", "", text) if self.has_deletions else text
         return "\n".join(re.sub(" {2,}", " ", line).strip() for line in text.split("\n") if line.strip())
 

@@ -105,6 +105,17 @@ def test_claim_file_whose_claims_are_missing_or_cut_is_refused(parts, cause):
         claim_text(printed_patent(**parts), "a.pdf")
 
 
+def test_short_last_page_with_ocr_text_is_read_as_text():
+    last = [
+        SCAN,
+        at(260, 60, "US 9,000,001 B2", ocr=True),
+        at(70, 100, "that has two lids and one spout.", 7, ocr=True),
+    ]
+    text, warnings = claim_text(printed_patent(claims=["We claim:", "1. A kettle"], more=[last]), "a.pdf")
+    assert text == "1. A kettle\nthat has two lids and one spout."
+    assert not any("picture" in warning for warning in warnings)
+
+
 def test_real_scans_give_their_number_date_sheets_and_claims(data):
     folder = data / "offices" / "us-pdf"
     for expected in json.loads((folder / "expected.json").read_text()):
