@@ -120,7 +120,9 @@ def _read() -> Register:
     except FileNotFoundError:
         return {}
     except (ValidationError, OSError):
-        raise StoreError("users.json in the data folder cannot be read. Restore it from a backup.") from None
+        raise StoreError(
+            "users.json in the data folder cannot be read. Check its owner, or restore it."
+        ) from None
 
 
 @contextmanager

@@ -44,6 +44,15 @@ function combiner() {
   );
 }
 
+/**
+ * A watch takes no date from the matter, but keeps the search's own.
+ * @param {Api.SearchRequest} request
+ */
+function watchedDates({ before, patent, any_date }) {
+  if (before) return `before ${before}`;
+  return patent && !any_date ? "before its filing" : "any date";
+}
+
 /** @param {EntryOf<"search">} entry */
 function row({ key: [, name], value: search }) {
   const { claim, query, filters, request, final, hits } = search;
@@ -89,9 +98,9 @@ function row({ key: [, name], value: search }) {
       5,
       checkbox("", get("watched", name), (on) => set(["watched", name], on), {
         "aria-label": `Watch ${name}`,
-        title: "A watch takes no date from the matter",
         disabled: !request,
       }),
+      get("watched", name) && request && h("p.hint", watchedDates(request)),
     ),
     h(
       "td.operators",
