@@ -41,6 +41,10 @@ class SearchRun(Model):
     final: bool = True
     """False for a search that was cancelled."""
 
+    @property
+    def date_filter(self) -> str | None:
+        return next((one for one in self.filters if one.startswith(("before ", "published before "))), None)
+
     @classmethod
     def of(cls, result: SearchResult, **more: object) -> Self:
         # A result that an earlier release wrote lacks the field.

@@ -92,8 +92,14 @@ def search(
     ] = "table",
     store: StoreOptions,
 ) -> None:
-    """Find the documents most likely to disclose a claim, or run a keyword search."""
-    request = SearchRequest(**claim.request_fields(), **options.request_fields(), **ranking.request_fields())
+    """Find the documents most likely to disclose a claim, or run a keyword search.
+
+    With --matter and nothing else to search for, it searches for that matter's claim.
+    """
+    fields = claim.request_fields() | options.request_fields() | ranking.request_fields()
+    if matter is not None and not any(fields[name] for name in ("claim", "patent", "query", "like")):
+        fields |= {name: fields[name] or value for name, value in _claim_of(matter).items()}
+    request = SearchRequest(**fields)
     if request.facets and format == "csv":
         raise InputError("A CSV file has no place for facets. Use --format json, or the table.")
     with Searcher(settings_from(store, model)) as searcher:
@@ -132,6 +138,12 @@ def _ids(entries: list[str]) -> list[str]:
         else:
             ids += split_numbers(entry)
     return ids
+
+
+def _claim_of(matter: str) -> dict[str, object]:
+    from plugin_api.matters import database, scope
+
+    return scope.claim_fields(database.find(matter))
 
 
 def _in_matter(matter: str, searcher: Searcher, request: SearchRequest) -> SearchResult:

@@ -1,12 +1,16 @@
 """A matter's report, chart, marks or searches as a file. Nothing but that matter is read."""
 
+from collections import defaultdict
+from datetime import date
+
 from plugin_api.api.chart import MAX_DOCUMENTS
 from plugin_api.api.findings import FurtherFinding
 from plugin_api.api.matters import ExportFormat, Unplaced
+from plugin_api.api.record import SearchRecord
 from plugin_api.matters import charting, database, findings
 from plugin_api.matters.files import file_name
 from plugin_api.matters.first_format import FirstFormat
-from plugin_api.matters.history import for_report
+from plugin_api.matters.history import for_report, history
 from plugin_api.matters.table import Entries
 from plugin_api.matters.work import SavedWork, read_work
 from plugin_api.reports.chart import chart_file
@@ -40,6 +44,7 @@ def export(matter: str, format: ExportFormat, searcher: Searcher, unplaced: Unpl
         f"Claim {number} was changed after it was split into elements. Its rows have the earlier wording."
         for number in whole.changed_splits
     ]
+    chart.record.notes += _earlier_dates(matter, chart.record)
     uncharted = [f"{document} has no chart. {reason}" for document, reason in whole.refused.items()]
     warnings = [*chart.warnings, *uncharted]
     with database.reading(matter) as entries:
@@ -58,6 +63,17 @@ def export(matter: str, format: ExportFormat, searcher: Searcher, unplaced: Unpl
         reasons = {_marked(work, document): reason for document, reason in whole.refused.items()}
         content = report(chart, work.summary, reasons, format, name.removesuffix(f".{format}"))
     return File(name, content, tuple(warnings))
+
+
+def _earlier_dates(matter: str, record: SearchRecord) -> list[str]:
+    """For the searches that took the matter's date before it was moved to a later one."""
+    with database.reading(matter) as entries:
+        taken = {name: saved.inherited.before for name, saved in history(entries).items()}
+    names = defaultdict(list)
+    for name in (run.name for run in record.searches if run.name):
+        if (day := taken.get(name)) and day < (record.before or date.max):
+            names[day].append(name)
+    return [f"{', '.join(some)} looked only for art before {day}." for day, some in names.items()]
 
 
 def _to_print(

@@ -26,6 +26,8 @@ class SearchNames:
     ) -> None:
         self._matter, self._store, self._new_hits = matter, store, new_hits
         self._known: dict[str, Node] = {}
+        self.dates: dict[str, str] = {}
+        """The date in words of each search that has been named."""
 
     def __call__(self, name: str, depth: int = 0) -> Node:
         if depth > MAX_DEPTH:
@@ -37,6 +39,8 @@ class SearchNames:
     def _condition(self, name: str, depth: int) -> Node:
         with database.reading(self._matter) as entries:
             saved, request = runnable(entries, name, for_watch=bool(self._new_hits))
+        if saved.date_filter:
+            self.dates[name] = saved.date_filter
         if request.has_text:
             if not saved.final:
                 raise InputError(f"{name} did not finish, so it has no hits yet. Finish it first.")

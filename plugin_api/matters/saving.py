@@ -58,6 +58,13 @@ def _wording(entries: Entries) -> Wording:
     return Wording.model_validate({"source": source, "text": text, "before": entries.get("before") or ""})
 
 
+def _erase_splits_of(text: str, entries: Entries) -> None:
+    """A split holds the words that it was made of, and the report would print them."""
+    for number, split in entries.of_kind("split").items():
+        if split["claim"] == text != subject_of(entries)[1]:
+            entries.put(("split", *number), None)
+
+
 def _try(change: Change, entries: Entries, refusal: str | None) -> ChangeOutcome:
     stored = entries.row(change.key)
     try:
@@ -73,6 +80,8 @@ def _try(change: Change, entries: Entries, refusal: str | None) -> ChangeOutcome
             return ChangeOutcome(**stored._asdict(), status="conflict", clash=Entry(**clash._asdict()))
         if change.key[0] == "search":
             erase_traces(entries, change.key[1])
+        if change.key[0] == "wording":
+            _erase_splits_of(stored.value["text"], entries)
     except InputError as error:
         return ChangeOutcome(**stored._asdict(), status="refused", reason=str(error))
     return ChangeOutcome(**entries.put(change.key, value)._asdict(), status="saved")

@@ -1,13 +1,41 @@
-"""What a search takes from its matter: the date, and the patent whose family is left out."""
+"""What a search takes from its matter: the date, the patent whose family is left out, and its claim."""
 
 from indexer.errors import InputError, NotFoundError
 from indexer.records.dates import parse_date
+from indexer.records.numbers import canonical_id, without_kind
 from indexer.stores.reading import StoreReader
+from indexer.words import words
 from plugin_api.api.matters import Inherited
 from plugin_api.api.search import SearchRequest
 from plugin_api.matters import database
 from plugin_api.matters.entries import subject_of
+from plugin_api.matters.work import read_work
 from plugin_api.search.subject import with_current_claims
+
+_OTHER_CLAIM = (
+    "This is not the matter's own claim, and the report will print it. "
+    "If it is another client's, erase the search."
+)
+
+
+def claim_fields(matter: str) -> dict[str, object]:
+    """The matter's own claim or patent, as fields of a request."""
+    work = read_work(matter)
+    return work.request().model_dump(include={"claim", "patent", "claim_number"})
+
+
+def other_claim_warnings(request: SearchRequest, matter: str) -> list[str]:
+    """Another wording may be meant, and so is searched. A disclosure's edited features count as its own."""
+    with database.reading(matter) as entries:
+        subject, splits = subject_of(entries)[1], entries.of_kind("split").values()
+    if request.patent:
+        is_own = without_kind(canonical_id(request.patent)) == without_kind(canonical_id(subject))
+    else:
+        own = [subject, *(" ".join(split["elements"]) for split in splits)]
+        is_own = not request.claim or words(request.claim) in map(words, own)
+    if is_own or not subject:
+        return []
+    return [_OTHER_CLAIM]
 
 
 def inherited_by(request: SearchRequest, matter: str, store: StoreReader) -> tuple[Inherited, list[str]]:

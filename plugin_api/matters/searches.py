@@ -13,7 +13,7 @@ from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.matters import database, progress
 from plugin_api.matters.history import number_of
 from plugin_api.matters.names import SearchNames
-from plugin_api.matters.scope import inherited_by
+from plugin_api.matters.scope import inherited_by, other_claim_warnings
 from plugin_api.matters.table import Entries
 from plugin_api.searcher import Searcher
 
@@ -37,10 +37,8 @@ def search(
     """`show` gets each result before the last. A search that is stopped stays in the record as unfinished."""
     record = _Recorder(matter, request, searcher, continues)
     keep_and_show = (lambda result: show(record.keep(result))) if show else None
-    names = SearchNames(matter, searcher.store)
-    return record.keep(
-        searcher.search(record.inherited.added_to(request), searches=names, show=keep_and_show)
-    )
+    asked = record.inherited.added_to(request)
+    return record.keep(searcher.search(asked, searches=record.names, show=keep_and_show))
 
 
 def last_result(matter: str, name: str) -> NumberedResult:
@@ -63,6 +61,8 @@ class _Recorder:
         self.inherited, self._warnings = (
             (earlier.inherited, []) if earlier else inherited_by(request, matter, store)
         )
+        self._warnings += [] if earlier else other_claim_warnings(request, matter)
+        self.names = SearchNames(matter, store)
         dates_records = not searcher.settings.store_fields  # An index of the user's own does not.
         # What a grown store gives is another search, which needs its own number and time.
         is_outdated = earlier and dates_records and progress.added_since(store, earlier.at)
@@ -72,6 +72,9 @@ class _Recorder:
         self._started = self._seen.started if self._seen else datetime.now(UTC)
 
     def keep(self, result: SearchResult) -> NumberedResult:
+        # A search that is named keeps its date, which may hide more than this one's.
+        limits = [f"{name} {date}" for name, date in self.names.dates.items() if date not in result.filters]
+        result = result.model_copy(update={"filters": [*result.filters, *limits]})
         shown = dict(result) | {
             "warnings": [*self._warnings, *result.warnings],
             "presentation": self._request.model_dump(mode="json", include=PRESENTATION),

@@ -71,8 +71,8 @@ def searches(chart: Chart) -> Table:
 
 def _filters(run: SearchRun, chart: Chart) -> str:
     """Under a heading with a date, a search that had none says so."""
-    is_dated = any(one.startswith(("before ", "published before ")) for one in run.filters)
-    return "; ".join([*run.filters, *(["any date"] if chart.record.before and not is_dated else [])])
+    lacks_date = chart.record.before and not run.date_filter
+    return "; ".join(["any date", *run.filters] if lacks_date else run.filters)
 
 
 def method(chart: Chart) -> Table:

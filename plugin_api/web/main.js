@@ -7,7 +7,7 @@ import { newHits } from "./history/watch.js";
 import { startNewMatter } from "./matter/actions.js";
 import { all, get } from "./matter/entries.js";
 import { idsMarked } from "./matter/marks.js";
-import { signedIn } from "./matter/members.js";
+import { signedIn, signInView } from "./matter/members.js";
 import { matterName } from "./matter/naming.js";
 import { moveOffer } from "./matter/old_storage.js";
 import { connection, loadMatter, savingState } from "./matter/saving.js";
@@ -17,6 +17,7 @@ import { reportView } from "./report/view.js";
 import { loadOptions } from "./search/fields.js";
 import { searchForm } from "./search/form.js";
 import { results } from "./search/results.js";
+import { isLockedOut } from "./server/api.js";
 import { loadMe } from "./server/me.js";
 import { address, go } from "./ui/address.js";
 import "./ui/clicks.js";
@@ -37,6 +38,7 @@ const VIEWS = {
 };
 
 let ready = false;
+const isOpen = () => !connection.missing && !isLockedOut;
 const currentView = () => (Object.hasOwn(VIEWS, address.view) ? address.view : "search");
 
 /** @param {string} view @param {string} label @param {Child} [badges] */
@@ -56,7 +58,7 @@ function masthead() {
   return h(
     "header.masthead",
     h("h1", h("img", { src: "web/icon.svg", alt: "", width: 26, height: 26 }), "claimrank"),
-    !connection.missing &&
+    isOpen() &&
       h(
         "nav",
         { "aria-label": "Views" },
@@ -72,27 +74,36 @@ function masthead() {
       ),
     h(
       "p.matter-name",
-      h("b", ready && !connection.missing && (address.matter ? matterName() : "Draft")),
+      h("b", ready && isOpen() && (address.matter ? matterName() : "Draft")),
       h("small", { id: "saving" }, savingState()),
     ),
     button("New matter", startNewMatter),
-    signedIn(),
+    !isLockedOut && signedIn(),
   );
 }
 
 function view() {
+  if (isLockedOut) return signInView();
   if (connection.missing) return missingMatter();
   return ready ? VIEWS[currentView()]() : h("main.sheet", { key: "opening" }, h("div.skeleton"));
 }
 
 onRedraw(() => {
-  document.title = [!connection.missing && get("name"), "claimrank"].filter(Boolean).join(" · ");
-  render(byId("page"), masthead(), h("div.banners", savingTroubles(), moveOffer()), view(), undoBar(null));
+  document.title = [isOpen() && get("name"), "claimrank"].filter(Boolean).join(" · ");
+  render(
+    byId("page"),
+    masthead(),
+    h("div.banners", isOpen() && savingTroubles(), moveOffer()),
+    view(),
+    isOpen() && undoBar(null),
+  );
+  document.body.classList.toggle("locked", isLockedOut);
 });
 
 redraw();
 // A server that needs a key asks for it now, and not in the middle of the user's typing.
-await Promise.all([loadMe(), loadMatter(), loadSections()]);
+await loadMe();
+await Promise.all([loadMatter(), loadSections()]);
 loadOptions();
 ready = true;
 redraw();

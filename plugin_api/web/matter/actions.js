@@ -14,6 +14,8 @@ import { useTabStorage } from "./tab_storage.js";
 
 /** @import { Address } from "../ui/address.js" */
 
+let isAsking = false;
+
 export async function mayLeave() {
   await save();
   if (!wouldLoseWork()) return true;
@@ -34,7 +36,10 @@ export function leave(place) {
 
 /** @param {Partial<Address>} place */
 async function askAndLeave(place) {
+  if (isAsking) return;
+  isAsking = true;
   if (await mayLeave()) leave(place);
+  isAsking = false;
 }
 
 onWayOutRefused(askAndLeave);

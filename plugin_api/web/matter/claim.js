@@ -3,10 +3,11 @@
 import { editElements } from "../chart/elements.js";
 import { checked, hasClaim, subject, SUBJECT_KINDS, textOf } from "../search/subject.js";
 import { claimNumberField, subjectFields } from "../search/subject_fields.js";
+import { call } from "../server/api.js";
 import { ask, attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
-import { announce, button, stamp } from "../ui/parts.js";
+import { announce, button, notice, stamp } from "../ui/parts.js";
 import { eraseEntry, startNewMatter } from "./actions.js";
 import { all, same, savedEntry, set } from "./entries.js";
 import { matterName } from "./naming.js";
@@ -45,10 +46,20 @@ export function fixedClaim() {
   ];
 }
 
-async function amend() {
+/** @param {Partial<Subject>} [proposal] What the boxes start with, in place of today's claim. */
+async function amend(proposal = {}) {
   const shown = subject();
+  const patent = shown.source === "patent" && textOf(shown);
   const bases = SUBJECT_KINDS.map((kind) => savedEntry([kind]).revision);
-  let draft = shown;
+  // It stays the same matter, so its date goes along when a patent is replaced by a text, or the other way round.
+  const waiting = { before: shown.before, claim_number: "" };
+  /** @type {Subject} */
+  let draft = { ...shown, waiting, ...proposal };
+  if (patent && !shown.before)
+    waiting.before = await call("text", { id: patent }).then(
+      ({ filed }) => filed ?? "",
+      () => "",
+    );
   /** @param {Partial<Subject>} changes */
   function change(changes) {
     draft = { ...draft, ...changes };
@@ -61,7 +72,8 @@ async function amend() {
       "The searches, marks and findings stay in this matter, and so does the earlier wording. ",
       h("b", "For another client or invention, cancel and click New matter."),
     ),
-    subjectFields(draft, change),
+    subjectFields(draft, change, { autofocus: true }),
+    patent && draft.source === "claim" && notice(`Searches will no longer leave out ${patent} and its family.`),
   ];
   const [title, save] = [`Amend the claim of “${matterName()}”`, "Save the amendment"];
   while ((await ask(title, body, ["Cancel", save], { wide: true, hasTyped })) === save && hasTyped()) {
@@ -74,16 +86,25 @@ async function amend() {
 
 export function earlierWordings() {
   /** @param {EntryOf<"wording">} entry */
-  function row({ key, value: { text, before } }) {
-    const erase = () => eraseEntry(key, "Erase this wording?", "Searches that were run with it stay in the history.");
+  function row({ key, value: { source, text, before } }) {
+    const erase = () =>
+      eraseEntry(
+        key,
+        "Erase this wording?",
+        "Your split of it goes too. Searches that were run with it stay until you delete them in the history.",
+      );
     return h(
       "li",
       { key: key[1] },
       h(
         "div",
         h("details", h("summary.clipped", text || "No claim"), h("p.prose", text)),
-        h("small", `${before ? `Before ${before}` : "No date"} · replaced ${stamp(savedEntry(key))}`),
+        h(
+          "small",
+          `${before ? `Before ${before}` : source === "patent" ? "Its filing date" : "No date"} · replaced ${stamp(savedEntry(key))}`,
+        ),
       ),
+      button("Restore", () => amend({ source, [source]: text, before }), "link"),
       button("Erase", erase, "link"),
     );
   }

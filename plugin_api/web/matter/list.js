@@ -6,7 +6,7 @@ import { asProblem } from "../server/problems.js";
 import { address, linkTo } from "../ui/address.js";
 import { confirmed } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { redraw } from "../ui/drawing.js";
+import { onRedraw, redraw } from "../ui/drawing.js";
 import { button, count, failure, stamp, textField } from "../ui/parts.js";
 import { get } from "./entries.js";
 
@@ -17,6 +17,7 @@ import { get } from "./entries.js";
 // A key for each matter, so that two tabs never rewrite one list.
 const PREFIX = "claimrank.matters.";
 const MOST_SHOWN = 50;
+const FRESH_MS = 30_000;
 
 let words = "";
 /** @type {{matters?: Listed[], error?: Problem}} */
@@ -26,6 +27,7 @@ let answer = {};
  * @type {string | null}
  */
 let asked = null;
+let isDrawn = false;
 
 const knownIds = () =>
   Object.keys(localStorage)
@@ -41,8 +43,11 @@ function keep(matter) {
   }
 }
 
-/** A matter that has members needs no remembering: the server lists it for each of them. */
-export const remember = () => (get("members") ? forget(address.matter) : keep(address.matter));
+/** The server lists a person's matters. The next person at this browser is not to find what they opened. */
+export function remember() {
+  if (get("members")) forget(address.matter);
+  else if (!me.name) keep(address.matter);
+}
 
 /** @param {string | null} matter */
 export function forget(matter) {
@@ -57,7 +62,8 @@ function refresh() {
 
 /** @param {string} sought */
 function listed(sought) {
-  const wanted = JSON.stringify([sought, address.view, get("name"), get("client")]);
+  isDrawn = true;
+  const wanted = JSON.stringify([sought, get("name"), get("client")]);
   if (asked !== wanted) {
     asked = wanted;
     call("matters/list", { words: sought, known: knownIds() }, { background: true })
@@ -128,3 +134,9 @@ export function matterFinder() {
 knownIds().forEach(keep);
 addEventListener("storage", refresh);
 addEventListener("focus", refresh);
+setInterval(() => asked && !document.hidden && refresh(), FRESH_MS);
+// Whenever the list comes into view again, it is asked for anew.
+onRedraw(() => {
+  if (!isDrawn) asked = null;
+  isDrawn = false;
+});

@@ -1,12 +1,12 @@
 // Who can open the matter, and who is signed in.
 
-import { askForKey, forgetKey, hasKey } from "../server/api.js";
+import { askForKey, forgetKey, hasKey, onNewKey } from "../server/api.js";
 import { loadMe, me } from "../server/me.js";
 import { address, linkTo } from "../ui/address.js";
 import { ask, attempt, confirmed } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { reloadPage } from "../ui/leaving.js";
-import { button, select, textField } from "../ui/parts.js";
+import { blank, button, select, textField } from "../ui/parts.js";
 import { offerUndo } from "../ui/undo.js";
 import { mayLeave, leave } from "./actions.js";
 import { get, receiveMatter } from "./entries.js";
@@ -88,9 +88,29 @@ export function membersCard() {
   );
 }
 
+// Someone else's key gets a fresh page, without what the last person typed.
+onNewKey(async () => {
+  const last = me.name;
+  await loadMe();
+  if (!last || last === me.name) return;
+  leave({ matter: address.matter });
+  await new Promise(() => {});
+});
+
 async function signIn() {
   if (await askForKey()) reloadPage();
 }
+
+export const signInView = () =>
+  h(
+    "main.sheet",
+    { key: "locked", tabindex: -1 },
+    blank(
+      "You are not signed in",
+      h("p", "Sign in to go on. With single sign-on, reload the page. What is not saved yet is kept in this tab."),
+      button("Sign in", signIn, "primary"),
+    ),
+  );
 
 async function signOut() {
   if (!(await mayLeave())) return;

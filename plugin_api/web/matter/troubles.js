@@ -125,7 +125,6 @@ async function reconnect() {
 
 /** @param {(change: UnsavedChange) => boolean} [isTold] */
 export function savingTroubles(isTold = () => true) {
-  if (connection.missing) return null;
   const { error } = connection;
   const kept = unsaved.size ? " Your changes are kept in this tab, and will be saved as soon as that is possible." : "";
   const changes = [...unsaved.values()].filter(isTold);

@@ -53,7 +53,7 @@ export function searchForm() {
     { "aria-label": "Search", tabindex: -1, onsubmit, onkeydown },
     h(
       "div.fields",
-      address.matter ? fixedClaim() : subjectFields(subject(), changeDraft, elements),
+      address.matter ? fixedClaim() : subjectFields(subject(), changeDraft, { tools: elements }),
       h(
         "div.with-tool",
         text("Keywords", "query", {

@@ -26,7 +26,7 @@ import {
   totalInWords,
 } from "./running.js";
 import { searchedPatent } from "./searched_patent.js";
-import { hasClaim, textOf } from "./subject.js";
+import { hasClaim, subject, textOf } from "./subject.js";
 
 /** @import { Problem } from "../server/problems.js" */
 
@@ -131,6 +131,14 @@ function notices(request, result) {
       ),
     isForAnotherClaim(request) &&
       notice("These hits are for the claim named below, which differs from the matter's claim as it is now."),
+    !request.before &&
+      result.before &&
+      result.before < subject().before &&
+      /^\d{4}-/.test(subject().before) &&
+      notice(
+        `These hits stop at ${result.before}, and the matter's date is now later.`,
+        button("Search again", () => refine({})),
+      ),
     final &&
       nothing_close &&
       result.hits.length > 0 &&

@@ -9,8 +9,11 @@ import { textOf } from "./subject.js";
 /** @import { FieldOptions } from "../ui/parts.js" */
 /** @import { Subject } from "./subject.js" */
 
-/** @param {Subject} subject @param {(changes: Partial<Subject>) => void} change @param {Child} [tools] */
-export function subjectFields(subject, change, tools) {
+/**
+ * @param {Subject} subject @param {(changes: Partial<Subject>) => void} change
+ * @param {{tools?: Child, autofocus?: boolean}} options
+ */
+export function subjectFields(subject, change, { tools, autofocus = false }) {
   const { source, before, claim_number, waiting, warnings = [] } = subject;
   /** @param {string} label @param {"claim" | "patent" | "before"} name @param {FieldOptions} options */
   const text = (label, name, options) => textField(label, subject[name], (value) => change({ [name]: value }), options);
@@ -31,6 +34,7 @@ export function subjectFields(subject, change, tools) {
       "div.subject-field",
       source === "patent"
         ? text("Patent", "patent", {
+            autofocus,
             placeholder: "US 8,420,883 B2",
             hint: "A patent in the store. Its own family is left out.",
           })
@@ -38,6 +42,7 @@ export function subjectFields(subject, change, tools) {
             text("Claim", "claim", {
               tag: "textarea",
               rows: 7,
+              autofocus,
               placeholder: "Paste a claim, a claim set or an invention disclosure.",
             }),
             warnings.length > 0 &&

@@ -1,6 +1,7 @@
 // Talking to this server. Everything travels in a POST body, so no claim and no matter's id reaches an access log.
 
 import { ask } from "../ui/dialogs.js";
+import { redraw } from "../ui/drawing.js";
 import { failure, textField } from "../ui/parts.js";
 import { Problem, refusal } from "./problems.js";
 
@@ -10,6 +11,21 @@ const KEY = "claimrank.key";
 /** @type {Promise<boolean> | null} */
 let asking = null;
 let declined = false;
+
+/** The server has refused the key, or wants one. Until it takes one, the page shows nothing of any matter. */
+export let isLockedOut = false;
+
+/** @param {boolean} locked */
+function noteLock(locked) {
+  if (locked === isLockedOut) return;
+  isLockedOut = locked;
+  redraw();
+}
+
+/** @type {() => Promise<void>} */
+let keyGiven = async () => {};
+/** @param {typeof keyGiven} listener The calls that wait for a key go on once it has resolved. */
+export const onNewKey = (listener) => (keyGiven = listener);
 
 export const hasKey = () => Boolean(sessionStorage.getItem(KEY));
 export const forgetKey = () => sessionStorage.removeItem(KEY);
@@ -31,6 +47,7 @@ export async function askForKey({ wasWrong = false } = {}) {
   declined = (await ask("Sign in with a key", body, ["Cancel", "Continue"])) !== "Continue";
   if (!declined) sessionStorage.setItem(KEY, key.trim());
   asking = null;
+  if (!declined) await keyGiven();
   return !declined;
 }
 
@@ -45,6 +62,7 @@ export async function send(route, body, { signal, background = false } = {}) {
   const headers = { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) };
   const content = body instanceof Blob ? body : JSON.stringify(body, wellFormed);
   const reply = await fetch(`v1/${route}`, { method: "POST", headers, body: content, signal }).catch(lost);
+  if (key === sessionStorage.getItem(KEY) && reply.status < 500) noteLock(reply.status === 401);
   if (reply.ok) return reply;
   if (reply.status === 401) {
     // The server itself names its scheme. A proxy for single sign-on does not.

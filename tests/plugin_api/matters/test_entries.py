@@ -47,7 +47,9 @@ def test_taking_a_document_out_conflicts_with_unseen_work_on_it(matter, order):
 
 
 def test_each_replaced_claim_or_date_is_kept_until_it_is_erased(matter):
-    matter.set({"claim": "A zirconia valve.", "before": "2020-01-01", "claim_number": "1"})
+    matter.set(
+        {"claim": "A zirconia valve.", "before": "2020-01-01", ("split", "1"): {"elements": ["zirconia"]}}
+    )
     matter.set({"claim": "A steel valve.", "before": "2019-01-01"})
     assert {key[1]: value for key, value in matter.values().items() if key[0] == "wording"} == {
         "1": {"source": "claim", "text": "A zirconia valve.", "before": "2020-01-01"},

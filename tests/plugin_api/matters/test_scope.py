@@ -94,3 +94,21 @@ def test_a_watch_takes_only_a_date_of_the_searchs_own(
     searcher.store.write(list(read_path(EXAMPLES / "next-week.jsonl")))
     (report,) = watch.run(matter, searcher)
     assert (report.problem, "XX2024000116A1" in [hit.id for hit in report.hits]) == (None, reported)
+
+
+def test_the_record_names_an_earlier_date_that_a_search_took_or_builds_on(matter):
+    matter.set({"before": "2017-01-01"})
+    keywords(matter)
+    assert keywords(matter, "S1 OR wax")["filters"] == ["before 2017-01-01"]
+    assert keywords(matter, "S1", any_date=True)["filters"] == ["S1 before 2017-01-01"]
+    assert b"looked only" not in matter.export("html")
+    matter.set({"before": "2020-01-01"})
+    assert b"S1, S2 looked only for art before" in matter.export("html")
+
+
+def test_the_command_searches_the_matters_own_claim_and_warns_of_another(on_examples, matter):
+    matter.set({"claim": "A valve of wax."})
+    command = ("search", "--matter", matter.id, "--no-rerank", "--format", "json")
+    _, result, told = on_examples(*command)
+    assert (json.loads(result)["claim"]["text"], "warning" in told) == ("A valve of wax.", False)
+    assert "not the matter's own claim" in on_examples(*command, "--claim", "A valve of hafnium.")[2]

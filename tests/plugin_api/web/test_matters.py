@@ -190,7 +190,7 @@ def test_an_amendment_is_saved_once_confirmed_and_leaves_the_earlier_wording(tab
     tab.search("S1", claim=CLAIM, before="2 Dec 2019")
     tab.press("Amend this claim")
     tab.get_by_label("Patent number").check()
-    expect(tab.box("Before")).to_have_value("")
+    expect(tab.box("Before")).to_have_value("2019-12-02")
     tab.get_by_label("Claim text").check()
     expect(tab.box("Before")).to_have_value("2019-12-02")
     tab.fill_in(claim=CLAIM.replace("inlet", "outlet"), before="next spring")
@@ -212,6 +212,23 @@ def test_an_amendment_is_saved_once_confirmed_and_leaves_the_earlier_wording(tab
     tab.press("Erase")
     tab.press("Delete for good")
     expect(tab.locator(".wordings")).to_have_count(0)
+
+
+def test_a_patent_that_is_amended_to_a_text_keeps_its_filing_date(tab):
+    tab.get_by_label("Patent number").check()
+    tab.search("S1", patent="XX9000115B2")
+    filed = tab.locator(".as-run .terms span").first.inner_text().split()[-1]
+    tab.press("Amend this claim")
+    tab.get_by_label("Claim text").check()
+    expect(tab.get_by_role("dialog")).to_contain_text("no longer leave out XX9000115B2")
+    tab.box("Claim").fill(CLAIM)
+    tab.press("Save the amendment")
+    expect(tab.locator(".field.fixed")).to_contain_text(filed)
+    tab.view("Matter")
+    tab.press("Restore")
+    tab.press("Save the amendment")
+    tab.view("Search")
+    expect(tab.fixed_claim()).to_have_text("XX9000115B2")
 
 
 def test_a_matter_is_renamed_saved_deleted_and_opened_again(tab, open_tab, matters_folder):

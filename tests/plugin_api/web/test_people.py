@@ -81,3 +81,43 @@ def test_a_matter_opens_by_its_link_until_a_person_takes_it(open_tab, serve, exa
     shared.press("Sign in")
     shared.sign_in(key)
     expect(shared.locator(".matter-name b")).to_have_text("Old job")
+
+
+def test_a_withdrawn_key_hides_the_matter_and_its_unsaved_work_waits_for_the_same_person(
+    open_tab, examples_url
+):
+    key, bens = people.add("ann"), people.add("ben")
+    tab = open_tab(f"{examples_url}/#matter={entries.start({'name': 'Cold plate'}, 'ann')}&view=matter")
+    tab.sign_in(key)
+    tab.box("Private notes").wait_for()
+
+    def type_with_a_withdrawn_key(notes):
+        tab.route("**/v1/**", lambda route: route.abort())
+        tab.box("Private notes").fill(notes)
+        new = people.replace_key("ann")
+        tab.unroute("**/v1/**")
+        tab.catch_up()
+        tab.box("API key").wait_for()
+        assert ("Cold plate" in tab.content(), tab.box("Private notes").count()) == (False, 0)
+        return new
+
+    tab.sign_in(type_with_a_withdrawn_key("Typed by Ann"))
+    tab.await_saved()
+    expect(tab.box("Private notes")).to_have_value("Typed by Ann")
+    type_with_a_withdrawn_key("Not for Ben")
+    tab.sign_in(bens)
+    expect(tab.locator(".me span")).to_have_text("ben")
+    expect(tab.locator("main")).to_contain_text("you are not one")
+    assert "Not for Ben" not in tab.content() + tab.stored_in_browser()
+
+
+def test_the_list_is_fresh_whenever_it_comes_into_view(open_tab, examples_url):
+    tab = open_tab(f"{examples_url}/#view=matter")
+    key = people.add("ann")
+    tab.reload()
+    tab.sign_in(key)
+    expect(tab.locator("main")).to_contain_text("no matters yet")
+    tab.view("History")
+    entries.start({"name": "Cold plate"}, "ann")
+    tab.view("Matter")
+    expect(tab.locator(".matters")).to_contain_text("Cold plate", timeout=20_000)
