@@ -34,9 +34,9 @@ HEADING = re.compile(
 )
 """Words that announce claims."""
 
-_HEADING_LINE = re.compile(
-    r"^\W{0,4}(?:(?:patent |amended |listing of (?:the )?|in the )?claims(?: ?\(\d+\))?|(?:we|i) claim"
-    r"|(?:what|that which|the invention) (?:is )?claimed is)\W{0,4}\n\s*+"
+HEADING_LINE = re.compile(
+    r"^\W{0,4}(?:\d\.? )?(?:(?:patent |amended |listing of (?:the )?|in the )?claims(?: ?\(\d+\))?"
+    r"|(?:we|i) claim|(?:what|that which|the invention) (?:is )?claimed is)\W{0,4}\n\s*+"
     r"(?=\W?(?:claims? ?)?\d|(?-i:(?:I\. )?An? ))",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -76,7 +76,7 @@ def without_cancelled(claims: list[str]) -> list[str]:
 
 def split_claims(text: str) -> list[str]:
     """The claims in a text, without the heading above them."""
-    if (heading := _HEADING_LINE.search(text)) and not _LABEL.match(text.lstrip()):
+    if (heading := HEADING_LINE.search(text)) and not _LABEL.match(text.lstrip()):
         text = text[heading.end() :]
     starts = [*_starts(text), len(text)]
     claims = [text[start:end].strip(" \t\r\n|") for start, end in pairwise(starts)]
