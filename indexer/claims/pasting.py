@@ -42,7 +42,7 @@ _RANGE = re.compile(r"\b(\d{1,4})(?:\.? ?(?:[-–—−]|to|through) ?(\d{1,4}))
 
 
 def pasted_claims(text: str) -> list[str]:
-    """None if the text is an invention disclosure."""
+    """Empty if the text is an invention disclosure."""
     text = without_layout(text)
     if own_list(text):
         return []
