@@ -25,14 +25,14 @@ def claim_fields(matter: str) -> dict[str, object]:
 
 
 def other_claim_warnings(request: SearchRequest, matter: str) -> list[str]:
-    """Another wording may be meant, and so is searched. A disclosure's edited features count as its own."""
+    """Another wording may be meant, and so is searched. The page adds features below a disclosure's text."""
     with database.reading(matter) as entries:
-        subject, splits = subject_of(entries)[1], entries.of_kind("split").values()
+        subject = subject_of(entries)[1]
     if request.patent:
         is_own = without_kind(canonical_id(request.patent)) == without_kind(canonical_id(subject))
     else:
-        own = [subject, *(" ".join(split["elements"]) for split in splits)]
-        is_own = not request.claim or words(request.claim) in map(words, own)
+        own = words(subject)
+        is_own = not request.claim or words(request.claim)[: len(own)] == own
     if is_own or not subject:
         return []
     return [_OTHER_CLAIM]

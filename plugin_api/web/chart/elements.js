@@ -1,11 +1,12 @@
 // Editing how the claims, or a disclosure, are split into elements. Each claim keeps a split of its own.
 
 import { get, savedEntry, set } from "../matter/entries.js";
-import { ensureMatter } from "../matter/naming.js";
+import { ensureMatter, matterName } from "../matter/naming.js";
+import { undoable } from "../matter/undoing.js";
 import { ask, attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
-import { textField } from "../ui/parts.js";
+import { count, notice, textField } from "../ui/parts.js";
 import { matterChart } from "./building.js";
 import { omittedList } from "./omitted.js";
 
@@ -15,6 +16,9 @@ const lines = (text) =>
     .split("\n")
     .map((line) => line.trim())
     .filter(Boolean);
+
+/** @param {string} text */
+const flat = (text) => text.replaceAll(/\s+/g, " ");
 
 export async function editElements() {
   const state = (await ensureMatter()) && (await attempt("The claim cannot be split", matterChart));
@@ -31,7 +35,10 @@ export async function editElements() {
     textField(
       chart.disclosure ? "Features" : `Elements of claim ${draft.claim}`,
       draft.text,
-      (text) => (draft.text = text),
+      (text) => {
+        draft.text = text;
+        redraw();
+      },
       {
         tag: "textarea.prose",
         rows: 3,
@@ -54,14 +61,20 @@ export async function editElements() {
   };
   const hasTyped = () => drafts.some(({ text, original }) => text !== original);
   const title = chart.disclosure ? "Features of the disclosure" : "Split the claim";
-  const body = () => [h("p.hint", advice), drafts.map(box), omitted()];
-  if ((await ask(title, body, ["Cancel", use], { wide: true, hasTyped })) !== use) return;
-  for (const { claim, key, text, original, base } of drafts) {
-    const elements = lines(text);
-    // With no text of the claim, the server notes today's.
-    if (text !== original || changed_splits.includes(claim))
-      set(key, elements.length ? { elements, claim: "" } : null, base);
+  const own = flat([...chart.claims, ...chart.elements].map(({ text }) => text).join(" "));
+  function newWords() {
+    const added = drafts.flatMap(({ text }) => lines(text)).filter((line) => !own.includes(flat(line))).length;
+    const fate = `The report of “${matterName()}” will print what you save here.`;
+    return added > 0 && notice(`Not in the matter's own text: ${count(added, "line")}. ${fate}`);
   }
+  const body = () => [h("p.hint", advice), drafts.map(box), newWords(), omitted()];
+  if ((await ask(title, body, ["Cancel", use], { wide: true, hasTyped })) !== use) return;
+  const edited = drafts.filter(({ claim, text, original }) => text !== original || changed_splits.includes(claim));
+  if (!edited.length) return;
+  undoable(`The chart has your ${chart.disclosure ? "features" : "split"}.`, () => {
+    // With no text of the claim, the server notes today's.
+    for (const { key, text, base } of edited) set(key, text.trim() ? { elements: lines(text), claim: "" } : null, base);
+  });
 }
 
 /**

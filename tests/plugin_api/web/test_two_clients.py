@@ -99,6 +99,12 @@ def paste_as_amendment(tab):
     type_into(tab, tab.box("Before"), "2023-03-03")
 
 
+def paste_as_elements(tab):
+    tab.press("Edit elements")
+    paste(tab, tab.box("Elements of claim 1"), claim(B))
+    expect(tab.get_by_role("dialog")).to_contain_text("Not in the matter's own text")
+
+
 def type_as_name(tab):
     tab.view("Matter")
     tab.press("Rename")
@@ -134,7 +140,7 @@ def cancel_offline(tab):
 def test_whatever_is_typed_in_one_matter_and_not_confirmed_stays_out_of_it(in_a):
     tab, address = in_a, in_a.url
     slips, ways_out = (
-        (paste_on_the_claim, paste_as_amendment, type_as_name),
+        (paste_on_the_claim, paste_as_amendment, paste_as_elements, type_as_name),
         (cancel, escape, reload, cancel_offline),
     )
     for slip, way_out in itertools.product(slips, ways_out):
