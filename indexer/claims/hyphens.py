@@ -18,7 +18,7 @@ def with_whole_words(text: str) -> str:
     compounds = set(re.findall(r"\b(\w++)-(?=(\w+))", rest))
 
     def is_word(word: str) -> bool:
-        return word in words or word in _dictionary()
+        return word in words or word in dictionary()
 
     # Most word processors part no word unless they are told to.
     parts_words = any(is_word(head + tail) and not is_word(tail) for head, tail in breaks)
@@ -48,7 +48,7 @@ def with_whole_words(text: str) -> str:
 
 
 @cache
-def _dictionary() -> Container[str]:
+def dictionary() -> Container[str]:
     from spellchecker import SpellChecker  # Loading it takes a third of a second.
 
     return SpellChecker().word_frequency.dictionary

@@ -19,8 +19,8 @@ def raised(text: str, before: str) -> str:
         return "™"
     if not text or _AS_IT_IS.fullmatch(text):
         return text
-    # Keyword search reads a raised figure as a plain one: 10³ would be 103, and kettles¹² no longer kettles.
-    if not text.strip(_FIGURES) and not re.search(r"(?:\d|[a-z]{4})$", before[-4:]):
+    # Keyword search reads a raised figure as a plain one: 10³ would be 103, and PVDF¹² no longer PVDF.
+    if not text.strip(_FIGURES) and not re.search(r"(?:\d|[^\W\d]{3})$", before[-3:]):
         return text.translate(_RAISED)
     return f"^{_grouped(re.sub('[–‑]', '-', text))}{GAP}"
 

@@ -83,6 +83,7 @@ def _printed(patent: PrintedPatent, stem: str) -> tuple[dict[str, object], list[
         warnings.append(
             f"could not read this patent's {', '.join(unread)}. The office's file would give them"
         )
+    fields["also_published"] = patent.also_published
     if patent.priority == patent.filed:
         fields.pop("priority", None)
     if patent.id and parse_id(stem) and without_kind(stem) != without_kind(patent.id):
@@ -97,7 +98,8 @@ def _front(text: str) -> tuple[dict[str, object], str]:
     while (found := _HEADER.match(text, end)) and (key := _FIELDS[found[1].lower()]) not in fields:
         fields[key], end = found[2], found.end()
     text = text[end:].strip()
-    first_line = text[:1000].replace(PICTURE, "").lstrip()[:200].partition("\n")[0]
+    lines = text[:1000].replace(PICTURE, "").split("\n")
+    first_line = next((line for line in lines if any(map(str.isalpha, line))), "").lstrip()[:200]
     return {"title": " ".join(first_line.split()).lstrip("# ")} | fields, text
 
 

@@ -12,7 +12,7 @@ _CLAIM_NUMBER = re.compile(r"^(?:Claim )?(\d{1,3})[.):]\s+[A-Z(]", re.MULTILINE)
 
 
 def pdf_as_claim_file(data: bytes, check: Callable[[], None] = lambda: None) -> tuple[str, list[str]]:
-    """The text, with each cell on a line of its own, and warnings. Of a printed patent it is the claims."""
+    """The text, and warnings. Of a printed patent it is the claims."""
     pdf = read_pdf(data, check=check)
     text, warnings = "\n".join(pdf.pages), []
     if patent := pdf.patent:
@@ -31,7 +31,14 @@ def pdf_as_claim_file(data: bytes, check: Callable[[], None] = lambda: None) -> 
         warnings.append("its text comes from OCR, so check the claim's words and figures against the page")
     if pdf.left_out:
         warnings.append(f"left out as a header or footer: {'; '.join(pdf.left_out[:4]).replace(CELL, ' ')}")
-    return re.sub(f"[\n{CELL}]+", "\n", text).strip(), warnings
+    return "\n".join(map(_with_cells, filter(None, text.split("\n")))).strip(), warnings
+
+
+def _with_cells(row: str) -> str:
+    """A form's label gets a line of its own. A figure does not, or it would pass for a page number."""
+    cells = row.split(CELL)
+    has_figure = any(not re.search(r"[^\W\d]", cell) for cell in cells[1:])
+    return (" | " if has_figure else "\n").join(cells)
 
 
 def _breaks_the_claims(pdf: PdfText, picture: int) -> bool:

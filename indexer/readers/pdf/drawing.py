@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing
@@ -14,7 +15,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from indexer.errors import ReadError
-from indexer.readers import limits
+from indexer.readers import limits, notation
 from indexer.readers.pdf.page import Box, Text
 from indexer.readers.wordml.symbols import shown
 
@@ -25,6 +26,8 @@ _PLAIN = str.maketrans(
     | dict(zip("ﬀﬁﬂﬃﬄ", ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
 )
 _WORD = re.compile(r"\S+")
+_LETTER = re.compile("[\ud800-\udbff]?.")  # PDFium counts a letter of mathematics as two.
+_LATER_FIGURE = re.compile(r"(?<=.)[0-9]")
 _SYMBOL_FONT = re.compile(rb"(?:\w{6}\+)?(?:(?:Open)?Symbol(?:MT)?|StandardSym\w+)(?:[,-]\w+)?")
 _THICKEST_RULE = 2.5
 _SMALLEST_PICTURE = 8  # A smaller one is a bullet or a tick.
@@ -47,6 +50,8 @@ class Drawing:
     letters: list[Letters] = field(default_factory=list)
     sideways: list[str] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
+    rules: list[Box] = field(default_factory=list)
+    """Thin lines that run across."""
     covered: bool = False
     """Images cover most of it."""
     is_ocr: bool = False
@@ -115,7 +120,6 @@ class _PageReader:
         left, top, right, bottom = self._upright(*page.get_bbox())
         self._corner = (left, top)
         self.drawing = Drawing(right - left, bottom - top)
-        self._rules: list[Box] = []
         self._crossed = defaultdict[Box, list[Text]](list)
         self._read_shapes(page)
         for turn, group in groupby(runs, lambda run: run[2].turn):
@@ -186,12 +190,18 @@ class _PageReader:
 
     def _read_run(self, start: int, end: int, style: _Style) -> None:
         baseline = self._upright(*style.origin, *style.origin).top
-        strikes = [r for r in self._rules if 0.12 < (baseline - (r.top + r.bottom) / 2) / style.size < 0.5]
+        rules = self.drawing.rules
+        strikes = [r for r in rules if 0.12 < (baseline - (r.top + r.bottom) / 2) / style.size < 0.5]
         furniture = not 0.15 < baseline / self.drawing.height < 0.85 and self._is_artifact(start)
         for word in _WORD.finditer(self._text, start, end):
             # A rule may end within a word, so there each letter is taken by itself.
-            for first, stop in pairwise(range(word.start(), word.end() + 1) if strikes else word.span()):
-                box, text = self._box(first, stop - 1), self._text[first:stop]
+            spans = (
+                [one.span() for one in _LETTER.finditer(self._text, *word.span())]
+                if strikes
+                else [word.span()]
+            )
+            for first, stop in spans:
+                box, text = self._box(first, stop - 1), self._with_raised_glyphs(first, stop, style)
                 if style.symbols or not (text.isascii() and text.isprintable()):
                     text = _readable(text, style.symbols)
                 place = Text(text, box.left, box.right, baseline, style.size, furniture)
@@ -199,6 +209,23 @@ class _PageReader:
                 for rule in strikes:
                     if rule.left < (box.left + box.right) / 2 < rule.right:
                         self._crossed[rule].append(place)
+
+    def _with_raised_glyphs(self, first: int, stop: int, style: _Style) -> str:
+        """A font may have raised figures that are named as plain ones. Only the place of their ink tells."""
+        text = self._text[first:stop]
+        if self._turn or self.drawing.is_ocr or not _LATER_FIGURE.search(text):
+            return text
+        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+
+        def is_raised(index: int) -> bool:
+            raw.FPDFText_GetCharBox(self._handle, first + index, left, right, bottom, top)
+            return bottom.value - style.origin[1] > 0.25 * style.size
+
+        raised = [found.start() for found in _LATER_FIGURE.finditer(text) if is_raised(found.start())]
+        if not raised:
+            return text
+        start, end = len(text[: raised[0]].rstrip("−-")) or raised[0], raised[-1] + 1
+        return notation.joined(text[:start] + notation.raised(text[start:end], text[:start]) + text[end:])
 
     def _erase_struck(self) -> None:
         """A rule that runs on beyond the letters is a line of a form or table, and strikes nothing."""
@@ -224,7 +251,7 @@ class _PageReader:
             if kind == raw.FPDF_PAGEOBJ_IMAGE:
                 area += width * height
             if kind == raw.FPDF_PAGEOBJ_PATH and height <= _THICKEST_RULE:
-                self._rules.append(box)
+                drawing.rules.append(box)
             elif min(width, height) >= _SMALLEST_PICTURE and (
                 kind == raw.FPDF_PAGEOBJ_IMAGE or _slants(shape)
             ):
@@ -245,6 +272,7 @@ class _PageReader:
 
 def _readable(text: str, symbols: str) -> str:
     text = text.translate(_PLAIN).encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    text = re.sub("[\U0001d400-\U0001d7ff]+", lambda italic: unicodedata.normalize("NFKC", italic[0]), text)
     # A file may name a symbol by its meaning, by the letter whose place it has, or by a private code.
     return re.sub("[A-Za-z\uf020-\uf0ff]+", lambda codes: shown(codes[0], symbols), text)
 

@@ -12,6 +12,7 @@ from contextlib import suppress
 from datetime import date
 from itertools import takewhile
 
+from indexer.claims.hyphens import with_whole_words
 from indexer.readers.pdf.page import Page, Text
 from indexer.records.numbers import parse_id
 
@@ -29,6 +30,9 @@ _PRINTED = re.compile(
     rf"|20\d\d ?/ ?\d{{7}})(?!\d) ?{_KIND}"
 )
 _UNDER_BARCODE = re.compile(rf"US ?(?P<digits>20\d{{9}}|0\d{{8}}|0*(?:RE|D|PP)\d{{5,7}}) ?{_KIND}")
+_PRIOR_PUBLICATION = re.compile(
+    r"Prior\s*Publication\s*Data\s+US ?(?P<year>20\d\d) ?/ ?(?P<serial>\d{7}) ?A ?[1lI]\s+(?P<date>.{10,18})"
+)
 _EARLIER_FILINGS = re.compile(r"Priority\s*Data|Application\s*Data|[(\[](?:30|6[023])[)\]]")
 _AFTER_THE_FILINGS = re.compile(r"Int\W{0,3}C[lLI1]|^\W?51\W|Publication\s*Class|ABSTRACT", re.MULTILINE)
 _ABSTRACT = re.compile(r"ABSTRACT\W*$|^\W?57\W\s+[A-Z]+\S*$")
@@ -52,7 +56,7 @@ def is_other_front_page(text: str) -> bool:
     """That of another office, or of a US patent too old or too blurred to show its codes."""
     if re.search(r"(?im)^\W*\w{0,3}\W*United States Patent(?: Office)?\W*\w{0,3}\W*$", text[:300]):
         return True
-    return len(set(re.findall(r"\((?:1[0-29]|2[12]|4[35]|5[147]|7[1-4])\)", text))) >= 7 and "(54)" in text
+    return len(set(re.findall(r"\((?:1[0-29]|2[12]|4[35]|5[147]|7[1-4])\)", text))) >= 5 and "(54)" in text
 
 
 def number(front: Page, heads: list[str], named: str) -> str | None:
@@ -119,6 +123,16 @@ def filed_and_priority(front: Page, before: date | None) -> tuple[date | None, d
     return filed, min(days) if is_whole else None
 
 
+def prior_publication(front: Page, filed: date | None, granted: date | None) -> list[dict[str, object]]:
+    """The application under (65) may be art where the grant is too late. Its date is checked as any other."""
+    found = _PRIOR_PUBLICATION.search(" ".join(line.text for line in front.lines))
+    days = _dates(found["date"]) if found else []
+    if not (found and days and (filed or date.min) < days[0] < (granted or date.max)):
+        return []
+    is_possible = days[0].weekday() == 3 and days[0].year == int(found["year"])
+    return [{"id": f"US{found['year']}{found['serial']}A1", "date": days[0]}] if is_possible else []
+
+
 def _dates(text: str) -> list[date]:
     days = []
     for month, day, year in _DATE.findall(text):
@@ -149,7 +163,8 @@ def title(front: Page) -> str:
         found = capitals(reversed(lines[:people]))[::-1]
     else:
         found = capitals([lines[start], *takewhile(lambda line: not _CODE.match(line), lines[start + 1 :])])
-    return re.sub(r"^(?:\S?\w\w[)\]]|\W?54)\s+", "", " ".join(found)).replace("- ", "-")
+    joined = with_whole_words("\n".join(found)).replace("-\n", "-")
+    return re.sub(r"^(?:\S?\w\w[)\]]|\W?54)\s+", "", " ".join(joined.split()))
 
 
 def capitals(lines: Iterable[str]) -> list[str]:

@@ -9,6 +9,7 @@ from indexer.readers.pdf.page import Page, Text, rows_of
 
 _EDGE = 0.15  # the share of a page's height in which they are looked for
 _MARGIN = 54  # Word's header lies within three quarters of an inch, and hardly any body text does.
+_INCH = 72
 _MOST_ROWS = 4
 _PAGE_NUMBER = re.compile(
     r"[-–—\s]*(?:(?:page|seite|p\.) ?)?\d{1,4}(?: ?(?:/|of|von|de) ?\d{1,4})?[-–—\s]*", re.I
@@ -87,7 +88,9 @@ def _running_rows(edge: _Edge, repeats: Counter[_Pattern], needed: int, pitch: f
             break
         # The text itself may open a page with a bare value, or with the same words as another page.
         is_centred_number = is_number and (line.left > edge.page.width / 3 or not text.isdecimal())
-        if line.furniture or is_centred_number or edge.is_apart(index + 1, 1.3 * pitch):
+        # In double spacing, a header stands no further from the text than its lines do from each other.
+        in_margin = recurs and edge.depths[index] < _INCH and edge.is_apart(index + 1, 1.8 * line.size)
+        if line.furniture or is_centred_number or in_margin or edge.is_apart(index + 1, 1.3 * pitch):
             count = index + 1
     return count
 

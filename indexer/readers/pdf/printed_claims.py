@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from itertools import zip_longest
 
+from indexer.claims.misreadings import without_misreadings
+
 _HEADING = re.compile(
     r"(?:\bclaimed\s*is\W?|^(?:We|I|Applicants?)\s*claims?\W?|^CLAIMS?\W?"
     r"|\b(?:[wW]hat|[iI]nvention|[iI]t|following)\b[^\n]{0,40}claim(?:ed)?\b[^\n]{0,80}[:;])\s*\n\s*",
@@ -67,7 +69,8 @@ def with_mended_numbers(claims: str) -> str:
         return str(*meant) if len(meant) == 1 and not reference[0].isdecimal() else reference[0]
 
     claims = re.sub(r"\b(of|to|in)claim\b", r"\1 claim", "".join(parts) + claims[end:])
-    return _REFERENCE.sub(mend, _CANCELLED.sub(r"\1 (canceled)", claims))
+    claims = without_misreadings(_CANCELLED.sub(r"\1 (canceled)", claims))
+    return _REFERENCE.sub(mend, claims)
 
 
 def _looks_like(read: str, number: int) -> bool:

@@ -16,7 +16,7 @@ _SHEET = re.compile(r"Sheet ?(\d{1,3}) ?o[ft] ?(\d{1,3})\b")
 _ONLY_ON_A_SHEET = re.compile(r"Sheet ?\S{1,3} ?o[ft]|U\W{0,2}S\W{0,2}Patent\b|Application ?Publication")
 _REFERENCES = re.compile(r"References\s*Cited|PATENT\s*DOCUMENTS|PUBLICATIONS|Application\s*Data|cited by")
 # Five stars and stray line numbers, as OCR reads them.
-_END_MARK = re.compile(r"(?<=\.)\n(?:[^\s.]{1,3}(?:\s|\Z)){1,12}\Z")
+_END_MARK = re.compile(r"(?<=\.)\n(?:[^\s.]{1,3}(?:\s|\Z)){1,40}\Z")
 
 
 def read_patent(pages: list[Page], front: Page, named: str) -> tuple[PrintedPatent, list[str]]:
@@ -27,6 +27,7 @@ def read_patent(pages: list[Page], front: Page, named: str) -> tuple[PrintedPate
     id = front_page.number(front, heads, named)
     published = front_page.published(front, heads, id)
     filed, priority = front_page.filed_and_priority(front, published)
+    earlier = front_page.prior_publication(front, filed, published)
     title, abstract = front_page.title(front), front_page.abstract(front)
     count = front_page.claim_count(" ".join(line.text for line in front.lines))
     # The list of references may go on for pages. Like the sheets, it is no part of the description.
@@ -40,7 +41,7 @@ def read_patent(pages: list[Page], front: Page, named: str) -> tuple[PrintedPate
     if abstract:
         front.lines, front.sideways = abstract, []
     texts = texts_of(pages)
-    patent = PrintedPatent(id, title, "", published, filed, priority, sheets)
+    patent = PrintedPatent(id, title, "", published, filed, priority, sheets, earlier)
     if abstract:
         patent.abstract, texts[front.number - 1] = " ".join(texts[front.number - 1].split()), ""
     end = next((i for i, text in enumerate(texts) if front_page.is_certificate(text[:400])), len(texts))
@@ -117,4 +118,6 @@ def _take_claims(patent: PrintedPatent, text: str, count: int | None) -> str:
     read = len(split_claims(patent.claims))
     if count and count != read:
         patent.warnings.append(f"the front page counts {count} claims, but {read} were read")
+    elif not count and not patent.claims.endswith((".", ")")):
+        patent.warnings.append("its last claim breaks off, so pages may be missing at its end")
     return text[:end] + _PAGE_END * text.count(_PAGE_END, end)

@@ -18,6 +18,8 @@ class PrintedPatent:
     priority: date | None
     sheets: list[int]
     """The numbers of the pages that are drawing sheets."""
+    also_published: list[dict[str, object]] = field(default_factory=list)
+    """A grant's earlier publication as an application, with its `id` and `date`."""
     claims: str = ""
     claim_pages: tuple[int, int] = (0, 0)
     """The first and the last."""

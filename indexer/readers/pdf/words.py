@@ -1,9 +1,10 @@
 """From letters to rows of words, in the order in which the file draws them."""
 
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from indexer.readers import notation
 from indexer.readers.pdf.drawing import Drawing, Letters
+from indexer.readers.pdf.fractions import with_fractions
 from indexer.readers.pdf.page import Box, Text, joined
 from indexer.records.pictures import PICTURE
 
@@ -13,16 +14,53 @@ _MOST_PICTURES = 200  # Beyond these, a page is one drawing.
 
 
 def rows_of_words(drawing: Drawing) -> list[list[Text]]:
+    if drawing.is_ocr:
+        return list(map(_scanned_words, _rows(drawing.letters)))
+    letters = with_fractions(drawing.letters, drawing.rules, _text_of)
+    words = list(map(_set_row, _interleaved(_rows(letters))))
+    for picture in _apart(drawing.pictures):
+        _mark(picture, words)
+    return words
+
+
+def _rows(drawn: list[Letters]) -> list[list[Letters]]:
     rows: list[list[Letters]] = []
-    for letters in drawing.letters:
+    for letters in drawn:
         if rows and _continues(rows[-1][-1].place, letters.place):
             rows[-1].append(letters)
         else:
             rows.append([letters])
-    words = [_scanned_words(row) if drawing.is_ocr else _set_words(row) for row in rows]
-    for picture in _apart(drawing.pictures):
-        _mark(picture, words)
-    return words
+    return rows
+
+
+def _interleaved(rows: list[list[Letters]]) -> list[list[Letters]]:
+    """Signs from another font, such as a form's boxes, may be drawn before the words between them."""
+    merged: list[list[Letters]] = []
+    for row in rows:
+        first = row[0].place
+        above = [letters.place for letters in merged[-1]] if merged else [first]
+        is_within = above[0].left < first.left < above[-1].left and above[0].baseline == first.baseline
+        if is_within and not any(
+            place.left < (first.left + first.right) / 2 < place.right for place in above
+        ):
+            merged[-1] = sorted(merged[-1] + row, key=lambda letters: letters.place.left)
+        else:
+            merged.append(row)
+    return merged
+
+
+def _text_of(letters: list[Letters]) -> str:
+    return " ".join(word.text for word in _set_words(letters))
+
+
+def _set_row(row: list[Letters]) -> list[Text]:
+    """Each cell of a table has a baseline of its own."""
+    cells = [[row[0]]]
+    for before, letters in pairwise(row):
+        if letters.place.left - before.place.right > before.place.size:
+            cells.append([])
+        cells[-1].append(letters)
+    return [word for cell in cells for word in _set_words(cell)]
 
 
 def _continues(before: Text, after: Text) -> bool:
@@ -65,7 +103,7 @@ def _set_words(row: list[Letters]) -> list[Text]:
 
 
 def _word(parts: list[Text], base: Text) -> Text:
-    if len(parts) == 1 and parts[0].baseline == base.baseline:
+    if len(parts) == 1 and parts[0].baseline == base.baseline and notation.GAP not in parts[0].text:
         return parts[0]
     text = ""
     for height, same in groupby(parts, lambda part: _height(part, base)):

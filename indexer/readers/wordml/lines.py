@@ -40,6 +40,8 @@ class Line:
         """`labels` has the list number at each bookmark."""
         baseline = min((s.look.height for s in self.stretches if s.text.strip()), key=abs, default=0)
         parts = [f"{self.label} "]
+        if not self.has_deletions:  # In an amendment, an underline marks what is new.
+            _read_underlined_signs(self.stretches)
         for script, group in groupby(self.stretches, lambda stretch: _script(stretch.look, baseline)):
             text = "".join(_renumbered(stretch, labels) for stretch in group)
             core = text.strip().rstrip(".,;")
@@ -70,6 +72,15 @@ def as_row(lines: list[Line], cells: int) -> list[Line]:
     for line in others:
         first.stretches += [Stretch(" | "), *line.stretches]
     return [first]
+
+
+def _read_underlined_signs(stretches: list[Stretch]) -> None:
+    """People underline +, < and > to get the signs that their keyboard lacks."""
+    for underlined, group in groupby(stretches, lambda stretch: stretch.look.underlined):
+        alike = list(group)
+        if underlined and "".join(stretch.text for stretch in alike).strip() in ("+", "<", ">"):
+            for stretch in alike:
+                stretch.text = stretch.text.translate(str.maketrans("+<>", "±≤≥"))
 
 
 def _script(look: Look, baseline: float) -> str:

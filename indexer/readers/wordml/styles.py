@@ -15,6 +15,7 @@ class Look(NamedTuple):
     struck: bool = False
     double_struck: bool = False
     hidden: bool = False
+    underlined: bool = False
     script: str = "baseline"
     """Or superscript, or subscript."""
     height: float = 0
@@ -74,6 +75,8 @@ def _settings(properties: Element | None) -> dict[str, Any]:
     for setting in () if properties is None else properties:
         if (tag := setting.tag) in _SWITCHES:
             settings[_SWITCHES[tag]] = is_on(setting)
+        elif tag == f"{W}u":
+            settings["underlined"] = setting.get(f"{W}val") != "none"
         elif tag == f"{W}vertAlign":
             settings["script"] = setting.get(f"{W}val")
         elif tag == f"{W}position":

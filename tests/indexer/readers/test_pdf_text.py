@@ -2,6 +2,7 @@
 
 import pytest
 
+from indexer.claims.pasting import pasted_claims
 from indexer.errors import InputError
 from indexer.readers.documents.pdf import read_pdf
 from indexer.records.pictures import PICTURE
@@ -176,3 +177,45 @@ def test_picture_page_within_the_claims_is_refused(before, after):
 def test_too_many_pages_are_refused():
     with pytest.raises(InputError, match="limit of 10,000 pages"):
         claim_text(drawn(*[[]] * 10_001), "a.pdf")
+
+
+def test_figures_of_a_table_stay_in_a_claim():
+    rows = [("resin", "60"), ("filler", "25"), ("pigment", "3")]
+    table = [
+        at(x, 112 + 12 * n, cell)
+        for n, row in enumerate(rows)
+        for x, cell in zip((70, 200), row, strict=True)
+    ]
+    read = claim_text(drawn([at(70, 100, "1. A paste comprising:"), *table]), "a.pdf").text
+    assert pasted_claims(read) == ["1. A paste comprising:\nresin | 60\nfiller | 25\npigment | 3"]
+
+
+def test_cell_that_is_set_a_little_lower_is_no_index():
+    assert text([at(70, 100, "Dropout voltage"), at(300, 101.5, "250")]) == "Dropout voltage 250"
+
+
+def test_header_above_double_spaced_claims_is_left_out():
+    header = column(70, 47, ["Roe LLP", "Second draft"], pitch=14)
+    assert text(*([*header, *column(70, 88, lines, pitch=27)] for lines in (LEFT, RIGHT))) == " ".join(
+        LEFT + RIGHT
+    )
+
+
+def test_fraction_keeps_its_bar_and_an_underline_is_none():
+    fraction = [at(70, 100, "wherein 0.5 <"), at(152, 94, "a+b"), rule(151, 171, 97), at(158, 107, "c")]
+    underlined = [at(70, 140, "of"), at(88, 140, "tin"), rule(88, 106, 141), at(70, 152, "or lead")]
+    assert text([*fraction, at(175, 100, "< 2"), *underlined]) == "wherein 0.5 < (a+b)/c < 2 of tin or lead"
+
+
+def test_fonts_own_raised_figure_is_a_power():
+    font = "/Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 7 0 R"
+    font += "/Encoding<</Differences[51/threesuperior]>>"
+    named_as_plain = ["1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfchar <33> <0033> endbfchar"]
+    page = [at(70, 100, "at 103 or 104 Pa")]
+    assert (
+        text(page, named_as_plain, page_entries=f"/Resources<</Font<</F<<{font}>>>>>>") == "at 10^3 or 104 Pa"
+    )
+
+
+def test_boxes_that_are_drawn_first_stand_before_their_words():
+    assert text([at(70, 100, "_"), at(106, 100, "x"), at(82, 100, "Yes"), at(118, 100, "No")]) == "_ Yes x No"

@@ -160,3 +160,16 @@ def test_given_date_is_refused_before_anything_is_stored(load, command, tmp_path
         (tmp_path / name).write_bytes(jsonl({"id": "c", "title": "C"}) if "json" in name else pdf([name]))
     done = command("index", *files, "--date", day)
     assert (done.status, cause in done.err, load()) == (2, True, [])
+
+
+@pytest.mark.parametrize(("day", "earlier"), [("Jul. 12", [date(2012, 7, 12)]), ("Jul. 17", [])])
+def test_grants_earlier_publication_is_read_if_its_date_is_a_thursday(day, earlier):
+    lines = ["(65) Prior Publication Data", f"US 2012/0170001 Al {day}, 2012"]
+    published = read(printed_patent(after_filing=lines)).patent.also_published
+    assert [(one.id, one.date) for one in published] == [("US20120170001A1", day) for day in earlier]
+
+
+def test_claims_that_break_off_warn_where_the_front_page_does_not_count_them():
+    cut = ["What is claimed is:", CLAIMS[0], "2. The kettle according to clauu 1, with a"]
+    entry = read(printed_patent(claims=cut, count="Fig. 1"))
+    assert ("to claim 1" in entry.patent.claims[1], "breaks off" in entry.warnings[0]) == (True, True)

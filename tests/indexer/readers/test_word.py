@@ -217,3 +217,19 @@ def test_strict_form_of_the_format_is_read():
         b"schemas.openxmlformats.org/wordprocessingml/2006", b"purl.oclc.org/ooxml/wordprocessingml"
     )
     assert read_word(BytesIO(zipped({"word/document.xml": body}))) == ["A pot."]
+
+
+def test_underlined_sign_has_its_second_stroke_unless_it_is_amended():
+    under = '<w:u w:val="single"/>'
+    assert read(p("10 ", r("+", under), " 1 mm at ", r("&gt;", under), " 3 bar")) == ["10 ± 1 mm at ≥ 3 bar"]
+    assert read(p("at ", r("&lt;", "<w:strike/>"), r("&gt;", under), " 3 bar")) == ["at > 3 bar"]
+
+
+def test_citation_mark_does_not_hide_a_short_word_from_keywords():
+    assert words(read(p("of PVDF", r("12", UP), " and R", r("1", UP)))[0]) == [
+        "of",
+        "pvdf",
+        "12",
+        "and",
+        "r1",
+    ]
