@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from indexer.claims.commas import action_boundaries, inner_boundaries
+from indexer.claims.commas import action_boundaries, inner_boundaries, opens_an_action
 from indexer.claims.sentences import sentence_starts
 from indexer.claims.vocabulary import JOINER, LABEL, MARK, OPENS_WITH_STEP, STEP, TRANSITION, VARIABLE
 
@@ -56,6 +56,8 @@ def boundaries(claim: str, line_ends: set[int]) -> list[int]:
         follows_to = before == " to: " or (follows_to and not before.endswith(("; ", ". ")))
         if follows_to:
             cuts |= {start + offset for offset in action_boundaries(text[start:end])}
+            if not re.search("[,;]", text[start:end]):  # Then only the lines part the steps.
+                cuts |= {place for place in line_ends if start < place < end and opens_an_action(text, place)}
         if start >= preamble:
             alone = not listed or _BEFORE_CLAUSE.match(text, end)
             inner = inner_boundaries(text[start:end], is_body=start == preamble > 0 and bool(alone))

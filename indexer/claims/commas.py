@@ -39,6 +39,7 @@ _ACTION = (
     r"|calculate|perform|provide|apply|store) )"
 )
 """A verb is known by what follows it. The commonest need no article there: "transmit data"."""
+_AN_ACTION = re.compile(_ACTION)
 _OCCASION = r"(?:in response|responsive|when|if|upon|after|based)\b[^,]{1,150}, "
 _BEFORE_ACTION = re.compile(rf"(?:(?<=, )(?:and )?|(?<=[^,] )and )(?:then )?(?=(?:{_OCCASION})?{_ACTION})")
 _BEFORE_THING = re.compile(rf"(?:(?<=, )(?:and )?|(?<=[^,] )and )(?={_THING})")
@@ -77,6 +78,10 @@ def inner_boundaries(part: str, *, is_body: bool) -> Iterator[int]:
         if place > start and ends(part[start:place], part[place:]):
             yield place
             start = place
+
+
+def opens_an_action(text: str, place: int) -> bool:
+    return bool(_AN_ACTION.match(text, place))
 
 
 def action_boundaries(part: str) -> Iterator[int]:

@@ -53,6 +53,12 @@ def parts(disclosure: str, most: int) -> list[str]:
     return whole + packed
 
 
+def has_features(part: str, said: list[Statement]) -> bool:
+    """False for a part that has only background, headings, names and dates."""
+    flat = " ".join(part.split())
+    return any(one.is_feature and (one.text in flat or flat in one.text) for one in said)
+
+
 def _statements(disclosure: str) -> Iterator[Statement]:
     blocks = outline(disclosure)
     # With no heading of its own further down, the invention stands under "Background" or "Problem".

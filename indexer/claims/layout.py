@@ -35,7 +35,7 @@ _HEADER = re.compile(
     r"|(?:att(?:orne)?y\.?(?:'s)? )?(?:docket|dkt\.?)"
     r"|our) (?:serial )?(?:no\b|number\b|ref\b|#)|att(?:orne)?y\.? (?:docket|dkt)"
     r"|(?:amdt\.|amendment|response|reply)"
-    r" (?:dated|to (?:the )?(?:non-final |final )?office action)).{0,120}"
+    r" (?:dated|to (?:the )?(?:non-final |final )?office action)).{0,120}(?<![;,:])"
 )
 _BARE_NUMBER = re.compile(r"\d{1,4}|\d{1,3} ?(?:of|/) ?\d{1,3}")
 _TITLE = re.compile(
@@ -56,12 +56,14 @@ _AFTER_A_VALUE = re.compile(
 )
 
 
-def without_layout(text: str) -> str:
+def without_layout(text: str, *, headers: bool = True) -> str:
+    """Without `headers`, a line that only looks like one stays, as a date or a lone figure does."""
     text = re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     lines = [
         " ".join(line.split()) for line in _BOLD_NUMBER.sub(r"\1", _INVISIBLE.sub("", text)).splitlines()
     ]
-    text = "\n".join(_without_headers(_without_margin_numbers(lines)))
+    lines = _without_margin_numbers(lines)
+    text = "\n".join(_without_headers(lines) if headers else lines)
     return _without_deletions(with_whole_words(text)).strip()
 
 
@@ -141,8 +143,9 @@ def _without_headers(lines: list[str]) -> list[str]:
     filled = [i for i, line in enumerate(lines) if line]
     before, after = {j: i for i, j in pairwise(filled)}, dict(pairwise(filled))
     headers = {i for i in filled if len(lines[i]) < 200 and _HEADER.fullmatch(lines[i])}
+    in_tables = _figures_of_tables([(i, lines[i]) for i in filled if i not in headers])
     for i in filled:
-        if _BARE_NUMBER.fullmatch(lines[i]):
+        if _BARE_NUMBER.fullmatch(lines[i]) and i not in in_tables:
             previous, following = (lines[side[i]] if i in side else "" for side in (before, after))
             numbers_a_claim = re.match(r"(?:An?|The) ", following) and not previous[-1:].islower()
             if after.get(i) in headers or not (numbers_a_claim or _BEFORE_A_VALUE.search(previous[-12:])):
@@ -152,3 +155,15 @@ def _without_headers(lines: list[str]) -> list[str]:
     titles = Counter(lines[i] for i in beside if _TITLE.fullmatch(lines[i]))
     headers |= {i for i in beside if titles[lines[i]] > 1}
     return [line for i, line in enumerate(lines) if i not in headers] if len(headers) < len(filled) else lines
+
+
+def _figures_of_tables(lines: list[tuple[int, str]]) -> set[int]:
+    """A table is pasted with each cell on a line. The numbers of pages never stand so close."""
+    places = [place for place, (_, line) in enumerate(lines) if _BARE_NUMBER.fullmatch(line)]
+    groups: list[list[int]] = []
+    for place in places:
+        if not groups or place - groups[-1][-1] > 3:
+            groups.append([])
+        groups[-1].append(place)
+    # With no words among them, they are the numbers of a page's columns or lines.
+    return {lines[place][0] for group in groups if group[-1] - group[0] >= len(group) for place in group}

@@ -17,13 +17,14 @@ BACKGROUND = (
 )
 FORM_FIELD = (
     r"title(?: of (?:the )?invention)?|(?:inventor|author|signature)(?:s|\(s\))?|witness(?:es)?|signed"
-    r"|department|date"
+    r"|department|date|from|sent|to|cc|(?:best |kind )?regards|(?:yours )?sincerely"
 )
-_TOPIC = (
+TOPIC = (
     r"(?:(?:our|the|proposed|technical|brief|detailed|key|main|novel) ){0,2}(?:solution|idea|invention"
-    r"|summary|description|concept|approach|features?|advantages|how it works)(?: of (?:the )?invention)?"
+    r"|summary|description|concept|approach|features?|points|advantages|how it works)"
+    r"(?: of (?:the )?invention)?"
 )
-_KNOWN = rf"(?i:{BACKGROUND}|{FORM_FIELD}|{_TOPIC})"
+_KNOWN = rf"(?i:{BACKGROUND}|{FORM_FIELD}|{TOPIC})"
 # In a form that is printed as a table, only a space parts a field's name from its text.
 _LABEL = re.compile(rf"((?=[A-Z]){_KNOWN})(?::| [-–—]|(?= (?:An?|The|It|We|Our) [a-z])) +")
 _ANY_LABEL = re.compile(r"[A-Z][\w /&'’()-]{1,45}: ")
@@ -72,7 +73,7 @@ def outline(text: str) -> list[Block]:
 
 def _names_a_section(line: str, below: str) -> bool:
     wraps = below[:1].islower() and not _POINT.match(below)
-    known = re.fullmatch(rf"{_KNOWN}[:：]?", line)
+    known = re.fullmatch(rf"{_KNOWN}[:：,]?", line)
     return bool(known) and not line[0].islower() and not wraps
 
 

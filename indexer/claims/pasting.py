@@ -7,7 +7,8 @@ from itertools import islice, pairwise
 from indexer.claims.disclosures import own_list
 from indexer.claims.headings import without_headings
 from indexer.claims.layout import without_layout
-from indexer.claims.outline import outline
+from indexer.claims.misreadings import without_misreadings
+from indexer.claims.outline import TOPIC, outline
 from indexer.claims.references import find_reference
 from indexer.claims.sentences import FINITE_VERB, sentences
 from indexer.claims.splitting import (
@@ -19,6 +20,8 @@ from indexer.claims.splitting import (
     without_trailer,
 )
 from indexer.records.language import is_english
+from indexer.records.pictures import PICTURE
+from indexer.words import words
 
 _CLAIM_WORDS = re.compile(
     r"\b(?:comprising|consisting (?:essentially )?of|wherein|whereby|characteri[sz]ed (?:in|by)|said"
@@ -34,7 +37,9 @@ _RELATIVE = re.compile(r"\b(?:that|which|where\w*|when|whose|with|for|by|of|\w{3
 _QUESTION_OR_LABEL = re.compile(r"[^.。]{0,200}[?？](?!\S)|[^\s,，]{1,20}(?: \S+)?[:：]")
 
 _PATENT_NUMBER = re.compile(r"\d[, /]?\d{3}[, ]?\d{3}")
+_OF_ANOTHER = re.compile(r" (?:of|in|from) (?:the |their |its )?(?:[A-Z]\w+|(?:\w+ )?(?:patent|application))")
 _FIRST_CLAIM = re.compile(r"\A(?=\d+\.)|(?:^|(?<=: ))(?=\[?(?:Claim )?1 ?[.:)\]、．](?!\d))", re.MULTILINE)
+_MOST_IN_HEADINGS = 30
 _MOST_LISTS = 50
 """Claim 1 is looked for at the start of so many lists."""
 _CANCELLED = re.compile(r"\b(?:cancel(?:l?ed)?|deleted)\b", re.IGNORECASE)
@@ -46,10 +51,21 @@ def pasted_claims(text: str) -> list[str]:
     text = without_layout(text)
     if own_list(text):
         return []
-    text = without_headings(text)
+    text = without_misreadings(without_headings(text))
     found = split_claims(_claims_section(text))
     claims = list(map(without_trailer, found))
     return claims if _read_as_claims(claims, lead=text[: max(text.find(found[0]), 0)]) else []
+
+
+def leaves_out_prose(claims: Sequence[str], text: str) -> bool:
+    """Whether the text has more than headings besides its claims."""
+    claimed = " ".join(words(" ".join(claims)))
+    sentence_ends = (
+        line for line in text.splitlines() if line.endswith((".", "。")) and not HEADING.search(line)
+    )
+    return len(words(text)) - len(claimed.split()) > _MOST_IN_HEADINGS or any(
+        len(said := words(line)) > 7 and " ".join(said[-5:]) not in claimed for line in sentence_ends
+    )
 
 
 def gaps(claims: Sequence[str], text: str) -> list[tuple[int, int]]:
@@ -85,13 +101,20 @@ def _claims_section(text: str) -> str:
 
 def _read_as_claims(claims: list[str], lead: str) -> bool:
     """`lead` is the text above them."""
-    live = [read_label(claim)[1] for claim in claims if not is_cancelled(claim)]
+    live = [read_label(claim)[1].replace(PICTURE, "").strip() for claim in claims if not is_cancelled(claim)]
     if not live:
         return True
     openings = list(map(_opening, live))
     if len(live) < len(claims) or any(_depends(later, openings[0]) for later in openings[1:]):
         return any(map(_is_claim, openings)) or _name_things(openings[:1])
-    lead = "" if HEADING.search(_last_line(lead)) else lead.strip()
+    above = _last_line(lead)
+    if re.fullmatch(rf"{TOPIC}:?", above, re.IGNORECASE):  # The list has the features of one invention.
+        return False
+    # A letter may quote one claim, and it may be someone else's.
+    is_announced = HEADING.search(above) and (
+        live[1:] or len(above.split()) < 3 or HEADING_LINE.match(f"{above}\n1")
+    )
+    lead = "" if is_announced else lead.strip()
     prose_above = " ".join(re.findall(r"(?m)^.*[.:。：]$", lead))
     # A claim is one sentence, but its steps and formulas may have full stops of their own.
     claimed = [
@@ -130,7 +153,8 @@ def _depends(later: str, first: str) -> bool:
 
 def _refers(sentence: str) -> bool:
     """To a claim of the same set, and not of a patent that it cites."""
-    return bool(find_reference(sentence[:300], 2, 1)) and not _PATENT_NUMBER.search(sentence[:300])
+    found = find_reference(sentence := sentence[:300], 2, 1)
+    return bool(found and not (_PATENT_NUMBER.search(sentence) or _OF_ANOTHER.match(sentence, found.end)))
 
 
 def _name_things(openings: list[str]) -> bool:

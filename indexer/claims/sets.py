@@ -16,6 +16,8 @@ _INNER_ARTICLE = re.compile(r"\s(?:an?|the|said)\s(?!preceding|previous|foregoin
 _LINK = re.compile(r"\b(?:according to|as \w+(?: forth)? in|in accordance with|of any|of $).*", re.IGNORECASE)
 # A claim is one sentence, so a mention of another claim in a later one is a remark.
 _LATER_SENTENCE = re.compile(r"[a-z]{4}\. [(\[]?[A-Z][a-z]")
+_KANA = re.compile("[ぁ-ん]")
+_LONG_WORD = re.compile(r"(?!accord|claim|recit|defin|descri|quelconque|vorher|vorsteh|voran)\b[^\W\d]{6,}")
 _LEAD_IN = re.compile(r"[\s,;:]*(?:wherein|in which|characteri[sz]ed in that)?[\s,;:]*", re.IGNORECASE)
 
 
@@ -125,10 +127,19 @@ def _read(number: int, text: str, earlier: dict[int, Claim], root: int) -> Claim
         return Claim(number, text)
     if not _same_subject(flat[: reference.start], earlier.get(reference.claims[0])):
         return Claim(number, text, reference.claims, limitation=flat)
+    if _says_more(flat[: reference.start], [earlier[n] for n in (reference.claims[0], root) if n in earlier]):
+        return Claim(number, text, reference.claims, True, flat)
     rest = flat[reference.end :]
     lead_in = _LEAD_IN.match(rest)
     added = rest[lead_in.end() if lead_in else 0 :]
     return Claim(number, text, reference.claims, True, added if any(c.isalnum() for c in added) else flat)
+
+
+def _says_more(head: str, above: list[Claim]) -> bool:
+    """Whether a limitation stands before the reference, as it always does in Japanese."""
+    said = " ".join(claim.text for claim in above).lower()
+    is_new = (word[:5] not in said for word in _LONG_WORD.findall(_LINK.sub("", head).lower()))
+    return bool(_KANA.search(head) or (above and any(is_new)))
 
 
 def _same_subject(head: str, parent: Claim | None) -> bool:

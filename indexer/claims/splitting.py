@@ -43,8 +43,9 @@ HEADING_LINE = re.compile(
 # A copy from a word processor loses the automatic numbers, and old patents have Roman ones.
 _UNNUMBERED_START = re.compile(r"(?<=\.)[ \t]*+\n\s*+(?=[A-Z])")
 _REFERS_IN_A_LATER_LINE = re.compile(r"\.[ \t]*+\n\s*+(?:[IVXL]+\. )?(?:An?|The) [^.;:]{0,120}\bclaims?\b")
+_ENDS_IN_A_HEADING = re.compile(r"\.\s*\n[A-Z][^\n.,;:]{0,60}$")  # such as "Auxiliary request 1"
 _TRAILER = re.compile(
-    r"(?<=\.)\s*\n\W{0,3}(?:(?:Notes?|N\.?B\.?|Comments?|Remarks?|Basis|Support) ?[:–-]"
+    r"(?<=\.)\s*\n\W{0,3}(?:(?:Notes?|N\.?B\.?|Comments?|Remarks?|Basis|Support|Rationale) ?[:–-]"
     r"|(?:(?i:abstract|remarks|description|drawings?|conclusion)\b[\w /]{0,30}:?|Patentansprüche"
     r"|Revendications)\W{0,3}\n"
     r"|Respectfully)"
@@ -124,6 +125,7 @@ def _starts(text: str) -> Iterator[int]:
             signs = (certain, bool(opening), closed, opens_line, capital and label["mark"] == ".")
             is_start = sum(signs) >= 2 and (closed or capital) and (number < last + 200 or opens_line)
         else:
+            closed = closed or (number == 1 and bool(_ENDS_IN_A_HEADING.search(before)))
             is_start = closed and (certain or (opens_line and bool(opening)))
         if is_start:
             start, last, step = label.start(), int(label["last"] or number), None

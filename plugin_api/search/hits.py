@@ -127,10 +127,16 @@ class HitWriter:
                 )
 
     def _reasons(self, candidate: Candidate) -> list[str]:
-        reasons = [*self._found_by(candidate), *candidate.reasons]
+        reasons = [*self._part(candidate), *self._found_by(candidate), *candidate.reasons]
         if not reasons and "embedding" in candidate.scores:
             return ["among the nearest in meaning that the store has"]
         return reasons
+
+    def _part(self, candidate: Candidate) -> Iterator[str]:
+        if (part := candidate.claim) and self._subject.disclosure and part not in self._subject.claims:
+            which = "background" if part in self._subject.background else "part"
+            opening = " ".join(part.text.split())
+            yield f"found for the {which} “{opening[:60]}{'…' * bool(opening[60:])}”"
 
     def _found_by(self, candidate: Candidate) -> Iterator[str]:
         if self._request.query:

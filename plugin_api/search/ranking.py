@@ -6,7 +6,7 @@ from functools import cached_property
 
 from indexer.claims.sets import FullClaim
 from plugin_api.search.candidate import Candidate
-from plugin_api.search.meaning import Meanings
+from plugin_api.search.meaning import NEAR, Meanings
 from plugin_api.search.ordering import standings
 from plugin_api.search.prefilter import Found
 from plugin_api.search.search import Search
@@ -39,7 +39,7 @@ class Ranking:
         placed = [
             (-standing, replace(one, claim=claim))
             for claim, candidates in zip(claims, self.by_claim, strict=True)
-            for standing, one in zip(self._standings(candidates), candidates, strict=True)
+            for standing, one in zip(self._standings(claim, candidates), candidates, strict=True)
         ]
         if len(claims) > 1:
             placed.sort(key=lambda pair: pair[0])
@@ -48,11 +48,20 @@ class Ranking:
             best.setdefault(candidate.family_id, candidate)
         return list(best.values())
 
-    def _standings(self, candidates: list[Candidate]) -> list[float]:
+    def _standings(self, claim: FullClaim | None, candidates: list[Candidate]) -> list[float]:
         """The parts of a disclosure do not take turns as claims do, since most say nothing technical."""
-        if self.search.subject.disclosure and not self.model:
-            return [one.lexical for one in candidates]
-        return standings(candidates, self.search.request.score)
+        subject, values = self.search.subject, standings(candidates, self.search.request.score)
+        if not (subject.disclosure and claim):
+            return values
+        is_invention = claim not in subject.background
+        if not self.model:
+            return [one.lexical * (1 if is_invention else 0.5) for one in candidates]
+        # A score only compares the candidates of one part. The label and the cosine mean the same in all.
+        nearest = max([0.05, *(one.scores.get("embedding", 0) for one in candidates)])
+        return [
+            _comes_near(one) * (2 if is_invention else 1) + value * nearest
+            for one, value in zip(candidates, values, strict=True)
+        ]
 
     @cached_property
     def order(self) -> list[Candidate]:
@@ -74,3 +83,7 @@ def _by_date(candidates: Sequence[Candidate], *, newest_first: bool) -> list[Can
     dated = [(days[0], one) for one in candidates if (days := one.record.publication_days)]
     dated.sort(key=lambda pair: pair[0], reverse=newest_first)
     return [*(one for _, one in dated), *(one for one in candidates if not one.record.publication_days)]
+
+
+def _comes_near(candidate: Candidate) -> bool:
+    return candidate.match != "distant" if candidate.match else candidate.scores.get("embedding", 0) >= NEAR

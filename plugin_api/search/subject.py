@@ -1,14 +1,16 @@
 """What is searched for: the claim, the patent that it comes from, and the date that art must precede."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
-from indexer.claims.disclosures import parts
+from indexer.claims.disclosures import has_features, parts, statements
 from indexer.claims.layout import without_layout
-from indexer.claims.pasting import gaps, pasted_claims
+from indexer.claims.pasting import gaps, leaves_out_prose, pasted_claims
 from indexer.claims.sets import Claim, FullClaim, chosen_claims, independent_claims, live_claims
+from indexer.claims.splitting import is_cancelled, read_label
 from indexer.errors import InputError
 from indexer.records.art import Cutoff, art
 from indexer.records.language import foreign_language, is_plainly_english
@@ -16,14 +18,11 @@ from indexer.records.patent import Patent
 from indexer.records.pictures import PICTURE
 from indexer.stores.reading import StoreReader
 from indexer.vectors.protocol import gist
-from indexer.words import words
 from plugin_api.api.search import ClaimNumber, ClaimRequest, SearchedClaim, SearchRequest
 from plugin_api.records import look_up, publications
 
 MAX_CLAIMS = 30
 """Each independent claim is a search of its own, and so is each part of a long disclosure."""
-MOST_UNMENTIONED = 30
-"""So many words around the claims are taken for headings. If more are left out, a warning says so."""
 UNREAD_PICTURE = (
     f"The claim has a picture, such as a formula, that was not read. It is marked {PICTURE}. What it shows "
     "is neither searched nor charted, so write it out in words."
@@ -59,6 +58,12 @@ class Subject:
         if self.disclosure:
             return list(map(_as_claim, parts(self.claims[0].text, MAX_CLAIMS)))
         return self.claims
+
+    @cached_property
+    def background(self) -> Sequence[FullClaim]:
+        """The parts of a disclosure that say nothing of the invention."""
+        said = statements(self.claims[0].text) if self.disclosure else []
+        return [part for part in self.queries if said and not has_features(part.text, said)]
 
     @property
     def english(self) -> bool:
@@ -157,7 +162,7 @@ def _from_text(text: str, number: ClaimNumber | None) -> Subject:
     if not texts:
         if number not in (None, 1, "all"):
             raise InputError(f"The text was read as an invention disclosure, so it has no claim {number}.")
-        return Subject([_as_claim(whole)], None, disclosure=True)
+        return Subject([_as_claim(without_layout(text, headers=False))], None, disclosure=True)
     subject = _chosen(texts, number)
     warnings = list(subject.warnings)
     if jumps := [f"from {low} to {high}" for low, high in gaps(texts, whole)]:
@@ -165,7 +170,10 @@ def _from_text(text: str, number: ClaimNumber | None) -> Subject:
             f"The numbering of the claims jumps {', '.join(jumps)}. Unless the claims between were "
             "cancelled, they are missing. A claim whose number OCR misread is joined to the one before."
         )
-    if len(words(whole)) - len(words(" ".join(texts))) > MOST_UNMENTIONED:
+    numbers = Counter(read_label(claim)[0] for claim in texts if not is_cancelled(claim))
+    if twice := [str(number) for number, count in numbers.items() if number and count > 1]:
+        warnings.append(f"The numbering starts again at claim {twice[0]}, and only the first set was read.")
+    if leaves_out_prose(texts, whole):
         warnings.append("Only the claims were read. To search the rest of the text, give it without them.")
     if (count := len(live_claims(texts))) > 1 and not number:
         used = subject.claims[0].number
@@ -199,6 +207,8 @@ def with_current_claims(id: str, store: StoreReader) -> Patent:
 def _from_patent(request: ClaimRequest, patent: Patent, store: StoreReader) -> Subject:
     subject = _claims_of(patent, request.claim_number)
     warnings = list(subject.warnings)
+    if patent.sources.get("claims") == "document":
+        warnings.append(f"The claims of {patent.id} were read from a PDF, so check them against the page.")
     before = request.before or patent.filed
     if not before and request.published_only:
         raise InputError(f"{patent.id} has no filing date, so published-only needs a date.")

@@ -184,3 +184,51 @@ def test_longest_text_allowed_is_read_without_backtracking():
 def test_chinese_japanese_and_korean_claims_refer_to_earlier_ones(text):
     assert [claim.refers for claim in live_claims(pasted_claims(text))] == [(), (1,), (1, 2)]
     assert [claim.number for claim in independent_claims(pasted_claims(text))] == [1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Idea: a kettle that sings.\nTo do:\n1. Build a rig.\n2. Check claim 1 of the Roe patent.",
+        f"Our pot floats. It has a cork hull.\nFor reference, their claim reads:\n1. {KETTLE}",
+        f"Key points of the invention\n1. {KETTLE}\n2. A lid comprising a knob.",
+    ],
+)
+def test_notes_that_speak_of_claims_or_sound_like_them_are_searched_whole(text):
+    assert pasted_claims(text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"l. {KETTLE}\n2. The kettle of clairn 1, wherein it is tin.\n3, A pot comprising a lid.",
+        f"Claim 1\n{KETTLE}\nRationale: broad.\nClaim 2 (depends on claim 1): wherein it is tin.\n"
+        "Claim 3\nA pot comprising a lid.",
+    ],
+)
+def test_misread_and_headed_references_keep_their_chain(text):
+    claims = pasted_claims(text)
+    assert full_claim(claims, 2).parts == [KETTLE, "it is tin."]
+    assert [claim.number for claim in independent_claims(claims)] == [1, 3]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "limitation"),
+    [
+        (KETTLE, "Kettle with ceramic feet according to claim 1, wherein it is tin.", "ceramic"),
+        ("モータを備える装置。", "前記モータが水冷である、請求項１に記載の装置。", "水冷"),
+    ],
+)
+def test_limitation_before_the_reference_is_kept(first, second, limitation):
+    assert limitation in full_claim(pasted_claims(f"1. {first}\n2. {second}"), 2).text
+
+
+def test_table_that_is_pasted_cell_by_cell_keeps_its_figures():
+    assert read("1. A paste comprising:\nresin\n60\nfiller\n33\nin parts.") == {
+        1: "A paste comprising: resin 60 filler 33 in parts."
+    }
+
+
+def test_steps_that_only_lines_part_get_their_own_rows():
+    claim = "A controller configured to:\nmonitor a cell\nderate the torque\ncommand a brake."
+    assert elements(claim)[-2:] == ["derate the torque", "command a brake."]
