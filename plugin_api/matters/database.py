@@ -84,8 +84,7 @@ def create(entries: Iterable[tuple[EntryKey, Any, Stamp | None]], owner: str | N
         with _transaction(path, "IMMEDIATE") as connection:
             for statement in (*_SCHEMA, *_ADD_STAMPS):
                 connection.execute(statement)
-            with _within_limit(connection):
-                stored = Entries(connection)
+            with _within_limit(connection) as stored:
                 for entry in entries:
                     stored.put(*entry)
                 if owner:
@@ -109,8 +108,8 @@ def writing(matter: str) -> Iterator[Entries]:
         if _known_format(connection) < FORMAT:
             for statement in _ADD_STAMPS:
                 connection.execute(statement)
-        with _within_limit(connection):
-            yield Entries(connection)
+        with _within_limit(connection) as entries:
+            yield entries
 
 
 def delete(matter: str) -> None:
@@ -166,7 +165,7 @@ def _transaction(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
 
 
 def _known_format(connection: sqlite3.Connection) -> int:
-    version = _pragma(connection, "user_version")
+    version = int(connection.execute("PRAGMA user_version").fetchone()[0])
     if not version:  # its creation or its deletion was cut short
         raise NotFoundError(_MISSING)
     if version > FORMAT:
@@ -175,16 +174,9 @@ def _known_format(connection: sqlite3.Connection) -> int:
 
 
 @contextmanager
-def _within_limit(connection: sqlite3.Connection) -> Iterator[None]:
-    def size() -> int:
-        pages = _pragma(connection, "page_count") - _pragma(connection, "freelist_count")
-        return pages * _pragma(connection, "page_size")
-
-    before = size()
-    yield
-    if size() > max(MAX_BYTES, before):
+def _within_limit(connection: sqlite3.Connection) -> Iterator[Entries]:
+    entries = Entries(connection)
+    before = entries.size
+    yield entries
+    if entries.size > max(MAX_BYTES, before):
         raise InputError(f"A matter holds at most {MAX_BYTES // 10**6} MB. Go on in a new one.")
-
-
-def _pragma(connection: sqlite3.Connection, name: str) -> int:
-    return int(connection.execute(f"PRAGMA {name}").fetchone()[0])

@@ -129,7 +129,8 @@ def _next_name(entries: Entries) -> str:
 def _keep_result(entries: Entries, result: NumberedResult) -> None:
     kept = result.model_dump(mode="json") if len(result.hits) <= MOST_HITS_KEPT else None
     entries.put(("result", result.search), kept)
-    room = RESULT_BYTES
+    if entries.size < (room := RESULT_BYTES):
+        return
     for key, size in reversed(entries.sizes_of("result").items()):
         if (room := room - size) < 0:
             entries.put(key, None)

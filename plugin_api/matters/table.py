@@ -45,6 +45,14 @@ class Entries:
     def revision(self) -> int:
         return self._sql("SELECT max(revision) FROM entries").fetchone()[0] or 0
 
+    @property
+    def size(self) -> int:
+        """Of all entries, in bytes on the disk."""
+        used = "SELECT (page_count - freelist_count) * page_size"
+        return int(
+            self._sql(f"{used} FROM pragma_page_count, pragma_freelist_count, pragma_page_size").fetchone()[0]
+        )
+
     def row(self, key: EntryKey) -> StoredEntry:
         return next(iter(self._rows("key = ?", _json(key))), StoredEntry(key, None, 0))
 
@@ -53,7 +61,7 @@ class Entries:
 
     def of_kind(self, kind: str) -> dict[EntryKey, Any]:
         """The values, each under the rest of its key."""
-        return {row.key[1:]: row.value for row in self.since(0, [kind])}
+        return {row.key[1:]: row.value for row in self._rows("kind = ? AND value IS NOT NULL", kind)}
 
     def keys_of(self, kind: str, *, ever: bool = False) -> list[EntryKey]:
         """`ever` adds those that were deleted."""
