@@ -29,7 +29,7 @@ _BEFORE_BARE_DASH = re.compile(
     rf"(?<=[^,;:] )(?<! and )(?<! or )(?=• [a-z]|{_DASH}(?i:an?|at least|means|\w+ing)\b)"
 )
 _ENDS_A_LINE = re.compile(r"(?:,|\b(?:to|of|by|at least|comprises|comprising|includes|including))$")
-_OPENS_A_LINE = re.compile(rf"{LABEL} |{VARIABLE}|[-–•] ")
+_OPENS_A_LINE = re.compile(rf"{LABEL} |{VARIABLE}|[-–—•] ")
 _ANNOUNCES = re.compile(
     r",? ?(?:[\w ]{0,20}(?:following \w+|steps?|as follows|\bof)|(?:in|by) [\w ]{1,20})? ?"
 )
@@ -103,7 +103,7 @@ def _strength(text: str, transition: re.Match[str]) -> int:
 
 
 def _line_boundaries(text: str, line_ends: set[int], preamble: int) -> Iterator[int]:
-    for end in line_ends:
+    for end, next_end in pairwise([*sorted(line_ends), len(text)]):
         before = text[max(0, end - 30) : end].rstrip()
         joiner = re.search(r"(?:^| )((?:and/or|and|or),?)$", before)
         if end <= preamble:
@@ -111,6 +111,8 @@ def _line_boundaries(text: str, line_ends: set[int], preamble: int) -> Iterator[
         if joiner:
             yield end - len(joiner[1]) - 1
         elif _ENDS_A_LINE.search(before) or _OPENS_A_LINE.match(text[end : end + 200]):
+            yield end
+        elif " | " in text[end:next_end]:  # a table's row
             yield end
 
 

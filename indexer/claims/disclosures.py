@@ -4,15 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from indexer.claims.outline import BACKGROUND, FORM_FIELD, Block, outline
+from indexer.claims.layout import without_layout
+from indexer.claims.outline import BACKGROUND, FORM_FIELD, TOPIC, Block, outline
 from indexer.claims.sentences import sentences
 from indexer.words import words
 
 PART_WORDS = 150
 """About as many as the embedder reads of a text, and as a long claim has."""
 
-_NO_INVENTION = re.compile(rf"{BACKGROUND}|{FORM_FIELD}|advantages|benefits|results", re.IGNORECASE)
-_OWN_WORK = re.compile(r"\b(?:invention|solution|idea|propos|describe)", re.IGNORECASE)
+_OWN_WORK = re.compile(
+    r"\b(?:invention|solution|idea|propos|describe|(?:we|our|my|I)\b)|lösung|erfindung|发明|方案|発明|解決|발명|해결",
+    re.IGNORECASE,
+)
+_TELLS_HOW = re.compile(rf"{TOPIC}|\b(?:how|new)\b|beschreibung", re.IGNORECASE)
+_BETWEEN_CELLS = re.compile(r"(?<=[^\W\d]{3})([?:)]?) *\t+(?=[A-Z])")
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,11 @@ def own_list(text: str) -> list[str]:
     """The lines, if each has a dash in front. The user has chosen these features, so none is left out."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     return [line[2:].strip() for line in lines] if all(line.startswith("- ") for line in lines) else []
+
+
+def as_searched(disclosure: str) -> str:
+    """A form's label gets a line of its own. A date or a lone figure stays, though it looks like a header."""
+    return without_layout(_BETWEEN_CELLS.sub(r"\1\n", disclosure), headers=False)
 
 
 def statements(disclosure: str) -> list[Statement]:
@@ -62,10 +72,7 @@ def has_features(part: str, said: list[Statement]) -> bool:
 def _statements(disclosure: str) -> Iterator[Statement]:
     blocks = outline(disclosure)
     # With no heading of its own further down, the invention stands under "Background" or "Problem".
-    last = max(
-        (i for i, block in enumerate(blocks) if block.is_heading and not _NO_INVENTION.fullmatch(block.text)),
-        default=0,
-    )
+    last = max((i for i, block in enumerate(blocks) if _heads_the_invention(block)), default=0)
     in_background = in_field = is_label = False
     for index, block in enumerate(blocks):
         if block.is_heading:
@@ -77,6 +84,15 @@ def _statements(disclosure: str) -> Iterator[Statement]:
             in_background = in_background and not _OWN_WORK.search(text)
             yield Statement(text, not (in_background or (in_field and not text.endswith("."))))
         in_background, in_field = in_background and not is_label, False
+
+
+def _heads_the_invention(block: Block) -> bool:
+    is_other = re.fullmatch(rf"{BACKGROUND}|{FORM_FIELD}|advantages", block.text, re.IGNORECASE)
+    return (
+        block.is_heading
+        and not is_other
+        and bool(_OWN_WORK.search(block.text) or _TELLS_HOW.search(block.text))
+    )
 
 
 def _packed(blocks: list[Block], size: int) -> list[str]:

@@ -10,6 +10,7 @@ from indexer.claims.boundaries import boundaries
 from indexer.claims.vocabulary import CHARACTERISING, LABEL, TRANSITION, VARIABLE
 
 _JOINER = r"(?:(?:and/or|and|or)\b,? ?)?"
+_LIST_ITEM = re.compile(r"[-–—•] |[^|]{1,60} \| ")
 _LABELLED = re.compile(rf"{_JOINER}(?:optionally,? |wherein,? )?(?P<label>{LABEL})")
 _DEFINES = re.compile(rf"{_JOINER}(?:(?i:wherein|where|in which)[,:]? )?{VARIABLE}")
 _CLAUSE = re.compile(
@@ -90,10 +91,13 @@ def _on_one_line(claim: str) -> tuple[str, set[int]]:
         line for line in lines[:-1] if not re.search(r"(?:[,;:.]|\b(?:and|or|wherein|comprising))$", line)
     ]
     wrapped = widest < 130 and any(len(line) > 0.75 * widest for line in cut_short)
+    items = {line for line in lines if _LIST_ITEM.match(line)}
     return " ".join(lines), {
         start
         for start, (line, following) in zip(starts, pairwise(lines), strict=True)
-        if not wrapped or len(line) + len(following.split()[0]) < 0.9 * widest
+        if not wrapped
+        or len(line) + len(following.split()[0]) < 0.9 * widest
+        or (len(items) > 1 and following in items)
     }
 
 

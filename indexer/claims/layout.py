@@ -57,7 +57,7 @@ _AFTER_A_VALUE = re.compile(
 
 
 def without_layout(text: str, *, headers: bool = True) -> str:
-    """Without `headers`, a line that only looks like one stays, as a date or a lone figure does."""
+    """With `headers` off, page headers and page numbers stay."""
     text = re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     lines = [
         " ".join(line.split()) for line in _BOLD_NUMBER.sub(r"\1", _INVISIBLE.sub("", text)).splitlines()
@@ -148,7 +148,9 @@ def _without_headers(lines: list[str]) -> list[str]:
         if _BARE_NUMBER.fullmatch(lines[i]) and i not in in_tables:
             previous, following = (lines[side[i]] if i in side else "" for side in (before, after))
             numbers_a_claim = re.match(r"(?:An?|The) ", following) and not previous[-1:].islower()
-            if after.get(i) in headers or not (numbers_a_claim or _BEFORE_A_VALUE.search(previous[-12:])):
+            has_a_unit = _AFTER_A_VALUE.match(following) and not previous[-1:].isdecimal()
+            is_text = numbers_a_claim or has_a_unit or _BEFORE_A_VALUE.search(previous[-12:])
+            if after.get(i) in headers or not is_text:
                 headers.add(i)
     # A running title is known by standing beside the page number more than once.
     beside = {side[i] for i in headers for side in (before, after) if i in side} - headers

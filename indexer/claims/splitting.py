@@ -45,7 +45,8 @@ _UNNUMBERED_START = re.compile(r"(?<=\.)[ \t]*+\n\s*+(?=[A-Z])")
 _REFERS_IN_A_LATER_LINE = re.compile(r"\.[ \t]*+\n\s*+(?:[IVXL]+\. )?(?:An?|The) [^.;:]{0,120}\bclaims?\b")
 _ENDS_IN_A_HEADING = re.compile(r"\.\s*\n[A-Z][^\n.,;:]{0,60}$")  # such as "Auxiliary request 1"
 _TRAILER = re.compile(
-    r"(?<=\.)\s*\n\W{0,3}(?:(?:Notes?|N\.?B\.?|Comments?|Remarks?|Basis|Support|Rationale) ?[:–-]"
+    r"(?<=\.)\s*\n\W{0,3}(?:(?:Notes?(?: (?:to|for) [\w ]{1,20})?|N\.?B\.?|Comments?|Remarks?|Basis|Support"
+    r"|Rationale) ?[:–-]"
     r"|(?:(?i:abstract|remarks|description|drawings?|conclusion)\b[\w /]{0,30}:?|Patentansprüche"
     r"|Revendications)\W{0,3}\n"
     r"|Respectfully)"

@@ -66,6 +66,7 @@ async def index_patents(
     What the reply reports is durable and searchable. After an error, send the same body again.
     A record is merged with the stored one of its number, unless `replace` is set.
     Words find the records first. They are then embedded before the reply, unless `vectors` is false.
+    Everyone who searches the store can read what is indexed, so send no client's unfiled draft.
 
     Where the body is one paper or datasheet, `name` is its file's name, which becomes its id.
     `title` and `date` (2012-03-04, 2012-03 or 2012) say what the file does not.

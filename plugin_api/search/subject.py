@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
-from indexer.claims.disclosures import has_features, parts, statements
+from indexer.claims.disclosures import as_searched, has_features, parts, statements
 from indexer.claims.layout import without_layout
 from indexer.claims.pasting import gaps, leaves_out_prose, pasted_claims
 from indexer.claims.sets import Claim, FullClaim, chosen_claims, independent_claims, live_claims
@@ -162,7 +162,7 @@ def _from_text(text: str, number: ClaimNumber | None) -> Subject:
     if not texts:
         if number not in (None, 1, "all"):
             raise InputError(f"The text was read as an invention disclosure, so it has no claim {number}.")
-        return Subject([_as_claim(without_layout(text, headers=False))], None, disclosure=True)
+        return Subject([_as_claim(as_searched(text))], None, disclosure=True)
     subject = _chosen(texts, number)
     warnings = list(subject.warnings)
     if jumps := [f"from {low} to {high}" for low, high in gaps(texts, whole)]:

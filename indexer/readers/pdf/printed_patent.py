@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from indexer.claims.splitting import split_claims
 from indexer.readers.pdf import front_page
 from indexer.readers.pdf.page import Page, Text, rows_of
-from indexer.readers.pdf.paragraphs import texts_of
+from indexer.readers.pdf.paragraphs import page_text, texts_of
 from indexer.readers.pdf.printed_claims import claims_start, with_mended_numbers
 from indexer.readers.pdf.result import PrintedPatent
 
@@ -38,12 +38,14 @@ def read_patent(pages: list[Page], front: Page, named: str) -> tuple[PrintedPate
     for page in later:
         if page.number in {*sheets, *references}:
             page.lines, page.sideways = [], []
+    # In an extract, the claims may follow on the front page itself.
+    extract = texts_of([front])[0] if claims_start(page_text(front)) else ""
     if abstract:
         front.lines, front.sideways = abstract, []
     texts = texts_of(pages)
     patent = PrintedPatent(id, title, "", published, filed, priority, sheets, earlier)
     if abstract:
-        patent.abstract, texts[front.number - 1] = " ".join(texts[front.number - 1].split()), ""
+        patent.abstract, texts[front.number - 1] = " ".join(texts[front.number - 1].split()), extract
     end = next((i for i, text in enumerate(texts) if front_page.is_certificate(text[:400])), len(texts))
     if end < len(texts):
         patent.warnings.append(

@@ -38,6 +38,7 @@ def test_only_headings_names_and_background_are_no_features(template):
     [
         "Background\nKettles boil dry.\n{} {}\nAdvantages\nIt is cheap.",
         "Problem\nKettles boil dry.\nNow describe the invention.\n{} {}\nCost\nIt is cheap.",
+        "Background\nKettles boil dry.\n{} {}\nFunding\nThe firm paid.",
         "Problem and solution\n{} {}\nCost\nIt is cheap.",
         "A rival's patent says:\n1. A kettle comprising a fuse.\n\nWe do without. {} {}",
         "{} {}\nSee also\n1. US 5,000,000 (see claim 1)\n2. EP 1 000 000, claim 3",

@@ -232,3 +232,23 @@ def test_table_that_is_pasted_cell_by_cell_keeps_its_figures():
 def test_steps_that_only_lines_part_get_their_own_rows():
     claim = "A controller configured to:\nmonitor a cell\nderate the torque\ncommand a brake."
     assert elements(claim)[-2:] == ["derate the torque", "command a brake."]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [
+            "- a boiler (2),",
+            "- a vibration pump (3) feeding the boiler,",
+            "- 1-2 wt% yeast extract and",
+            "- water.",
+        ],
+        ["Candelilla wax | 12 | 18", "Shea butter | 20.5 | 35"],
+    ],
+)
+def test_each_line_of_a_list_or_table_is_a_row_however_long(rows):
+    assert len(elements("\n".join(["A machine comprising", *rows]))) == 1 + len(rows)
+
+
+def test_figure_on_a_line_of_its_own_stays_before_its_unit():
+    assert "at 20 mm" in read("1. A mast comprising a sledge that travels at\n20\nmm per second.")[1]

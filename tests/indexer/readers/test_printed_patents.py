@@ -173,3 +173,14 @@ def test_claims_that_break_off_warn_where_the_front_page_does_not_count_them():
     cut = ["What is claimed is:", CLAIMS[0], "2. The kettle according to clauu 1, with a"]
     entry = read(printed_patent(claims=cut, count="Fig. 1"))
     assert ("to claim 1" in entry.patent.claims[1], "breaks off" in entry.warnings[0]) == (True, True)
+
+
+def test_claims_on_the_front_page_of_an_extract_are_read():
+    front = [
+        "(12) United States Patent",
+        "(10) Patent No.: US 9,000,001 B2",
+        "(45) Date of Patent: Apr. 7, 2015",
+    ]
+    front += ["(54) KETTLE", "(72) Inventor: A. Roe", "(57) ABSTRACT", "It floats.", "3 Claims, No Drawings"]
+    patent = read(drawn(column(70, 70, [*front, "We claim:", *CLAIMS]))).patent
+    assert (patent.abstract, patent.claims) == ("It floats.", CLAIMS)
