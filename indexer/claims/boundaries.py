@@ -110,9 +110,11 @@ def _line_boundaries(text: str, line_ends: set[int], preamble: int) -> Iterator[
             continue
         if joiner:
             yield end - len(joiner[1]) - 1
-        elif _ENDS_A_LINE.search(before) or _OPENS_A_LINE.match(text[end : end + 200]):
-            yield end
-        elif " | " in text[end:next_end]:  # a table's row
+        elif (
+            _ENDS_A_LINE.search(before)
+            or _OPENS_A_LINE.match(text[end : end + 200])
+            or " | " in text[end:next_end]
+        ):
             yield end
 
 

@@ -17,13 +17,12 @@ import { reportView } from "./report/view.js";
 import { loadOptions } from "./search/fields.js";
 import { searchForm } from "./search/form.js";
 import { results } from "./search/results.js";
-import { isLockedOut } from "./server/api.js";
-import { loadMe } from "./server/me.js";
+import { loadMe, needsSignIn } from "./server/me.js";
 import { address, go } from "./ui/address.js";
 import "./ui/clicks.js";
 import { byId, h, render } from "./ui/dom.js";
 import { onRedraw, redraw } from "./ui/drawing.js";
-import { button } from "./ui/parts.js";
+import { announce, button } from "./ui/parts.js";
 import { undoBar } from "./ui/undo.js";
 
 /** @import { Child } from "./ui/dom.js" */
@@ -38,7 +37,7 @@ const VIEWS = {
 };
 
 let ready = false;
-const isOpen = () => !connection.missing && !isLockedOut;
+const isOpen = () => !connection.missing && !needsSignIn();
 const currentView = () => (Object.hasOwn(VIEWS, address.view) ? address.view : "search");
 
 /** @param {string} view @param {string} label @param {Child} [badges] */
@@ -78,12 +77,12 @@ function masthead() {
       h("small", { id: "saving" }, savingState()),
     ),
     button("New matter", startNewMatter),
-    !isLockedOut && signedIn(),
+    !needsSignIn() && signedIn(),
   );
 }
 
 function view() {
-  if (isLockedOut) return signInView();
+  if (needsSignIn()) return signInView();
   if (connection.missing) return missingMatter();
   return ready ? VIEWS[currentView()]() : h("main.sheet", { key: "opening" }, h("div.skeleton"));
 }
@@ -97,7 +96,8 @@ onRedraw(() => {
     view(),
     isOpen() && undoBar(null),
   );
-  document.body.classList.toggle("locked", isLockedOut);
+  if (!isOpen()) announce("");
+  document.body.classList.toggle("locked", needsSignIn());
 });
 
 redraw();

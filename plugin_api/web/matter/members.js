@@ -1,6 +1,6 @@
 // Who can open the matter, and who is signed in.
 
-import { askForKey, forgetKey, hasKey, onNewKey } from "../server/api.js";
+import { askForKey, forgetKey, hasKey } from "../server/api.js";
 import { loadMe, me } from "../server/me.js";
 import { address, linkTo } from "../ui/address.js";
 import { ask, attempt, confirmed } from "../ui/dialogs.js";
@@ -87,15 +87,6 @@ export function membersCard() {
       : me.name && h("div.actions", button("Make it mine", take)),
   );
 }
-
-// Someone else's key gets a fresh page, without what the last person typed.
-onNewKey(async () => {
-  const last = me.name;
-  await loadMe();
-  if (!last || last === me.name) return;
-  leave({ matter: address.matter });
-  await new Promise(() => {});
-});
 
 async function signIn() {
   if (await askForKey()) reloadPage();

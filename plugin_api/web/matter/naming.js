@@ -2,6 +2,7 @@
 
 import { checked, subject, textOf } from "../search/subject.js";
 import { call } from "../server/api.js";
+import { loadMe } from "../server/me.js";
 import { address, go } from "../ui/address.js";
 import { ask, attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
@@ -47,7 +48,9 @@ async function begin() {
     ),
   ];
   const names = await askForNames("Name the new matter", advice, "Start the matter");
-  const matter = names && (await attempt("No matter was made", () => call("matters", { ...draft, ...names })));
+  if (!names) return false;
+  await loadMe(); // The matter will belong to whoever is signed in now.
+  const matter = await attempt("No matter was made", () => call("matters", { ...draft, ...names }));
   if (!matter) return false;
   receiveMatter(matter);
   go({ matter: matter.matter }, { replace: true });

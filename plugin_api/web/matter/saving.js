@@ -1,6 +1,7 @@
 // Keeping the tab and the server in step: each change goes out at once, and other tabs' changes come in.
 
 import { call } from "../server/api.js";
+import { needsSignIn } from "../server/me.js";
 import { asProblem, inPageWords, Problem } from "../server/problems.js";
 import { address } from "../ui/address.js";
 import { redraw } from "../ui/drawing.js";
@@ -56,7 +57,7 @@ async function exchange(work) {
   const error = await work().then(() => null, asProblem);
   if (error?.message !== connection.error?.message) redraw();
   Object.assign(connection, { error, missing: Boolean(error && (error.status === 404 || connection.missing)) });
-  useTabStorage(!connection.missing);
+  useTabStorage(!connection.missing || needsSignIn());
 }
 
 const sendable = () => [...unsaved.values()].filter(({ conflict, refused }) => !conflict && !refused);

@@ -9,7 +9,7 @@ import { address } from "../ui/address.js";
 const PREFIX = "claimrank.tab.";
 const key = () => PREFIX + (address.matter ?? "new");
 
-/** @type {{unsaved?: UnsavedChange[], options?: Partial<Options>, draft?: Subject}} */
+/** @type {{unsaved?: UnsavedChange[], options?: Partial<Options>, draft?: Subject, person?: string}} */
 export const tabStorage = JSON.parse(sessionStorage.getItem(key()) ?? "{}");
 let isKept = true;
 

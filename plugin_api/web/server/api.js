@@ -12,7 +12,7 @@ const KEY = "claimrank.key";
 let asking = null;
 let declined = false;
 
-/** The server has refused the key, or wants one. Until it takes one, the page shows nothing of any matter. */
+/** The server has refused the key, or wants one. */
 export let isLockedOut = false;
 
 /** @param {boolean} locked */

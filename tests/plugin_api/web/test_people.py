@@ -1,9 +1,10 @@
 """In a real Chromium: people who sign in, and their matters."""
 
+import pytest
 from playwright.sync_api import expect
 
 from plugin_api import people
-from plugin_api.matters import entries
+from plugin_api.matters import database, entries
 
 VALVED = "XX2016000101A1"
 
@@ -121,3 +122,37 @@ def test_the_list_is_fresh_whenever_it_comes_into_view(open_tab, examples_url):
     entries.start({"name": "Cold plate"}, "ann")
     tab.view("Matter")
     expect(tab.locator(".matters")).to_contain_text("Cold plate", timeout=20_000)
+
+
+def test_a_draft_waits_for_its_person_while_the_tab_has_the_shared_key(open_tab, serve, examples):
+    tab = open_tab(serve(examples, api_key="the-shared-key"))
+    tab.sign_in(people.add("ann"))
+    tab.fill_in(claim="A zirconia valve.")
+    key = people.replace_key("ann")
+    tab.catch_up()
+    tab.sign_in("the-shared-key")
+    tab.reload()
+    tab.press("Sign in")
+    assert tab.box("Claim").count() == 0
+    tab.sign_in(key)
+    expect(tab.box("Claim")).to_have_value("A zirconia valve.")
+
+
+@pytest.mark.parametrize("then", ["reload", "search"])
+def test_a_draft_does_not_pass_to_the_next_person_whom_the_proxy_names(open_tab, serve, examples, then):
+    def name(person):
+        tab.set_extra_http_headers({"X-Claimrank-User": person, "X-Claimrank-Proxy-Secret": "secret"})
+
+    tab = open_tab(serve(examples, proxy_secret="secret"))
+    name("ann")
+    tab.reload()
+    tab.fill_in(claim="A zirconia valve.")
+    name("ben")
+    if then == "reload":
+        tab.reload()
+    else:
+        tab.keyboard.press("Control+Enter")
+        tab.press("Start the matter")
+    expect(tab.locator(".me")).to_have_text("ben")
+    expect(tab.box("Claim")).to_have_value("")
+    assert ("zirconia" in tab.stored_in_browser(), database.all_matters()) == (False, [])
