@@ -106,15 +106,12 @@ def _line_boundaries(text: str, line_ends: set[int], preamble: int) -> Iterator[
     for end, next_end in pairwise([*sorted(line_ends), len(text)]):
         before = text[max(0, end - 30) : end].rstrip()
         joiner = re.search(r"(?:^| )((?:and/or|and|or),?)$", before)
+        is_table_row = " | " in text[end:next_end]
         if end <= preamble:
             continue
         if joiner:
             yield end - len(joiner[1]) - 1
-        elif (
-            _ENDS_A_LINE.search(before)
-            or _OPENS_A_LINE.match(text[end : end + 200])
-            or " | " in text[end:next_end]
-        ):
+        elif is_table_row or _ENDS_A_LINE.search(before) or _OPENS_A_LINE.match(text[end : end + 200]):
             yield end
 
 
