@@ -104,6 +104,7 @@ def browse(caller: Caller) -> None:
     caller.post("/v1/numbers", file=b64encode(id.encode()).decode())
     caller.post("/v1/claim-text", file=b64encode(caller.claim.encode()).decode(), name="claim.txt")
     caller.post("/v1/classify", claim=caller.claim)
+    caller.post("/v1/terms", phrase="control signal")
     caller.post("/v1/classes", query="battery cooling")
     caller.send("GET", "/v1/classes/{code}", "/v1/classes/H01M10/60")
     caller.send("GET", "/health", "/health")

@@ -19,6 +19,7 @@ from plugin_api.api.classify import ClassifyRequest, ClassifyResult
 from plugin_api.api.score import Scored, ScoreRequest, ScoreResult
 from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.api.store import Deleted, Health, IndexReport, index_in_batches
+from plugin_api.api.terms import TermsRequest, TermsResult
 from plugin_api.settings import FromEnvironment
 
 Reply = TypeVar("Reply", bound=BaseModel)
@@ -106,6 +107,10 @@ class Client:
     def classes(self, query: str | None = None, **fields: Any) -> ClassesResult:
         """Classes by the words of their titles, or by `codes`, with their parents and children."""
         return self._post("/v1/classes", ClassesRequest(query=query, **fields), ClassesResult)
+
+    def terms(self, phrase: str, **fields: Any) -> TermsResult:
+        """Other wordings of the phrase in the nearest records, or in those of `like`, with their counts."""
+        return self._post("/v1/terms", TermsRequest(phrase=phrase, **fields), TermsResult)
 
     def index(
         self, records: Iterable[Patent | Mapping[str, Any]], *, replace: bool = False, vectors: bool = True

@@ -11,6 +11,7 @@ from plugin_api.api.classify import ClassifyRequest, ClassifyResult
 from plugin_api.api.score import Scored, ScoreRequest, ScoreResult
 from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.api.store import Health, IndexReport, index_in_batches
+from plugin_api.api.terms import TermsRequest, TermsResult
 from plugin_api.classes.finding import find_classes
 from plugin_api.classes.suggesting import classify
 from plugin_api.health import health_of, store_state
@@ -80,6 +81,11 @@ class Searcher(Resources):
 
     def classes(self, query: str | None = None, **fields: Any) -> ClassesResult:
         return find_classes(ClassesRequest(query=query, **fields))
+
+    def terms(self, phrase: str, **fields: Any) -> TermsResult:
+        from plugin_api.terms.suggesting import suggest_terms  # A search should start without it.
+
+        return suggest_terms(TermsRequest(phrase=phrase, **fields), self)
 
     def index(
         self, records: Iterable[Patent | Mapping[str, Any]], *, replace: bool = False, vectors: bool = True

@@ -45,6 +45,7 @@ COMMANDS: Commands = {
     "embed": Listed("embedding:embed", "Make the vectors that are missing or outdated."),
     "watch": Listed("watch:watch", "Print the new hits of the watched searches."),
     "search": Listed("search:search", "Search for a claim, or by keywords."),
+    "terms": Listed("terms:terms", "Suggest other wordings of a phrase."),
     "chart": Listed("chart:chart", "Chart a claim's elements against documents."),
     "show": Listed("records:show", "Print one stored publication."),
     "status": Listed("status:status", "Show what the store holds."),

@@ -23,6 +23,7 @@ from plugin_api.http import (
     reading,
     rerank,
     search,
+    terms,
     upload,
 )
 from plugin_api.http.admission import Admission
@@ -57,6 +58,7 @@ def create_app(searcher: Searcher, settings: ServerSettings | None = None) -> Fa
     for routes in (
         classes,
         search,
+        terms,
         rerank,
         patents,
         page,
