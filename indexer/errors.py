@@ -20,6 +20,10 @@ class ReadError(IndexerError):
     """A file, or one document in it, cannot be read."""
 
 
+class ScanError(ReadError):
+    """A PDF has pages, but no text."""
+
+
 class FetchError(IndexerError):
     """A patent office refused or failed a download."""
 

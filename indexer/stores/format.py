@@ -13,6 +13,8 @@ from indexer.records.patent import Patent
 from indexer.stores.protocol import Coverage, ReadFrom
 
 FORMAT_VERSION = 2
+VECTORS, DRAWINGS = "vectors", "drawings"
+"""The folders beside a store."""
 
 DERIVED_VALUES = (
     "own_number",  # the id without its kind code

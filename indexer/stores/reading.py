@@ -2,13 +2,14 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from cachetools import TTLCache
 
+from indexer.drawings.kept import Drawings
 from indexer.prefilter.terms import Terms
 from indexer.query.resolving import resolved
 from indexer.query.tree import EVERYTHING, FOREIGN, Has, Near, Node, System
@@ -16,6 +17,7 @@ from indexer.records import families
 from indexer.records.numbers import lookup_numbers, matching_ids, without_kind
 from indexer.records.patent import Patent
 from indexer.stores import conditions
+from indexer.stores.format import DRAWINGS, VECTORS
 from indexer.stores.protocol import FACET_VALUES, Filters, Head, Matches, Sort, Stored, StoreStatus
 from indexer.vectors.protocol import Vectors
 
@@ -40,10 +42,12 @@ class EngineSearch:
 class StoreReader(ABC):
     """Safe to share between threads. Every call sees all that any process had written before it."""
 
-    def __init__(self, vector_folder: Path) -> None:
+    def __init__(self, beside: Callable[[str], Path]) -> None:
+        """`beside` gives the folder in which the store keeps something other than records, by its name."""
         self._frequencies: TTLCache[str, int] = TTLCache(100_000, _FREQUENCY_SECONDS)
         self._frequencies_lock = threading.Lock()
-        self._vector_folder = vector_folder
+        self._beside = beside
+        self.drawings = Drawings(beside(DRAWINGS))
 
     @abstractmethod
     def get(self, ids: Sequence[str]) -> dict[str, Stored]:
@@ -181,7 +185,7 @@ class StoreReader(ABC):
         # It imports numpy, which a search with no model does without.
         from indexer.vectors.local import LocalVectors
 
-        return LocalVectors(self._vector_folder)
+        return LocalVectors(self._beside(VECTORS))
 
     def settle(self, near: Near) -> Node:
         """The same condition in a form that the engine runs cheaply."""

@@ -37,6 +37,11 @@ class Store(StoreReader):
     def delete(self, ids: Sequence[str]) -> int:
         """Remove the records with exactly these stored ids, and count them."""
 
+    def _forget_deleted(self, ids: Sequence[str]) -> None:
+        """What lay beside these records goes with them."""
+        self._forget_vectors(ids)
+        self.drawings.forget(ids)
+
     def _forget_vectors(self, ids: Sequence[str]) -> None:
         """This keeps their count right. A search checks each vector's version, so a failure does no harm."""
         if ids:

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
@@ -69,13 +69,19 @@ class _Style(NamedTuple):
 
 
 def drawings(data: bytes) -> Iterator[Drawing]:
+    with opened(data) as document:
+        document.init_forms()
+        for index in range(len(document)):
+            yield _drawing(document, index)
+
+
+@contextmanager
+def opened(data: bytes) -> Iterator[Any]:
     try:
         with closing(pypdfium2.PdfDocument(data)) as document:
             if len(document) > limits.PDF_PAGES:
                 raise ReadError(f"it has more than the limit of {limits.PDF_PAGES:,} pages for one PDF.")
-            document.init_forms()
-            for index in range(len(document)):
-                yield _drawing(document, index)
+            yield document
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise ReadError("it is an encrypted PDF. Save a copy without the password.") from None

@@ -10,6 +10,7 @@ from indexer.readers.pdf.page import Page, Text, rows_of
 from indexer.readers.pdf.paragraphs import page_text, texts_of
 from indexer.readers.pdf.printed_claims import claims_start, with_mended_numbers
 from indexer.readers.pdf.result import PrintedPatent
+from indexer.readers.pdf.sheets import is_prose
 
 _PAGE_END = "\n\f\n"
 _SHEET = re.compile(r"Sheet ?(\d{1,3}) ?o[ft] ?(\d{1,3})\b")
@@ -71,11 +72,7 @@ def _sheets(pages: list[Page]) -> list[int]:
             runs[range(first, first + int(sheet[2]))] += 1
     run = max(runs, key=runs.__getitem__, default=range(0))
     # The file may lack some sheets, so a page full of words is never taken for one.
-    return [p.number for p in pages if p.number in found or (p.number in run and not _is_prose(p))]
-
-
-def _is_prose(page: Page) -> bool:
-    return sum(len(re.findall(r"\b[a-z]{3,}\b", line.text)) > 3 for line in page.lines) > 8
+    return [p.number for p in pages if p.number in found or (p.number in run and not is_prose(p))]
 
 
 def _take_head(page: Page) -> str:

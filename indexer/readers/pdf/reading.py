@@ -1,6 +1,6 @@
 """The steps from a PDF's bytes to its text. They run in a child process."""
 
-from indexer.errors import ReadError
+from indexer.errors import ScanError
 from indexer.readers.pdf import front_page
 from indexer.readers.pdf.columns import lines_in_order
 from indexer.readers.pdf.drawing import Drawing, drawings
@@ -10,6 +10,7 @@ from indexer.readers.pdf.page import Page
 from indexer.readers.pdf.paragraphs import texts_of
 from indexer.readers.pdf.printed_patent import read_patent
 from indexer.readers.pdf.result import PdfText
+from indexer.readers.pdf.sheets import may_be_a_sheet
 from indexer.readers.pdf.words import rows_of_words
 from indexer.records.pictures import PICTURE
 
@@ -21,16 +22,18 @@ _COVER_PAGES = 2
 def text_of_pdf(data: bytes, named: str) -> PdfText:
     pages, fronts = _pages(data)
     if all(page.is_picture or all(line.text == PICTURE for line in page.lines) for page in pages):
-        raise ReadError("it is a scan, or a PDF with no text. Add the text by OCR first, as with ocrmypdf.")
+        raise ScanError("it is a scan, or a PDF with no text. Add the text by OCR first, as with ocrmypdf.")
     pictures = [page.number for page in pages if page.is_picture]
     is_ocr = any(page.is_ocr and not page.is_picture for page in pages)
     if len(fronts) == 1 and fronts[0].number <= 1 + _COVER_PAGES:
         patent, texts = read_patent(pages, fronts[0], named)
-        return PdfText(texts, [number for number in pictures if number not in patent.sheets], is_ocr, patent)
+        unread = [number for number in pictures if number not in patent.sheets]
+        return PdfText(texts, unread, is_ocr, patent, sheets=patent.sheets or unread)
+    sheets = [page.number for page in pages if may_be_a_sheet(page)]
     left_out = remove_margins(pages)
     texts = texts_of(pages)
     has_front = bool(fronts) or any(map(front_page.is_other_front_page, texts[: 1 + _COVER_PAGES]))
-    return PdfText(texts, pictures, is_ocr, None, left_out, has_front)
+    return PdfText(texts, pictures, is_ocr, None, left_out, has_front, sheets)
 
 
 def _pages(data: bytes) -> tuple[list[Page], list[Page]]:

@@ -38,3 +38,5 @@ class PdfText(NamedTuple):
     """The lines that were taken for a header or footer only because of where they stand."""
     has_unread_front: bool = False
     """It has a patent's front page all the same: another office's, or several."""
+    sheets: Sequence[int] = ()
+    """The numbers of the pages to show as drawing sheets, if it is a patent. There may be too many."""

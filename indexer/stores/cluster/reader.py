@@ -30,7 +30,7 @@ _TOO_MANY_CLAUSES = re.compile("too_many_(nested_)?clauses|maxClauseCount")
 class ClusterReader(StoreReader):
     def __init__(self, connection: Connection, layout: Layout) -> None:
         address = hashlib.sha256(str(connection).encode()).hexdigest()[:16]
-        super().__init__(user_data_path("claimrank") / "vectors" / address)
+        super().__init__(lambda name: user_data_path("claimrank") / name / address)
         self._connection, self._layout = connection, layout
 
     def get(self, ids: Sequence[str]) -> dict[str, Stored]:

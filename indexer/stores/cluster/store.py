@@ -76,7 +76,7 @@ class ClusterStore(ClusterReader, Store):
 
         failed = self._change([id for id in dict.fromkeys(ids) if id], action)
         self._changed({id: False for id in existed if id not in failed})
-        self._forget_vectors(sorted(existed))
+        self._forget_deleted(sorted(existed - failed.keys()))
         for id, cause in failed.items():
             raise StoreError(f"{id} cannot be deleted from {self._connection}: {cause}")
         return len(existed)

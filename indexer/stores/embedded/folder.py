@@ -17,12 +17,11 @@ from indexer.errors import EmptyStoreError, InputError, StoreError, StoreUnavail
 from indexer.query.tree import EVERYTHING, Node
 from indexer.stores.conditions import too_broad
 from indexer.stores.embedded.documents import schema
-from indexer.stores.format import FORMAT_VERSION, check_format
+from indexer.stores.format import DRAWINGS, FORMAT_VERSION, VECTORS, check_format
 
 WRITER_WAIT_SECONDS = 300.0
 _HEAP_BYTES = 256_000_000
 MARKER, LOCK, INDEX, _UNFINISHED = "claimrank.json", "writer.lock", "index", "index.new"
-VECTORS = "vectors"
 _COMMIT = "meta.json"
 
 
@@ -124,7 +123,7 @@ class Folder:
             raise StoreError(f"{self.path} is a file; give --store a folder.")
         if (self.path / MARKER).exists() and (self.path / MARKER).stat().st_size:
             self._check_format()  # a migration may have been cut short
-        ours = (MARKER, LOCK, INDEX, VECTORS, _UNFINISHED, "lost+found")
+        ours = (MARKER, LOCK, INDEX, VECTORS, DRAWINGS, _UNFINISHED, "lost+found")
         if any(p.name not in ours and not p.name.startswith(".") for p in self.path.glob("*")):
             raise StoreError(f"{self.path} holds other files and no claimrank store; give an empty folder.")
         if not allowed:

@@ -15,7 +15,7 @@ from indexer.prefilter.zones import WHOLE_TEXT, ZONES, Zone
 from indexer.query.tree import And, Has, Near, Node, System
 from indexer.records.patent import Patent
 from indexer.stores.embedded.documents import ID_PARTS, K1, read_head, read_id, read_whole, read_words
-from indexer.stores.embedded.folder import VECTORS, Folder
+from indexer.stores.embedded.folder import Folder
 from indexer.stores.embedded.proximity import any_of, settle
 from indexer.stores.embedded.query import translate
 from indexer.stores.format import FORMAT_VERSION, read_coverage
@@ -35,7 +35,7 @@ class _Located(NamedTuple):
 
 class EmbeddedReader(StoreReader):
     def __init__(self, folder: Folder) -> None:
-        super().__init__(folder.path / VECTORS)
+        super().__init__(folder.path.joinpath)
         self._folder, self._schema = folder, folder.schema
         self._settled = LRUCache[tuple[Near, bytes], Node](16)
         self._settled_lock = threading.Lock()

@@ -40,7 +40,7 @@ class EmbeddedStore(EmbeddedReader, Store):
             for id in existing:
                 writer.delete_documents_by_term("id", id)
         self._forget_frequencies()
-        self._forget_vectors(existing)
+        self._forget_deleted(existing)
         return len(existing)
 
     def writing(self) -> AbstractContextManager[None]:

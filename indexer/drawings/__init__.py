@@ -1,0 +1,1 @@
+"""The drawing sheets of publications. They are shown, and never searched."""

@@ -1,0 +1,108 @@
+"""The drawings that lie beside a store.
+
+Each publication has a folder, named by a hash of its id. There `sheets.json` names the PDF of its sheets,
+and is replaced last, so a reader finds either the old sheets or the new.
+"""
+
+import json
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+from typing import TypedDict
+from uuid import uuid4
+
+from filelock import FileLock
+
+from indexer.drawings.sheets import Sheets, sheets_of_pdf, sheets_of_pictures
+from indexer.errors import ScanError, StoreError
+from indexer.readers import limits
+from indexer.readers.documents.pdf import read_pdf
+
+_LIST = "sheets.json"
+
+
+class _List(TypedDict):
+    id: str
+    pdf: str
+    figures: list[list[str]]
+
+
+class Drawings:
+    """Its methods take stored ids. Those that keep sheets replace any that were there, and count them."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def keep_pdf(self, id: str, data: bytes, pages: Sequence[int] | None = None) -> int:
+        """These pages of a patent's PDF, from 1, or else its drawing sheets. A bad file is a ReadError.
+
+        Nothing tells the sheets of a scan without text, so all its pages are kept, unless there are sheets.
+        """
+        try:
+            pages = read_pdf(data, seconds=limits.PDF_LOADING_SECONDS).sheets if pages is None else pages
+        except ScanError:
+            return self.count(id) or self.keep(id, sheets_of_pdf(data))
+        return self.keep(id, sheets_of_pdf(data, pages)) if pages else 0
+
+    def keep_pictures(self, id: str, pictures: Sequence[bytes]) -> int:
+        """One TIFF, PNG or PDF for each sheet. A bad one is a ReadError."""
+        return self.keep(id, sheets_of_pictures(pictures)) if pictures else 0
+
+    def keep(self, id: str, sheets: Sheets) -> int:
+        place, name = self._place(id), f"{sha256(sheets.pdf).hexdigest()[:16]}.pdf"
+        with self._writing():
+            place.mkdir(parents=True, exist_ok=True)
+            _write(place / name, sheets.pdf)
+            _write(place / _LIST, json.dumps(_List(id=id, pdf=name, figures=sheets.figures)).encode())
+            for file in place.iterdir():
+                if file.name not in (name, _LIST):
+                    file.unlink(missing_ok=True)
+        return len(sheets.figures)
+
+    def forget(self, ids: Iterable[str]) -> None:
+        for place in filter(Path.exists, map(self._place, ids)):
+            with self._writing():
+                (place / _LIST).unlink(missing_ok=True)
+                shutil.rmtree(place, ignore_errors=True)
+
+    def count(self, id: str) -> int:
+        return len(self.figures(id))
+
+    def figures(self, id: str) -> list[list[str]]:
+        """For each sheet, the figures that are known to be on it."""
+        return listed["figures"] if (listed := self._list(id)) else []
+
+    def _place(self, id: str) -> Path:
+        name = sha256(id.encode(errors="replace")).hexdigest()[:32]
+        return self.folder / f"{name[:2]}/{name}"
+
+    def _list(self, id: str) -> _List | None:
+        """A list that cannot be read must not fail a search, so it counts as none."""
+        try:
+            listed: _List = json.loads((self._place(id) / _LIST).read_bytes())
+        except (OSError, ValueError):
+            return None
+        return listed
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            with FileLock(self.folder / "writer.lock"):
+                yield
+        except OSError as error:
+            raise StoreError(f"The drawings in {self.folder} cannot be written: {error.strerror}.") from error
+
+
+def _write(path: Path, data: bytes) -> None:
+    draft = path.with_name(f"{uuid4().hex}.new")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
