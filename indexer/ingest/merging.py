@@ -11,7 +11,7 @@ from indexer.records.patent import CONTENT, Paragraph, Patent
 from indexer.records.placeholders import is_no_text
 
 TEXTS = ("title", "abstract", "claims", "description")
-_RANKS = {"document": 0, "table": 1, None: 2}
+_RANKS = {"document": 0, "docdb": 1, "table": 2, None: 3}
 
 
 def merge(stored: Patent, new: Patent, *, cut: bool = False) -> tuple[Patent, list[str]]:

@@ -42,7 +42,7 @@ def split_classes(text: str) -> list[str]:
 
 def office_class(text: str) -> str:
     """Also the layouts of office files: `G06F  728`, `2C 07D 307/12 A`, `A01B  71/02   20060101AFI`."""
-    if found := re.match(r"\s*\d?\s?([A-HY] ?\d\d ?[A-Z]\s*\d+ ?[/:] ?\d{1,6})", text):
+    if found := re.match(r"\s*\d?\s?([A-HY] ?\d\d ?[A-Z]\s*\d+ ?[/:] *\d{1,6})", text):
         return canonical_class(found[1])
     if found := re.fullmatch(r"\s*([A-H]\d\d[A-Z])(?!0\d{5})( *\d{3,8})\s*", text):
         # The main group fills three columns. If the padding is gone, the subgroup is the last two digits.

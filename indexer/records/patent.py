@@ -61,8 +61,8 @@ def _id(text: str) -> str:
     return canonical_id(text)
 
 
-LesserSource = Literal["table", "document"]
-"""A source that ranks below an office's file and a native record: an export, or a text, PDF or Word file."""
+LesserSource = Literal["table", "docdb", "document"]
+"""What ranks below an office's file and a native record: an export, DOCDB, or a text, PDF or Word file."""
 
 _ExactDay = Annotated[datetime.date | None, _date(parse_date)]
 # Rounding a filing date down can only bring a document into a search, never keep it out.
@@ -124,10 +124,24 @@ class Citation(_Part):
     category: str | None = None
 
 
+class DocdbVersion(_Part):
+    """Which of DOCDB's deliveries of a publication this is."""
+
+    date: _ExactDay = None
+    weekly: bool = False
+    """From a week's changes, and not from the back file."""
+    key: str | None = None
+    """DOCDB's `doc-id`, which tells apart its records that have one publication number."""
+
+
 class Patent(_Part):
     id: _CanonicalId
     title: str = ""
     abstract: str = ""
+    borrowed_abstract: str = ""
+    """A relative's English abstract. It helps to find the record, and is no evidence of what it discloses."""
+    abstract_from: _CanonicalId | None = None
+    """That relative."""
     claims: Annotated[list[str], _list(split_claims), AfterValidator(without_cancelled)] = []
     description: Annotated[
         list[Annotated[Paragraph, _from_text("text")]],
@@ -154,6 +168,7 @@ class Patent(_Part):
     """The user's own data, stored and returned untouched."""
     sources: dict[str, LesserSource] = {}
     """The fields that came neither from an office's file nor from a native record."""
+    docdb: DocdbVersion | None = None
     origin: str | None = None
     """A digest of its file's path, for a record whose id means something only in that file."""
 
@@ -167,6 +182,10 @@ class Patent(_Part):
             data.setdefault("sources", dict.fromkeys(map(str, filled), "table"))
         if isinstance(day := data.get("published"), str | int) and (part := partial_date(str(day))):
             data |= {"published": None, "published_in": part}
+        if not data.get("abstract_from"):
+            data.pop("abstract_from", None)
+        elif not data.get("borrowed_abstract"):
+            data["borrowed_abstract"] = data.pop("abstract", "")
         return data
 
     @model_validator(mode="after")
@@ -217,7 +236,7 @@ class Patent(_Part):
         record = self.model_dump(mode="json", exclude={"description"})
         for name in ("related", "also_published", "citations"):
             record[name] = [{k: v for k, v in item.items() if v is not None} for item in record[name]]
-        for name in ("published_in", "extra", "sources", "origin"):
+        for name in ("borrowed_abstract", "abstract_from", "published_in", "extra", *PROVENANCE):
             if not record[name]:
                 del record[name]
         return record | {"description": [paragraph.to_native() for paragraph in self.description]}
@@ -227,7 +246,7 @@ class Patent(_Part):
         return json.dumps(self.to_dict(), ensure_ascii=False)
 
 
-CONTENT = tuple(
-    name for name in Patent.model_fields if name not in ("id", "language", "extra", "sources", "origin")
-)
+PROVENANCE = ("sources", "docdb", "origin")
+"""The fields that say where the others came from."""
+CONTENT = tuple(name for name in Patent.model_fields if name not in ("id", "language", "extra", *PROVENANCE))
 """The fields that say something of the publication, each of which may have a source of its own."""

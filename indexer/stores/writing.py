@@ -6,12 +6,10 @@ from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
 
 from indexer.errors import StoreError
-from indexer.records.patent import Patent
+from indexer.records.patent import PROVENANCE, Patent
 from indexer.stores.protocol import Json, Merge, Prepare, Prepared, Stored, Written
 from indexer.stores.reading import StoreReader
 from indexer.vectors.protocol import version
-
-_PROVENANCE = ("sources", "origin")
 
 
 class Store(StoreReader):
@@ -103,4 +101,4 @@ class Batch:
 
 def _says_the_same(new: Patent, old: Patent) -> bool:
     """Whether they differ at most in where their fields came from."""
-    return new.model_copy(update={name: getattr(old, name) for name in _PROVENANCE}) == old
+    return new.model_copy(update={name: getattr(old, name) for name in PROVENANCE}) == old

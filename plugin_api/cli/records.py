@@ -8,7 +8,9 @@ from typing import Annotated, Literal
 import typer
 
 from indexer.errors import NotFoundError
+from indexer.query.tree import SECTIONS
 from indexer.records.numbers import printed_application
+from indexer.records.patent import PROVENANCE
 from indexer.records.scheme import titles
 from indexer.stores.protocol import Stored
 from plugin_api.cli.options import OwnStoreOptions, StoreOptions, settings_from
@@ -37,7 +39,7 @@ def show(
 def _page(stored: Stored) -> list[str]:
     patent = stored.patent
     facts = patent.model_dump(
-        exclude={"id", "title", "abstract", "claims", "description", "sources", "origin", "extra"}
+        exclude={"id", *SECTIONS, "borrowed_abstract", "abstract_from", *PROVENANCE, "extra"}
     )
     if not patent.english:
         facts["language"] += " (not assessed: the default model reads English)"
@@ -60,6 +62,7 @@ def _page(stored: Stored) -> list[str]:
     description = [f"[{p.number}] {p.text}" if p.number else p.text for p in patent.description]
     for heading, texts in (
         ("Abstract", [patent.abstract]),
+        (f"Abstract of {patent.abstract_from} (not this publication's text)", [patent.borrowed_abstract]),
         ("Claims", patent.claims),
         ("Description", description),
     ):

@@ -63,9 +63,12 @@ def parse(markup: str, encoding: str = "utf-8") -> XmlElement:
         raise ReadError(
             f"it is not well-formed XML: {str(error).removesuffix(' (<string>, line 1)')}."
         ) from None
-    if root.tag.startswith("{"):
-        for element in root.iter():
-            element.tag = etree.QName(element).localname
+    return drop_namespaces(root) if root.tag.startswith("{") else root
+
+
+def drop_namespaces(root: XmlElement) -> XmlElement:
+    for element in root.iter(etree.Element):
+        element.tag = etree.QName(element).localname
     return root
 
 

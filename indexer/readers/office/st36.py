@@ -9,10 +9,11 @@ from indexer.readers.office.markup import XmlElement, in_english, raw_text, text
 from indexer.records.numbers import application_key, publication_id
 
 # The USPTO's words, and the EPO's codes for the phase in which a document was cited.
-_CITED_BY = {
+CITED_BY = {
     "cited by examiner": "examiner", "cited by applicant": "applicant", "cited by other": "other",
     "cited by third party": "third-party", "sea": "examiner", "isr": "examiner", "sup": "examiner",
     "exa": "examiner", "app": "applicant", "opp": "opponent", "115": "third-party", "tpo": "third-party",
+    "prs": "examiner", "ch2": "examiner", "fop": "opponent",
 }  # fmt: skip
 
 
@@ -45,8 +46,8 @@ def read(root: XmlElement, entry: FileEntry) -> dict[str, Any]:
         "application": _application(front.find("application-reference")),
         "related": list(_related(front, entry)),
         "also_published": entry.publications((_publication(e), text_of(e, ".//date")) for e in earlier),
-        "ipc": entry.classes([*map(_symbol, front.iter("classification-ipcr")), *_old_ipc(front)]),
-        "cpc": entry.classes(map(_symbol, front.iterfind(".//classifications-cpc//classification-cpc"))),
+        "ipc": entry.classes([*map(class_symbol, front.iter("classification-ipcr")), *_old_ipc(front)]),
+        "cpc": entry.classes(map(class_symbol, front.iterfind(".//classifications-cpc//classification-cpc"))),
         "family": root.get("family-id", "").removeprefix("-1") or None,
         "applicants": _names([p for p in applicants if p not in inventing])
         + _names([*front.iter("assignee")]),
@@ -68,7 +69,7 @@ def citations(parent: XmlElement, by: str | None = None) -> Iterator[ItemFields]
             c for c in (*categories, *(source.get("category", "") for source in sources)) if 0 < len(c) < 6
         ]
         if id:
-            who = next((_CITED_BY[word] for word in words if word in _CITED_BY), by)
+            who = next((CITED_BY[word] for word in words if word in CITED_BY), by)
             yield {"id": id, "by": who, "category": ",".join(dict.fromkeys(letters)) or None}
 
 
@@ -112,7 +113,7 @@ def _related(front: XmlElement, entry: FileEntry) -> Iterator[ItemFields]:
         yield link(filing, "pct")
 
 
-def _symbol(element: XmlElement) -> str:
+def class_symbol(element: XmlElement) -> str:
     if element.find("section") is None:
         return raw_text(element)
     section, number, subclass, group, subgroup = (

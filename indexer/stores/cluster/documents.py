@@ -11,6 +11,8 @@ from indexer.stores.format import DERIVED_DAYS, DERIVED_VALUES, FORMAT_VERSION, 
 from indexer.stores.protocol import Head, Json, Stored
 
 NOT_IN_A_HEAD = ["claims", "pieces", "layout"]
+# An existing index refuses a field that its mapping lacks, but takes anything inside `sources`.
+_INSIDE_SOURCES = ("abstract_from", "docdb")
 
 
 def mappings() -> Json:
@@ -73,6 +75,10 @@ def to_document(patent: Patent) -> Json:
         record["layout"] = {"gaps": gaps, "lengths": lengths} | (
             {"places": paragraphs} if any(paragraphs) else {}
         )
+    for name in record.keys() & _INSIDE_SOURCES:
+        record.setdefault("sources", {}).setdefault("more", {})[name] = record.pop(name)
+    if borrowed := record.pop("borrowed_abstract", None):
+        record["abstract"] = [patent.abstract, borrowed]
     return record | {"piece_count": len(cuts), "search": derived(patent, len(cuts))}
 
 
@@ -117,7 +123,12 @@ class OwnLayout(Layout):
 
 
 def _record(source: Json) -> Json:
-    return {name: value for name, value in source.items() if name in Patent.model_fields}
+    record = {name: value for name, value in source.items() if name in Patent.model_fields}
+    if isinstance(record.get("abstract"), list):
+        record["abstract"], record["borrowed_abstract"] = record["abstract"]
+    sources = dict(record.get("sources", {}))
+    more: Json = sources.pop("more", {})
+    return record | more | {"sources": sources}
 
 
 def _fields(*tables: dict[str, str], **paths: str) -> dict[str, IndexField]:
