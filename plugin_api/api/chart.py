@@ -142,7 +142,8 @@ class Cell(Model):
 
     @property
     def verdict(self) -> Verdict | None:
-        return self.review.verdict if self.review else None
+        """The searcher's. An assistant's counts for nothing until it is confirmed."""
+        return self.review.own_verdict if self.review else None
 
     @property
     def counts(self) -> bool:
@@ -164,6 +165,8 @@ class Column(Reference):
     """One for each element."""
     category: Category | None = None
     comment: str = ""
+    suggested: dict[Literal["mark", "category", "comment"], str] = Field(default_factory=dict)
+    """What an assistant has said of the document, and no person has confirmed."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property

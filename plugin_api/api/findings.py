@@ -20,6 +20,8 @@ class CitedPassage(Model):
     """Unless this is given, the passage must stand in the document."""
     check: Literal["checked", "unchecked"] | None = None
     """Whether the passage was compared with the document. claimrank sets it."""
+    suggested: bool = False
+    """An assistant gave it, and no person has confirmed it. Of a whole finding: this holds for some part."""
 
 
 class Review(CitedPassage):
@@ -27,13 +29,28 @@ class Review(CitedPassage):
     citations: list[CitedPassage] = Field(default_factory=list)
     """Further passages."""
     comment: str = ""
+    confirmed: list[Literal["verdict", "comment"]] = Field(default_factory=list)
+    """In a finding that is `suggested`: which of these two are a person's. Each citation says so itself."""
     by: str | None = None
-    """In a matter: who changed the finding last."""
+    """In a matter: who changed the finding last, suggestions aside."""
     at: datetime.datetime | None = None
 
     @property
     def cited(self) -> list[CitedPassage]:
         return [one for one in (self, *self.citations) if one.location or one.passage]
+
+    def part(self, *, suggested: bool) -> "Review":
+        """Only what is an assistant's suggestion, or only what is the searcher's own."""
+        names = [name for name in ("verdict", "comment") if self._is_suggested(name) == suggested]
+        citations = [one for one in self.cited if one.suggested == suggested]
+        return Review(citations=citations, **{name: getattr(self, name) for name in names})
+
+    @property
+    def own_verdict(self) -> Verdict | None:
+        return None if self._is_suggested("verdict") else self.verdict
+
+    def _is_suggested(self, name: str) -> bool:
+        return self.suggested and name not in self.confirmed
 
 
 class FurtherFinding(Model):

@@ -3,8 +3,9 @@
 import datetime
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, JsonValue, field_serializer, model_validator
+from pydantic import Field, JsonValue, computed_field, field_serializer, model_validator
 
+from plugin_api.actor import is_assistant
 from plugin_api.api.chart import Chart, OwnSplit
 from plugin_api.api.findings import Category, Source, Verdict
 from plugin_api.api.record import SearchRun
@@ -150,7 +151,10 @@ class LastWatch(Model):
 
 class Stamp(Model):
     by: Line | None = None
-    """Who changed the entry last: a person, or "(command)". Null for someone who had not signed in."""
+    """Who changed the entry last: a person, "(command)", "(assistant)" or "(assistant of NAME)".
+
+    Null for someone who had not signed in.
+    """
     at: datetime.datetime | None = None
     """Null for a change that an earlier release saved."""
 
@@ -161,6 +165,12 @@ class Entry(Stamp):
     """Null once it is deleted."""
     revision: int
     """The matter's revision when this entry last changed."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def suggested(self) -> bool:
+        """An assistant wrote it. Saving the same value confirms it, and deleting rejects it."""
+        return is_assistant(self.by) and self.value is not None and self.key[0] in USER_ENTRIES
 
 
 class Matter(Model):

@@ -19,6 +19,8 @@ MATTERS: Commands = {
     "show": Listed("whole_matter:show", "Print its facts, searches, marks and new hits."),
     "mark": Listed("matter_work:mark", "Mark documents as relevant or seen."),
     "finding": Listed("matter_work:finding", "Record a finding on one element in one document."),
+    "confirm": Listed("matter_work:confirm", "Make an assistant's suggestions your own."),
+    "reject": Listed("matter_work:reject", "Delete an assistant's suggestions."),
     "watch": Listed("matter_work:watch", "Choose the searches that `claimrank watch` runs."),
     "export": Listed("matter_work:export", "Write its report."),
     "rename": Listed("matter_work:rename", "Give it another name."),

@@ -17,6 +17,11 @@ from plugin_api.reports.files import check_destination, write_private
 from plugin_api.resources import Resources
 from plugin_api.searcher import Searcher
 
+SuggestedArgument = Annotated[
+    list[str] | None, typer.Argument(metavar="[DOCUMENT]...", help="All that is suggested on these.")
+]
+AllOption = Annotated[bool, typer.Option("--all", help="Every suggestion in the matter.")]
+
 
 def set_(
     *,
@@ -89,6 +94,22 @@ def finding(
             source=source,
             comment=comment,
         )
+
+
+def confirm(matter: MatterArgument, documents: SuggestedArgument = None, all_: AllOption = False) -> None:
+    """Make an assistant's suggestions your own. `claimrank matters show` lists them."""
+    tell(f"Confirmed: {editing.settle(database.find(matter), _chosen(documents, all_), confirm=True)}.")
+
+
+def reject(matter: MatterArgument, documents: SuggestedArgument = None, all_: AllOption = False) -> None:
+    """Delete an assistant's suggestions. The matter's name, claim and date stay."""
+    tell(f"Rejected: {editing.settle(database.find(matter), _chosen(documents, all_), confirm=False)}.")
+
+
+def _chosen(documents: list[str] | None, all_: bool) -> list[str]:
+    if bool(documents) == all_:
+        raise InputError("Give either documents or --all.")
+    return documents or []
 
 
 def watch(

@@ -42,6 +42,7 @@ def matters(
     for one in listed:
         print(inert(" · ".join(filter(None, (one.name or "(no name)", one.client)))))
         counts = f"searches {one.searches}, watched {one.watched}, new hits {one.new}"
+        counts += f", suggestions {one.suggestions}" if one.suggestions else ""
         about = one.changed and f"changed {one.changed[:10]}; {counts}; opens {who_opens(one)}"
         print(inert(f"  {about or one.problem}"))
         print(f"  {context.obj}{one.matter}")

@@ -9,9 +9,9 @@ import typer
 
 from plugin_api.cli.matters import MatterArgument, who_opens
 from plugin_api.cli.output import FormatOption, inert, print_json, tell
-from plugin_api.matters import database, entries, files, listing
+from plugin_api.matters import database, entries, files, listing, suggestions
 from plugin_api.matters.history import history
-from plugin_api.matters.table import Entries
+from plugin_api.matters.table import Entries, StoredEntry
 from plugin_api.reports.files import write_private
 
 OwnerOption = Annotated[
@@ -30,7 +30,7 @@ def new(
 
 
 def show(matter: MatterArgument, format: FormatOption = "table") -> None:
-    """Print a matter's facts, searches, marks and new hits."""
+    """Print a matter's facts, searches, marks, suggestions and new hits."""
     id = database.find(matter)
     if format == "json":
         print_json(entries.read(id), indent=2)
@@ -67,7 +67,8 @@ def _lines(stored: Entries) -> Iterator[str]:
     subject = "patent" if stored.get("source") == "patent" else "claim"
     for kind in ("name", "client", "searcher", subject, "claim_number", "before", "summary", "notes"):
         if text := stored.get(kind):
-            yield f"{kind.replace('_', ' '):<13} {shorten(text, 300, placeholder=' …')}"
+            note = "(suggested) " * stored.row((kind,)).suggested
+            yield f"{kind.replace('_', ' '):<13} {note}{shorten(text, 300, placeholder=' …')}"
     if wordings := stored.since(0, ["wording"]):
         yield from ("", "Earlier wordings")
     for row in wordings:
@@ -86,8 +87,21 @@ def _lines(stored: Entries) -> Iterator[str]:
         yield f"  {name:<4} {run.at.astimezone():%Y-%m-%d %H:%M} {count}  {about}"
     yield from ("", "Marks")
     for (document,), mark in stored.of_kind("mark").items():
-        category = stored.get("category", document) or " "
-        yield f"  {document:<18} {mark['mark']:<8} {category}  {mark['title']}"
+        category = stored.row(("category", document))
+        letter = (not category.suggested and category.value) or " "
+        note = "(suggested) " * stored.row(("mark", document)).suggested
+        yield f"  {document:<18} {mark['mark']:<8} {letter}  {note}{mark['title']}"
+    if waiting := suggestions.waiting(stored):
+        yield from ("", "Suggested by an assistant, for `claimrank matters confirm` or `reject`")
+        yield from (f"  {_suggestion(row)}" for row in waiting)
     if new := stored.of_kind("new"):
         yield from ("", "New hits")
         yield from (f"  {name:<4} {document:<18} {hit['title']}" for (name, document), hit in new.items())
+
+
+def _suggestion(row: StoredEntry) -> str:
+    """In full, since it is to be confirmed from this."""
+    kind, *about = row.key[:3]
+    value = row.value["mark"] if kind == "mark" else row.value
+    text = " ".join(value.values()) if kind == "citation" else value
+    return f"{' · '.join((*about, kind.replace('_', ' ')))}: {text}"

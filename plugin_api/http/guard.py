@@ -1,5 +1,6 @@
 """Who may call, and how much they may send. Every request passes here before it is routed."""
 
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -7,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from plugin_api.actor import NOBODY, Actor, acting_as
+from plugin_api.actor import ASSISTANT_HEADER, NOBODY, Actor, acting_as
 from plugin_api.http import problems
 from plugin_api.http.callers import identify
 from plugin_api.http.settings import ServerSettings, is_loopback
@@ -119,14 +120,17 @@ class Guard:
         if reading and not path.startswith(("/v1/", "/metrics")):
             return NOBODY
         caller = identify(headers, self._settings)
+        actor = replace(caller.actor, is_assistant=ASSISTANT_HEADER in headers)
         if not reading and path.startswith(_INDEXING):
+            if actor.is_assistant:
+                raise HTTPException(403, "An assistant cannot write to the store.")
             if self._read_only:
                 raise HTTPException(
                     403, "This server reads an index through a field map, and never writes to it."
                 )
             if not caller.may_write:
                 raise HTTPException(403, "Indexing and deleting need the server's CLAIMRANK_WRITE_KEY.")
-        return caller.actor
+        return actor
 
     def _check_size(self, size: int) -> None:
         limit = self._settings.max_body_mb

@@ -17,7 +17,7 @@ from platformdirs import user_data_path
 
 from indexer.errors import InputError, NotFoundError, StoreError
 from plugin_api import people
-from plugin_api.actor import current_actor
+from plugin_api.actor import current_actor, refuse_assistant
 from plugin_api.matters.table import Entries, Stamp
 
 if TYPE_CHECKING:  # Listing the matters should not wait for the API's models.
@@ -114,6 +114,7 @@ def writing(matter: str) -> Iterator[Entries]:
 
 def delete(matter: str) -> None:
     """Overwrites the matter with zeros, then removes its file and its journal, even if they are damaged."""
+    refuse_assistant()
     path = path_of(matter)
     if not current_actor().is_command:
         with suppress(MatterError), reading(matter) as entries:

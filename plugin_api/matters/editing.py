@@ -9,10 +9,13 @@ from typing import Any, Literal
 
 from indexer.errors import InputError
 from indexer.records.dates import parse_date
+from indexer.records.numbers import canonical_id
 from indexer.stores.reading import StoreReader
+from plugin_api.actor import refuse_assistant
 from plugin_api.api.findings import Source, Verdict
 from plugin_api.api.matters import Change, ChangeOutcome, EntryKey
-from plugin_api.matters import charting, database, findings, marks, saving
+from plugin_api.matters import charting, database, findings, marks, saving, suggestions
+from plugin_api.matters.table import WORK_ON_A_DOCUMENT
 from plugin_api.records import look_up
 
 _ROW_KINDS = {"source", "claim", "patent", "claim_number", "split"}
@@ -108,6 +111,24 @@ def give_finding(
         raise InputError(reason)
     saving.overwrite(matter, values)
     charting.tie_findings(matter, lambda: store)
+
+
+def settle(matter: str, documents: Sequence[str], *, confirm: bool) -> int:
+    """Confirms or rejects the suggestions on these documents, or else all. Gives how many there were."""
+    refuse_assistant()
+    named = {canonical_id(typed) for typed in documents}
+    with database.reading(matter) as stored:
+        rows = [row for row in suggestions.waiting(stored) if not named or named & {*row.key[1:2]}]
+        assessed = {row.key[1] for row in stored.since(0, WORK_ON_A_DOCUMENT) if not row.suggested}
+    if without := named - {row.key[1] for row in rows if row.key[1:]}:
+        raise InputError(f"No suggestion waits on {', '.join(sorted(without))}. `matters show` lists them.")
+    if not confirm:  # The matter's facts stay, and so does a mark that the person's own work needs.
+        kept = {("mark", id) for id in assessed} | {
+            (kind,) for kind in ("name", "client", *suggestions.SUBJECT)
+        }
+        rows = [row for row in rows if row.key not in kept]
+    changes = [Change(key=row.key, value=row.value if confirm else None, base=row.revision) for row in rows]
+    return sum(outcome.status == "saved" for outcome in saving.change(matter, changes, {}))
 
 
 def set_watched(matter: str, searches: Sequence[str], *, watched: bool) -> None:

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from indexer.errors import InputError, describe_invalid
+from plugin_api.actor import current_actor
 from plugin_api.api.matters import (
     SEARCH_NAME,
     SERVER_ENTRIES,
@@ -18,7 +19,7 @@ from plugin_api.api.matters import (
     LastWatch,
     Matter,
 )
-from plugin_api.matters import database
+from plugin_api.matters import database, suggestions
 from plugin_api.matters.table import Entries
 
 MAX_VALUE_BYTES = 2_000_000
@@ -47,8 +48,9 @@ def start(facts: Mapping[str, str], owner: str | None = None) -> str:
 
 
 def read(matter: str, since: int = 0) -> Matter:
+    kinds = VISIBLE_ENTRIES.keys() - (suggestions.PRIVATE if current_actor().is_assistant else ())
     with database.reading(matter) as entries:
-        changed = [Entry(**row._asdict()) for row in entries.since(since, VISIBLE_ENTRIES)]
+        changed = [Entry(**row._asdict()) for row in entries.since(since, kinds)]
         return Matter(matter=matter, revision=entries.revision, entries=changed)
 
 

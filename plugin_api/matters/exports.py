@@ -14,6 +14,7 @@ from plugin_api.matters.history import for_report, history
 from plugin_api.matters.table import Entries
 from plugin_api.matters.work import SavedWork, read_work
 from plugin_api.reports.chart import chart_file
+from plugin_api.reports.chart_tables import as_suggestion, suggested_view
 from plugin_api.reports.files import File
 from plugin_api.reports.matter import MarkedDocument, marks_list, report, searches_list
 from plugin_api.searcher import Searcher
@@ -61,7 +62,8 @@ def export(matter: str, format: ExportFormat, searcher: Searcher, unplaced: Unpl
         content = chart_file(chart, format).content
     else:
         reasons = {_marked(work, document): reason for document, reason in whole.refused.items()}
-        content = report(chart, work.summary, reasons, format, name.removesuffix(f".{format}"))
+        summary = as_suggestion(work.summary) if "summary" in work.suggested else work.summary
+        content = report(chart, summary, reasons, format, name.removesuffix(f".{format}"))
     return File(name, content, tuple(warnings))
 
 
@@ -88,6 +90,6 @@ def _to_print(
 
 def _marked(work: SavedWork, document: str) -> MarkedDocument:
     mark, said = work.marks[document], work.assessments.get(document, {})
-    return MarkedDocument(
-        document, mark.title, mark.mark, said.get("category"), said.get("comment"), " ".join(mark.family)
-    )
+    suggested = said.get("suggested", {})
+    own = ("" if "mark" in suggested else mark.mark, said.get("category"), said.get("comment"))
+    return MarkedDocument(document, mark.title, *own, " ".join(mark.family), suggested_view(suggested))

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from indexer.errors import InputError, describe_invalid
+from plugin_api.actor import refuse_assistant
 from plugin_api.api.matters import EntryKey, MatterFile
 from plugin_api.matters import database
 from plugin_api.matters.entries import ALL_ENTRIES, checked
@@ -32,6 +33,7 @@ def file_name(entries: Entries, what: str, extension: str) -> str:
 
 
 def save(matter: str) -> File:
+    refuse_assistant()
     with database.reading(matter) as entries:
         rows = entries.since(0, _IN_A_FILE)
         stamps = [{"by": row.by, "at": row.at} for row in rows]
@@ -54,6 +56,7 @@ def restore_from(path: Path, owner: str | None = None) -> str:
 
 def restore(content: Any, owner: str | None = None) -> str:
     """Makes a new matter from a file's JSON, and gives its id. One fault refuses the whole file."""
+    refuse_assistant()
     try:
         return database.create(_checked(*_entries(content)), owner)
     except ValidationError as error:

@@ -9,9 +9,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
-from typing import Any
+from typing import Any, Literal
 
 from indexer.stores.reading import StoreReader
+from plugin_api.actor import current_actor
 from plugin_api.api.chart import Element
 from plugin_api.api.findings import CitedPassage, Review
 from plugin_api.api.matters import EntryKey
@@ -93,18 +94,23 @@ def claim_and_words(name: str, entries: Entries) -> tuple[int | None, str]:
 def reviews(entries: Entries) -> dict[tuple[str, str], Review]:
     """By document and the row's name."""
     found: dict[tuple[str, str], Review] = defaultdict(Review)
-    for (document, name), verdict in entries.of_kind("verdict").items():
-        found[document, name].verdict = verdict
-    for (document, name), remark in entries.of_kind("remark").items():
-        found[document, name].comment = remark
-    for (document, name, _), citation in entries.of_kind("citation").items():
-        cited = CitedPassage(**citation)
-        if passage := _quotation(citation):
-            cited.check = entries.get(*_quoted_key(document, passage)) or "unchecked"
-        found[document, name].citations.append(cited)
-    for row in entries.since(0, KINDS):
-        review = found[row.key[1], row.key[2]]
-        review.by, review.at = row.by, row.at
+    rows = entries.since(0, KINDS)
+    with_suggestion = {row.key[1:3] for row in rows if row.suggested}
+    for row in rows:
+        kind, document, name, *_ = row.key
+        review = found[document, name]
+        review.suggested = (document, name) in with_suggestion
+        if kind == "citation":
+            cited = CitedPassage(**row.value, suggested=row.suggested)
+            if passage := _quotation(row.value):
+                cited.check = entries.get(*_quoted_key(document, passage)) or "unchecked"
+            review.citations.append(cited)
+        else:
+            field: Literal["verdict", "comment"] = "verdict" if kind == "verdict" else "comment"
+            setattr(review, field, row.value)
+            review.confirmed += [field] * (review.suggested and not row.suggested)
+        if not row.suggested:
+            review.by, review.at = row.by, row.at
     return {cell: one for cell, one in found.items() if one.verdict or one.comment or one.cited}
 
 
@@ -114,11 +120,12 @@ def refused_quotations(
     """Checks the quotations among these changes, and gives the reason for each that fails, by its place.
 
     One that the matter already had as unchecked is never refused, so that it can be moved or put back.
+    An assistant's is refused unless it passes the check now.
     """
     if not any(key[0] == "citation" for key, _ in changes):
         return {}
     text = cache(lambda document: text_of(document, open_store))
-    checked, refused = set(), {}
+    checked, refused, is_assistant = set(), {}, current_actor().is_assistant
     for place, (key, value) in enumerate(changes):
         passage = _quotation(value) if key[0] == "citation" and key[1:] else ""
         if passage and (document := text(key[1])):
@@ -126,13 +133,20 @@ def refused_quotations(
                 refused[place] = (_quoted_key(key[1], passage), reason)
             else:
                 checked.add(_quoted_key(key[1], passage))
+        elif passage and is_assistant:
+            reason = f"The store cannot give {key[1]}, so the quotation cannot be checked."
+            refused[place] = (_quoted_key(key[1], passage), reason)
     with database.writing(matter) as entries:
         for (id, *_), citation in entries.of_kind("citation").items():
             if (passage := _quotation(citation)) and not entries.get(*_quoted_key(id, passage)):
                 entries.put(_quoted_key(id, passage), "unchecked")
         for key in checked:
             entries.put(key, "checked")
-        return {place: why for place, (key, why) in refused.items() if entries.get(*key) != "unchecked"}
+        return {
+            place: why
+            for place, (key, why) in refused.items()
+            if is_assistant or entries.get(*key) != "unchecked"
+        }
 
 
 def _used_names(entries: Entries) -> set[str]:

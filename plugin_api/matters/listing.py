@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from indexer.errors import NotFoundError
 from plugin_api.actor import current_actor
 from plugin_api.matters import database
+from plugin_api.matters.suggestions import PRIVATE, waiting
 from plugin_api.matters.table import WORK_ON_A_DOCUMENT, Entries
 
 _SEARCHED = ("name", "client", "searcher", "claim", "patent", "summary", "notes")
@@ -25,6 +26,8 @@ class ListedMatter:
     watched: int = 0
     new: int = 0
     """Documents that its watches have found, and that no one has marked or dismissed."""
+    suggestions: int = 0
+    """Entries that an assistant wrote, and that no person has confirmed or rejected."""
     by_link: bool = False
     """It opens for whoever has its id. Otherwise it opens for its members alone."""
     owner: str | None = None
@@ -46,7 +49,8 @@ def listed(matter: str, words: str = "") -> ListedMatter | None:
     """None if the matter is gone, is closed to the actor, or lacks one of the words."""
     try:
         with database.reading(matter) as entries:
-            text = " ".join(entries.get(kind) or "" for kind in _SEARCHED).casefold() if words else ""
+            kinds = [kind for kind in _SEARCHED if not (current_actor().is_assistant and kind in PRIVATE)]
+            text = " ".join(entries.get(kind) or "" for kind in kinds).casefold() if words else ""
             has_words = all(word in text for word in words.casefold().split())
             return _summary(matter, entries) if has_words else None
     except (NotFoundError, FileNotFoundError):
@@ -67,6 +71,7 @@ def _summary(matter: str, entries: Entries) -> ListedMatter:
         searches=len(entries.keys_of("search")),
         watched=sum(entries.of_kind("watched").values()),
         new=len({document for *_, document in entries.keys_of("new")}),
+        suggestions=len(waiting(entries)),
         by_link=not access,
         owner=access.get("owner"),
         members=tuple(access.get("members", ())),

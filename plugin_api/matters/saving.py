@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from indexer.errors import InputError
+from plugin_api.actor import current_actor
 from plugin_api.api.matters import (
     SERVER_ENTRIES,
     USER_ENTRIES,
@@ -13,7 +14,7 @@ from plugin_api.api.matters import (
     EntryKey,
     Wording,
 )
-from plugin_api.matters import database
+from plugin_api.matters import database, suggestions
 from plugin_api.matters.entries import checked, subject_of
 from plugin_api.matters.history import erase_traces, runnable
 from plugin_api.matters.table import WORK_ON_A_DOCUMENT, Entries, StoredEntry
@@ -37,12 +38,11 @@ def overwrite(matter: str, values: Mapping[EntryKey, Any]) -> None:
 
 
 def _save(changes: Sequence[Change], entries: Entries, refused: Mapping[int, str]) -> list[ChangeOutcome]:
-    """A document that is marked is no longer a new hit, and an amended claim leaves its earlier wording."""
+    """What a person marks is no longer a new hit, and an amended claim leaves its earlier wording."""
     earlier = _wording(entries)
     outcomes = [_try(change, entries, refused.get(place)) for place, change in enumerate(changes)]
-    if marked := {
-        one.key[1] for one in outcomes if one.key[0] == "mark" and one.status == "saved" and one.value
-    }:
+    marks = [one for one in outcomes if one.key[0] == "mark" and one.status == "saved" and one.value]
+    if marked := {one.key[1] for one in marks if not one.suggested}:
         for key in entries.keys_of("new"):
             if key[2] in marked:
                 entries.put(key, None)
@@ -66,13 +66,21 @@ def _erase_splits_of(text: str, entries: Entries) -> None:
 
 
 def _try(change: Change, entries: Entries, refusal: str | None) -> ChangeOutcome:
-    stored = entries.row(change.key)
+    stored, is_assistant = entries.row(change.key), current_actor().is_assistant
+    if is_assistant and change.key[0] not in suggestions.KINDS:  # It must not learn the value either.
+        reason = f"An assistant can write only these: {', '.join(suggestions.KINDS)}."
+        return ChangeOutcome(key=change.key, value=None, revision=0, status="refused", reason=reason)
     try:
         if refusal:
             raise InputError(refusal)
         value = _allowed(change.value, stored, entries)
         if value == stored.value:  # sent again after a lost reply, or two people agree
-            return ChangeOutcome(**stored._asdict(), status="saved")
+            confirms = stored.suggested and not is_assistant
+            return ChangeOutcome(
+                **(entries.put(change.key, value) if confirms else stored)._asdict(), status="saved"
+            )
+        if is_assistant:
+            suggestions.check_allowed(stored, value, entries)
         # A caller who reads the whole matter is not told of deleted entries, and so gives 0 for them.
         if change.base != stored.revision and (change.base or stored.value is not None):
             return ChangeOutcome(**stored._asdict(), status="conflict")

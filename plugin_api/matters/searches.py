@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pydantic import ValidationError
 
 from indexer.errors import InputError, NotFoundError
-from plugin_api.actor import current_actor
+from plugin_api.actor import current_actor, is_assistant
 from plugin_api.api.matters import NumberedResult, SavedSearch
 from plugin_api.api.record import shown_ids
 from plugin_api.api.search import SearchRequest, SearchResult
@@ -114,6 +114,8 @@ def _same_search(matter: str, name: str | None, request: SearchRequest) -> Saved
     with database.reading(matter) as entries:
         stored = entries.get("search", name) if name else None
     saved = SavedSearch.model_validate(stored) if stored else None
+    if saved and current_actor().is_assistant and not is_assistant(saved.by):
+        return None  # It would add to the hits that the person is taken to have seen.
     asked = saved and saved.request and saved.request.model_dump(exclude=PRESENTATION)
     return saved if asked == request.model_dump(exclude=PRESENTATION) else None
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from plugin_api.actor import ForbiddenError, current_actor
+from plugin_api.actor import ForbiddenError, current_actor, is_assistant, refuse_assistant
 
 if TYPE_CHECKING:  # Listing the matters should not wait for the API's models.
     from plugin_api.api.matters import EntryKey
@@ -32,6 +32,10 @@ class StoredEntry(NamedTuple):
     revision: int
     by: str | None = None
     at: datetime | None = None
+
+    @property
+    def suggested(self) -> bool:
+        return self.value is not None and is_assistant(self.by)
 
 
 class Entries:
@@ -103,6 +107,7 @@ class Entries:
         return actor.is_command or not access or actor.person in access["members"]
 
     def check_owner(self) -> None:
+        refuse_assistant()
         actor, access = current_actor(), self.get("members")
         if access and not actor.is_command and actor.person != access["owner"]:
             raise ForbiddenError(

@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from indexer.errors import InputError, NotFoundError
 from indexer.stores.protocol import Filters
+from plugin_api.actor import refuse_assistant
 from plugin_api.api.matters import LastWatch, NewHit, WatchReport
 from plugin_api.api.search import Hit, SearchRequest, SearchResult
 from plugin_api.embedding import embed_imported
@@ -23,6 +24,7 @@ def run(
     matter: str, searcher: Searcher, show: Callable[[WatchReport, NewHit], None] | None = None
 ) -> list[WatchReport]:
     """Runs the watched searches, and gives the hits that no earlier run gave. `show` gets each in turn."""
+    refuse_assistant()  # A hit that it was told of would never be reported to the person.
     reports = _unreported(matter, searcher)
     for report in reports:
         if not show:
@@ -72,7 +74,8 @@ class _Watch:
         except (InputError, NotFoundError) as error:
             return str(error)
         with database.writing(self._matter) as entries:
-            known = {*runnable(entries, name)[0].hits, *(id for _, id in entries.keys_of("mark"))}
+            marked = (row.key[1] for row in entries.since(0, ["mark"]) if not row.suggested)
+            known = {*runnable(entries, name)[0].hits, *marked}
             for hit in hits:
                 if hit.id not in known and not entries.get("reported", name, hit.id):
                     new = NewHit.model_validate(dict(hit) | {"found": seen.started})

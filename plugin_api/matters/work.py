@@ -1,7 +1,9 @@
 """What the user has put into a matter, as the chart and the exports need it."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -11,7 +13,7 @@ from plugin_api.api.chart import Chart, Column, SplitRequest
 from plugin_api.api.findings import Review
 from plugin_api.api.matters import Mark, SavedSplit
 from plugin_api.api.record import ChartHeading
-from plugin_api.matters import database, findings
+from plugin_api.matters import database, findings, suggestions
 from plugin_api.matters.entries import subject_of
 from plugin_api.matters.history import for_report
 from plugin_api.matters.table import WORK_ON_A_DOCUMENT, Entries
@@ -29,14 +31,18 @@ class SavedWork:
     before: str
     splits: dict[int, SavedSplit]
     marks: dict[str, Mark]
-    assessments: dict[str, dict[str, str]]
-    """Each document's category and comment."""
+    assessments: dict[str, dict[str, Any]]
+    """Each document's `category` and `comment`, and apart from those what an assistant has `suggested`."""
     reviews: dict[tuple[str, str], Review]
     """By document and the row's name."""
+    suggested: set[str]
+    """The kinds of entry among which an assistant's suggestion waits."""
 
     @property
     def relevant(self) -> list[str]:
-        return list(filter(self.is_relevant, self.marks))
+        """The searcher's own come first, so that no suggestion takes their room in the chart."""
+        documents = filter(self.is_relevant, self.marks)
+        return sorted(documents, key=lambda id: "mark" in self.assessments.get(id, {}).get("suggested", ()))
 
     @property
     def relevant_cells(self) -> list[tuple[str, str]]:
@@ -62,7 +68,17 @@ class SavedWork:
         for column in documents:
             for name, cell in zip(row_names, column.cells, strict=True):
                 cell.review = self.reviews.get((column.id, name))
-        return chart.model_copy(update={"heading": self.heading, "documents": documents})
+        record = chart.record.model_copy(update={"notes": [*chart.record.notes, *self._unconfirmed()]})
+        return chart.model_copy(update={"heading": self.heading, "documents": documents, "record": record})
+
+    def _unconfirmed(self) -> Iterator[str]:
+        if self.suggested & {*suggestions.SUBJECT}:
+            yield "An AI assistant entered the claim or its date, and no person has confirmed that."
+        if self.suggested & {"summary", "mark", *WORK_ON_A_DOCUMENT}:
+            yield (
+                "An AI assistant made the labelled suggestions, and no person has confirmed them. "
+                "Its verdicts and categories count neither in the overview nor in the leads."
+            )
 
 
 def read_work(matter: str) -> SavedWork:
@@ -71,10 +87,13 @@ def read_work(matter: str) -> SavedWork:
         def text(kind: str) -> str:
             return str(entries.get(kind) or "").strip()
 
-        assessments: dict[str, dict[str, str]] = defaultdict(dict)
-        for kind in ("category", "comment"):
-            for (document,), value in entries.of_kind(kind).items():
-                assessments[document][kind] = value
+        assessments: dict[str, dict[str, Any]] = defaultdict(dict)
+        for row in entries.since(0, ("mark", "category", "comment")):
+            kind, said = row.key[0], assessments[row.key[1]]
+            if row.suggested:
+                said.setdefault("suggested", {})[kind] = row.value["mark"] if kind == "mark" else row.value
+            elif kind != "mark":
+                said[kind] = row.value
         source, subject = subject_of(entries)
         return SavedWork(
             heading=ChartHeading(matter=text("name"), client=text("client"), searcher=_searchers(entries)),
@@ -89,6 +108,7 @@ def read_work(matter: str) -> SavedWork:
             marks={document: Mark(**mark) for (document,), mark in entries.of_kind("mark").items()},
             assessments=dict(assessments),
             reviews=findings.reviews(entries),
+            suggested={row.key[0] for row in suggestions.waiting(entries)},
         )
 
 

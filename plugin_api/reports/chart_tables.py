@@ -1,8 +1,8 @@
 """What every export says. The machine's suggestions and the user's findings never share a cell."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
-from typing import get_args
+from typing import Any, get_args
 
 from plugin_api.actor import is_person
 from plugin_api.api.chart import BOILERPLATE, Cell, Chart, Column, Element
@@ -73,12 +73,23 @@ def suggestion(cell: Cell) -> str:
 
 def finding(review: Review | None) -> TableCell:
     review = review or Review()
-    cited = (text for one in review.cited for text in (_place(one), one.passage and _quoted(one.passage)))
-    rest = lines(*cited, review.comment and f"Comment: {review.comment}")
+    own = review.part(suggested=False)
+    rest, suggested = _grounds(own), _suggested(review)
     signed = (
         f"({review.by}, {review.at.astimezone():%Y-%m-%d})" if is_person(review.by) and review.at else None
     )
-    return TableCell(lines(review.verdict or (rest and "no verdict"), rest, signed), review.verdict or "lead")
+    text = lines(own.verdict or (rest and "no verdict"), rest, signed, suggested)
+    return TableCell(text, own.verdict or "lead")
+
+
+def as_suggestion(*texts: str | None) -> str:
+    return lines(*texts) and lines("Assistant's suggestion (unconfirmed):", *texts)
+
+
+def suggested_view(said: Mapping[Any, str]) -> str:
+    """Of a whole document."""
+    category = said.get("category")
+    return as_suggestion(said.get("mark"), category and f"Category {category}", said.get("comment"))
 
 
 def heading(column: Column) -> str:
@@ -133,13 +144,14 @@ def cells(chart: Chart) -> Table:
     names = (
         "element element_text document art machine_status machine_reason machine_location machine_passage "
         "confirmed_verdict confirmed_location confirmed_passage searcher_comment searcher_category "
-        "machine_background machine_notes machine_lacks depends_on"
+        "machine_background machine_notes machine_lacks depends_on assistant_suggestion"
     )
     rows = [
         plain(element.label + " (added)" * element.added + " (known)" * element.known, element.text)
         + plain(column.id, _art(column), *_machine(cell), *_user(cell), column.category)
         + plain("yes" if cell.passage and cell.passage.background else "", lines(*cell.notes))
         + plain(", ".join(cell.lacks), in_runs(sorted(element.refers_to)))
+        + plain(_suggested(cell.review or Review()))
         for column in chart.documents
         for element, cell in zip(chart.elements, column.cells, strict=True)
     ]
@@ -173,7 +185,11 @@ def documents(chart: Chart) -> Table:
                 lines(*(f"{name} {day}" for name, day in dates.items() if day)),
                 lines(_STATUSES.get(_art(column) or ""), earlier or None, _TEXT_HELD.get(column.read)),
                 _tally(column),
-                lines(column.category and f"Category {column.category}", column.comment),
+                lines(
+                    column.category and f"Category {column.category}",
+                    column.comment,
+                    suggested_view(column.suggested),
+                ),
             )
         )
     return Table("Documents", columns, rows)
@@ -262,6 +278,16 @@ def _quoted(text: str) -> str:
     return f"“{' '.join(text.split())}”"
 
 
+def _grounds(review: Review) -> str:
+    cited = (text for one in review.cited for text in (_place(one), one.passage and _quoted(one.passage)))
+    return lines(*cited, review.comment and f"Comment: {review.comment}")
+
+
+def _suggested(review: Review) -> str:
+    part = review.part(suggested=True)
+    return as_suggestion(part.verdict, _grounds(part))
+
+
 def _place(cited: CitedPassage) -> str:
     caveat = _UNCHECKED if cited.check == "unchecked" else _SOURCES.get(cited.source or "")
     return f"{cited.location} ({caveat})".strip() if caveat else cited.location
@@ -288,7 +314,7 @@ def _machine(cell: Cell) -> tuple[str | None, ...]:
 
 
 def _user(cell: Cell) -> tuple[str | None, ...]:
-    review = cell.review or Review()
+    review = (cell.review or Review()).part(suggested=False)
     verdict = review.verdict or (finding(review).text and "no verdict")
     locations, passages = ([_place(one) for one in review.cited], [one.passage for one in review.cited])
     return verdict, lines(*locations), lines(*passages), review.comment

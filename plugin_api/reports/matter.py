@@ -23,6 +23,7 @@ class MarkedDocument(NamedTuple):
     category: str | None
     comment: str | None
     family: str
+    suggested: str
 
 
 def marks_list(marks: list[MarkedDocument]) -> bytes:
@@ -101,7 +102,7 @@ def _charted(chart: Chart, column: Column) -> list[Table]:
 def _uncharted(reasons: dict[MarkedDocument, str]) -> Table:
     rows = []
     for marked, reason in reasons.items():
-        view = lines(marked.category and f"Category {marked.category}", marked.comment)
+        view = lines(marked.category and f"Category {marked.category}", marked.comment, marked.suggested)
         rows.append(plain(marked.document, marked.title, view, reason))
     columns = {"Document": 22, "Title": 60, "Searcher's view": 50, "Why it has no chart": 50}
     return Table("Further documents", columns, rows)

@@ -5,7 +5,7 @@ from datetime import date
 
 from indexer.stores.coverage import gap_in_words, gaps
 from indexer.words import words
-from plugin_api.actor import is_person
+from plugin_api.actor import COMMAND_NAME
 from plugin_api.api.chart import Chart
 from plugin_api.api.record import OfficeCoverage, SearchRun
 from plugin_api.reports.table import Table, balanced, lines, plain
@@ -59,7 +59,9 @@ def searches(chart: Chart) -> Table:
     rows = [
         plain(
             lines(
-                run.name, f"{run.at.astimezone():%Y-%m-%d %H:%M %Z}", run.by if is_person(run.by) else None
+                run.name,
+                f"{run.at.astimezone():%Y-%m-%d %H:%M %Z}",
+                run.by if run.by != COMMAND_NAME else None,
             ),
             *(_claim_searched(run, chart), run.query, _filters(run, chart), _outcome(run)),
         )

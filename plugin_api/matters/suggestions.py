@@ -1,0 +1,38 @@
+"""What an assistant may write into a matter. All of it is a suggestion, until a person saves it again."""
+
+from typing import Any
+
+from plugin_api.actor import ForbiddenError
+from plugin_api.matters.table import WORK_ON_A_DOCUMENT, Entries, StoredEntry
+
+SUBJECT = ("source", "claim", "patent", "claim_number", "before")
+"""The kinds of entry that say what is searched, and up to which date."""
+KINDS = ("name", "client", "summary", *SUBJECT, "mark", *WORK_ON_A_DOCUMENT)
+PRIVATE = ("notes", "page", "wording")
+"""An assistant does not even read these."""
+
+
+def waiting(entries: Entries) -> list[StoredEntry]:
+    return [row for row in entries.since(0, KINDS) if row.suggested]
+
+
+def check_allowed(stored: StoredEntry, value: Any, entries: Entries) -> None:
+    """Raises unless an assistant may give the entry this new value."""
+    kind, *about = stored.key
+    if stored.value is not None and not stored.suggested:
+        raise ForbiddenError(
+            f"A person gave or confirmed this {kind}, so an assistant cannot change it. Tell them your view."
+        )
+    if kind in SUBJECT and _by_people(entries, *SUBJECT, "split", *WORK_ON_A_DOCUMENT):
+        raise ForbiddenError(
+            "A person has worked on this matter, so only a person can change its claim or date."
+        )
+    takes_out = kind == "mark" and stored.value and not (value and value["mark"] == "relevant")
+    if takes_out and any(row.key[1] == about[0] for row in _by_people(entries, *WORK_ON_A_DOCUMENT)):
+        raise ForbiddenError(f"A person has assessed {about[0]}, so only a person can take it out.")
+    if kind == "citation" and value and value.get("source"):
+        raise ForbiddenError("An assistant quotes only the stored text, and no translation or drawing.")
+
+
+def _by_people(entries: Entries, *kinds: str) -> list[StoredEntry]:
+    return [row for row in entries.since(0, kinds) if row.value and not row.suggested]
