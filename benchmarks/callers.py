@@ -100,6 +100,8 @@ def browse(caller: Caller) -> None:
     caller.post("/v1/search/stream", query=caller.keywords(), facets=True, sort="newest")
     caller.post("/v1/search", query=f"cites={id} OR family={id}")
     caller.send("GET", "/v1/patents/{id}", f"/v1/patents/{id}")
+    caller.send("GET", "/v1/patents/{id}/drawings", f"/v1/patents/{id}/drawings")
+    caller.send("GET", "/v1/patents/{id}/drawings/{n}", f"/v1/patents/{id}/drawings/1?size=thumbnail")
     caller.post("/v1/text", id=id, claim=caller.claim)
     caller.post("/v1/numbers", file=b64encode(id.encode()).decode())
     caller.post("/v1/claim-text", file=b64encode(caller.claim.encode()).decode(), name="claim.txt")

@@ -15,7 +15,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import count, cycle, islice
 from pathlib import Path
 from statistics import median
@@ -26,6 +26,7 @@ import psutil
 from benchmarks.callers import MIX, Call, Caller, Corpus, GivenUpError, index, rerank
 from benchmarks.data import DATA, corpus, loaded
 from benchmarks.serving import CURRENT, connect, server
+from indexer.drawings.sheets import sheets_of_pictures
 
 STORED = 200
 COMPARED = 8
@@ -98,7 +99,10 @@ def main() -> None:
     ]
     texts = Corpus(list(islice(corpus("patents-test"), STORED)), claims, options.documents)
     with TemporaryDirectory() as folder:
-        loaded(store := Path(folder, "store"), iter(texts.patents)).close()
+        with closing(loaded(store := Path(folder, "store"), iter(texts.patents))) as opened:
+            sheets = sheets_of_pictures([(DATA / "offices" / "epo-ops" / "page.tiff").read_bytes()])
+            for patent in texts.patents:
+                opened.drawings.keep(patent.id, sheets)
         CURRENT.run("index", *DATA.absolute().glob("schemes/*.zip"), "--store", store, home=Path(folder))
         with server(store, home=Path(folder)) as (url, pid):
             alone(url, texts)

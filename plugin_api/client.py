@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 from urllib.parse import quote
 
 import httpx
@@ -16,6 +16,7 @@ from indexer.records.patent import Patent
 from plugin_api.api.chart import Chart, ChartRequest
 from plugin_api.api.classes import ClassesRequest, ClassesResult
 from plugin_api.api.classify import ClassifyRequest, ClassifyResult
+from plugin_api.api.drawings import SheetList
 from plugin_api.api.score import Scored, ScoreRequest, ScoreResult
 from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.api.store import Deleted, Health, IndexReport, index_in_batches
@@ -123,6 +124,14 @@ class Client:
 
     def get(self, id: str) -> Patent:
         return self._call("GET", _patent_path(id), Patent)
+
+    def drawings(self, id: str) -> SheetList:
+        return self._call("GET", f"{_patent_path(id)}/drawings", SheetList)
+
+    def sheet(self, id: str, number: int, size: Literal["full", "thumbnail"] = "full") -> bytes:
+        """A drawing sheet, from 1, as a PNG."""
+        with self._reply("GET", f"{_patent_path(id)}/drawings/{number:d}", params={"size": size}) as response:
+            return response.read()
 
     def delete(self, id: str) -> str:
         """Returns the id under which it was stored."""

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from datetime import date
 from typing import IO
 
+from indexer.drawings.kept import KeptSheet
 from indexer.errors import InputError, NotFoundError
 from indexer.query.tree import Has
 from indexer.records.numbers import canonical_id, parse_id, without_kind
 from indexer.stores.protocol import Filters, Stored
 from indexer.stores.reading import StoreReader
 from indexer.stores.writing import Store
+from plugin_api.api.drawings import Sheet, SheetList
 from plugin_api.api.store import IndexReport, RecordReport
 from plugin_api.embedding import embed_imported
 from plugin_api.resources import Resources
@@ -52,6 +54,20 @@ def publications(id: str, store: StoreReader) -> list[Stored]:
 def look_up(id: str, store: StoreReader) -> Stored:
     """The publication that a number means, with or without its kind code."""
     return publications(id, store)[0]
+
+
+def list_sheets(id: str, store: StoreReader) -> SheetList:
+    figures = store.drawings.figures(look_up(id, store).patent.id)
+    return SheetList(sheets=[Sheet(number=number, figures=on_it) for number, on_it in enumerate(figures, 1)])
+
+
+def look_up_sheet(id: str, number: int, store: StoreReader) -> KeptSheet:
+    stored = look_up(id, store).patent.id
+    if sheet := store.drawings.sheet(stored, number):
+        return sheet
+    if count := store.drawings.count(stored):
+        raise NotFoundError(f"{stored} has no drawing sheet {number}. Its last is {count}.")
+    raise NotFoundError(f"The store has no drawings of {stored}. Index its PDF, or fetch it.")
 
 
 def _nearest(id: str, store: StoreReader) -> str:

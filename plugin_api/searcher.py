@@ -4,10 +4,12 @@ import io
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from indexer.drawings.sheets import Size
 from indexer.query import Searches
 from indexer.records.patent import Patent
 from plugin_api.api.classes import ClassesRequest, ClassesResult
 from plugin_api.api.classify import ClassifyRequest, ClassifyResult
+from plugin_api.api.drawings import SheetList
 from plugin_api.api.score import Scored, ScoreRequest, ScoreResult
 from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.api.store import Health, IndexReport, index_in_batches
@@ -15,7 +17,7 @@ from plugin_api.api.terms import TermsRequest, TermsResult
 from plugin_api.classes.finding import find_classes
 from plugin_api.classes.suggesting import classify
 from plugin_api.health import health_of, store_state
-from plugin_api.records import delete_record, index_stream, look_up
+from plugin_api.records import delete_record, index_stream, list_sheets, look_up, look_up_sheet
 from plugin_api.resources import Resources
 from plugin_api.search.ranking import Ranking
 from plugin_api.search.results import Results
@@ -96,6 +98,12 @@ class Searcher(Resources):
 
     def get(self, id: str) -> Patent:
         return look_up(id, self.store).patent
+
+    def drawings(self, id: str) -> SheetList:
+        return list_sheets(id, self.store)
+
+    def sheet(self, id: str, number: int, size: Size = "full") -> bytes:
+        return look_up_sheet(id, number, self.store).picture(size)
 
     def delete(self, id: str) -> str:
         return delete_record(self.store, id)

@@ -13,14 +13,14 @@ from indexer.readers.pdf.drawing import opened
 from indexer.readers.pdf.sheets import figures_on
 
 
-def cut(files: Iterable[bytes], pages: Sequence[int] | None) -> Sheets:
+def cut(files: Iterable[bytes], pages: Sequence[int] = ()) -> Sheets:
     """The pages are copied as they are, so a scan loses nothing and stays small."""
     with pypdfium2.PdfDocument.new() as sheets:
         for data in files:
             with opened(data) as source:
-                if lacking := [page for page in pages or () if not 1 <= page <= len(source)]:
+                if lacking := [page for page in pages if not 1 <= page <= len(source)]:
                     raise ReadError(f"it has no page {lacking[0]}.")
-                sheets.import_pages(source, [page - 1 for page in pages or ()])
+                sheets.import_pages(source, [page - 1 for page in pages])
         sheets.save(pdf := BytesIO())
         texts = [sheet.get_textpage().get_text_range() for sheet in sheets]
     return Sheets(pdf.getvalue(), [figures_on(text.splitlines()) for text in texts])

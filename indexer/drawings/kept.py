@@ -8,16 +8,16 @@ import json
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 from uuid import uuid4
 
 from filelock import FileLock
 
-from indexer.drawings.sheets import Sheets, sheets_of_pdf, sheets_of_pictures
-from indexer.errors import ScanError, StoreError
+from indexer.drawings.sheets import Sheets, Size, rendered, sheets_of_pdf, sheets_of_pictures, sheets_of_scan
+from indexer.errors import ReadError, ScanError, StoreError
 from indexer.readers import limits
 from indexer.readers.documents.pdf import read_pdf
 
@@ -28,6 +28,31 @@ class _List(TypedDict):
     id: str
     pdf: str
     figures: list[list[str]]
+    all_pages: bool
+
+
+class KeptSheet(NamedTuple):
+    pdf: Path
+    number: int
+
+    def picture(self, size: Size = "full") -> bytes:
+        """A PNG, which is rendered only once. A page that cannot be rendered is a ReadError."""
+        if not (png := self.kept_picture(size)):
+            try:
+                png = rendered(self.pdf, self.number, size)
+            except ReadError as error:
+                raise ReadError(f"Sheet {self.number} cannot be shown: {error}") from None
+            with suppress(OSError):  # The store may be read-only.
+                _write(self._path(size), png)
+        return png
+
+    def kept_picture(self, size: Size) -> bytes | None:
+        with suppress(OSError):
+            return self._path(size).read_bytes()
+        return None
+
+    def _path(self, size: Size) -> Path:
+        return self.pdf.with_suffix(f".{self.number}.{size}.png")
 
 
 class Drawings:
@@ -39,12 +64,13 @@ class Drawings:
     def keep_pdf(self, id: str, data: bytes, pages: Sequence[int] | None = None) -> int:
         """These pages of a patent's PDF, from 1, or else its drawing sheets. A bad file is a ReadError.
 
-        Nothing tells the sheets of a scan without text, so all its pages are kept, unless there are sheets.
+        Nothing tells the sheets of a scan without text, so all its pages are kept, if nothing better is.
         """
         try:
             pages = read_pdf(data, seconds=limits.PDF_LOADING_SECONDS).sheets if pages is None else pages
         except ScanError:
-            return self.count(id) or self.keep(id, sheets_of_pdf(data))
+            scan = sheets_of_scan(data)
+            return self.count(id) if self.has_better(id, scan) else self.keep(id, scan)
         return self.keep(id, sheets_of_pdf(data, pages)) if pages else 0
 
     def keep_pictures(self, id: str, pictures: Sequence[bytes]) -> int:
@@ -56,11 +82,20 @@ class Drawings:
         with self._writing():
             place.mkdir(parents=True, exist_ok=True)
             _write(place / name, sheets.pdf)
-            _write(place / _LIST, json.dumps(_List(id=id, pdf=name, figures=sheets.figures)).encode())
+            listed = _List(id=id, pdf=name, figures=sheets.figures, all_pages=sheets.all_pages)
+            _write(place / _LIST, json.dumps(listed).encode())
             for file in place.iterdir():
                 if file.name not in (name, _LIST):
                     file.unlink(missing_ok=True)
         return len(sheets.figures)
+
+    def has_better(self, id: str, new: Sheets) -> bool:
+        """Whether these would put a whole scan in place of the sheets, or a part in place of all."""
+        if not (kept := self._list(id)):
+            return False
+        if kept["all_pages"] != new.all_pages:
+            return new.all_pages
+        return len(new.figures) < len(kept["figures"])
 
     def forget(self, ids: Iterable[str]) -> None:
         for place in filter(Path.exists, map(self._place, ids)):
@@ -74,6 +109,24 @@ class Drawings:
     def figures(self, id: str) -> list[list[str]]:
         """For each sheet, the figures that are known to be on it."""
         return listed["figures"] if (listed := self._list(id)) else []
+
+    def sheet(self, id: str, number: int) -> KeptSheet | None:
+        listed = self._list(id)
+        exists = listed and 1 <= number <= len(listed["figures"])
+        return KeptSheet(self._place(id) / listed["pdf"], number) if listed and exists else None
+
+    def read(self, id: str) -> Sheets | None:
+        if not (listed := self._list(id)):
+            return None
+        try:
+            pdf = (self._place(id) / listed["pdf"]).read_bytes()
+        except OSError as error:
+            raise StoreError(f"The drawings of {id} cannot be read: {error}.") from error
+        return Sheets(pdf, listed["figures"], listed["all_pages"])
+
+    def records(self) -> int:
+        """How many have drawings."""
+        return sum(1 for _ in self.folder.glob(f"*/*/{_LIST}"))
 
     def _place(self, id: str) -> Path:
         name = sha256(id.encode(errors="replace")).hexdigest()[:32]

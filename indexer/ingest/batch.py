@@ -13,6 +13,7 @@ from indexer.stores.protocol import Prepared, Written
 from indexer.stores.writing import Store
 
 _READ_AT_ONCE = 50  # whole records, so few
+_NO_TEXT = "it has no title, abstract, claims or description"
 
 
 def has_text(patent: Patent) -> bool:
@@ -51,12 +52,30 @@ class ImportBatch:
                     records, lambda old, new: self._merge(old, new, entry_of[id(new)])
                 )
             # The old id goes only once the new one is durable. After a crash, a rerun removes it.
-            if done := [
-                self._renamed[w.id] for w in written if w.id in self._renamed and w.outcome != "failed"
-            ]:
-                self._store.delete(done)
-        outcomes = iter(written)
-        return [self._result(entry, outcomes) for entry in self._entries]
+            if done := [w.id for w in written if w.id in self._renamed and w.outcome != "failed"]:
+                self._leave_old_ids(done)
+            outcomes = iter(written)
+            return [self._result(entry, outcomes) for entry in self._entries]
+
+    def _leave_old_ids(self, new_ids: list[str]) -> None:
+        drawings = self._store.drawings
+        for new in new_ids:
+            if (sheets := drawings.read(self._renamed[new])) and not drawings.has_better(new, sheets):
+                drawings.keep(new, sheets)
+        self._store.delete([self._renamed[new] for new in new_ids])
+
+    def _keep_sheets(self, entry: FileEntry, id: str) -> int:
+        if not (sheets := entry.sheets):
+            return 0
+        if not self._replace and self._store.drawings.has_better(id, sheets):
+            why = "the file has no text to tell its sheets by" if sheets.all_pages else "the file has fewer"
+            entry.warnings.append(f"kept the stored drawing sheets: {why}")
+            return 0
+        if sheets.all_pages:
+            entry.warnings.append(
+                f"with no text to tell its sheets by, all {len(sheets.figures)} pages are shown as drawings"
+            )
+        return self._store.drawings.keep(id, sheets)
 
     def _record(self, entry: FileEntry, patent: Patent) -> Patent | Prepared:
         """A document is of no use once its record has been given another id."""
@@ -99,14 +118,14 @@ class ImportBatch:
         twins = [other for other in stored.values() if are_twins(other, patent)]
         twins = [twin for twin in twins if twin.published and twin.published == patent.published] or twins
         if not has_text(patent) and self._replace:
-            entry.refuse("it has no title, abstract, claims or description to replace a record with.")
+            entry.refuse(entry.reason or f"{_NO_TEXT} to replace a record with.")
         elif len(twins) == 1 and len(twins[0].id) < len(patent.id):
             self._take_over(entry, patent, twins[0])
         elif len(twins) == 1 and patent.id not in ids:
             entry.patent = patent.model_copy(update={"id": twins[0].id})
         elif not has_text(patent) and patent.id not in ids:
             unsure = f", and could be {' or '.join(twin.id for twin in twins)}" if twins else ""
-            entry.refuse(f"it has no title, abstract, claims or description{unsure}.")
+            entry.refuse(f"{_NO_TEXT}{unsure}." if unsure else entry.reason or f"{_NO_TEXT}.")
         elif (
             patent.id in stored
             and has_local_id(patent)
@@ -119,17 +138,17 @@ class ImportBatch:
             )
 
     def _result(self, entry: FileEntry, outcomes: Iterator[Written]) -> ImportResult:
-        warnings = tuple(entry.warnings)
+        outcome: ImportOutcome = "skipped" if entry.skipped else "failed"
         if not entry.patent:
-            return ImportResult(
-                entry.place, entry.id, "skipped" if entry.skipped else "failed", entry.reason, warnings
-            )
+            return ImportResult(entry.place, entry.id, outcome, entry.reason, tuple(entry.warnings))
         write = next(outcomes)
-        outcome: ImportOutcome = write.outcome
-        reason = write.reason
+        outcome, reason = write.outcome, write.reason
+        sheets = self._keep_sheets(entry, write.id) if outcome != "failed" else 0
         if id(entry) in self._overruled:
             outcome, reason = "skipped", "the stored record was kept as it is; --replace forces the new one"
         elif write.id in self._renamed and outcome == "indexed":
             outcome = "replaced"
-        conflicts = tuple(self._conflicts.get(id(entry), ()))
-        return ImportResult(entry.place, write.id, outcome, reason, warnings, entry.encoding, conflicts)
+        warnings, conflicts = tuple(entry.warnings), tuple(self._conflicts.get(id(entry), ()))
+        return ImportResult(
+            entry.place, write.id, outcome, reason, warnings, entry.encoding, conflicts, sheets
+        )

@@ -18,6 +18,8 @@ class ImportResult:
     encoding: str | None = None
     conflicts: tuple[str, ...] = ()
     """Where it disagrees with the stored record, and what was done."""
+    sheets: int = 0
+    """How many drawing sheets it gave the record."""
 
     @property
     def where(self) -> str:
@@ -32,9 +34,11 @@ class Summary:
     warnings: list[str] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)
     encodings: Counter[str] = field(default_factory=Counter)
+    with_drawings: int = 0
 
     def add(self, result: ImportResult) -> None:
         self.counts[result.outcome] += 1
+        self.with_drawings += bool(result.sheets)
         self.warnings += [f"{result.where}: {warning}." for warning in result.warnings]
         if result.conflicts:
             self.conflicts.append(f"{result.where}: {'; '.join(result.conflicts)}.")
@@ -51,6 +55,7 @@ class Summary:
             "warnings": self.warnings,
             "conflicts": self.conflicts,
             "encodings": dict(self.encodings),
+            "with_drawings": self.with_drawings,
         }
 
     def __str__(self) -> str:
@@ -58,4 +63,5 @@ class Summary:
         skips = [f"Skipped {count:,}: {why}." for why, count in self.skips.items()]
         differing = [f"In conflict with the stored record: {len(self.conflicts):,}."] * bool(self.conflicts)
         read = [f"Read {n:,} as {name}; --encoding sets another." for name, n in self.encodings.items()]
-        return "\n".join([f"{counts}.", *skips, *differing, *read])
+        drawn = [f"Kept the drawings of {self.with_drawings:,}."] * bool(self.with_drawings)
+        return "\n".join([f"{counts}.", *drawn, *skips, *differing, *read])

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from indexer.errors import InputError, describe_invalid
+from indexer.drawings.sheets import Sheets
+from indexer.errors import InputError, ReadError, describe_invalid
 from indexer.records.classes import office_class
 from indexer.records.dates import parse_date, partial_date
 from indexer.records.numbers import canonical_id, us_application, usual_id
@@ -36,23 +37,30 @@ class FileEntry:
     """Its text is known to stop early."""
     long_id: str | None = None
     """The id as the file spells it, where that is not the usual way. A store may have the record under it."""
+    sheets: Sheets | None = None
     unparsed: "Unparsed | None" = None
     """Only under `ReadOptions.unparsed`, until `parse` is called."""
 
     @property
     def size(self) -> int:
-        """The characters of its text, or of its markup until that is parsed."""
+        """The characters of its text and the bytes of its drawings, or its markup until that is parsed."""
         if not (patent := self.patent):
             return len(self.unparsed.markup) if self.unparsed else 0
-        return (
-            len(patent.abstract) + sum(map(len, patent.claims)) + sum(len(p.text) for p in patent.description)
-        )
+        texts = (patent.abstract, *patent.claims, *(p.text for p in patent.description))
+        return sum(map(len, texts)) + (len(self.sheets.pdf) if self.sheets else 0)
 
     def parse(self) -> "FileEntry":
         if unparsed := self.unparsed:
             self.unparsed = None
             unparsed.read(self, unparsed.markup)
         return self
+
+    def add_sheets(self, read: Callable[[], Sheets | None]) -> None:
+        """Drawings that cannot be read do not cost the record its text."""
+        try:
+            self.sheets = read()
+        except ReadError as error:
+            self.warnings.append(f"left out its drawings: {str(error).removesuffix('.')}")
 
     def refuse(self, reason: str) -> "FileEntry":
         self.patent, self.reason = None, reason

@@ -27,6 +27,8 @@ WORD_FILE = 500 * MB
 PARSING_MEMORY = 1500 * MB
 PARSING_SECONDS = 120
 """For the process that parses one PDF or Word file."""
+RENDERING_SECONDS = 20
+"""For one drawing sheet."""
 
 
 def needs_more(limit: str) -> str:

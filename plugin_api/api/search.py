@@ -264,6 +264,8 @@ class Hit(Reference):
     """For a foreign hit, a member of its family in English. It may be too late to be art itself."""
     links: Links | None
     """Null for non-patent literature."""
+    sheets: int = 0
+    """How many drawing sheets the store has of it. They are shown, and not searched."""
     abstract: str
     ipc: list[str]
     cpc: list[str]

@@ -40,6 +40,8 @@ class RecordReport(Model):
     """What its bytes were read as, unless that is Unicode."""
     conflicts: tuple[str, ...] = ()
     """Where it disagrees with the stored record, and what was done."""
+    sheets: int = 0
+    """How many drawing sheets it gave the record."""
 
     @classmethod
     def of(cls, result: ImportResult) -> Self:

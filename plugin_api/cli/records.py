@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from indexer.drawings.exported import line_with
 from indexer.errors import NotFoundError
 from indexer.query.tree import SECTIONS
 from indexer.records.numbers import printed_application
@@ -28,15 +29,16 @@ def show(
     """Print one stored publication."""
     with closing(settings_from(store).open_store()) as opened:
         stored, *others = publications(id, opened)
+        sheets = opened.drawings.count(stored.patent.id)
     if others:
         tell(f"Also stored: {', '.join(other.patent.id for other in others)}.")
     if format == "json":
         sys.stdout.buffer.write(stored.patent.to_json().encode() + b"\n")
     else:
-        print(inert("\n".join(_page(stored)), keep="\n\t"))
+        print(inert("\n".join(_page(stored, sheets)), keep="\n\t"))
 
 
-def _page(stored: Stored) -> list[str]:
+def _page(stored: Stored, sheets: int) -> list[str]:
     patent = stored.patent
     facts = patent.model_dump(
         exclude={"id", *SECTIONS, "borrowed_abstract", "abstract_from", *PROVENANCE, "extra"}
@@ -51,6 +53,7 @@ def _page(stored: Stored) -> list[str]:
         facts[scheme] = [f"{code} ({named[code]})" if code in named else code for code in facts[scheme]]
     facts["extra"] = patent.extra and json.dumps(patent.extra, ensure_ascii=False)
     facts["pieces"] = len(stored.pieces) or "none: only the title is stored"
+    facts["drawing_sheets"] = sheets and f"{sheets} (shown on the page, and not searched)"
     lines = [f"{patent.id}  {patent.title}", ""]
     for name, value in facts.items():
         items = value if isinstance(value, list) else [value]
@@ -74,12 +77,18 @@ def _page(stored: Stored) -> list[str]:
 def export(
     store: StoreOptions,
     format: Annotated[Literal["json"], typer.Option(help="JSON Lines is the only format.")] = "json",
+    drawings: Annotated[
+        bool, typer.Option("--drawings", help="Put each record's drawing sheets into its line, for a backup.")
+    ] = False,
 ) -> None:
     """Write every record to standard output as JSON Lines, which `index` reads back unchanged."""
     with closing(settings_from(store).open_store()) as opened:
         for patent in opened.scan():
-            sys.stdout.buffer.write(patent.to_json().encode() + b"\n")
+            sheets = opened.drawings.read(patent.id) if drawings else None
+            sys.stdout.buffer.write(line_with(patent, sheets).encode() + b"\n")
         sys.stdout.buffer.flush()
+        if not drawings and (left_out := opened.drawings.records()):
+            tell(f"Left out the drawings of {left_out:,}; --drawings exports them too.")
 
 
 def delete(

@@ -15,7 +15,7 @@ def status(store: StoreOptions, format: FormatOption = "table") -> None:
     """Show what the store holds: by office, kind and year, without full text, and which weeks are missing."""
     try:
         with closing(settings_from(store).open_store()) as opened:
-            report = coverage_report(opened.status())
+            report = coverage_report(opened.status()) | {"with_drawings": opened.drawings.records()}
             try:
                 report["without_vector"] = without_vector(opened)
             except StoreError as error:
@@ -23,7 +23,7 @@ def status(store: StoreOptions, format: FormatOption = "table") -> None:
                 report["without_vector"] = report["documents"]
     except EmptyStoreError as error:
         tell(str(error))
-        nothing = {"engine": None, "format_version": None, "without_vector": 0}
+        nothing = {"engine": None, "format_version": None, "with_drawings": 0, "without_vector": 0}
         report = coverage_report(StoreStatus("", 0, 0, 0)) | nothing
     if format == "json":
         print_json(report)

@@ -10,9 +10,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
+from indexer.readers.documents.child import MAX_CHILDREN
 from plugin_api.http import (
     chart,
     classes,
+    drawings,
     health,
     matters,
     metrics,
@@ -35,6 +37,8 @@ THREADS = 256
 """Most of them only wait for the model. A request that waited for a thread would get its 429 late."""
 UPLOADS = 2
 """Each holds a batch of records in memory, so further ones wait their turn."""
+RENDERINGS = max(1, MAX_CHILDREN // 2)
+"""Of drawing sheets at once. The other child processes stay free for the files that users send."""
 
 
 def create_app(searcher: Searcher, settings: ServerSettings | None = None) -> FastAPI:
@@ -54,12 +58,14 @@ def create_app(searcher: Searcher, settings: ServerSettings | None = None) -> Fa
     app.state.readiness = health.Readiness(searcher)
     app.state.admission = Admission(settings.deadline)
     app.state.uploads = CapacityLimiter(UPLOADS)
+    app.state.renderings = CapacityLimiter(RENDERINGS)
     app.state.metrics = metrics.Metrics(app.state)
     for routes in (
         classes,
         search,
         terms,
         rerank,
+        drawings,
         patents,
         page,
         chart,

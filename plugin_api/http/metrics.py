@@ -24,7 +24,7 @@ from plugin_api.http.problems import CALLER_LEFT, RESPONSES, log
 
 _BUCKETS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 15, 20, 25, 30, 60, 300)
 _POLLED = ("/health", "/metrics")
-_FROM_OPEN_TABS = ("/v1/matters/read", "/web/{name}")
+_FROM_OPEN_TABS = ("/v1/matters/read", "/web/{name}", "/v1/patents/{id}/drawings/{n}")
 """So frequent that only their failures are logged."""
 
 router = APIRouter()

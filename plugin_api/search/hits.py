@@ -94,6 +94,7 @@ class HitWriter:
             language=record.language or "en",
             english_relative=self._english_relatives.get(record.id),
             links=links(record.id),
+            sheets=self._store.drawings.count(record.id),
             abstract=record.abstract,
             ipc=record.ipc,
             cpc=record.cpc,

@@ -6,6 +6,8 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from indexer.claims.splitting import split_paragraphs
+from indexer.drawings.sheets import sheets_of_pdf, sheets_of_scan
+from indexer.errors import ScanError
 from indexer.readers import limits
 from indexer.readers.documents.pdf import pictures_warning, read_pdf
 from indexer.readers.documents.word import read_word
@@ -51,7 +53,12 @@ def read_word_file(file: IO[bytes], name: str, *, named: bool) -> FileEntry:
 
 def read_pdf_file(data: bytes, name: str, *, named: bool) -> FileEntry:
     """No paragraph runs over the end of a page, so that each has one page to be cited by."""
-    pdf = read_pdf(data, named=canonical_id(_stem(name)), seconds=limits.PDF_LOADING_SECONDS)
+    try:
+        pdf = read_pdf(data, named=canonical_id(_stem(name)), seconds=limits.PDF_LOADING_SECONDS)
+    except ScanError as error:
+        if not parse_id(_stem(name)):
+            raise
+        return _scan(data, name, str(error))
     pages = list(pdf.pages)
     if pdf.patent:
         fields, warnings = _printed(pdf.patent, _stem(name))
@@ -71,8 +78,17 @@ def read_pdf_file(data: bytes, name: str, *, named: bool) -> FileEntry:
         for text in split_paragraphs(page)
     ]
     entry = _entry(fields, name, named)
+    is_patent = pdf.patent or pdf.has_unread_front or (entry.patent and entry.patent.office)
+    if is_patent and pdf.sheets:
+        entry.add_sheets(lambda: sheets_of_pdf(data, pdf.sheets))
     entry.warnings += warnings + [pictures_warning(pdf.pictures)] * bool(pdf.pictures)
     return entry
+
+
+def _scan(data: bytes, name: str, reason: str) -> FileEntry:
+    """It can only add drawings to the record that it is named after. With no such record, `reason` stands."""
+    entry = FileEntry(name, reason=reason, sheets=sheets_of_scan(data))
+    return entry.fill({"id": _stem(name)}, "document")
 
 
 def _printed(patent: PrintedPatent, stem: str) -> tuple[dict[str, object], list[str]]:

@@ -7,6 +7,7 @@ from typing import Any, TextIO
 
 from pydantic import ValidationError
 
+from indexer.drawings import exported
 from indexer.errors import ReadError, describe_invalid
 from indexer.readers import limits
 from indexer.readers.containers.streams import lines
@@ -43,7 +44,7 @@ def read_json(text: TextIO, name: str, head: str, options: ReadOptions) -> Itera
             yield FileEntry(place, reason=refusal)
         else:
             entry = _native(place, value)
-            if entry.patent and (new := others - unknown - {"filled"}):
+            if entry.patent and (new := (others & value.keys()) - unknown - {"filled"}):
                 unknown |= new
                 entry.warnings.append(
                     f"ignored fields that the record does not have: {ascii(sorted(new))[1:-1]}. "
@@ -66,6 +67,8 @@ def _native(place: str, value: dict[str, Any]) -> FileEntry:
         codes = split_classes(given) if isinstance(given := value.get(scheme), str) else given
         if isinstance(codes, list):
             value[scheme] = entry.classes(map(str, codes))
+    if exported.FIELD in value:
+        entry.add_sheets(lambda: exported.take_sheets(value))
     return entry.fill(value)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -76,7 +77,7 @@ def drawings(data: bytes) -> Iterator[Drawing]:
 
 
 @contextmanager
-def opened(data: bytes) -> Iterator[Any]:
+def opened(data: bytes | Path) -> Iterator[Any]:
     try:
         with closing(pypdfium2.PdfDocument(data)) as document:
             if len(document) > limits.PDF_PAGES:

@@ -10,11 +10,9 @@ from indexer.readers.pdf.page import Page, Text, rows_of
 from indexer.readers.pdf.paragraphs import page_text, texts_of
 from indexer.readers.pdf.printed_claims import claims_start, with_mended_numbers
 from indexer.readers.pdf.result import PrintedPatent
-from indexer.readers.pdf.sheets import is_prose
+from indexer.readers.pdf.sheets import headed_sheets
 
 _PAGE_END = "\n\f\n"
-_SHEET = re.compile(r"Sheet ?(\d{1,3}) ?o[ft] ?(\d{1,3})\b")
-_ONLY_ON_A_SHEET = re.compile(r"Sheet ?\S{1,3} ?o[ft]|U\W{0,2}S\W{0,2}Patent\b|Application ?Publication")
 _REFERENCES = re.compile(r"References\s*Cited|PATENT\s*DOCUMENTS|PUBLICATIONS|Application\s*Data|cited by")
 # Five stars and stray line numbers, as OCR reads them.
 _END_MARK = re.compile(r"(?<=\.)\n(?:[^\s.]{1,3}(?:\s|\Z)){1,40}\Z")
@@ -23,7 +21,7 @@ _END_MARK = re.compile(r"(?<=\.)\n(?:[^\s.]{1,3}(?:\s|\Z)){1,40}\Z")
 def read_patent(pages: list[Page], front: Page, named: str) -> tuple[PrintedPatent, list[str]]:
     """The patent, and the text that is left of each page. `named` is the file's name as an id."""
     later = pages[front.number :]
-    sheets = _sheets(later)
+    sheets = headed_sheets(later)
     heads = [_take_head(page) for page in later]
     id = front_page.number(front, heads, named)
     published = front_page.published(front, heads, id)
@@ -57,22 +55,6 @@ def read_patent(pages: list[Page], front: Page, named: str) -> tuple[PrintedPate
 
 def _goes_on_from_the_front(page: Page, head: str) -> bool:
     return bool(re.search(r"\bPage ?\d", head)) and any(_REFERENCES.search(line.text) for line in page.lines)
-
-
-def _sheets(pages: list[Page]) -> list[int]:
-    """Each "Sheet 3 of 30" tells where all the sheets lie, those that OCR found nothing on included."""
-    found, runs = set(), Counter[range]()
-    for page in pages:
-        top = [line.text for row in rows_of(page.lines)[:1] for line in row]
-        head = " ".join([*top, *page.sideways[:3]])
-        if _ONLY_ON_A_SHEET.search(head) and not any(re.search(r"\bclaim", line.text) for line in page.lines):
-            found.add(page.number)
-        if sheet := _SHEET.search(head):
-            first = page.number - int(sheet[1]) + 1
-            runs[range(first, first + int(sheet[2]))] += 1
-    run = max(runs, key=runs.__getitem__, default=range(0))
-    # The file may lack some sheets, so a page full of words is never taken for one.
-    return [p.number for p in pages if p.number in found or (p.number in run and not is_prose(p))]
 
 
 def _take_head(page: Page) -> str:

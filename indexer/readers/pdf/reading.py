@@ -10,7 +10,7 @@ from indexer.readers.pdf.page import Page
 from indexer.readers.pdf.paragraphs import texts_of
 from indexer.readers.pdf.printed_patent import read_patent
 from indexer.readers.pdf.result import PdfText
-from indexer.readers.pdf.sheets import may_be_a_sheet
+from indexer.readers.pdf.sheets import likely_sheets
 from indexer.readers.pdf.words import rows_of_words
 from indexer.records.pictures import PICTURE
 
@@ -29,11 +29,14 @@ def text_of_pdf(data: bytes, named: str) -> PdfText:
         patent, texts = read_patent(pages, fronts[0], named)
         unread = [number for number in pictures if number not in patent.sheets]
         return PdfText(texts, unread, is_ocr, patent, sheets=patent.sheets or unread)
-    sheets = [page.number for page in pages if may_be_a_sheet(page)]
+    sheets = likely_sheets(pages)
     left_out = remove_margins(pages)
     texts = texts_of(pages)
-    has_front = bool(fronts) or any(map(front_page.is_other_front_page, texts[: 1 + _COVER_PAGES]))
-    return PdfText(texts, pictures, is_ocr, None, left_out, has_front, sheets)
+    others = [
+        n for n, text in enumerate(texts[: 1 + _COVER_PAGES], 1) if front_page.is_other_front_page(text)
+    ]
+    sheets = [number for number in sheets if number not in others]
+    return PdfText(texts, pictures, is_ocr, None, left_out, bool(fronts or others), sheets)
 
 
 def _pages(data: bytes) -> tuple[list[Page], list[Page]]:
