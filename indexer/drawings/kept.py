@@ -34,6 +34,7 @@ class _List(TypedDict):
 class KeptSheet(NamedTuple):
     pdf: Path
     number: int
+    of: int
 
     def picture(self, size: Size = "full") -> bytes:
         """A PNG, which is rendered only once. A page that cannot be rendered is a ReadError."""
@@ -112,8 +113,9 @@ class Drawings:
 
     def sheet(self, id: str, number: int) -> KeptSheet | None:
         listed = self._list(id)
-        exists = listed and 1 <= number <= len(listed["figures"])
-        return KeptSheet(self._place(id) / listed["pdf"], number) if listed and exists else None
+        if listed and 1 <= number <= len(listed["figures"]):
+            return KeptSheet(self._place(id) / listed["pdf"], number, len(listed["figures"]))
+        return None
 
     def read(self, id: str) -> Sheets | None:
         if not (listed := self._list(id)):

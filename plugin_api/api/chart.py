@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, computed_field, model_validator
 
-from plugin_api.api.findings import Category, FurtherFinding, Lead, Review, Verdict
+from plugin_api.api.findings import Category, CitedPassage, FurtherFinding, Lead, Review, Verdict
 from plugin_api.api.record import ChartHeading, SearchRecord, SearchRun
 from plugin_api.api.search import ClaimRequest, Day, Id, Model, Reference, Request, SearchedClaim, TypedClaim
 
@@ -224,6 +224,18 @@ class Chart(Split):
         """Which documents the leads leave out."""
         left_out = [f"{column.id} ({column.left_out})" for column in self.documents if column.left_out]
         return f"Left out of the leads: {', '.join(left_out)}." if left_out else None
+
+    @property
+    def citations(self) -> list[tuple[str, str, CitedPassage]]:
+        """Those of all findings, each after its document and its element."""
+        reviews = [
+            (column.id, element.label, cell.review)
+            for column in self.documents
+            for element, cell in zip(self.elements, column.cells, strict=True)
+            if cell.review
+        ]
+        reviews += [(one.document, f"“{one.element}”", one.review) for one in self.further_findings]
+        return [(id, element, cited) for id, element, review in reviews for cited in review.cited]
 
     @model_validator(mode="after")
     def _is_a_grid(self) -> Self:

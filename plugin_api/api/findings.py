@@ -11,6 +11,9 @@ Verdict = Literal["disclosed", "partly disclosed", "not disclosed"]
 Category = Literal["X", "Y", "A", "P", "E"]
 Source = Literal["translation", "drawing"]
 """A quotation that is not the document's own text is the searcher's translation, or from a drawing."""
+SheetNumber = Annotated[int, Field(ge=1)]
+Turn = Literal[0, 90, 180, 270]
+"""In degrees, clockwise."""
 
 
 class CitedPassage(Model):
@@ -18,6 +21,10 @@ class CitedPassage(Model):
     passage: str = ""
     source: Source | None = None
     """Unless this is given, the passage must stand in the document."""
+    sheet: SheetNumber | None = None
+    """A drawing sheet of the document, which the report prints."""
+    turn: Turn = 0
+    """How far the report turns the sheet, clockwise."""
     check: Literal["checked", "unchecked"] | None = None
     """Whether the passage was compared with the document. claimrank sets it."""
     suggested: bool = False
@@ -37,7 +44,7 @@ class Review(CitedPassage):
 
     @property
     def cited(self) -> list[CitedPassage]:
-        return [one for one in (self, *self.citations) if one.location or one.passage]
+        return [one for one in (self, *self.citations) if one.location or one.passage or one.sheet]
 
     def part(self, *, suggested: bool) -> "Review":
         """Only what is an assistant's suggestion, or only what is the searcher's own."""

@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue, computed_field, field_serializer, model_v
 
 from plugin_api.actor import is_assistant
 from plugin_api.api.chart import Chart, OwnSplit
-from plugin_api.api.findings import Category, Source, Verdict
+from plugin_api.api.findings import Category, SheetNumber, Source, Turn, Verdict
 from plugin_api.api.record import SearchRun
 from plugin_api.api.search import MAX_CLAIM_CHARACTERS, Id, Model, Request, SearchRequest, SearchResult
 
@@ -48,6 +48,10 @@ class SavedCitation(Request):
     passage: LongText = ""
     """It must stand in the document, unless `source` is given."""
     source: Source | None = None
+    sheet: SheetNumber | None = None
+    """A drawing sheet of the document, which the report prints."""
+    turn: Turn | None = None
+    """How far the report turns the sheet, clockwise."""
 
 
 class Inherited(Model):

@@ -14,7 +14,7 @@ from indexer.records.patent import Patent
 from indexer.stores.reading import StoreReader
 from indexer.words import words
 from plugin_api.api.chart import Chart
-from plugin_api.records import look_up
+from plugin_api.records import list_sheets, look_up
 
 SHORT_PART = 25
 SHORT_GAP = 500
@@ -79,6 +79,7 @@ def text_of(document: str, open_store: Callable[[], StoreReader]) -> DocumentTex
 
 def check_quotations(chart: Chart, open_store: Callable[[], StoreReader]) -> None:
     """For a chart that the user has filled in. One that a matter gave out as unchecked stays so."""
+    _check_sheets(chart, open_store)
     text = cache(lambda document: text_of(document, open_store))
     findings = [
         (column.id, element.label, cell.review, cell.passage and cell.passage.text)
@@ -93,6 +94,15 @@ def check_quotations(chart: Chart, open_store: Callable[[], StoreReader]) -> Non
                 if (document := text(id)) and (fault := document.fault(cited.passage)):
                     raise InputError(f"{label}: {fault}")
                 cited.check = "checked" if document or cited.passage == suggested else "unchecked"
+
+
+def _check_sheets(chart: Chart, open_store: Callable[[], StoreReader]) -> None:
+    """Drawings that are gone altogether stop no export. It says so in their place."""
+    listed = cache(lambda id: list_sheets(id, open_store()).sheets)
+    for id, element, cited in chart.citations:
+        with suppress(NotFoundError, StoreError):
+            if cited.sheet and 0 < (count := len(listed(id))) < cited.sheet:
+                raise InputError(f"{element}: {id} has no drawing sheet {cited.sheet}. Its last is {count}.")
 
 
 def locate_in_front(patent: Patent, text: str) -> str:

@@ -21,6 +21,7 @@ from plugin_api.cli.options import ModelOptions, StoreOptions, settings_from
 from plugin_api.cli.output import FormatOption, inert, tell, warn
 from plugin_api.reports import chart_tables as tables
 from plugin_api.reports.chart import ChartFormat, chart_file
+from plugin_api.reports.figures import cited_figures
 from plugin_api.reports.files import check_destination, write_private
 from plugin_api.searcher import Searcher
 
@@ -101,7 +102,8 @@ def chart(
     result.heading = result.heading.model_copy(update={name: text for name, text in heading.items() if text})
     warn([*result.warnings, *(column.warning for column in result.documents if column.warning)])
     if out and kind:
-        write_private(chart_file(result, kind), out)
+        with Searcher(settings_from(store)) as searcher:
+            write_private(chart_file(result, kind, cited_figures(result, searcher.open_store)), out)
         tell(f"Wrote {out}.")
     if format == "json":
         sys.stdout.buffer.write(chart_file(result, "json").content)

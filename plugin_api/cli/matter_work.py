@@ -77,6 +77,12 @@ def finding(
     source: Annotated[
         Source | None, typer.Option(help="For a passage that does not stand in the document's text.")
     ] = None,
+    sheet: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Adds a citation: a drawing sheet to print.")
+    ] = None,
+    turn: Annotated[
+        int | None, typer.Option(metavar="DEGREES", help="Print the sheet turned clockwise: 90, 180 or 270.")
+    ] = None,
     comment: Annotated[str | None, typer.Option(metavar="TEXT", help="For the report.")] = None,
     store: StoreOptions,
 ) -> None:
@@ -92,6 +98,8 @@ def finding(
             location=location,
             passage=passage,
             source=source,
+            sheet=sheet,
+            turn=turn,
             comment=comment,
         )
 

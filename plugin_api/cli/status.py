@@ -15,7 +15,8 @@ def status(store: StoreOptions, format: FormatOption = "table") -> None:
     """Show what the store holds: by office, kind and year, without full text, and which weeks are missing."""
     try:
         with closing(settings_from(store).open_store()) as opened:
-            report = coverage_report(opened.status()) | {"with_drawings": opened.drawings.records()}
+            report = coverage_report(opened.status())
+            report["with_drawings"] = opened.drawings.records()
             try:
                 report["without_vector"] = without_vector(opened)
             except StoreError as error:

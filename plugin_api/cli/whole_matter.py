@@ -103,5 +103,5 @@ def _suggestion(row: StoredEntry) -> str:
     """In full, since it is to be confirmed from this."""
     kind, *about = row.key[:3]
     value = row.value["mark"] if kind == "mark" else row.value
-    text = " ".join(value.values()) if kind == "citation" else value
+    text = " ".join(map(str, value.values())) if kind == "citation" else value
     return f"{' · '.join((*about, kind.replace('_', ' ')))}: {text}"

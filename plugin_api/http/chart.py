@@ -14,6 +14,7 @@ from plugin_api.chart.rows import split_claims
 from plugin_api.http.downloads import download, downloads
 from plugin_api.http.routes import Routes, Served, example
 from plugin_api.reports.chart import ChartFormat, chart_file
+from plugin_api.reports.figures import cited_figures
 from plugin_api.searcher import Searcher
 
 router = Routes(tags=["chart"])
@@ -67,4 +68,4 @@ class ExportRequest(Request):
 def export_chart(body: ExportRequest, searcher: Served) -> Response:
     """The chart, with the user's corrections, as a file."""
     check_quotations(body.chart, searcher.open_store)
-    return download(chart_file(body.chart, body.format))
+    return download(chart_file(body.chart, body.format, cited_figures(body.chart, searcher.open_store)))

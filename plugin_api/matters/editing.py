@@ -15,6 +15,7 @@ from plugin_api.actor import refuse_assistant
 from plugin_api.api.findings import Source, Verdict
 from plugin_api.api.matters import Change, ChangeOutcome, EntryKey
 from plugin_api.matters import charting, database, findings, marks, saving, suggestions
+from plugin_api.matters.cited_sheets import refused_sheets
 from plugin_api.matters.table import WORK_ON_A_DOCUMENT
 from plugin_api.records import look_up
 
@@ -29,9 +30,16 @@ def change(
     values = marks.completed(matter, [(one.key, one.value) for one in changes], open_store)
     if any(one.key[0] in _ROW_KINDS for one in changes):
         charting.tie_findings(matter, open_store)
-    refused = findings.refused_quotations(matter, values, open_store)
+    refused = _refused_citations(matter, values, open_store)
     completed = [one.model_copy(update={"value": new}) for one, (_, new) in zip(changes, values, strict=True)]
     return saving.change(matter, completed, refused)
+
+
+def _refused_citations(
+    matter: str, changes: Sequence[tuple[EntryKey, Any]], open_store: Callable[[], StoreReader]
+) -> dict[int, str]:
+    quotations = findings.refused_quotations(matter, changes, open_store)
+    return quotations | refused_sheets(matter, changes, open_store)
 
 
 def set_facts(
@@ -92,22 +100,29 @@ def give_finding(
     location: str = "",
     passage: str = "",
     source: Source | None = None,
+    sheet: int | None = None,
+    turn: int | None = None,
     comment: str | None = None,
 ) -> None:
-    """For the element with this label. A location or a passage adds a citation."""
+    """For the element with this label. A location, a passage or a sheet adds a citation."""
     cell = charting.cell_key(matter, document, label, store)
     values = _given({"verdict": verdict, "remark": comment}, *cell)
-    if source and not passage:
+    if source and not (passage or sheet):
         raise InputError("--source says what a --passage is. Give both.")
-    if location or passage:
-        citation = {"location": location, "passage": passage} | ({"source": source} if source else {})
+    if turn and not sheet:
+        raise InputError("--turn says how a --sheet is printed. Give both.")
+    if location or passage or sheet:
+        more = {"source": source, "sheet": sheet, "turn": turn}
+        citation = {"location": location, "passage": passage} | {
+            name: one for name, one in more.items() if one
+        }
         with database.reading(matter) as stored:
             same = (key for key, one in stored.of_kind("citation").items() if one == citation)
             id = next((key[2] for key in same if key[:2] == cell), secrets.token_hex(6))
         values["citation", *cell, id] = citation
     if not values:
-        raise InputError("Give a --verdict, a --location, a --passage or a --comment.")
-    for reason in findings.refused_quotations(matter, list(values.items()), lambda: store).values():
+        raise InputError("Give a --verdict, a --location, a --passage, a --sheet or a --comment.")
+    for reason in _refused_citations(matter, list(values.items()), lambda: store).values():
         raise InputError(reason)
     saving.overwrite(matter, values)
     charting.tie_findings(matter, lambda: store)

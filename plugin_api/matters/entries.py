@@ -35,6 +35,7 @@ ALL_ENTRIES: dict[str, tuple[tuple[str, ...], Any]] = VISIBLE_ENTRIES | {
     "guessed_row": (("element",), bool),  # several rows had these words
     "preamble": (("claim",), str),  # a digest of the first row of the claim, or of the one above it
     "quoted": (("document", "digest of the passage"), Literal["checked", "unchecked"]),
+    "cited_sheet": (("document", "sheet"), int),  # how many sheets the document had then
     "reported": (("search", "document"), Literal["due", "done"]),
 }
 

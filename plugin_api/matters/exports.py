@@ -8,6 +8,7 @@ from plugin_api.api.findings import FurtherFinding
 from plugin_api.api.matters import ExportFormat, Unplaced
 from plugin_api.api.record import SearchRecord
 from plugin_api.matters import charting, database, findings
+from plugin_api.matters.cited_sheets import replaced_sheets
 from plugin_api.matters.files import file_name
 from plugin_api.matters.first_format import FirstFormat
 from plugin_api.matters.history import for_report, history
@@ -15,6 +16,7 @@ from plugin_api.matters.table import Entries
 from plugin_api.matters.work import SavedWork, read_work
 from plugin_api.reports.chart import chart_file
 from plugin_api.reports.chart_tables import as_suggestion, suggested_view
+from plugin_api.reports.figures import cited_figures
 from plugin_api.reports.files import File
 from plugin_api.reports.matter import MarkedDocument, marks_list, report, searches_list
 from plugin_api.searcher import Searcher
@@ -57,13 +59,18 @@ def export(matter: str, format: ExportFormat, searcher: Searcher, unplaced: Unpl
             (claim, words), review = findings.claim_and_words(row, entries), work.reviews[document, row]
             further = FurtherFinding(document=document, claim=claim, element=words, review=review)
             chart.further_findings.append(further)
+    replaced = list(replaced_sheets(matter, chart, searcher.store))
+    chart.record.notes += replaced
+    warnings += replaced
     if format == "xlsx" or format == "csv":
         chart.record.notes += uncharted
         content = chart_file(chart, format).content
     else:
         reasons = {_marked(work, document): reason for document, reason in whole.refused.items()}
         summary = as_suggestion(work.summary) if "summary" in work.suggested else work.summary
-        content = report(chart, summary, reasons, format, name.removesuffix(f".{format}"))
+        figures = list(cited_figures(chart, searcher.open_store))
+        warnings += [f"{figure.title}. {figure.note}" for figure in figures if not figure.picture]
+        content = report(chart, summary, reasons, figures, format, name.removesuffix(f".{format}"))
     return File(name, content, tuple(warnings))
 
 

@@ -30,7 +30,7 @@ def check_allowed(stored: StoredEntry, value: Any, entries: Entries) -> None:
     takes_out = kind == "mark" and stored.value and not (value and value["mark"] == "relevant")
     if takes_out and any(row.key[1] == about[0] for row in _by_people(entries, *WORK_ON_A_DOCUMENT)):
         raise ForbiddenError(f"A person has assessed {about[0]}, so only a person can take it out.")
-    if kind == "citation" and value and value.get("source"):
+    if kind == "citation" and value and (value.get("source") or value.get("sheet")):
         raise ForbiddenError("An assistant quotes only the stored text, and no translation or drawing.")
 
 

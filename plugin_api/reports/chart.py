@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from plugin_api.api.chart import Chart
@@ -12,12 +12,14 @@ from plugin_api.reports.files import File
 from plugin_api.reports.matter import sections
 from plugin_api.reports.printable import page
 from plugin_api.reports.sheets import csv_file
+from plugin_api.reports.table import Figure
 from plugin_api.reports.workbook import workbook
 
 ChartFormat = Literal["xlsx", "csv", "html", "json"]
 
 
-def chart_file(chart: Chart, format: ChartFormat) -> File:
+def chart_file(chart: Chart, format: ChartFormat, figures: Iterable[Figure] = ()) -> File:
+    """Only the page for printing takes up the figures."""
     name = _name(chart)
     match format:
         case "xlsx":
@@ -25,7 +27,7 @@ def chart_file(chart: Chart, format: ChartFormat) -> File:
         case "csv":
             content = csv_file(_csv_rows(chart))
         case "html":
-            content = page("Claim chart", record_tables.facts(chart), sections(chart, "", {}), name)
+            content = page("Claim chart", record_tables.facts(chart), sections(chart, "", {}, figures), name)
         case "json":
             content = chart.model_dump_json(indent=2).encode() + b"\n"
     return File(f"{name}.{format}", content)

@@ -290,7 +290,10 @@ def _suggested(review: Review) -> str:
 
 def _place(cited: CitedPassage) -> str:
     caveat = _UNCHECKED if cited.check == "unchecked" else _SOURCES.get(cited.source or "")
-    return f"{cited.location} ({caveat})".strip() if caveat else cited.location
+    place = ", ".join(filter(None, (cited.location, f"drawing sheet {cited.sheet}" if cited.sheet else "")))
+    if cited.sheet and not cited.passage:  # There is no quotation to say anything of.
+        return place
+    return f"{place} ({caveat})".strip() if caveat else place
 
 
 def _status(cell: Cell) -> str:

@@ -1,5 +1,6 @@
 """A matter as a file: the report that a searcher hands to a client, and the lists of marks and searches."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -9,7 +10,7 @@ from plugin_api.reports import chart_tables as tables
 from plugin_api.reports import record_tables
 from plugin_api.reports.printable import page
 from plugin_api.reports.sheets import csv_file
-from plugin_api.reports.table import Table, TableCell, balanced, lines, plain
+from plugin_api.reports.table import Figure, Section, Table, TableCell, balanced, lines, plain
 
 TITLE = "Prior-art search report"
 
@@ -47,11 +48,12 @@ def report(
     chart: Chart,
     summary: str,
     uncharted: dict[MarkedDocument, str],
+    figures: Iterable[Figure],
     format: Literal["docx", "html"],
     name: str,
 ) -> bytes:
     """`uncharted` gives the reason for each relevant document that is not in the chart."""
-    facts, parts = record_tables.facts(chart, "report"), sections(chart, summary, uncharted)
+    facts, parts = record_tables.facts(chart, "report"), sections(chart, summary, uncharted, figures)
     if format == "html":
         return page(TITLE, facts, parts, name)
     from plugin_api.reports import word  # python-docx is slow to import
@@ -59,9 +61,17 @@ def report(
     return word.document(TITLE, facts, parts, chart.heading)
 
 
-def sections(chart: Chart, summary: str, uncharted: dict[MarkedDocument, str]) -> list[Table]:
+def sections(
+    chart: Chart, summary: str, uncharted: dict[MarkedDocument, str], figures: Iterable[Figure]
+) -> list[Section]:
+    """A document's figures follow its chart."""
     has_claim, key = bool(chart.elements), tables.key(chart)
     has_charts = has_claim and chart.documents
+    unplaced = list(figures)
+    charts: list[Section] = []
+    for column in chart.documents if has_claim else ():
+        charts += [*_charted(chart, column), *(one for one in unplaced if one.document == column.id)]
+        unplaced = [one for one in unplaced if one.document != column.id]
     parts = [
         summary and _paragraphs("Summary", summary),
         chart.record.notes and _paragraphs("Please note", *chart.record.notes),
@@ -70,13 +80,14 @@ def sections(chart: Chart, summary: str, uncharted: dict[MarkedDocument, str]) -
         has_claim and tables.claims(chart),
         *([*tables.overviews(chart), tables.leads(chart)] if has_charts else []),
         key.rows and key,
-        *(part for column in chart.documents if has_claim for part in _charted(chart, column)),
+        *charts,
         *tables.further_findings(chart),
+        *unplaced,
         record_tables.searches(chart),
         record_tables.method(chart),
         record_tables.coverage(chart),
     ]
-    return [part for part in parts if isinstance(part, Table)]
+    return [part for part in parts if isinstance(part, Section)]
 
 
 def _paragraphs(title: str, *texts: str) -> Table:

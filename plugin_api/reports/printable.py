@@ -1,16 +1,17 @@
 """Tables as one self-contained page for printing. It has no script, and its policy allows none."""
 
 import re
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from html import escape
 from importlib.resources import files
 
-from plugin_api.reports.table import FILLS, Table, TableCell, plain
+from plugin_api.reports.table import FILLS, Figure, Section, Table, TableCell, plain
 
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{name}</title>
 <style>{style}</style>
@@ -19,6 +20,7 @@ _PAGE = """<!doctype html>
 {sections}
 </html>
 """
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _CHARACTERS_KEPT_TOGETHER = 700
 """A row with a longer cell may run over the end of a page."""
 _COLOURS = "".join(
@@ -28,17 +30,18 @@ _COLOURS = "".join(
 _UNBROKEN = re.compile(r"\b(?:\d{4}-\d\d-\d\d|[A-Z]{2}[\d/]{5,14}(?:[A-Z]\d?)?)\b")
 
 
-def page(title: str, facts: Mapping[str, str], sections: Sequence[Table], name: str) -> bytes:
+def page(title: str, facts: Mapping[str, str], sections: Sequence[Section], name: str) -> bytes:
     """A browser offers `name` as the name of the PDF."""
     whose = " · ".join(filter(None, (title, facts.get("Client"), facts.get("Matter"))))[:140]
     escaped = "".join(f"\\{ord(character):06x}" for character in " ".join(whose.split()))
     footer = f'@page {{ @bottom-left {{ content: "{escaped}"; }} }}'
     return _PAGE.format(
+        policy=_POLICY,
         name=escape(name),
         title=escape(title),
         style=files(__package__).joinpath("printable.css").read_text() + _COLOURS + footer,
         facts="".join(f"<li>{fact}: {_text(value)}</li>" for fact, value in facts.items()),
-        sections="\n".join(map(_section, sections)),
+        sections="\n".join(_section(one) if isinstance(one, Table) else _figure(one) for one in sections),
     ).encode()
 
 
@@ -54,6 +57,14 @@ def _section(table: Table) -> str:
     length = sum(100 + len(cell.text) for row in table.rows for cell in row[-1:])
     kind = "charted" if table.own_page else "short" if length < 3 * _CHARACTERS_KEPT_TOGETHER else ""
     return f'<section class="{kind}"><table>{widths}<thead>{head}</thead>\n{body}</table></section>'
+
+
+def _figure(figure: Figure) -> str:
+    caption = f"<figcaption><h2>{_text(figure.title)}</h2><p>{_text(figure.note)}</p></figcaption>"
+    if not figure.picture:
+        return f"<figure>{caption}</figure>"
+    source = f"data:image/png;base64,{b64encode(figure.picture.png).decode()}"
+    return f'<figure>{caption}<img alt="{escape(figure.title)}" src="{source}"></figure>'
 
 
 def _row(tag: str, cells: Sequence[TableCell]) -> str:

@@ -28,6 +28,9 @@ _WITHOUT_VECTOR = (
     "Among those, art in other words or another language may have been missed."
 )
 _BY_KEYWORDS = "It finds only documents that match the keywords, which are not translated."
+_DRAWINGS = (
+    "The searcher chose the sheets that are cited. The machine shows drawings, and does not read them."
+)
 _LIMITS = "Drawings were not searched. No search can show that no other art exists."
 
 
@@ -85,6 +88,7 @@ def method(chart: Chart) -> Table:
         ("Search by words and meaning", _BY_MEANING, any(by_meaning)),
         ("Search by words", _BY_WORDS, not all(by_meaning)),
         ("Search with keywords", _BY_KEYWORDS, any(run.query for run in runs)),
+        ("Drawings", _DRAWINGS, any(cited.sheet for _, _, cited in chart.citations)),
         ("Limits", _LIMITS, True),
     )
     return Table(

@@ -35,6 +35,25 @@ class Table:
     own_page: bool = False
 
 
+class Picture(NamedTuple):
+    png: bytes
+    width: int
+    height: int
+
+
+class Figure(NamedTuple):
+    """A drawing sheet with its caption."""
+
+    document: str
+    title: str
+    note: str
+    picture: Picture | None
+    """Where there is none, the note says why."""
+
+
+Section = Table | Figure
+
+
 def balanced(table: Table) -> Table:
     """All columns but the first share their width by how much each has to say."""
     _, *names = table.columns

@@ -10,18 +10,20 @@ import docx
 from docx.document import Document
 from docx.enum.section import WD_ORIENT
 from docx.enum.style import WD_STYLE_TYPE
-from docx.enum.text import WD_TAB_ALIGNMENT
+from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
-from docx.shared import Mm, Pt, RGBColor
+from docx.shared import Emu, Mm, Pt, RGBColor
 from lxml.etree import SubElement
 
 from plugin_api.api.record import ChartHeading
-from plugin_api.reports.table import FILLS, Table
+from plugin_api.reports.table import FILLS, Figure, Section, Table
 
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = Mm(297), Mm(210), Mm(17)
 _PADDING = Pt(4)
 _TEXT_WIDTH = Mm(297 - 2 * 17)
+_PICTURE_HEIGHT = Mm(150)
+"""It leaves room on the page for a caption of several lines."""
 _INK, _NAVY, _GREY, _RULE = "14202C", "1B3A5C", "4B5866", "D5D9DE"
 _LINES_KEPT_TOGETHER = 20
 """A row or a table up to this height stays on one page. Word cuts off an unsplit row that is too long."""
@@ -43,7 +45,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _HYPHEN_IN_DATE = re.compile(r"(?<=\b\d{4})-(?=\d\d-\d\d)|(?<=\b\d{4}-\d\d)-(?=\d\d)")
 
 
-def document(title: str, facts: Mapping[str, str], tables: Sequence[Table], whose: ChartHeading) -> bytes:
+def document(title: str, facts: Mapping[str, str], parts: Sequence[Section], whose: ChartHeading) -> bytes:
     word = docx.Document()
     _set_styles(word)
     _set_page(word, title, " · ".join(filter(None, (whose.client, whose.matter))))
@@ -61,11 +63,14 @@ def document(title: str, facts: Mapping[str, str], tables: Sequence[Table], whos
         )
         line.add_run(f"{name}\t").font.color.rgb = RGBColor.from_string(_GREY)
         line.add_run(_clean(value))
-    for table in tables:
+    for part in parts:
+        if isinstance(part, Figure):
+            _add_figure(word, part)
+            continue
         # Word would join two tables that touch.
         gap = word.add_paragraph(style="Gap")
-        gap.paragraph_format.page_break_before = table.own_page
-        gap._p.addnext(_table(table))
+        gap.paragraph_format.page_break_before = part.own_page
+        gap._p.addnext(_table(part))
     word.add_paragraph(style="Gap")
     out = io.BytesIO()
     word.save(out)
@@ -101,6 +106,17 @@ def _set_page(word: Document, title: str, running_head: str) -> None:
     # Without this, Word opens the file in compatibility mode.
     for setting in word.settings.element.xpath("w:compat/w:compatSetting[@w:name='compatibilityMode']"):
         setting.set(qn("w:val"), "15")
+
+
+def _add_figure(word: Document, figure: Figure) -> None:
+    for text, style in ((figure.title, "Heading 1"), (figure.note, "Note")):
+        word.add_paragraph(_clean(text), style).paragraph_format.left_indent = _PADDING
+    if picture := figure.picture:
+        scale = min(_TEXT_WIDTH / picture.width, _PICTURE_HEIGHT / picture.height)
+        paragraph = word.add_paragraph()
+        paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        shape = paragraph.add_run().add_picture(io.BytesIO(picture.png), Emu(int(scale * picture.width)))
+        shape._inline.docPr.set("descr", _clean(figure.title))
 
 
 def _table(table: Table) -> Any:

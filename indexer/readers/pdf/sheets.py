@@ -12,12 +12,13 @@ _SHEET = re.compile(r"Sheet ?(\d{1,3}) ?o[ft] ?(\d{1,3})\b")
 _ONLY_ON_A_SHEET = re.compile(r"Sheet ?\S{1,3} ?o[ft]|U\W{0,2}S\W{0,2}Patent\b|Application ?Publication")
 # An I, L or O after the number is as likely a misread digit.
 _LABEL = re.compile(r"(?:fig(?:ure?|ura)?|[図图圖도])[.,]? ?([1-9]\d{0,2}) ?([a-hjkmnp-z]?)\b", re.IGNORECASE)
+_PRIOR_ART = re.compile(r"\(?prior art\)?", re.IGNORECASE)
 _SMALL_WORD = re.compile(r"\b[a-zà-ÿа-я]{3,}\b|[\u3040-\u9fff\uac00-\ud7af]{3}")
 
 
 def figures_on(lines: Iterable[str]) -> list[str]:
     """A label stands alone on its line. "To FIG. 4" in a flow chart tells of another sheet."""
-    plain = (unicodedata.normalize("NFKC", line) for line in lines)
+    plain = (_PRIOR_ART.sub("", unicodedata.normalize("NFKC", line)) for line in lines)
     alone = (line for line in plain if not _LABEL.sub("", line).strip(" .:[]【】"))
     labels = {(int(number), letter.upper()) for line in alone for number, letter in _LABEL.findall(line)}
     return [f"{number}{letter}" for number, letter in sorted(labels)]
