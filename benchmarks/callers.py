@@ -104,6 +104,7 @@ def browse(caller: Caller) -> None:
     caller.send("GET", "/v1/patents/{id}/drawings/{n}", f"/v1/patents/{id}/drawings/1?size=thumbnail")
     caller.post("/v1/text", id=id, claim=caller.claim)
     caller.post("/v1/numbers", file=b64encode(id.encode()).decode())
+    caller.post("/v1/fetch", numbers=["no number, so no office is asked"])
     caller.post("/v1/claim-text", file=b64encode(caller.claim.encode()).decode(), name="claim.txt")
     caller.post("/v1/classify", claim=caller.claim)
     caller.post("/v1/terms", phrase="control signal")

@@ -43,6 +43,7 @@ class Version:
             "PYTHONPATH": str(self.source),
             "XDG_DATA_HOME": str(home),
             "CLAIMRANK_CACHE": str(cache),
+            "CLAIMRANK_ALLOW_FETCH": "1",  # for the route's sake; no caller sends it a number
         }
         command = [self.python, "-m", "plugin_api", *map(str, arguments)]
         return subprocess.Popen(command, cwd=home, env=environment, **streams)

@@ -16,6 +16,14 @@ class NotFoundError(IndexerError):
     """The store has no such publication."""
 
 
+class FetchableError(NotFoundError):
+    """The store lacks a publication that a patent office may have."""
+
+    def __init__(self, message: str, number: str) -> None:
+        super().__init__(message)
+        self.number = number
+
+
 class ReadError(IndexerError):
     """A file, or one document in it, cannot be read."""
 
@@ -26,6 +34,22 @@ class ScanError(ReadError):
 
 class FetchError(IndexerError):
     """A patent office refused or failed a download."""
+
+
+class MissingError(FetchError):
+    """The office does not have this file, or will not give it. Others may still come."""
+
+
+class AbsentError(MissingError):
+    """HTTP 404."""
+
+
+class BlockedError(FetchError):
+    """The office refuses this client for now, so asking for another file would be pointless and rude."""
+
+
+class LimitedError(BlockedError):
+    """HTTP 429, again and again or with a long wait."""
 
 
 class StoreError(IndexerError):

@@ -5,9 +5,9 @@ from datetime import date
 from typing import IO
 
 from indexer.drawings.kept import KeptSheet
-from indexer.errors import InputError, NotFoundError
+from indexer.errors import FetchableError, InputError, NotFoundError
 from indexer.query.tree import Has
-from indexer.records.numbers import canonical_id, parse_id, without_kind
+from indexer.records.numbers import canonical_id, parse_id, publication_number, without_kind
 from indexer.stores.protocol import Filters, Stored
 from indexer.stores.reading import StoreReader
 from indexer.stores.writing import Store
@@ -47,7 +47,7 @@ def publications(id: str, store: StoreReader) -> list[Stored]:
     """What a number stands for. The earliest publication with text comes first: it is the best prior art."""
     found = store.get(store.resolve([id]).get(id, [])).values()
     if not found:
-        raise NotFoundError(f"{id} is not in the store. {_nearest(id, store)}")
+        raise _absent(id, store)
     return sorted(found, key=lambda s: (not s.pieces, s.patent.published or date.max, s.patent.id))
 
 
@@ -70,11 +70,14 @@ def look_up_sheet(id: str, number: int, store: StoreReader) -> KeptSheet:
     raise NotFoundError(f"The store has no drawings of {stored}. Index its PDF, or fetch it.")
 
 
-def _nearest(id: str, store: StoreReader) -> str:
-    """Another kind of the same number, or a later publication of the same application."""
+def _absent(id: str, store: StoreReader) -> NotFoundError:
+    """It names another kind of the same number, or a later publication of the same application."""
     same_number = Filters(keywords=Has("number", (without_kind(id),)))
     others = [head.record.id for head in store.matches(None, same_number, 5).heads]
-    return f"Did you mean {' or '.join(others)}?" if others else "Index it first."
+    absent, guess = f"{id} is not in the store.", f" Did you mean {' or '.join(others)}?" * bool(others)
+    if number := "".join(publication_number(id) or ()):
+        return FetchableError(f"{absent}{guess} Get it with `claimrank fetch patent {number}`.", number)
+    return NotFoundError(absent + (guess or " Index it first."))
 
 
 def delete_record(store: Store, id: str) -> str:

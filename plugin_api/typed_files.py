@@ -1,7 +1,9 @@
 """The small files that searchers write themselves: a claim, or a list of numbers."""
 
+import os
 import re
 from io import BytesIO, TextIOWrapper
+from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
@@ -82,6 +84,19 @@ def numbers_in(data: bytes, name: str) -> list[str]:
     if not ids:
         raise InputError(f"{name} has no numbers. Head their column “Publication number”.")
     return list(dict.fromkeys(ids))
+
+
+def listed_numbers(entries: list[str]) -> list[str]:
+    """Each of a command's entries is a list of numbers, or the name of a file of them."""
+    ids = []
+    for entry in entries:
+        # Unlike Path.exists, this takes a list of numbers too long to be a file's name.
+        if os.path.exists(entry) or entry.lower().endswith((".txt", ".csv", ".tsv", ".xls", ".xlsx")):  # noqa: PTH110
+            with Path(entry).open("rb") as stream:
+                ids += numbers_in(stream.read(MAX_BYTES + 1), entry)
+        else:
+            ids += split_numbers(entry)
+    return ids
 
 
 def _check_size(data: bytes, name: str) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urljoin
 
-from indexer.errors import FetchError, ReadError
-from indexer.offices.connection import AbsentError, OfficeConnection
+from indexer.errors import AbsentError, FetchError, ReadError
+from indexer.offices.connection import OfficeConnection
 from indexer.records.scheme_loading import install_scheme
 
 URL = "https://www.cooperativepatentclassification.org"

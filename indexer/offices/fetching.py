@@ -3,13 +3,13 @@
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
-from indexer.errors import FetchError
+from indexer.errors import BlockedError, FetchError, MissingError
 from indexer.ingest.pipeline import ingest
 from indexer.ingest.report import ImportResult
-from indexer.offices.connection import BlockedError, MissingError
-from indexer.offices.ledger import Ledger, Usage
+from indexer.offices.ledger import Ledger
 from indexer.offices.office import Download, Office
 from indexer.offices.selection import EVERYTHING, ClassSelection
 from indexer.readers.entry import FileEntry
@@ -21,15 +21,33 @@ DOCUMENTS_PER_COMMIT = 200
 FAILURES_IN_A_ROW = 3
 
 
+def still_to_get(listed: Sequence[Download], selection: ClassSelection, ledger: Ledger) -> list[Download]:
+    return [download for download in listed if not selection.covered_by(ledger.labels(download.key))]
+
+
 class Fetch:
     def __init__(
         self, office: Office, store: Store, selection: ClassSelection, ledger: Ledger, folder: Path
     ) -> None:
         """`folder` holds the office's downloads until they are indexed."""
         self._office, self._store, self._selection, self._ledger = office, store, selection, ledger
-        self._folder, self._usage, self._failures = folder, Usage(folder / "usage.jsonl"), 0
+        self._folder, self._failures = folder, 0
 
-    def run(self, downloads: Sequence[Download], progress: Callable[[int], None]) -> Iterator[ImportResult]:
+    def run(
+        self, since: date, listed: Sequence[Download], progress: Callable[[int], None]
+    ) -> Iterator[ImportResult]:
+        """Notes in the ledger where the next fetch is to go on: at the first file that is still lacking."""
+        selection, ledger = self._selection, self._ledger
+        ledger.reach(since, selection.labels)
+        try:
+            yield from self._get(still_to_get(listed, selection, ledger), progress)
+        finally:
+            if listed:
+                newest = listed[-1].published - self._office.corrected_within
+                lacking = [download.published for download in still_to_get(listed, selection, ledger)]
+                ledger.reach(max(since, min([newest, *lacking])), selection.labels)
+
+    def _get(self, downloads: Sequence[Download], progress: Callable[[int], None]) -> Iterator[ImportResult]:
         step = 1 if self._office.weekly_files else DOCUMENTS_PER_COMMIT
         done = 0
         for start in range(0, len(downloads), step):
@@ -57,17 +75,9 @@ class Fetch:
         return self._folder / f"{version}-{download.name}"
 
     def _download(self, download: Download) -> None:
-        office, path = self._office, self._path(download)
-        if path.exists():
-            return
-        if office.weekly_bytes and self._usage.bytes >= office.weekly_bytes:
-            raise BlockedError(
-                f"Stopped at the office's fair-use limit of {office.weekly_bytes / 1e9:g} GB in seven days. "
-                "Rerun in a few days; what is done is kept."
-            )
-        self._folder.mkdir(parents=True, exist_ok=True)
-        office.save(download, path)
-        self._usage.add(path.stat().st_size)
+        if not (path := self._path(download)).exists():
+            self._folder.mkdir(parents=True, exist_ok=True)
+            self._office.save(download, path)
 
     def _index(self, downloads: list[Download]) -> Iterator[ImportResult]:
         failed: set[str] = set()

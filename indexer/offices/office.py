@@ -1,7 +1,7 @@
 """What fetching needs to know of an office."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 from typing import Protocol
 
@@ -26,8 +26,8 @@ class Office(Protocol):
     connection: OfficeConnection
     weekly_files: bool
     """A download is a whole week, of listed size; otherwise it is one document, of estimated size."""
-    weekly_bytes: int | None
-    """What fair use allows in seven days."""
+    corrected_within: timedelta
+    """How far a fetch that goes on from the last one looks back, for files that were corrected since."""
 
     def downloads(self, since: date, until: date) -> list[Download]:
         """What was published from one day to another, both included, oldest first."""

@@ -6,14 +6,15 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
-from indexer.errors import FetchError
-from indexer.offices.connection import AbsentError, LimitedError, MissingError, OfficeConnection
+from indexer.errors import AbsentError, FetchError, LimitedError, MissingError, ReadError
+from indexer.offices.connection import Access, OfficeConnection
 from indexer.offices.office import Download
 from indexer.readers import limits
+from indexer.records.numbers import Number, without_kind
 
 URL = "https://api.uspto.gov/api/v1"
 LARGEST_WEEK = 5000 * limits.MB
@@ -22,11 +23,12 @@ _WEEKLY = re.compile(r"(\w+?)(?:_?r(\d+))?\.zip", re.IGNORECASE)
 
 
 class Uspto:
+    name = "USPTO"
     weekly_files = True
-    weekly_bytes: int | None = None
+    corrected_within = timedelta(weeks=26)
 
-    def __init__(self, api_key: str, url: str | None = None) -> None:
-        self.connection = OfficeConnection(url or URL, key={"X-API-KEY": api_key})
+    def __init__(self, api_key: str, access: Access) -> None:
+        self.connection = OfficeConnection(URL, access, key={"X-API-KEY": api_key})
 
     def downloads(self, since: date, until: date) -> list[Download]:
         # A correction, ipg260414_r1.zip, is listed beside the file that it replaces.
@@ -58,6 +60,37 @@ class Uspto:
         if not _is_sound_zip(path):
             path.unlink()
             raise MissingError("the download is not a sound zip file; the next run asks for it again.")
+
+    def document(self, number: Number) -> bytes | None:
+        """The XML of one grant or application, if the portal has it. It has those filed since 2001."""
+        if not (address := self._address(number)):
+            return None
+        try:
+            return self.connection.read(address, limits.DOCUMENT)
+        except LimitedError:
+            # If the whole key is limited, the search for the next number finds that out.
+            raise MissingError(
+                "it is refused (HTTP 429). One key may download a file 20 times a year."
+            ) from None
+
+    def _address(self, number: Number) -> str | None:
+        field, value, files = "patentNumber", number.serial, "grantDocumentMetaData"
+        if len(number.serial) == 11:
+            kind = "P1" if number.kind.startswith("P") else "A1"
+            field, value, files = "earliestPublicationNumber", f"US{value}{kind}", "pgpubDocumentMetaData"
+        try:
+            answer = self.connection.text(
+                "patent/applications/search", q=f"applicationMetaData.{field}:{value}"
+            )
+            for application in json.loads(answer).get("patentFileWrapperDataBag") or ():
+                found = str(application["applicationMetaData"].get(field)).removeprefix("US")
+                if without_kind(f"US {found}") == f"US{number.serial}" and application.get(files):
+                    return str(application[files]["fileLocationURI"])
+        except AbsentError:
+            pass
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise ReadError("the portal's answer is not in the form expected.") from None
+        return None
 
     def _listing(self, product: str, since: date, until: date, offset: int) -> str | None:
         """The portal may answer 404 where no file matches."""

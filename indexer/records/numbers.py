@@ -123,6 +123,12 @@ def matching_ids(typed: str, stored: Sequence[str]) -> list[str]:
     return []
 
 
+def publication_number(typed: str) -> Number | None:
+    """What to ask an office for, or None if that is no publication number. Bare digits are a US number."""
+    number = parse_id(_meanings(typed)[-1])
+    return number if number and number.serial.isascii() and len(number.serial) <= 15 else None
+
+
 def _meanings(typed: str) -> list[str]:
     """Bare digits may be a paper's id. Where they are not, they are a US number."""
     id = canonical_id(typed)

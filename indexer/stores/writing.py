@@ -24,8 +24,11 @@ class Store(StoreReader):
         """
 
     @abstractmethod
-    def writing(self) -> AbstractContextManager[None]:
-        """Keep other writers waiting across several calls. A cluster has no such lock; use `merge` there."""
+    def writing(self, wait: float | None = None) -> AbstractContextManager[None]:
+        """Keep other writers waiting across several calls. A cluster has no such lock; use `merge` there.
+
+        `wait` shortens the time that this waits for another writer to so many seconds.
+        """
 
     @abstractmethod
     def importing(self) -> AbstractContextManager[None]:

@@ -1,9 +1,7 @@
 """`claimrank search`."""
 
-import os
 import sys
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
@@ -16,7 +14,7 @@ from plugin_api.cli.options import ModelOptions, StoreOptions, settings_from
 from plugin_api.cli.output import print_json, progress_bar, tell, warn
 from plugin_api.cli.results import print_csv, print_table
 from plugin_api.searcher import Searcher
-from plugin_api.typed_files import MAX_BYTES, numbers_in, split_numbers
+from plugin_api.typed_files import listed_numbers
 
 
 @dataclass
@@ -72,8 +70,8 @@ class SearchOptions:
         return asdict(self) | {
             "claim_number": _claim_number(self.claim_number or []),
             "query": _all_of(self.query or []),
-            "within": _ids(self.within) if self.within else None,
-            "exclude": _ids(self.exclude or []),
+            "within": listed_numbers(self.within) if self.within else None,
+            "exclude": listed_numbers(self.exclude or []),
         }
 
 
@@ -125,19 +123,6 @@ def _claim_number(given: list[str]) -> int | Literal["all"] | None:
 
 def _all_of(queries: list[str]) -> str:
     return queries[0] if len(queries) == 1 else " AND ".join(f"({query})" for query in queries)
-
-
-def _ids(entries: list[str]) -> list[str]:
-    """Each entry is a list of numbers, or the name of a file of them."""
-    ids = []
-    for entry in entries:
-        # Unlike Path.exists, this takes a list of numbers too long to be a file's name.
-        if os.path.exists(entry) or entry.lower().endswith((".txt", ".csv", ".tsv", ".xls", ".xlsx")):  # noqa: PTH110
-            with Path(entry).open("rb") as stream:
-                ids += numbers_in(stream.read(MAX_BYTES + 1), entry)
-        else:
-            ids += split_numbers(entry)
-    return ids
 
 
 def _claim_of(matter: str) -> dict[str, object]:

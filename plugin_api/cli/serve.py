@@ -20,6 +20,12 @@ def serve(
         str | None, typer.Option(help="127.0.0.1 by default. Any address but loopback needs a key or people.")
     ] = None,
     port: Annotated[int | None, typer.Option(help="8000 by default; 0 takes a free one.")] = None,
+    allow_fetch: Annotated[
+        bool,
+        typer.Option(
+            "--allow-fetch", help="Let searchers get patents from the offices, which learn the numbers."
+        ),
+    ] = False,
     store: StoreOptions,
     model: ModelOptions,
 ) -> None:
@@ -30,7 +36,7 @@ def serve(
     person a key of their own.
     """
     share_one_heap()
-    settings = ServerSettings(**only_given(host=host, port=port))
+    settings = ServerSettings(**only_given(host=host, port=port, allow_fetch=allow_fetch or None))
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     # Not the root logger: the clusters' clients log what they send.

@@ -15,6 +15,7 @@ from plugin_api.http import (
     chart,
     classes,
     drawings,
+    fetch,
     health,
     matters,
     metrics,
@@ -31,12 +32,15 @@ from plugin_api.http import (
 from plugin_api.http.admission import Admission
 from plugin_api.http.guard import Guard
 from plugin_api.http.settings import ServerSettings
+from plugin_api.offices import OfficeSettings
 from plugin_api.searcher import Searcher
 
 THREADS = 256
 """Most of them only wait for the model. A request that waited for a thread would get its 429 late."""
 UPLOADS = 2
 """Each holds a batch of records in memory, so further ones wait their turn."""
+FETCHES = 4
+"""They mostly wait for an office, which takes one call at a time."""
 RENDERINGS = max(1, MAX_CHILDREN // 2)
 """Of drawing sheets at once. The other child processes stay free for the files that users send."""
 
@@ -59,6 +63,8 @@ def create_app(searcher: Searcher, settings: ServerSettings | None = None) -> Fa
     app.state.admission = Admission(settings.deadline)
     app.state.uploads = CapacityLimiter(UPLOADS)
     app.state.renderings = CapacityLimiter(RENDERINGS)
+    app.state.fetches = CapacityLimiter(FETCHES)
+    app.state.offices = OfficeSettings() if settings.allow_fetch else None
     app.state.metrics = metrics.Metrics(app.state)
     for routes in (
         classes,
@@ -71,6 +77,7 @@ def create_app(searcher: Searcher, settings: ServerSettings | None = None) -> Fa
         chart,
         reading,
         upload,
+        fetch,
         matters,
         people,
         health,

@@ -10,7 +10,15 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 
-from indexer.errors import EmptyStoreError, InputError, NotFoundError, ReadError, StoreError, describe_invalid
+from indexer.errors import (
+    EmptyStoreError,
+    FetchableError,
+    InputError,
+    NotFoundError,
+    ReadError,
+    StoreError,
+    describe_invalid,
+)
 from plugin_api.actor import ForbiddenError
 from reranker.errors import CancelledError, RerankerError
 
@@ -39,8 +47,12 @@ class Problem(BaseModel):
     detail: str = Field(description="One line that names the cause and the way out.")
 
 
+class Absence(Problem):
+    fetchable: str | None = Field(None, description="The number that the store lacks, for POST /v1/fetch.")
+
+
 RESPONSES: dict[int | str, dict[str, Any]] = {
-    status: {"model": Problem, "description": meaning}
+    status: {"model": Absence if status == 404 else Problem, "description": meaning}
     for status, meaning in {
         401: "The API key is missing or wrong.",
         403: "The Host or Origin is foreign, or the caller or the store is not allowed this change.",
@@ -73,6 +85,8 @@ def reply(path: str, error: Exception) -> JSONResponse:
     """The failure, also under the names that the route's usual clients read."""
     problem = explain(error)
     body = {"detail": problem.detail}
+    if isinstance(error, FetchableError):
+        body["fetchable"] = error.number
     if path == "/rerank":
         body |= {"error": problem.detail, "error_type": _TEI_TYPES.get(problem.status_code, "Validation")}
     elif path in ("/v1/rerank", "/v2/rerank"):

@@ -30,6 +30,8 @@ class ServerSettings(FromEnvironment):
     """The names under which a proxy publishes the server, separated by commas."""
     allowed_origins: tuple[str, ...] = ()
     """The sites whose pages may call the API from a browser, separated by commas."""
+    allow_fetch: bool = False
+    """Whether those who may search may also have the server get publications from the patent offices."""
     max_body_mb: float = Field(100, gt=0)
     """A thousand whole descriptions are about 80 MB."""
     deadline: float = Field(25, gt=0)

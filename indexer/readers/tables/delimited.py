@@ -76,7 +76,10 @@ def find_delimiter(lines: Callable[[], Iterator[str]], options: ReadOptions) -> 
         if header
     }
     # One field alone may be a heading in a paper, unless it heads a list of patent numbers.
-    listed = any(parse_id(re.split("[\t;|]|,(?!\\d{3})", line)[0].strip('"\n')) for line in top[:TITLE_ROWS])
+    rows = (re.split("[\t;|]|,(?!\\d{3})", line) for line in top[:TITLE_ROWS])
+    listed = any(
+        parse_id(cell.strip('"\n')) for row in rows for cell in (row if options.ids_only else row[:1])
+    )
     return max(found, key=found.__getitem__) if found and (max(found.values()) > 1 or listed) else None
 
 

@@ -81,7 +81,7 @@ class ClusterStore(ClusterReader, Store):
             raise StoreError(f"{id} cannot be deleted from {self._connection}: {cause}")
         return len(existed)
 
-    def writing(self) -> AbstractContextManager[None]:
+    def writing(self, wait: float | None = None) -> AbstractContextManager[None]:
         return patient()
 
     @contextmanager

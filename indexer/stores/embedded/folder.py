@@ -58,12 +58,12 @@ class Folder:
             return self._index.searcher()
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self, wait: float | None = None) -> Iterator[None]:
         if self._links:
             raise StoreError(f"The store at {self.path} cannot be written: the folder is read-only.")
         try:
             with self.errors("written"):
-                self._lock.acquire(WRITER_WAIT_SECONDS)
+                self._lock.acquire(min(wait or WRITER_WAIT_SECONDS, WRITER_WAIT_SECONDS))
             yield
         finally:
             self._lock.release()

@@ -43,8 +43,8 @@ class EmbeddedStore(EmbeddedReader, Store):
         self._forget_deleted(existing)
         return len(existing)
 
-    def writing(self) -> AbstractContextManager[None]:
-        return self._folder.locked()
+    def writing(self, wait: float | None = None) -> AbstractContextManager[None]:
+        return self._folder.locked(wait)
 
     def importing(self) -> AbstractContextManager[None]:
         return nullcontext()

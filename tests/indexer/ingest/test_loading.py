@@ -70,7 +70,9 @@ def test_show_and_delete_take_any_spelling_but_delete_does_not_guess(load, comma
     assert command("delete", "EP9900001").status == 2
     assert command("delete", "ep 9900001 b1", "EP5").status == 1
     assert [patent.id for patent in load()] == ["EP9900001A1"]
-    assert command("show", "EP5").err == "claimrank: EP5 is not in the store. Index it first.\n"
+    assert command("show", "EP5").err.endswith(
+        "not in the store. Get it with `claimrank fetch patent EP0000005`.\n"
+    )
 
 
 def test_delete_never_takes_one_kind_for_another(load, command):

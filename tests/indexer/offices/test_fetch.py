@@ -1,111 +1,28 @@
-"""`claimrank fetch` against mock offices on loopback."""
+"""`claimrank fetch uspto`, `epo` and `cpc` against mock offices on loopback."""
 
 import json
 import shutil
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from filelock import FileLock
 
 from indexer.offices import connection, epo
 from indexer.records.scheme import titles
-from tests.fixtures.loading import european, grant, ipcr, zipped
+from tests.fixtures.loading import european, grant, ipcr
 from tests.fixtures.scheme import title_list
 
 
-class Host(HTTPServer):
-    """Serves `pages` by path, after the `faults` queued for that path, and notes each request."""
-
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url, self.pages, self.faults, self.requests = f"http://127.0.0.1:{self.server_port}", {}, {}, []
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
-
-    def asked(self, part):
-        return [headers for path, headers in self.requests if part in path]
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        url, host = urlsplit(self.path), self.server
-        host.requests.append((url.path, self.headers))
-        fault = host.faults[url.path].pop(0) if host.faults.get(url.path) else None
-        page = host.pages.get(url.path, (404, {}, b""))
-        page = page(parse_qs(url.query), self.headers) if callable(page) else page
-        status, headers, body = fault if isinstance(fault, tuple) else page
-        if status == 200 and self.headers["Range"]:
-            status, body = 206, body[int(self.headers["Range"][6:-1]) :]
-        self.send_response(status)
-        for name, value in (headers | {"Content-Length": len(body)}).items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(body[: len(body) // 2] if fault == "cut" else body)
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
-def hosts(monkeypatch, no_scheme):
-    monkeypatch.setenv("CLAIMRANK_USPTO_API_KEY", "k3y")
-    monkeypatch.setattr(connection, "FIRST_WAIT", 0)
-    monkeypatch.setattr(epo, "PAUSE", 0)
-    started = [Host(), Host()]
-    yield started
-    for host in started:
-        host.shutdown()
-        host.server_close()
-
-
-class Portal:
-    def __init__(self, api, files, command):
-        self.api, self.files, self.command = api, files, command
-        self.listed, self.page_size = {"PTGRXML": [], "APPXML": []}, 1
-        for product in self.listed:
-            api.pages[f"/datasets/products/{product}"] = lambda query, headers, p=product: self.page(
-                p, query, headers
-            )
-
-    def page(self, product, query, headers):
-        if headers["X-API-KEY"] != "k3y":
-            return 403, {}, b""
-        if not (files := self.listed[product][int(query["offset"][0]) :][: self.page_size]):
-            return 404, {}, b""
-        body = json.dumps({"bulkDataProductBag": [{"productFileBag": {"fileDataBag": files}}]}).encode()
-        return 200, {}, body
-
-    def publish(self, name, day, text, product="PTGRXML"):
-        body = zipped({"week.xml": text})
-        self.listed[product].insert(
-            0,
-            {
-                "fileName": name,
-                "fileDataFromDate": day,
-                "fileSize": len(body),
-                "fileDownloadURI": f"{self.api.url}/{name}",
-            },
-        )
-        self.api.pages[f"/{name}"] = (302, {"Location": f"{self.files.url}/{name}"}, b"")
-        self.files.pages[f"/{name}"] = (200, {}, body)
-
-    def fetch(self, *options):
-        return self.command(
-            "fetch", "uspto", "--since", "2013-04-01", "--url", self.api.url, "--format", "json", *options
-        )
-
-
-@pytest.fixture
-def portal(hosts, command):
-    portal = Portal(*hosts, command)
-    portal.publish("ipg130326.zip", "2013-03-26", grant(9))
-    portal.publish(
+def portal(empty_offices, command):
+    portal = empty_offices.uspto
+    portal.fetch = lambda *more: command("fetch", "uspto", "--since", "2013-04-01", "--format", "json", *more)
+    portal.publish_week("ipg130326.zip", "2013-03-26", grant(9))
+    portal.publish_week(
         "ipg130416.zip",
         "2013-04-16",
         grant(1, front=ipcr("A47J  27/21")) + grant(2, front=ipcr("G06F  16/25")),
     )
-    portal.publish("ipa130418.zip", "2013-04-18", grant(20130000003), "APPXML")
+    portal.publish_week("ipa130418.zip", "2013-04-18", grant(20130000003), "APPXML")
     return portal
 
 
@@ -117,7 +34,7 @@ def test_a_field_map_in_the_environment_is_refused(portal, opensearch, monkeypat
 
 def test_grants_and_applications_are_indexed_and_a_rerun_gets_only_the_new_week(portal):
     assert portal.fetch().json["indexed"] == 3
-    portal.publish("ipg130423.zip", "2013-04-23", grant(4))
+    portal.publish_week("ipg130423.zip", "2013-04-23", grant(4))
     assert portal.fetch().json["indexed"] == 1
     assert [path for path, _ in portal.files.requests] == [
         "/ipg130416.zip",
@@ -128,7 +45,7 @@ def test_grants_and_applications_are_indexed_and_a_rerun_gets_only_the_new_week(
 
 def test_key_does_not_follow_the_redirect_to_another_host(portal):
     portal.fetch()
-    assert {headers["X-API-KEY"] for headers in portal.api.asked("")} == {"k3y"}
+    assert {headers["X-API-KEY"] for headers in portal.asked("")} == {"k3y"}
     assert {headers["X-API-KEY"] for headers in portal.files.asked("")} == {None}
 
 
@@ -150,7 +67,7 @@ def test_real_listing_gives_each_week_once_with_corrections_and_no_dtds(portal, 
 
 def test_corrected_file_replaces_the_week_that_was_done(portal, command):
     portal.fetch()
-    portal.publish("ipg130416_r1.zip", "2013-04-16", grant(1, text="Corrected."))
+    portal.publish_week("ipg130416_r1.zip", "2013-04-16", grant(1, text="Corrected."))
     assert portal.fetch().json["replaced"] == 1
     assert "Corrected." in command("show", "US1").out
 
@@ -176,7 +93,7 @@ def test_store_that_was_emptied_or_removed_is_filled_again(portal, command, tmp_
 def test_broken_download_resumes_and_the_wait_asked_for_is_kept(portal, monkeypatch):
     waits = []
     monkeypatch.setattr(connection.time, "sleep", waits.append)
-    portal.api.faults["/ipg130416.zip"] = [(429, {"Retry-After": "7"}, b""), (503, {}, b"")]
+    portal.faults["/ipg130416.zip"] = [(429, {"Retry-After": "7"}, b""), (503, {}, b"")]
     portal.files.faults["/ipg130416.zip"] = ["cut"]
     assert portal.fetch().json["indexed"] == 3
     assert 7 in waits
@@ -198,7 +115,7 @@ def test_failed_week_does_not_stop_the_others_and_comes_with_the_next_run(portal
 
 
 def test_week_with_a_bad_document_is_reported_and_kept_but_not_downloaded_again(portal, tmp_path):
-    portal.publish("ipg130423.zip", "2013-04-23", grant(4)[:400] + grant(5))
+    portal.publish_week("ipg130423.zip", "2013-04-23", grant(4)[:400] + grant(5))
     done = portal.fetch()
     [kept] = (tmp_path / "data").rglob("*.zip")
     assert (done.status, done.json["indexed"], str(kept) in done.err) == (1, 4, True)
@@ -207,18 +124,18 @@ def test_week_with_a_bad_document_is_reported_and_kept_but_not_downloaded_again(
 
 def test_office_that_limits_the_whole_key_is_left_alone(portal):
     tomorrow = (429, {"Retry-After": "86400"}, b"")
-    portal.api.faults["/ipg130416.zip"] = [tomorrow]
-    portal.api.faults["/datasets/products/PTGRXML"] = [None, None, None, tomorrow]
+    portal.faults["/ipg130416.zip"] = [tomorrow]
+    portal.faults["/datasets/products/PTGRXML"] = [None, None, None, tomorrow]
     assert portal.fetch().status == 1
-    assert len(portal.api.asked(".zip")) == 1
+    assert len(portal.asked(".zip")) == 1
 
 
 @pytest.mark.parametrize("headers", [{}, {"Retry-After": "9000000"}])
 def test_files_whose_allowance_is_spent_do_not_block_later_weeks(portal, headers):
-    portal.publish("ipg130423.zip", "2013-04-23", grant(4))
-    portal.publish("ipg130430.zip", "2013-04-30", grant(5))
+    portal.publish_week("ipg130423.zip", "2013-04-23", grant(4))
+    portal.publish_week("ipg130430.zip", "2013-04-30", grant(5))
     for name in ("ipg130416", "ipa130418", "ipg130423"):
-        portal.api.pages[f"/{name}.zip"] = (429, headers, b"")
+        portal.pages[f"/{name}.zip"] = (429, headers, b"")
     done = portal.fetch()
     assert (done.status, done.json["indexed"], done.err.count("20 times a year")) == (1, 1, 3)
     assert portal.fetch("--dry-run").json["files"] == 3
@@ -234,7 +151,7 @@ def test_period_with_no_files_is_no_error(portal):
 
 def test_subgroup_keeps_those_below_it_even_after_a_fetch_of_itself_alone(portal, scheme):
     codes = ("H01M  10/60", "H01M  10/613", "H01M  10/44")
-    portal.publish(
+    portal.publish_week(
         "ipg130423.zip", "2013-04-23", "".join(grant(4 + n, front=ipcr(c)) for n, c in enumerate(codes))
     )
     assert portal.fetch("--ipc", "H01M10/60/exact").json["indexed"] == 1
@@ -245,7 +162,7 @@ def test_subgroup_keeps_those_below_it_even_after_a_fetch_of_itself_alone(portal
 
 def test_subgroup_without_the_scheme_is_refused_before_any_call(portal):
     done = portal.fetch("--cpc", "H01M10/60")
-    assert (done.status, "fetch cpc" in done.err, portal.api.requests) == (2, True, [])
+    assert (done.status, "fetch cpc" in done.err, portal.requests) == (2, True, [])
 
 
 @pytest.mark.parametrize(
@@ -260,22 +177,14 @@ def test_missing_or_wrong_key_gets_one_line(portal, monkeypatch, key, status, wo
 def test_second_fetch_makes_no_call_while_one_is_running(portal, tmp_path):
     with FileLock(tmp_path / "data" / "claimrank" / "downloads" / "uspto" / "lock"):
         assert "is running" in portal.fetch().err
-    assert portal.api.requests == []
+    assert portal.requests == []
 
 
 @pytest.fixture
-def server(hosts, command):
-    def links(*paths):
-        return 200, {}, "".join(f'<a href="{host.url}/{path}">x</a><br/>' for path in paths).encode()
-
-    host, names = hosts[0], {"EP9900001NWA1": (9900001, "A1"), "EP9900002NWB1": (9900002, "B1")}
-    host.pages["/publication-dates"] = links(
-        *(f"publication-dates/{d}/patents" for d in (20210217, 20210224))
-    )
-    host.pages["/publication-dates/20210224/patents"] = links(*(f"patents/{name}" for name in names))
-    host.pages |= {
-        f"/patents/{name}/document.xml": (200, {}, european(*id).encode()) for name, id in names.items()
-    }
+def server(empty_offices, command):
+    host = empty_offices.epo
+    for xml in (european(9900000, date="20210217"), european(9900001), european(9900002, "B1")):
+        host.publish(xml)
     host.fetch = lambda *more: command(
         "fetch", "epo", "--since", "2021-02-20", "--url", host.url, "--format", "json", *more
     )
@@ -291,10 +200,48 @@ def test_european_document_that_failed_is_the_only_one_asked_for_again(server):
 
 
 def test_fair_use_limit_stops_the_run_and_holds_across_runs(server, monkeypatch):
-    monkeypatch.setattr(epo.Epo, "weekly_bytes", 10)
+    monkeypatch.setattr(epo, "WEEKLY_BYTES", 10)
     first, second = server.fetch(), server.fetch()
     assert (first.status, first.json["indexed"], "fair-use" in second.err) == (1, 1, True)
     assert len(server.asked("document.xml")) == 1
+
+
+def test_fetch_goes_on_from_the_first_document_that_is_lacking(server, command):
+    def go_on(*more):
+        return command("fetch", "epo", "--format", "json", *more)
+
+    assert (go_on().status, server.requests) == (2, [])
+    server.faults["/patents/EP9900001NWA1/document.xml"] = [(404, {}, b"")]
+    server.publish(european(9900003, date="20210303"))
+    assert server.fetch().json["indexed"] == 2
+    server.publish(european(9900004, date="20210310"))
+    assert go_on().json["indexed"] == 2
+    server.requests.clear()
+    assert go_on("--cpc", "H01M").json["indexed"] == 0
+    assert [path for path, _ in server.requests] == [
+        "/publication-dates",
+        "/publication-dates/20210310/patents",
+    ]
+
+
+def test_fetch_of_other_classes_does_not_go_on_from_the_last_one(portal, command):
+    portal.fetch("--ipc", "A47")
+    portal.publish_week(
+        "ipg130416_r1.zip", "2013-04-16", grant(1, front=ipcr("A47J  27/21"), text="The kettle sings.")
+    )
+    assert command("fetch", "uspto", "--ipc", "A47", "--format", "json").json["replaced"] == 1
+    refused = command("fetch", "uspto")
+    assert (refused.status, "--since" in refused.err) == (2, True)
+
+
+def test_european_downloads_keep_to_the_speed_that_the_office_allows(server, monkeypatch):
+    waits = []
+    monkeypatch.setattr(epo, "BYTES_A_SECOND", 1)
+    monkeypatch.setattr(connection.time, "sleep", waits.append)
+    server.fetch("--no-vectors")
+    assert sum(waits) == pytest.approx(
+        sum(len(server.pages[path][2]) for path, _ in server.requests), rel=0.05
+    )
 
 
 BLOCKED = (
@@ -313,8 +260,8 @@ def test_block_page_stops_the_run_at_once(server, path):
 
 
 @pytest.fixture
-def cpc_site(hosts):
-    site, folder = hosts[0], "/sites/default/files/cpc/bulk"
+def cpc_site(empty_offices):
+    site, folder = empty_offices.cpc, "/sites/default/files/cpc/bulk"
     names = ["CPCTitleList202308.zip", "CPCSchemeXML202405.zip", "CPCTitleList202401.zip"]
     links = "".join(f'<a href="{folder}/{name}">{name}</a>' for name in names)
     site.pages["/cpcSchemeAndDefinitions/bulk"] = (200, {}, links.encode())
