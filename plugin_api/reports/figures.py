@@ -19,11 +19,8 @@ def cited_figures(chart: Chart, open_store: Callable[[], StoreReader]) -> Iterat
         if cited.sheet:
             citing[document, cited.sheet].append((element, cited))
     for (document, number), citations in sorted(citing.items()):
-        places = dict.fromkeys(
-            f"{cited.location} for {element}" if cited.location else f"for {element}"
-            for element, cited in citations
-        )
-        title, note = f"{document} · drawing sheet {number}", f"Cited: {'; '.join(places)}."
+        places = (f"{element} ({one.location})" if one.location else element for element, one in citations)
+        title, note = f"{document} · drawing sheet {number}", f"Cited for {', '.join(dict.fromkeys(places))}."
         try:
             png = look_up_sheet(document, number, open_store()).picture()
         except IndexerError as error:

@@ -25,7 +25,8 @@ def with_given(entries: Iterable[FileEntry], *, title: str | None, date: str | N
     for entry in found:
         if not (patent := entry.patent):
             continue
-        if "document" not in patent.sources.values():
+        is_scan = entry.sheets and entry.sheets.all_pages
+        if "document" not in patent.sources.values() and not is_scan:
             raise InputError(f"A date or title is for a text, PDF or Word file, and {entry.place} is none.")
         sources = {name: source for name, source in patent.sources.items() if name not in given}
         sources |= {name: "table" for name, value in given.items() if value}

@@ -52,7 +52,11 @@ def _head(page: Page) -> str:
 
 
 def _is_prose(page: Page) -> bool:
-    return sum(len(_SMALL_WORD.findall(line.text)) > 3 for line in page.lines) > 8
+    return _lines_of_prose(page) > 8
+
+
+def _lines_of_prose(page: Page) -> int:
+    return sum(len(_SMALL_WORD.findall(line.text)) > 3 for line in page.lines)
 
 
 def _may_be_a_sheet(page: Page) -> bool:
@@ -60,4 +64,4 @@ def _may_be_a_sheet(page: Page) -> bool:
     lines = [*(line.text for line in page.lines), *page.sideways]
     has_picture = page.is_picture or page.is_ocr or any(PICTURE in line for line in lines)
     labels = [line.replace(PICTURE, "") for line in lines if not line.endswith(".")]
-    return bool(figures_on(labels)) or (has_picture and not _is_prose(page))
+    return bool(figures_on(labels)) or not _lines_of_prose(page) or (has_picture and not _is_prose(page))

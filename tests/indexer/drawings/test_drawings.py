@@ -83,12 +83,13 @@ def test_sheets_of_a_european_print_follow_its_claims():
     pages = (
         [*column(60, 100, codes), picture(100, 700, 300)],
         [head, *PROSE, picture(100, 500, 100)],
-        [head, at(60, 100, "9. The kettle of claim 1, as shown in"), at(60, 112, "Fig. 2.")],
+        [head, at(60, 100, "9. The kettle of claim 1, with the lid shown in"), at(60, 112, "Fig. 2.")],
         [head, picture(60, 700, 480)],
         [head, rule(100, 300, 200), *PROSE, at(200, 550, "Fig. 2")],
+        [head, rule(100, 300, 200), at(150, 190, "controller 12")],
         [head, *PROSE],
     )
-    assert read_pdf(drawn(*pages)).sheets == [4, 5]
+    assert read_pdf(drawn(*pages)).sheets == [4, 5, 6]
 
 
 def test_us_print_whose_front_page_is_unreadable_has_its_sheets_told_by_their_heads():
@@ -176,6 +177,11 @@ def test_scan_without_text_gives_all_its_pages_to_a_stored_record_that_has_nothi
     index("print.pdf", printed_patent())
     assert "kept the stored drawing sheets" in index(name, scan)["warnings"][0]
     assert len(stored_sheets("US9000001B2")) == 1
+
+
+def test_scan_that_is_given_a_title_becomes_a_record_with_drawings(index):
+    summary = index("JP2001000001A.pdf", drawn([SCAN]), "--title", "Kettle")
+    assert (summary["indexed"], summary["with_drawings"]) == (1, 1)
 
 
 def test_fewer_sheets_replace_the_stored_ones_only_when_forced(index):

@@ -82,6 +82,7 @@ def test_what_is_not_there_is_refused_and_so_is_a_caller_without_the_key(http, u
         assert http.get(f"/v1/patents/{path}").status_code == 404
     for path in ("drawings/one", "drawings/1?size=huge"):
         assert http.get(f"/v1/patents/{PACK}/{path}").status_code == 422
+    assert http.delete(f"/v1/patents/{PACK}/drawings").status_code == 404  # The record stays.
     for path in ("drawings", "drawings/1"):
         assert httpx.get(f"{url}/v1/patents/{PACK}/{path}").status_code == 401
 
@@ -110,7 +111,7 @@ def test_reports_print_each_cited_sheet_once_and_the_tables_name_it(matter):
     word = docx.Document(io.BytesIO(matter.export("docx")))
     (shape,) = word.inline_shapes
     assert shape.width > shape.height
-    caption = [f"{PACK} · drawing sheet 2", "Cited: FIG. 2 for 1a; <b>22</b> for 1b."]
+    caption = [f"{PACK} · drawing sheet 2", "Cited for 1a (FIG. 2), 1b (<b>22</b>)."]
     assert set(caption) <= {paragraph.text for paragraph in word.paragraphs}
     (figure,) = lxml.html.fromstring(matter.export("html")).xpath("//figure")
     assert [part.text_content() for part in figure.xpath("figcaption/*")] == caption
