@@ -2,6 +2,7 @@ import socket
 import subprocess
 import sys
 import threading
+from base64 import b64encode
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from indexer.errors import NotFoundError
 from plugin_api import Client
 from plugin_api.client import ClientError
+from tests.fixtures.pdfs import drawn, picture
 from tests.fixtures.server import CLAIM, TEXTS, running
 
 
@@ -111,6 +113,7 @@ def test_importing_it_loads_no_engine():
 def test_a_searcher_has_the_same_methods_and_gives_the_same_results(serve, searcher_for, tmp_path):
     def use(either):
         records = [{"id": f"XX{i}A", "title": "Note", "description": text} for i, text in enumerate(TEXTS)]
+        records[1]["drawings"] = {"pdf": b64encode(drawn([picture(100, 400, 200)])).decode()}
         with pytest.raises((ClientError, NotFoundError), match="scheme") as no_scheme:
             either.classes("battery")
         return {
@@ -122,7 +125,10 @@ def test_a_searcher_has_the_same_methods_and_gives_the_same_results(serve, searc
             "chart": either.chart(claim=CLAIM, texts=TEXTS[1:2]).documents,
             "classify": either.classify(CLAIM, top=2),
             "classes": str(no_scheme.value),
+            "terms": either.terms("cold plate"),
             "get": either.get("XX1A"),
+            "drawings": either.drawings("XX1A"),
+            "sheet": either.sheet("XX1A", 1, "thumbnail"),
             "delete": either.delete("XX1A"),
             "health": either.health().model_dump(exclude={"store": {"location"}}),
             "close": either.close(),

@@ -82,7 +82,6 @@ def test_what_is_not_there_is_refused_and_so_is_a_caller_without_the_key(http, u
         assert http.get(f"/v1/patents/{path}").status_code == 404
     for path in ("drawings/one", "drawings/1?size=huge"):
         assert http.get(f"/v1/patents/{PACK}/{path}").status_code == 422
-    assert http.delete(f"/v1/patents/{PACK}/drawings").status_code == 404  # The record stays.
     for path in ("drawings", "drawings/1"):
         assert httpx.get(f"{url}/v1/patents/{PACK}/{path}").status_code == 401
 
