@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from indexer.ingest.amending import amend, is_outdated
+from indexer.ingest.deleting import apply_deletions
 from indexer.ingest.identity import are_twins, has_local_id, is_stranger, may_be_twins
 from indexer.ingest.merging import TEXTS, merge
 from indexer.ingest.preparing import PreparedDocument
@@ -16,8 +18,9 @@ _READ_AT_ONCE = 50  # whole records, so few
 _NO_TEXT = "it has no title, abstract, claims or description"
 
 
-def has_text(patent: Patent) -> bool:
-    return any(getattr(patent, name) for name in TEXTS)
+def stands_alone(patent: Patent) -> bool:
+    """It needs a text. But many of DOCDB's older records have none, and are found by class or citation."""
+    return bool(patent.docdb) or any(getattr(patent, name) for name in (*TEXTS, "borrowed_abstract"))
 
 
 def _needs_a_look(patent: Patent, stored_id: str) -> bool:
@@ -42,6 +45,7 @@ class ImportBatch:
 
     def commit(self) -> list[ImportResult]:
         with self._store.writing():
+            deleted = apply_deletions(self._store, self._entries, replace=self._replace)
             self._match_stored()
             # The store hands back the record that it was given, so identity leads to its entry.
             entry_of = {id(entry.patent): entry for entry in self._entries}
@@ -55,7 +59,7 @@ class ImportBatch:
             if done := [w.id for w in written if w.id in self._renamed and w.outcome != "failed"]:
                 self._leave_old_ids(done)
             outcomes = iter(written)
-            return [self._result(entry, outcomes) for entry in self._entries]
+            return [deleted.get(id(entry)) or self._result(entry, outcomes) for entry in self._entries]
 
     def _leave_old_ids(self, new_ids: list[str]) -> None:
         drawings = self._store.drawings
@@ -83,9 +87,11 @@ class ImportBatch:
         return prepared if prepared.patent is patent else patent
 
     def _merge(self, stored: Patent, new: Patent, entry: FileEntry) -> Patent:
-        patent, conflicts = (new, []) if self._replace else merge(stored, new, cut=entry.cut)
+        if self._replace:
+            return new
+        patent, conflicts = amend(stored, new) if new.docdb else merge(stored, new, cut=entry.cut)
         self._conflicts[id(entry)] = conflicts
-        if conflicts and patent == stored:
+        if (conflicts or is_outdated(new, stored)) and patent == stored:
             self._overruled.add(id(entry))
         return patent
 
@@ -102,7 +108,7 @@ class ImportBatch:
             wanted |= {e.long_id for e, _, _ in some if e.long_id and e.long_id in known.get(e.long_id, ())}
             found = self._store.get(sorted(wanted)) if wanted else {}
             for entry, patent, ids in some:
-                if entry.long_id in found and (has_text(patent) or not self._replace):
+                if entry.long_id in found and (stands_alone(patent) or not self._replace):
                     self._take_over(entry, patent, found[entry.long_id].patent)
                 else:
                     self._match(entry, patent, ids, {id: found[id].patent for id in ids if id in found})
@@ -117,13 +123,13 @@ class ImportBatch:
         """Point the entry at the stored record that it is, or refuse it. `ids` are those of its number."""
         twins = [other for other in stored.values() if are_twins(other, patent)]
         twins = [twin for twin in twins if twin.published and twin.published == patent.published] or twins
-        if not has_text(patent) and self._replace:
+        if not stands_alone(patent) and self._replace:
             entry.refuse(entry.reason or f"{_NO_TEXT} to replace a record with.")
         elif len(twins) == 1 and len(twins[0].id) < len(patent.id):
             self._take_over(entry, patent, twins[0])
         elif len(twins) == 1 and patent.id not in ids:
             entry.patent = patent.model_copy(update={"id": twins[0].id})
-        elif not has_text(patent) and patent.id not in ids:
+        elif not stands_alone(patent) and patent.id not in ids:
             unsure = f", and could be {' or '.join(twin.id for twin in twins)}" if twins else ""
             entry.refuse(f"{_NO_TEXT}{unsure}." if unsure else entry.reason or f"{_NO_TEXT}.")
         elif (

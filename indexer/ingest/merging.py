@@ -5,9 +5,10 @@ from datetime import date
 from textwrap import shorten
 from typing import Any
 
+from indexer.query.tree import DATES
 from indexer.records.language import is_english, is_surely_english
 from indexer.records.numbers import without_kind
-from indexer.records.patent import CONTENT, Paragraph, Patent
+from indexer.records.patent import CONTENT, Paragraph, Patent, Related
 from indexer.records.placeholders import is_no_text
 
 TEXTS = ("title", "abstract", "claims", "description")
@@ -43,11 +44,12 @@ def merge(stored: Patent, new: Patent, *, cut: bool = False) -> tuple[Patent, li
             conflicts.append(f"kept the stored {name}{_shown(old)} against the new{_shown(given)}: {why}")
         else:
             taken.append(name)
-            conflicts.append(f"replaced the stored {name}{_shown(old)} with the new{_shown(given)}")
+            if _source(stored, name) != "docdb" or name in DATES:  # DOCDB has its own spelling of the rest
+                conflicts.append(f"replaced the stored {name}{_shown(old)} with the new{_shown(given)}")
     for key in sorted(stored.extra.keys() & new.extra.keys()):
         if stored.extra[key] != new.extra[key]:
             conflicts.append(f"replaced the stored extra {key!r} with the new")
-    return _combined(stored, new, taken), conflicts
+    return combined(stored, new, taken), conflicts
 
 
 def plain_text(patent: Patent, name: str) -> str:
@@ -100,11 +102,14 @@ def _may_be_english(text: str) -> bool:
     return is_english(text) if text.isascii() else is_surely_english(text)
 
 
-def _combined(stored: Patent, new: Patent, taken: list[str]) -> Patent:
+def combined(stored: Patent, new: Patent, taken: list[str]) -> Patent:
+    """The stored record with these fields of the new one."""
     taken = taken + ["published_in"] * ("published" in taken)
     giver = {name: new if name in taken else stored for name in CONTENT}
     fields: dict[str, Any] = {name: getattr(giver[name], name) for name in CONTENT}
     fields["sources"] = {name: giver[name].sources[name] for name in CONTENT if name in giver[name].sources}
+    if fields["sources"].get("related") == "docdb" != fields["sources"].get("priority"):
+        fields["related"] = [_not_before(fields["priority"], link) for link in fields["related"]]
     fields["priority"] = min(
         filter(None, [fields["priority"], *(r.date for r in fields["related"])]), default=None
     )
@@ -112,9 +117,17 @@ def _combined(stored: Patent, new: Patent, taken: list[str]) -> Patent:
     fields["language"] = giver[read].language
     if getattr(stored, read) == getattr(new, read):
         fields["language"] = new.language or stored.language
+    if fields["borrowed_abstract"] and fields["abstract"] and not _is_foreign(giver["abstract"], "abstract"):
+        fields |= {"borrowed_abstract": "", "abstract_from": None}
+        fields["sources"] = {name: source for name, source in fields["sources"].items() if fields[name]}
     return stored.model_copy(
         update=fields | {"extra": stored.extra | new.extra, "origin": stored.origin or new.origin}
     )
+
+
+def _not_before(priority: date | None, link: Related) -> Related:
+    """An earlier date in a link would change the priority date."""
+    return link.model_copy(update={"date": None}) if priority and link.date and link.date < priority else link
 
 
 def _value(patent: Patent, name: str) -> Any:

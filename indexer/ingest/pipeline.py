@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 
-from indexer.ingest.batch import ImportBatch, has_text
+from indexer.ingest.batch import ImportBatch, stands_alone
 from indexer.ingest.identity import has_local_id, may_be_twins
 from indexer.ingest.preparing import PreparedDocument, Preparer
 from indexer.ingest.report import ImportResult
@@ -52,7 +52,7 @@ def _batches(
             number = without_kind(patent.id)
             # These are checked against the store, so what they may meet there must be written first.
             if number in ids and (
-                not has_text(patent)
+                not stands_alone(patent)
                 or has_local_id(patent)
                 or any(may_be_twins(patent.id, id) for id in ids[number])
             ):

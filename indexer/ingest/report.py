@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-ImportOutcome = Literal["indexed", "replaced", "skipped", "failed"]
-OUTCOMES: tuple[ImportOutcome, ...] = ("indexed", "replaced", "skipped", "failed")
+ImportOutcome = Literal["indexed", "replaced", "skipped", "failed", "deleted"]
+OUTCOMES: tuple[ImportOutcome, ...] = ("indexed", "replaced", "skipped", "failed", "deleted")
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,8 @@ class Summary:
         }
 
     def __str__(self) -> str:
-        counts = ", ".join(f"{self.counts[outcome]:,} {outcome}" for outcome in OUTCOMES)
+        shown = (outcome for outcome in OUTCOMES if outcome != "deleted" or self.counts[outcome])
+        counts = ", ".join(f"{self.counts[outcome]:,} {outcome}" for outcome in shown)
         skips = [f"Skipped {count:,}: {why}." for why, count in self.skips.items()]
         differing = [f"In conflict with the stored record: {len(self.conflicts):,}."] * bool(self.conflicts)
         read = [f"Read {n:,} as {name}; --encoding sets another." for name, n in self.encodings.items()]

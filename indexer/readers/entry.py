@@ -14,7 +14,7 @@ from indexer.errors import InputError, ReadError, describe_invalid
 from indexer.records.classes import office_class
 from indexer.records.dates import parse_date, partial_date
 from indexer.records.numbers import canonical_id, us_application, usual_id
-from indexer.records.patent import LesserSource, Paragraph, Patent
+from indexer.records.patent import DocdbVersion, LesserSource, Paragraph, Patent
 from indexer.records.placeholders import is_no_text
 
 ItemFields = dict[str, str | None]
@@ -38,6 +38,8 @@ class FileEntry:
     long_id: str | None = None
     """The id as the file spells it, where that is not the usual way. A store may have the record under it."""
     sheets: Sheets | None = None
+    deletion: DocdbVersion | None = None
+    """It is no record, but DOCDB's notice that the one with this id is deleted."""
     unparsed: "Unparsed | None" = None
     """Only under `ReadOptions.unparsed`, until `parse` is called."""
 

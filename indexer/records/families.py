@@ -19,8 +19,8 @@ def links(patent: Patent) -> list[str]:
     found = [f"publication {without_kind(id)}" for id in publications if id]
     found += [f"application {number}" for number in applications if number and _identifies(number)]
     # Exports write 0 or -1 where they know no family, and Espacenet pads the number with zeros.
-    if patent.family and patent.family.strip("0") not in ("", "-", "-1"):
-        found.append(f"family {patent.family.lstrip('0')}")
+    numbers = [patent.family, patent.docdb.family if patent.docdb else None]
+    found += [f"family {n.lstrip('0')}" for n in numbers if n and n.strip("0") not in ("", "-", "-1")]
     return list(dict.fromkeys(found))
 
 

@@ -1,6 +1,7 @@
 """The language of a text. The cross-encoder reads only English."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -8,6 +9,7 @@ _ONLY_ENGLISH = frozenset(
     {"the", "of", "and", "with", "which", "that", "this", "these", "from", "such", "each", "may"}
     | {"wherein", "comprising", "includes", "said", "embodiment"}
 )
+LANGUAGE_KEYS = ("language", "lang")
 _CLEARLY = 100
 """Another language counts once it is so many times as likely as English."""
 _LANGUAGES = {
@@ -25,6 +27,21 @@ def language_code(name: str) -> str | None:
 
 def language_names(code: str) -> list[str]:
     return [code, *(name for name, meant in _LANGUAGES.items() if meant == code)]
+
+
+def in_one_language(texts: Sequence[Any]) -> list[Any]:
+    """Of JSON objects that each name their language, the English ones, or else those like the first.
+
+    One that names no language may be a part of the same text, and is kept.
+    """
+    codes = [
+        next((language_code(str(text[key])) for key in LANGUAGE_KEYS if key in text), None)
+        if isinstance(text, dict)
+        else None
+        for text in texts
+    ]
+    wanted = "en" if "en" in codes else next(filter(None, codes), None)
+    return [text for text, code in zip(texts, codes, strict=True) if code in (wanted, None)]
 
 
 def is_english(text: str) -> bool:

@@ -132,6 +132,13 @@ class DocdbVersion(_Part):
     """From a week's changes, and not from the back file."""
     key: str | None = None
     """DOCDB's `doc-id`, which tells apart its records that have one publication number."""
+    family: str | None = None
+    """It joins the family also where another source has given the record a family number of its own."""
+
+    @property
+    def is_delivery(self) -> bool:
+        """False for an answer of the Open Patent Services."""
+        return self.weekly or self.date is not None
 
 
 class Patent(_Part):
@@ -140,8 +147,8 @@ class Patent(_Part):
     abstract: str = ""
     borrowed_abstract: str = ""
     """A relative's English abstract. It helps to find the record, and is no evidence of what it discloses."""
-    abstract_from: _CanonicalId | None = None
-    """That relative."""
+    abstract_from: Annotated[str, AfterValidator(canonical_id)] | None = None
+    """That relative's number."""
     claims: Annotated[list[str], _list(split_claims), AfterValidator(without_cancelled)] = []
     description: Annotated[
         list[Annotated[Paragraph, _from_text("text")]],
@@ -182,9 +189,7 @@ class Patent(_Part):
             data.setdefault("sources", dict.fromkeys(map(str, filled), "table"))
         if isinstance(day := data.get("published"), str | int) and (part := partial_date(str(day))):
             data |= {"published": None, "published_in": part}
-        if not data.get("abstract_from"):
-            data.pop("abstract_from", None)
-        elif not data.get("borrowed_abstract"):
+        if data.get("abstract_from") and not data.get("borrowed_abstract"):
             data["borrowed_abstract"] = data.pop("abstract", "")
         return data
 
@@ -193,6 +198,7 @@ class Patent(_Part):
         office = self.office or ""
         self.application = application_key(self.application or "", office) or None
         self.family = self.family or None
+        self.abstract_from = (self.abstract_from or "a relative") if self.borrowed_abstract else None
         for link in self.related:
             link.number = application_key(link.number, "" if link.kind in (None, "priority") else office)
         dates = [self.priority, *(link.date for link in self.related)]

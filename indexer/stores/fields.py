@@ -10,6 +10,7 @@ from typing import Any, Self
 from indexer.errors import InputError
 from indexer.query.tree import DATES, SECTIONS
 from indexer.records.classes import split_classes
+from indexer.records.language import LANGUAGE_KEYS, in_one_language
 from indexer.records.patent import Patent
 
 PARTS = {
@@ -60,18 +61,26 @@ class FieldMap:
         record = {
             name: _as_field(name, found)
             for name, path in self.paths.items()
-            if "." not in name and (found := values_at(source, path))
+            if "." not in name and (found := (_texts_at if name in SECTIONS else values_at)(source, path))
         }
         for name in PARTS:
             parts = self._parts(name)
             if len(parts) > 1:
                 record[name] = [one for one in _objects(source, parts) if PARTS[name][0] in one]
             elif parts:
-                record[name] = _as_field(name, values_at(source, *parts.values()))
+                at = _texts_at if name in SECTIONS else values_at
+                record[name] = _as_field(name, at(source, *parts.values()))
         for name, path in self._parts("extra").items():
             if found := values_at(source, path):
                 record.setdefault("extra", {})[name] = found if len(found) > 1 else found[0]
         return record
+
+    @property
+    def needed(self) -> list[str]:
+        """The paths that `record` reads: the map's own, and the language beside each text."""
+        texts = (path for name, path in self.paths.items() if name.partition(".")[0] in SECTIONS)
+        holders = filter(None, (path.rpartition(".")[0] for path in texts))
+        return sorted({*self.paths.values(), *(f"{one}.{key}" for one in holders for key in LANGUAGE_KEYS)})
 
     def _parts(self, name: str) -> dict[str, str]:
         return {key[len(name) + 1 :]: path for key, path in self.paths.items() if key.startswith(f"{name}.")}
@@ -87,6 +96,14 @@ def values_at(source: Any, path: str) -> list[Any]:
         return []
     keys = (key for key in source if f"{path}.".startswith(f"{key}."))
     return [value for key in keys for value in values_at(source[key], path[len(key) + 1 :])]
+
+
+def _texts_at(source: Any, path: str) -> list[Any]:
+    """Like `values_at`, but where the texts stand in objects that name a language, those of one language."""
+    holder, _, key = path.rpartition(".")
+    every = [one for one in values_at(source, holder) if values_at(one, key)]
+    chosen = in_one_language(every)
+    return values_at(chosen, key) if len(chosen) < len(every) else values_at(source, path)
 
 
 def _as_field(name: str, found: list[Any]) -> Any:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from indexer.errors import StoreError
 from indexer.records.patent import PROVENANCE, Patent
+from indexer.stores.deletions import DELETIONS, Deletions
 from indexer.stores.protocol import Json, Merge, Prepare, Prepared, Stored, Written
 from indexer.stores.reading import StoreReader
 from indexer.vectors.protocol import version
@@ -15,6 +16,10 @@ from indexer.vectors.protocol import version
 class Store(StoreReader):
     prepare: Prepare | None = None
     """The slow half of writing a record, for another process to run. None if a server does it."""
+
+    @property
+    def deletions(self) -> Deletions:
+        return Deletions(self._beside(DELETIONS))
 
     @abstractmethod
     def write(self, records: Sequence[Patent | Prepared], merge: Merge | None = None) -> list[Written]:

@@ -52,14 +52,20 @@ class Vectors(ABC):
 
 def gist(record: Patent) -> str:
     """What a record says it is about: its title, with its abstract or else its first claim or its opening."""
-    if record.abstract:
-        return record.summary
+    if summary := _summary(record):
+        return summary
     claims = live_claims(record.claims)
     more = claims[0].text if claims else " ".join(p.text for p in record.description[:20])[:2000]
     return f"{record.title}\n{more}".strip()
 
 
+def _summary(record: Patent) -> str:
+    """Empty without an abstract. A relative's will do, since a vector only helps to find the record."""
+    abstract = record.abstract or record.borrowed_abstract
+    return abstract and f"{record.title}\n{abstract}".strip()
+
+
 def version(record: Patent, added: datetime | None) -> str:
     """Changes whenever the gist may have. It needs neither claims nor description, so a head will do."""
-    text = record.summary if record.abstract else f"{record.title}\n{added}"
+    text = _summary(record) or f"{record.title}\n{added}"
     return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()

@@ -267,6 +267,10 @@ class Hit(Reference):
     sheets: int = 0
     """How many drawing sheets the store has of it. They are shown, and not searched."""
     abstract: str
+    borrowed_abstract: str = ""
+    """A relative's English abstract. It helps to find the record, and is no evidence of what it discloses."""
+    abstract_from: str | None = None
+    """That relative's number."""
     ipc: list[str]
     cpc: list[str]
     score: float | None

@@ -53,6 +53,8 @@ class IndexReport(Model):
     replaced: int
     skipped: int
     failed: int
+    deleted: int = 0
+    """By a weekly file of DOCDB."""
     records: list[RecordReport]
     """In the order of the body."""
     warnings: tuple[str, ...] = ()

@@ -49,6 +49,9 @@ class FullText(Model):
     cpc: list[str]
     links: Links | None
     abstract: str
+    borrowed_abstract: str
+    abstract_from: str | None
+    """The relative whose abstract `borrowed_abstract` is."""
     claims: list[str]
     description: list[TextSpan]
     matches: list[str]
@@ -63,7 +66,9 @@ def text(body: TextRequest, searcher: Served) -> FullText:
     description = list(_description(stored)) if patent.description else []
     # The keywords may name a matter's earlier searches, which bring no words to mark.
     marker = Marker(body.claim, parse(body.query, lambda _: EVERYTHING) if body.query else None)
-    whole = "\n".join([patent.abstract, *patent.claims, *(span.text for span in description)])
+    whole = "\n".join(
+        [patent.abstract, patent.borrowed_abstract, *patent.claims, *(span.text for span in description)]
+    )
     made = {"description": description, "links": links(patent.id), "matches": marker.matches(whole)}
     copied = {name: getattr(patent, name) for name in FullText.model_fields if name not in made}
     return FullText.model_validate(copied | made)

@@ -72,9 +72,14 @@ class Candidate:
     def records(self) -> list[Patent]:
         return [member.record for member in self.members]
 
+    @property
+    def is_bare_title(self) -> bool:
+        return not (self.pieces or self.record.borrowed_abstract)
+
     def is_in(self, language: str) -> bool:
         """Whether it has text in this language."""
-        return (self.record.language or "en") == language or (language == "en" and self.readable)
+        english = self.readable or bool(self.record.borrowed_abstract)
+        return (self.record.language or "en") == language or (language == "en" and english)
 
     def adding(
         self, signals: Signals | None = None, scores: Mapping[str, float] | None = None

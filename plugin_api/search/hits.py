@@ -33,6 +33,8 @@ def reference(record: Patent, read: Read, art: Art | None, *, english_parts: boo
     if not record.english and read != "title only":
         read = "abstract and claims" if english_parts else "another language"
         note = _ENGLISH_PARTS if english_parts else _NOTES[read]
+    if record.abstract_from and read in ("title only", "another language"):
+        note = f"{note} The abstract of {record.abstract_from} stands in to find it, and is no evidence."
     as_other = art and art.publication and art.publication != record.id
     return Reference(
         id=record.id,
@@ -96,6 +98,8 @@ class HitWriter:
             links=links(record.id),
             sheets=self._store.drawings.count(record.id),
             abstract=record.abstract,
+            borrowed_abstract=record.borrowed_abstract,
+            abstract_from=record.abstract_from,
             ipc=record.ipc,
             cpc=record.cpc,
             score=candidate.scores.get(self._request.score) if reranked else candidate.lexical,

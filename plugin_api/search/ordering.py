@@ -73,11 +73,11 @@ def standings(ranked: Sequence[Candidate], name: Score) -> list[float]:
 
 def _titles_below_disclosures(ranked: Sequence[Candidate]) -> list[Candidate]:
     """A bare title discloses nothing, however well its words match. The best text needs the least proof."""
-    texts = [(place, one) for place, one in enumerate(ranked) if one.pieces]
+    texts = [(place, one) for place, one in enumerate(ranked) if not one.is_bare_title]
     disclosing = [place for place, one in texts if one.match == "close" or _reaches(one, SURE, VERY_NEAR)]
     disclosing += [place for place, one in texts[:1] if _reaches(one, LIKELY, NEAR)]
     end = max(disclosing, default=0) + 1
-    return [*sorted(ranked[:end], key=lambda one: not one.pieces), *ranked[end:]]
+    return [*sorted(ranked[:end], key=lambda one: one.is_bare_title), *ranked[end:]]
 
 
 def _reaches(text: Candidate, probability: float, cosine: float) -> bool:

@@ -42,7 +42,8 @@ _DAMAGE = (
 )
 _ATTACHMENT = re.compile(
     r"\.(?:tiff?|png|jpe?g|gif|nb|cdx|mol|dtd|ent|xsd|xslt?)$"
-    r"|(?:^|/)(?:\.[^/]*|~\$[^/]*|thumbs\.db|desktop\.ini|toc\.xml|(?:readme|license)(?:\.\w+)?)$|/__MACOSX/",
+    r"|(?:^|/)(?:\.[^/]*|~\$[^/]*|thumbs\.db|desktop\.ini|toc\.xml|(?:readme|license)(?:\.\w+)?)$|/__MACOSX/"
+    r"|(?-i:(?:^|/)Root/(?:index\.xml|DOC/[^/]*\.csv)$)",  # the contents and statistics of a DOCDB delivery
     re.IGNORECASE,
 )
 

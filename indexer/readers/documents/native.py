@@ -13,6 +13,7 @@ from indexer.readers import limits
 from indexer.readers.containers.streams import lines
 from indexer.readers.documents.other_tools import refusal_of_json
 from indexer.readers.entry import FileEntry
+from indexer.readers.office.bigquery import is_google_row, read_google_row
 from indexer.readers.options import ReadOptions
 from indexer.records.classes import split_classes
 from indexer.records.patent import Patent
@@ -38,6 +39,8 @@ def read_json(text: TextIO, name: str, head: str, options: ReadOptions) -> Itera
             yield FileEntry(place, reason="it is no JSON object.")
         elif options.from_json:
             yield _mapped(place, value, options.from_json)
+        elif is_google_row(value):
+            yield read_google_row(place, value)
         elif (others := value.keys() - Patent.model_fields.keys()) and (refusal := _refusal(value)):
             if not position:  # one line for the file, and not one for each of its records
                 raise ReadError(refusal)

@@ -16,7 +16,6 @@ _NAMING_TAGS = re.compile(r"TI|T1|PN|TTL|.*(?:title|number|no\.?)", re.IGNORECAS
 # For each tool, keys that only its records have together.
 _JSON = {
     "Lens": ["lens_id biblio", "lens_id jurisdiction", "lens_id external_ids"],
-    "Google Patents on BigQuery": ["title_localized", "abstract_localized", "claims_localized"],
     "the Harvard USPTO Patent Dataset (HUPD)": [
         "decision application_number",
         "date_published application_number",

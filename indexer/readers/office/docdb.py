@@ -10,11 +10,13 @@ from indexer.readers.entry import FileEntry, ItemFields
 from indexer.readers.office import docdb_numbers
 from indexer.readers.office.markup import XmlElement, abstract_of, drop_namespaces, in_english, text_of
 from indexer.readers.office.st36 import CITED_BY, class_symbol
-from indexer.records.patent import Patent
+from indexer.records.dates import partial_date
+from indexer.records.patent import DocdbVersion, Patent
 
 _LINKS = {"W": "pct", "1": "continuation", "2": "continuation-in-part", "3": "division"}
 # For the names of parties: as printed but in Latin letters, then standardised, and last in any script.
 _SPELLINGS = ("docdba", "docdb", "epodoc", "original")
+_PREFIX = re.compile(r"<(/?)\w++:")
 _OLD_IPC = ("main-classification", "further-classification", "text")
 
 _Spellings = dict[str, dict[str, str]]
@@ -34,27 +36,53 @@ def read_exchange_document(element: XmlElement) -> Patent:
     return entry.patent
 
 
+def without_prefixes(markup: str) -> str:
+    """A record that is cut from its file no longer declares the prefixes that it uses."""
+    plain = _PREFIX.sub(
+        r"<\1", markup.replace("<exch:", "<").replace("</exch:", "</")
+    )  # the usual one, quickly
+    return plain.replace(" xsi:", " xsi-").replace(" xlink:", " xlink-")
+
+
+def records_in(answer: XmlElement) -> list[XmlElement]:
+    """In an answer of OPS. Each member of a family is a record, unless it comes with a fuller one."""
+    found = answer.iter("exchange-document", "family-member")
+    return [one for one in found if one.find("exchange-document") is None]
+
+
 def fill(entry: FileEntry, root: XmlElement, delivered: str = "") -> None:
     """`delivered` is the date of the file, for a record that has none of its own."""
     front = next(root.iterchildren("bibliographic-data"), root)
     reference = _spellings(front.iterchildren("publication-reference")).get("docdb", {})
     entry.id = _publication(reference) or _publication(root.attrib) or None
     status = root.get("status", "").upper()
+    family = root.get("family-id", "").removeprefix("-1").lstrip("0") or None
+    date = entry.day(root.get("date-of-last-exchange") or delivered)
+    version = {
+        "date": None if partial_date(date or "") else date,
+        "weekly": bool(status),
+        "key": root.get("doc-id"),
+    }
     if status == "NOT FOUND":
         entry.reason, entry.skipped = "a number that the EPO does not know", True
     elif not entry.id:
         entry.reason = "it has no publication number."
+    elif status in ("CV", "DV"):
+        entry.reason, entry.skipped = "a note that a number was withdrawn before it was published", True
+    elif status == "D":
+        entry.deletion = DocdbVersion.model_validate(version)
+        entry.reason, entry.skipped = "a deletion of something that the store does not have", True
+    elif status not in ("", "C", "A"):
+        entry.reason = f"its status {status[:40]!r} is none of C (created), A (amended) and D (deleted)."
     else:
-        date = entry.day(root.get("date-of-last-exchange") or delivered)
-        version = {"date": date, "weekly": bool(status), "key": root.get("doc-id")}
         fields = {
             "id": entry.id,
             "published": entry.day(reference.get("date") or root.get("date-publ", "")),
-            "docdb": version if date or status else None,
+            "docdb": version | {"family": family},
             **_texts(root, front, entry.id),
             **_filings(front, entry),
             **_classes(front, entry),
-            "family": root.get("family-id", "").removeprefix("-1").lstrip("0"),
+            "family": family,
             "applicants": _names(front.findall("parties/applicants/applicant")),
             "inventors": _names(front.findall("parties/inventors/inventor")),
             "citations": merged_citations(_citations(front)),
@@ -85,7 +113,7 @@ def _texts(root: XmlElement, front: XmlElement, id: str) -> dict[str, Any]:
     texts = {"title": text_of(title), "abstract": abstract_of(abstract), "language": language}
     if borrowed is not None and _language(borrowed) == "en" and (abstract is None or language != "en"):
         texts["borrowed_abstract"] = abstract_of(borrowed)
-        texts["abstract_from"] = _publication(borrowed.attrib) or "a relative"
+        texts["abstract_from"] = _publication(borrowed.attrib)
     return texts
 
 
@@ -109,10 +137,10 @@ def _filings(front: XmlElement, entry: FileEntry) -> dict[str, Any]:
         if number or date:
             links.append(entry.related(_LINKS.get(linkage.strip(), usual), number, date))
     return {
-        "application": own if own[2:] else None,
+        "application": own,
         "filed": entry.day(filed),
         # A first filing is listed as its own priority.
-        "related": [link for link in links if link["number"] != own or not own[2:]],
+        "related": [link for link in links if link["number"] != own or not own],
         "priority": min(filter(None, (link["date"] for link in links)), default=None),
     }
 
@@ -179,7 +207,7 @@ def _cited(cited: XmlElement) -> str:
         return (text_of(cited, "text") or text_of(cited)).removeprefix("- ")
     spellings = _spellings([cited])
     if cited.get("dnum-type", "").startswith("application"):
-        return f"{_application(spellings)[0]}, as filed"  # or it would be taken for a publication's number
+        return docdb_numbers.as_filed(_application(spellings)[0])
     return (
         _publication(spellings.get("docdb", {}))
         or cited.get("dnum")

@@ -2,7 +2,7 @@
 
 import re
 
-from indexer.records.numbers import application_key, canonical_id, parse_id
+from indexer.records.numbers import application_key, parse_id, usual_id
 
 # An office may count its utility models and designs apart, with the same numbers as its patent applications.
 _OWN_SERIES = {"U": "UM", "F": "DES"}
@@ -12,8 +12,13 @@ _ONE_SERIES = ("CN", "DE")
 def publication(office: str, number: str, kind: str) -> str:
     if not number:
         return ""
-    found = parse_id(f"{office} {number} {kind}")
-    return "".join(found) if found else canonical_id(office + number + kind)
+    spaced = f"{office} {number} {kind}"
+    return usual_id(spaced if parse_id(spaced) else office + number + kind)
+
+
+def as_filed(key: str) -> str:
+    """How an application is cited, so that its number is not taken for a publication's."""
+    return key and f"{key}, as filed"
 
 
 def application(office: str, number: str, kind: str, filed: str, original: str = "") -> str:
@@ -22,7 +27,7 @@ def application(office: str, number: str, kind: str, filed: str, original: str =
     `filed` is YYYYMMDD or empty, and `original` is the number as its office wrote it, where that is known.
     """
     if not number or number.endswith("X"):  # made up by the EPO, for a priority that was printed without one
-        return office
+        return ""
     if kind == "W":
         return application_key(f"{office}{number}W")
     if office == "US" and number.isdigit() and len(number) <= 8:

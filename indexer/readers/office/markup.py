@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from html.entities import html5
 from typing import Any
 
 from lxml import etree
 
 from indexer.claims.splitting import numbered
 from indexer.errors import ReadError
+from indexer.readers.office.entities import character
 from indexer.readers.office.mathml import equation
 from indexer.records.pictures import PICTURE
 
@@ -29,14 +29,6 @@ _FIGURES = frozenset({
 })  # fmt: skip
 _FIGURE_TEXTS = ("{*}math", "{*}table", "TABLE")
 
-# ISO 8879's Greek letters, &agr; to &OHgr;, which HTML does not have, and the USPTO's own names.
-_GREEK = "a b g d e z ee th i k l m n x o p r sf s t u ph kh ps oh"
-_ENTITIES = (
-    {name[:-1]: text for name, text in html5.items() if name.endswith(";")}
-    | {f"{name}gr": chr(code) for code, name in enumerate(_GREEK.split(), ord("α"))}
-    | {f"{name.upper()}gr": chr(code).upper() for code, name in enumerate(_GREEK.split(), ord("α"))}
-    | {"Circlesolid": "●", "null": "", "LeftBracketingBar": "|", "RightBracketingBar": "|"}
-)
 _ENTITY = rb"&(?!#\d+;|#x[0-9A-Fa-f]+;|(?:amp|lt|gt|quot);)(?:([\w.-]{1,40});)?"
 _AMPERSAND_OR_CDATA = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|" + _ENTITY, re.DOTALL)
 _BRACKET = re.compile(
@@ -86,8 +78,8 @@ def _escape_stray_brackets(data: bytes) -> bytes:
 def _character(found: re.Match[bytes]) -> bytes:
     if found[0].startswith(b"<"):
         return found[0]
-    text = _ENTITIES.get((found[1] or b"").decode(), found[0].decode())
-    return "".join(f"&#{ord(character)};" for character in text).encode()
+    text = character((found[1] or b"").decode())
+    return "".join(f"&#{ord(one)};" for one in (found[0].decode() if text is None else text)).encode()
 
 
 def text_of(element: XmlElement | None, path: str = ".") -> str:

@@ -16,6 +16,7 @@ from filelock import FileLock
 from indexer.errors import EmptyStoreError, InputError, StoreError, StoreUnavailableError
 from indexer.query.tree import EVERYTHING, Node
 from indexer.stores.conditions import too_broad
+from indexer.stores.deletions import DELETIONS
 from indexer.stores.embedded.documents import schema
 from indexer.stores.format import DRAWINGS, FORMAT_VERSION, VECTORS, check_format
 
@@ -123,7 +124,7 @@ class Folder:
             raise StoreError(f"{self.path} is a file; give --store a folder.")
         if (self.path / MARKER).exists() and (self.path / MARKER).stat().st_size:
             self._check_format()  # a migration may have been cut short
-        ours = (MARKER, LOCK, INDEX, VECTORS, DRAWINGS, _UNFINISHED, "lost+found")
+        ours = (MARKER, LOCK, INDEX, VECTORS, DRAWINGS, DELETIONS, _UNFINISHED, "lost+found")
         if any(p.name not in ours and not p.name.startswith(".") for p in self.path.glob("*")):
             raise StoreError(f"{self.path} holds other files and no claimrank store; give an empty folder.")
         if not allowed:

@@ -172,7 +172,7 @@ class ForeignLayout(Layout):
         """A head needs the text too, since the index says nothing else of its length or its opening."""
         dates = [day.path for name, day in self.days.items() if name in DATES and self.is_date(name)]
         return {
-            "_source": sorted(set(self.map.paths.values())),
+            "_source": self.map.needed,
             "docvalue_fields": [{"field": path, "format": "strict_date"} for path in dates],
         }
 

@@ -115,7 +115,6 @@ OTHER_TOOLS = {
     "EndNote": "%0 Patent\n%T Kettle\n",
     "tagged text": "Title: Kettle\nNumber: EP1A1\n\nTitle: Pot\nNumber: EP2A1\n",
     "Lens": jsonl(*[{"lens_id": "000-1", "biblio": {}}] * 3),
-    "BigQuery": jsonl({"publication_number": "EP-1-A1", "title_localized": []}),
     "HUPD": jsonl({"publication_number": "US1A1-20160107", "full_description": "A float."}),
     "CSL": '[{"id": "roe", "type": "article", "title": "Kettle", "issued": {"date-parts": [[2012]]}}]',
     "--fields": jsonl({"number": "EP1A1"}),
