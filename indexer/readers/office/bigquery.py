@@ -70,7 +70,7 @@ def _citations(row: _Row) -> Iterator[tuple[str, str | None, str]]:
     """Google's `category` is the phase in which a document was cited, and its `type` is X, Y or A."""
     for citation in _objects(row, "citation"):
         words = re.findall(r"[\w&]+", f"{_value(citation, 'category')} {_value(citation, 'type')}".upper())
-        citers = [CITED_BY[word.lower()] for word in words if word.lower() in CITED_BY]
+        citers: list[str | None] = [CITED_BY[word.lower()] for word in words if word.lower() in CITED_BY]
         letters = "".join(word for word in words if word.lower() not in CITED_BY and word != "APL")
         filing = _application(citation)
         id = _publication(citation) or _value(citation, "npl_text") or docdb_numbers.as_filed(filing)
