@@ -31,7 +31,9 @@ QUERIES = {
     "single words, NEAR5": "cell* NEAR5 electro*",
 }
 TOO_LARGE_FOR_THE_BASELINE = {
-    "four phrases a side, NEAR100": f"({_CELLS[0]} OR {_COMMON[0]}) NEAR100 ({_CELLS[1]} OR {_COMMON[1]})"
+    "four phrases a side, NEAR100": f"({_CELLS[0]} OR {_COMMON[0]}) NEAR100 ({_CELLS[1]} OR {_COMMON[1]})",
+    "nested, rare words": "(stem ADJ2 cell*) NEAR10 differentiat*",
+    "nested, common words": "cell* NEAR3 cultur* NEAR5 medi*",
 }
 
 

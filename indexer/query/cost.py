@@ -21,6 +21,8 @@ def _for_one_record(leaf: Node) -> float:
     finding = sum(map(_finding, runs(leaf)))
     if not isinstance(leaf, Near):
         return finding
+    if leaf.is_nested:
+        return finding + _READING
     placing = sum(
         _finding(first + second) * (2 if len(first + second) == 2 else leaf.distance)
         for first, second in leaf.pairs

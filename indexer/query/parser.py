@@ -106,7 +106,7 @@ class _Reader:
     def check_names(self, left: Tree[Token], right: Tree[Token], first: Node, second: Node) -> None:
         """S1 beside a word with no operator may as well be a term, as in S1 protein."""
         for tree, node in ((left, first), (right, second)):
-            if isinstance(node, Named):
+            if isinstance(node, Named) and search_name(node.name):
                 cause = f'write AND beside the search {node}, or "{node}" for the word'
                 raise self.fault(tree.meta.start_pos, cause)
 

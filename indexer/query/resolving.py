@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from indexer.errors import InputError
 from indexer.query.classes import ClassRule
 from indexer.query.tree import (
+    EVERYTHING,
     FOREIGN,
     And,
     Classified,
@@ -57,15 +58,15 @@ def resolved(condition: Node, store: "StoreReader") -> tuple[Node, list[str]]:
                 return followed[node]
             case QueryPhrase() | Near():
                 others = [
-                    settled(other) if safe else And((FOREIGN, settled(other)))
+                    settled(other) if safe else And((FOREIGN, settled(other, FOREIGN)))
                     for other, safe in with_umlauts(node)
                     if safe or has_foreign()
                 ]
                 return joined(Or, [settled(node), *others])
         return node
 
-    def settled(leaf: QueryPhrase | Near) -> Node:
-        return store.settle(leaf) if isinstance(leaf, Near) else leaf
+    def settled(leaf: QueryPhrase | Near, among: Node = EVERYTHING) -> Node:
+        return store.settle(leaf, among) if isinstance(leaf, Near) else leaf
 
     plain = resolve(condition, False)
     return plain, [*classes.notes, *link_notes]

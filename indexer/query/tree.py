@@ -32,24 +32,39 @@ class QueryPhrase:
         return _in_fields(self.fields, _run_text(self.run))
 
 
+Side = tuple["WordRun | Near", ...]
+"""The choices on one side of a proximity."""
+
+
 @dataclass(frozen=True)
 class Near:
-    """One of `left` and one of `right`, with fewer than `distance` words between them."""
+    """One of `left` and one of `right`, with fewer than `distance` words between them.
+
+    A proximity within a side stands for all from its first word to its last. Its own `fields` do not count.
+    """
 
     fields: tuple[str, ...]
-    left: tuple[WordRun, ...]
-    right: tuple[WordRun, ...]
+    left: Side
+    right: Side
     distance: int
     ordered: bool
 
     @property
+    def orders(self) -> list[tuple[Side, Side]]:
+        """The side that may come first in the text, and the one that then follows."""
+        return [(self.left, self.right), *([] if self.ordered else [(self.right, self.left)])]
+
+    @property
+    def is_nested(self) -> bool:
+        return any(isinstance(one, Near) for one in self.left + self.right)
+
+    @property
     def pairs(self) -> list[tuple[WordRun, WordRun]]:
-        """Each way in which it can hold: what comes first in the text, and what follows."""
-        return [*product(self.left, self.right), *(() if self.ordered else product(self.right, self.left))]
+        """Each way in which it can hold, unless it is nested."""
+        return [pair for first, second in self.orders for pair in product(_runs_in(first), _runs_in(second))]
 
     def __str__(self) -> str:
-        left, right = (_either([_run_text(run) for run in side]) for side in (self.left, self.right))
-        return _in_fields(self.fields, f"({left} {'ADJ' if self.ordered else 'NEAR'}{self.distance} {right})")
+        return _in_fields(self.fields, _near_text(self))
 
 
 @dataclass(frozen=True)
@@ -131,7 +146,7 @@ class And:
 
 @dataclass(frozen=True)
 class Named(And):
-    """An earlier search, which is its only part."""
+    """An earlier search or a proximity with one, which is its only part. It is echoed as `name`."""
 
     name: str = ""
 
@@ -190,7 +205,7 @@ def leaves(node: Node, negated: bool = False) -> Iterator[tuple[Node, bool]]:
 
 def runs(node: Node) -> tuple[WordRun, ...]:
     if isinstance(node, Near):
-        return node.left + node.right
+        return _runs_in(node.left + node.right)
     return (node.run,) if isinstance(node, QueryPhrase) else ()
 
 
@@ -198,6 +213,10 @@ def wanted_words(node: Node) -> list[str]:
     """The words, truncated or not, that the query asks a text to have; for marking and ordering hits."""
     wanted = (leaf for leaf, negated in leaves(node) if not negated)
     return list(dict.fromkeys(w for leaf in wanted for run in runs(leaf) for slot in run for w in slot))
+
+
+def _runs_in(side: Side) -> tuple[WordRun, ...]:
+    return tuple(run for one in side for run in (runs(one) if isinstance(one, Near) else [one]))
 
 
 def _operand(node: Node) -> str:
@@ -222,6 +241,14 @@ def _run_text(run: WordRun) -> str:
         return '"' + " ".join(slot[0] for slot in run) + '"'
     text = " ADJ1 ".join(_either([_word_text(word) for word in slot]) for slot in run)
     return f"({text})" if len(run) > 1 else text
+
+
+def _near_text(near: Near) -> str:
+    left, right = (
+        _either([_near_text(one) if isinstance(one, Near) else _run_text(one) for one in side])
+        for side in (near.left, near.right)
+    )
+    return f"({left} {'ADJ' if near.ordered else 'NEAR'}{near.distance} {right})"
 
 
 def _in_fields(fields: tuple[str, ...], text: str) -> str:

@@ -27,11 +27,18 @@ def with_umlauts(leaf: QueryPhrase | Near) -> Iterator[tuple[QueryPhrase | Near,
     choices = (some for count in range(len(places), 0, -1) for some in combinations(places, count))
     for dropped in islice(choices, _MOST_SPELLINGS):
         safe = set(leaf.fields) <= set(NAMES) or all(len(word) >= _SAFE_LETTERS for word, _ in dropped)
-        new = [_without(run, set(dropped)) for run in runs(leaf)]
         if isinstance(leaf, Near):
-            yield replace(leaf, left=tuple(new[: len(leaf.left)]), right=tuple(new[len(leaf.left) :])), safe
+            yield _respelt(leaf, set(dropped)), safe
         else:
-            yield QueryPhrase(leaf.fields, new[0]), safe
+            yield QueryPhrase(leaf.fields, _without(leaf.run, set(dropped))), safe
+
+
+def _respelt(near: Near, dropped: set[tuple[str, int]]) -> Near:
+    left, right = (
+        tuple(_respelt(one, dropped) if isinstance(one, Near) else _without(one, dropped) for one in side)
+        for side in (near.left, near.right)
+    )
+    return replace(near, left=left, right=right)
 
 
 def _without(run: WordRun, dropped: set[tuple[str, int]]) -> WordRun:

@@ -68,6 +68,10 @@ class StoreReader(ABC):
         """The distinct codes with any of these prefixes that records have."""
 
     @abstractmethod
+    def settle(self, near: Near, among: Node) -> Node:
+        """For the records `among`, the same condition in a form that the engine runs exactly and cheaply."""
+
+    @abstractmethod
     def _matches(self, search: EngineSearch, limit: int | None, facets: bool) -> Matches:
         """The total may be a lower bound only where the search needs a word."""
 
@@ -186,10 +190,6 @@ class StoreReader(ABC):
         from indexer.vectors.local import LocalVectors
 
         return LocalVectors(self._beside(VECTORS))
-
-    def settle(self, near: Near) -> Node:
-        """The same condition in a form that the engine runs cheaply."""
-        return near
 
     def _forget_frequencies(self) -> None:
         with self._frequencies_lock:

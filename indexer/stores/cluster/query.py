@@ -1,6 +1,6 @@
 """A search in the query language that Elasticsearch and OpenSearch share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from string import ascii_lowercase
@@ -14,6 +14,7 @@ from indexer.query.tree import (
     Not,
     Or,
     QueryPhrase,
+    Side,
     Slot,
     Starts,
     WordRun,
@@ -26,6 +27,13 @@ from indexer.stores.protocol import Json
 from indexer.stores.reading import EngineSearch
 
 _OPENSEARCH_EXPANSIONS = 1024
+
+
+@dataclass(frozen=True)
+class InOrder(QueryPhrase):
+    """The words in this order, with up to `gaps` others among them."""
+
+    gaps: int = 0
 
 
 @dataclass(frozen=True)
@@ -117,9 +125,9 @@ class Translator:
 
     def _in_field(self, node: QueryPhrase | Near, name: str, field: IndexField) -> list[Json]:
         if isinstance(node, Near):
-            # An unordered interval would let one word fill both sides.
-            pairs = ([self._run(run) for run in pair] for pair in node.pairs)
-            return [{"intervals": {field.path: self._in_order(pair, node.distance - 1)}} for pair in pairs]
+            return [{"intervals": {field.path: rule}} for rule in self._rules((node,))]
+        if isinstance(node, InOrder):
+            return [{"intervals": {field.path: self._in_order(list(map(self._slot, node.run)), node.gaps)}}]
         if query := self.layout.phrase(node, name):
             return [query]
         if len(node.run) > 1:
@@ -127,6 +135,16 @@ class Translator:
         plain = [word for word in node.run[0] if not is_truncated(word)]
         patterns = [{"regexp": {field.path: as_regex(word)}} for word in node.run[0] if is_truncated(word)]
         return [*([{"terms": {field.path: plain}}] if plain else []), *patterns]
+
+    def _rules(self, side: Side) -> Iterator[Json]:
+        """One for each order, since an unordered interval would let one word fill both sides."""
+        for one in side:
+            if not isinstance(one, Near):
+                yield self._run(one)
+                continue
+            for firsts, seconds in one.orders:
+                for pair in product(self._rules(firsts), self._rules(seconds)):
+                    yield self._in_order(list(pair), one.distance - 1)
 
     def _run(self, run: WordRun) -> Json:
         slots = [self._slot(slot) for slot in run]

@@ -9,10 +9,11 @@ from typing import Any
 from platformdirs import user_data_path
 
 from indexer.errors import EmptyStoreError, InputError
-from indexer.query.tree import EVERYTHING, Has, Node, Or, Starts, System
+from indexer.query.tree import EVERYTHING, And, Has, Near, Node, Or, Starts, System
 from indexer.records.patent import Patent
 from indexer.stores.cluster.connection import Connection, RefusedError
 from indexer.stores.cluster.layout import IndexField, Layout, alternations
+from indexer.stores.cluster.proximity import settle
 from indexer.stores.cluster.query import Translator
 from indexer.stores.conditions import too_broad
 from indexer.stores.protocol import FACET_VALUES, FACETS, Head, Json, Matches, Stored
@@ -44,6 +45,9 @@ class ClusterReader(StoreReader):
 
     def class_codes(self, system: System, prefixes: Sequence[str]) -> list[str]:
         return self._values_like(system, prefixes, alternations(prefixes, "{}.*"))
+
+    def settle(self, near: Near, among: Node) -> Node:
+        return settle(near, lambda condition: self._ids(And((among, condition))), self.get)
 
     def close(self) -> None:
         self._connection.close()

@@ -12,13 +12,13 @@ from pydantic_core import to_json
 
 from indexer.prefilter.terms import REMEMBERED_WORDS, STOP_WORDS, stem
 from indexer.prefilter.zones import OPENING, SUMMARY, WHOLE_TEXT, ZONES
-from indexer.query.tree import NAMES, SECTIONS, TEXT_FIELDS
+from indexer.query.matching import field_text
+from indexer.query.tree import SECTIONS, TEXT_FIELDS
 from indexer.records.patent import Patent
 from indexer.records.pieces import patent_cuts, slice_patent
 from indexer.stores.format import DERIVED_DAYS, DERIVED_VALUES, derived, read_from
 from indexer.stores.packing import compress, decompress
 from indexer.stores.protocol import Head, Json, Stored
-from indexer.words import fold
 
 K1 = 1.2
 """Tantivy's, which cannot be set."""
@@ -57,7 +57,7 @@ def to_document(patent: Patent) -> Json:
     values = derived(patent, len(cuts))
     opening = values.pop("opening", "")
     read = read_from(bool(patent.description), len(cuts))
-    words = {name: _words(record | body, name) for name in TEXT_FIELDS}
+    words = {name: field_text(record | body, name) for name in TEXT_FIELDS}
     id = patent.id.encode().ljust(_PART_BYTES * len(ID_PARTS), b"\0")
     return {
         **values,
@@ -120,7 +120,7 @@ def read_whole(document: tantivy.Document) -> Stored:
 
 def read_words(document: tantivy.Document, field: str) -> str:
     """The text of one field as it was indexed."""
-    return _words(_record(document), field)
+    return field_text(_record(document), field)
 
 
 def _added(document: tantivy.Document) -> datetime:
@@ -130,16 +130,6 @@ def _added(document: tantivy.Document) -> datetime:
 def _record(document: tantivy.Document) -> dict[str, Any]:
     record: dict[str, Any] = json.loads(document["head"][0])["record"]
     return record | dict(json.loads(decompress(document["body"][0])))
-
-
-def _words(record: dict[str, Any], field: str) -> str:
-    if field in NAMES:
-        # No query word matches the bar, so a phrase cannot run from one name into the next.
-        return " | ".join(map(fold, record[f"{field}s"]))
-    parts = [record[field]] if isinstance(record[field], str) else record[field]
-    if field == "abstract":
-        parts.append(record.get("borrowed_abstract", ""))
-    return fold(" ".join(part if isinstance(part, str) else part["text"] for part in parts))
 
 
 @lru_cache(REMEMBERED_WORDS)

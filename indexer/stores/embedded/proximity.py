@@ -2,6 +2,7 @@
 
 It can place two phrases a fixed number of words apart, so a proximity is an OR of such placings. A few run as
 one query. Many would fill the memory, so `settle` first turns them into the list of records that match.
+It does the same for a nested proximity, by reading the records in which each link holds somewhere.
 """
 
 import time
@@ -14,7 +15,7 @@ from tantivy import DocAddress, Occur, Query, Schema, Searcher
 
 from indexer.errors import InputError
 from indexer.query.matching import is_near
-from indexer.query.tree import Has, Near, Node, QueryPhrase, Slot, WordRun, as_regex, is_truncated
+from indexer.query.tree import Has, Near, Node, QueryPhrase, Side, Slot, WordRun, as_regex, is_truncated
 
 ReadField = Callable[[DocAddress, str], str]
 """The folded text that was indexed in one field of a record."""
@@ -44,18 +45,17 @@ def any_of(queries: Iterable[Query]) -> Query:
 
 
 def settle(
-    near: Near, searcher: Searcher, schema: Schema, text: ReadField, check: Callable[[], None]
+    near: Near, among: Query, searcher: Searcher, schema: Schema, text: ReadField, check: Callable[[], None]
 ) -> Node:
-    """The same condition in a form that is cheap to run, as often as a search needs it.
+    """For the records `among`, the same condition in a form that is cheap to run as often as needed.
 
     `check` is called between steps, and cancels the work by raising.
     """
-    cost = sum(1 if placing.is_plain else _PLACINGS_FOR_A_PATTERN for placing in _placings(near))
-    if cost <= _PLACINGS_IN_ONE_QUERY:
+    if not near.is_nested and _cost(near) <= _PLACINGS_IN_ONE_QUERY:
         return near
     settling = _Settling(near, searcher, schema, text, check)
     for field in near.fields:
-        settling.decide(field, settling.with_both_sides(field))
+        (settling.read_all if near.is_nested else settling.decide)(field, settling.candidates(field, among))
     return Has("id", tuple(settling.found))
 
 
@@ -82,12 +82,16 @@ class _Settling:
         self.near, self.searcher, self.schema, self.text, self.check = near, searcher, schema, text, check
         self.found: set[str] = set()
 
-    def with_both_sides(self, field: str) -> dict[str, DocAddress]:
-        left, right = (
-            any_of(_placed(self.schema, field, _in_a_row(run)) for run in side)
-            for side in (self.near.left, self.near.right)
-        )
-        return {id: at for id, at in self._matches(left.and_must_match(right)) if id not in self.found}
+    def candidates(self, field: str, among: Query) -> dict[str, DocAddress]:
+        sides = [(self.near,)] if self.near.is_nested else [self.near.left, self.near.right]
+        query = _all_of([among, *(_linked(self.schema, field, side) for side in sides)])
+        return {id: at for id, at in self._matches(query) if id not in self.found}
+
+    def read_all(self, field: str, undecided: dict[str, DocAddress]) -> None:
+        for id, address in undecided.items():
+            self.check()
+            if is_near(self.near, self.text(address, field)):
+                self.found.add(id)
 
     def decide(self, field: str, undecided: dict[str, DocAddress]) -> None:
         """Reading every record would decide, as would running every placing. Each step takes the quicker."""
@@ -119,6 +123,41 @@ class _Settling:
         result = self.searcher.search(query, limit, order_by_field="id")
         count: int = result.count  # type: ignore[attr-defined]
         return result.hits if count <= limit else self._matches(query, count)
+
+
+def _all_of(queries: Iterable[Query]) -> Query:
+    return Query.boolean_query([(Occur.Must, query) for query in queries])
+
+
+def _linked(schema: Schema, field: str, side: Side) -> Query:
+    """The records that have one of the choices, or in which each link of it holds by itself."""
+
+    def links(near: Near) -> Query:
+        edges = (
+            Near((field,), ((_edge(first, -1),),), ((_edge(second, 0),),), near.distance, ordered=True)
+            for first, second in near.orders
+        )
+        meeting = any_of(words_query(edge, schema) for edge in edges)
+        return _all_of([_linked(schema, field, near.left), _linked(schema, field, near.right), meeting])
+
+    return any_of(
+        links(one) if isinstance(one, Near) else _placed(schema, field, _in_a_row(one)) for one in side
+    )
+
+
+def _edge(side: Side, end: int) -> Slot:
+    """The words with which it can begin, for 0, or end, for -1."""
+    words: list[str] = []
+    for one in side:
+        if isinstance(one, Near):
+            words += [word for sides in one.orders for word in _edge(sides[end], end)]
+        else:
+            words += one[end]
+    return tuple(dict.fromkeys(words))
+
+
+def _cost(near: Near) -> int:
+    return sum(1 if placing.is_plain else _PLACINGS_FOR_A_PATTERN for placing in _placings(near))
 
 
 def _placings(near: Near) -> list[Placing]:

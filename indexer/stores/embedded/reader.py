@@ -37,7 +37,7 @@ class EmbeddedReader(StoreReader):
     def __init__(self, folder: Folder) -> None:
         super().__init__(folder.path.joinpath)
         self._folder, self._schema = folder, folder.schema
-        self._settled = LRUCache[tuple[Near, bytes], Node](16)
+        self._settled = LRUCache[tuple[Near, Node, bytes], Node](16)
         self._settled_lock = threading.Lock()
 
     def get(self, ids: Sequence[str]) -> dict[str, Stored]:
@@ -49,9 +49,9 @@ class EmbeddedReader(StoreReader):
     def class_codes(self, system: System, prefixes: Sequence[str]) -> list[str]:
         return [code for prefix in prefixes for code in self._values(system, prefix)]
 
-    def settle(self, near: Near) -> Node:
+    def settle(self, near: Near, among: Node) -> Node:
         """One search asks several times for the same keywords, so the last answers are kept."""
-        searcher, key = self._folder.searcher(), (near, self._folder.commit)
+        searcher, key = self._folder.searcher(), (near, among, self._folder.commit)
 
         def words(address: DocAddress, field: str) -> str:
             return read_words(searcher.doc(address), field)
@@ -60,7 +60,8 @@ class EmbeddedReader(StoreReader):
             settled = self._settled.get(key)
         if not settled:
             with self._folder.errors("read", near):
-                settled = settle(near, searcher, self._schema, words, self._folder.check)
+                records = translate(among, self._schema)
+                settled = settle(near, records, searcher, self._schema, words, self._folder.check)
             with self._settled_lock:
                 self._settled[key] = settled
         return settled

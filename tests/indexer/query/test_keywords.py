@@ -2,6 +2,7 @@
 
 import random
 import re
+from contextlib import closing
 from functools import cache
 from itertools import product
 from string import ascii_lowercase
@@ -16,8 +17,11 @@ from indexer.query import parse
 from indexer.query.matching import is_near, word_pattern
 from indexer.query.tree import SECTIONS, And, Near, Not, Or, QueryPhrase
 from indexer.records.patent import Patent
+from indexer.stores import open_store
+from indexer.stores.cluster import proximity as cluster_proximity
 from indexer.stores.protocol import Filters
 from indexer.words import words
+from tests.fixtures.stores import drop
 
 SPELLINGS = {
     "a AND b": ["a b", "a and b", "a & b", "a; b", "A\nB"],
@@ -27,7 +31,14 @@ SPELLINGS = {
     "(a ADJ3 b)": ["a ADJ/3 b", "a prox/distance<3/ordered b"],
     '"lithium ion"': ["lithium-ion", "“Lithium ion”", "lithium ADJ ion"],
     '((a OR b*) NEAR2 "c d")': ["(a OR b$) NEAR2 c ADJ d"],
-    "(a NEAR2 b) AND (b ADJ3 c)": ["a NEAR2 b ADJ3 c"],
+    "((a NEAR2 b) ADJ3 c)": ["a NEAR2 b ADJ3 c"],
+    "(a NEAR2 (d OR (b ADJ3 c)))": ["a NEAR2 (b ADJ3 c OR d)"],
+    "(a NEAR5 ((b NEAR2 c) ADJ1 d))": ["a NEAR5 (b NEAR2 c) ADJ d"],
+    "title=((a ADJ2 b) NEAR9 c)": [
+        "ti=((a ADJ2 b) NEAR9 c)",
+        "(a ADJ2 b).ti. NEAR9 c",
+        "a ADJ2 b NEAR9 ti=c",
+    ],
     "batter??": ["batter$2"],
     '"near" AND infrared': ["near infrared"],
     "title=a AND title=b": ["TI=(a b)", "(a AND b).ti.", 'ti all "a b"', "title:a ti = b"],
@@ -72,6 +83,12 @@ REFUSALS = {
     "a SAME b": "sentences and paragraphs are not indexed",
     "a NEAR0 b": "1 to 100",
     "(a AND b) NEAR2 c": "not a AND b",
+    "(a NOT b) NEAR2 c": "not a AND NOT b",
+    "(a OR pd=2010) NEAR2 c": "not a OR published=",
+    "ti=(a ADJ2 b) NEAR2 ab=c": "the same field",
+    " ADJ2 ".join("a" * 2000): "may join 10 words",
+    " NEAR2 ".join("a" * 10): "over 256 ways",
+    " ADJ ".join(['(a OR "b c")'] * 40): "over 256 ways",
     "ti=a NEAR2 ab=b": "the same field",
     "cpc=G06F1*": "cannot be truncated",
     "a NEAR b": "NEAR needs a distance",
@@ -138,6 +155,11 @@ def fits(pattern, word):
 
 
 def spans(run, text):
+    """Every stretch of the text that a phrase or a proximity can stand for."""
+    if isinstance(run, Near):
+        left, right = ({span for one in side for span in spans(one, text)} for side in (run.left, run.right))
+        pairs = [*product(left, right), *([] if run.ordered else product(right, left))]
+        return {(a[0], b[1]) for a, b in pairs if 0 <= b[0] - a[1] < run.distance}
     starts = range(len(text) - len(run) + 1)
     return [
         (start, start + len(run))
@@ -154,12 +176,8 @@ def naive(node, sections):
             return not naive(part, sections)
         case QueryPhrase(fields, run):
             return any(spans(run, sections[field]) for field in fields)
-        case Near(fields, left, right, distance, ordered):
-            return any(
-                0 <= b[0] - a[1] < distance or (not ordered and 0 <= a[0] - b[1] < distance)
-                for field, one, other in product(fields, left, right)
-                for a, b in product(spans(one, sections[field]), spans(other, sections[field]))
-            )
+        case Near(fields):
+            return any(spans(node, sections[field]) for field in fields)
 
 
 def random_node(rng, depth):
@@ -241,6 +259,73 @@ def test_every_store_agrees_with_a_naive_matcher(store):
         assert [id for id in texts if naive(echo, texts[id])] == expected, str(node)
         sizes.add(len(expected))
     assert len(sizes) > 15
+
+
+def random_nested(rng, operands):
+    """So few words that they repeat at every turn, which is where engines lose matches."""
+
+    def side(operands):
+        choices = [random_nested(rng, operands)] if operands > 1 else []
+        for _ in range(rng.choice([0, 0, 0, 1]) if choices else rng.choice([1, 1, 1, 2])):
+            length = rng.choice([1, 1, 1, 2])
+            slots = [rng.sample(["a", "ab", "b", "c", "a*"], rng.choice([1, 1, 1, 2])) for _ in range(length)]
+            choices.append(tuple(map(tuple, slots)))
+        return tuple(choices)
+
+    on_the_left = rng.randint(1, operands - 1)
+    fields = rng.choice([SECTIONS, ("abstract",)])
+    distance = rng.choice([1, 1, 2, 3, 4, 9])
+    return Near(fields, side(on_the_left), side(operands - on_the_left), distance, rng.random() < 0.6)
+
+
+def test_nested_proximity_is_exact_on_every_store(store):
+    rng = random.Random(11)
+    texts = {
+        f"d{n:03}": {name: rng.choices(["a", "ab", "b", "c", "x"], k=rng.randint(0, 14)) for name in SECTIONS}
+        for n in range(100)
+    }
+    written = {
+        id: {name: " ".join(text) for name, text in sections.items()} for id, sections in texts.items()
+    }
+    store.write(
+        [Patent(id=id, **one).model_copy(update={"claims": [one["claims"]]}) for id, one in written.items()]
+    )
+    sizes = set()
+    for _ in range(40):
+        near = random_nested(rng, rng.choice([3, 3, 4]))
+        expected = [id for id in texts if naive(near, texts[id])]
+        assert found(store, str(near)) == expected, str(near)
+        sizes.add(len(expected))
+    assert len(sizes) > 20
+
+
+def test_a_repeated_word_loses_no_nested_match_and_two_places_make_none(store):
+    texts = {
+        "repeated": "the braking grid resistor resistor x x x x x x x x x battery",
+        "before": "battery x x x x x x x x x brake braking resistor",
+        "too far": "braking resistor x x x x x x x x x x battery",
+        "apart": f"braking resistor {'x ' * 20} resistor battery brake",
+        "umlaut": "brake Gefällestrecke battery",
+    }
+    store.write([Patent(id=id, abstract=text) for id, text in texts.items()])
+    assert found(store, "(brak* ADJ3 resist*) NEAR10 batter*") == ["before", "repeated"]
+    assert found(store, "(brake ADJ2 Gefaellestrecke) NEAR2 battery") == ["umlaut"]
+
+
+def test_lists_of_phrases_nest_beyond_a_clusters_limit_on_clauses(store):
+    a, b, c = (" OR ".join(f'"{side} {n}"' for n in range(4)) for side in ("pump", "valve", "tank"))
+    texts = {"in reverse": "tank 3 x valve 0 x pump 2", "between": "valve 0 tank 3 pump 2"}
+    store.write([Patent(id=id, abstract=text) for id, text in texts.items()])
+    assert found(store, f"({a}) NEAR5 ({b}) NEAR5 ({c})") == ["in reverse"]
+
+
+def test_a_cluster_refuses_to_send_too_many_records_for_reading(opensearch, monkeypatch):
+    monkeypatch.setattr(cluster_proximity, "MOST_READ", 1)
+    with closing(open_store(url := f"{opensearch}/too-many-to-read", create=True)) as store:
+        store.write([Patent(id=id, abstract="a b b c") for id in "de"])
+        with pytest.raises(InputError, match="2 records would have to be read"):
+            found(store, "a ADJ (b ADJ3 c)")
+    drop(url)
 
 
 def test_fields_hold_over_the_whole_record(store):

@@ -107,7 +107,8 @@ def test_named_searches_combine_and_are_echoed_by_name():
         ("L2 AND a", SEARCHES.get, "write S2"),
         ("S1 protein", SEARCHES.get, "write AND beside the search S1"),
         ("S1.ti.", SEARCHES.get, "cannot be given a field"),
-        ("S2 NEAR3 a", SEARCHES.get, "proximity takes words"),
+        ("S3 NEAR3 a", SEARCHES.get, "S3 is no list of words or phrases"),
+        ("a NEAR3 (S1 OR S3)", SEARCHES.get, "S3 is no list of words or phrases"),
     ],
 )
 def test_a_name_that_may_mean_something_else_is_refused(query, searches, message):
@@ -121,3 +122,5 @@ def test_searches_that_double_each_other_are_refused_before_they_explode():
         node = And((node, node))
     with pytest.raises(InputError, match="conditions"):
         parse("S1", {"S1": node}.get)
+    with pytest.raises(InputError, match="5,000 words"):
+        parse("S1 NEAR2 b", {"S1": node}.get)

@@ -24,7 +24,10 @@ def settled(texts, near=NEAR, check=lambda: None, read=lambda text: text):
             writer.add_document(tantivy.Document(id=str(number), abstract=text))
     index.reload()
     searcher = index.searcher()
-    node = settle(near, searcher, index.schema, lambda at, field: read(searcher.doc(at)[field][0]), check)
+    every = tantivy.Query.all_query()
+    node = settle(
+        near, every, searcher, index.schema, lambda at, field: read(searcher.doc(at)[field][0]), check
+    )
     return sorted(map(int, node.values))
 
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from indexer.errors import InputError
+from indexer.records.patent import Patent
 from plugin_api import SearchRequest
 from plugin_api.matters import database, entries, names, searches
 from plugin_api.streaming import streamed
@@ -38,6 +39,32 @@ def test_searches_combine_as_sets_on_every_store(
     assert ids(search(query="S6")) == ids(coolant), "a keyword search stands for all that it matches"
     ranked = search(claim="A valve that meters coolant.", no_rerank=True, top=3)
     assert ids(search(query=f"coolant NOT {ranked.search}")) == ids(coolant) - ids(ranked)
+
+
+def test_a_list_of_words_stands_in_a_proximity_and_keeps_its_date(
+    store, store_location, searcher_for, matters_folder
+):
+    records = {
+        "old": ("A cold plate feeds the valve.", "2001-01-01"),
+        "new": ("A cold plate feeds the valve.", "2021-01-01"),
+        "pump": ("The valve of the pump.", "2021-01-01"),
+        "far": ("A chiller is one of the parts beside the valve.", "2001-01-01"),
+    }
+    store.write([Patent(id=id, abstract=text, published=day) for id, (text, day) in records.items()])
+    searcher, matter = searcher_for(store_location), entries.start({})
+
+    def search(**fields):
+        return searches.search(matter, SearchRequest(**fields), searcher)
+
+    search(query='"cold plate" OR chiller', before="2010-01-01")
+    near = search(query="s1 NEAR5 valve")
+    assert (near.query, ids(near)) == ("(S1 NEAR5 valve)", {"old"})
+    assert near.hits[0].passages[0].matches == ["cold", "plate", "valve"]
+    assert ids(search(query="(S1 OR pump) NEAR5 valve the")) == {"old", "pump"}
+    assert ids(search(query="a ADJ S2")) == {"old"}
+    ranked = search(claim="A cold plate.", no_rerank=True).search
+    with pytest.raises(InputError, match=f"{ranked} is no list of words or phrases"):
+        search(query=f"{ranked} NEAR5 valve")
 
 
 def test_a_name_means_nothing_in_another_matter_or_outside_one(matter, start_matter):
