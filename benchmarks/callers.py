@@ -139,6 +139,12 @@ def matter(caller: Caller) -> None:
         {"key": ["watched", "S1"], "value": True},
     ]
     caller.post("/v1/matters/change", matter=id, changes=changes)
+    caller.post("/v1/matters/set", matter=id, summary="Not new.")
+    caller.post("/v1/matters/mark", matter=id, documents=[caller.patents[0].id], category="X")
+    label = caller.post("/v1/chart/elements", claim=caller.claim)[0]["label"]
+    caller.post(
+        "/v1/matters/finding", matter=id, document=caller.patents[0].id, element=label, comment="Yes."
+    )
     caller.post("/v1/matters/read", matter=id)
     caller.post("/v1/matters/open", **caller.post("/v1/matters/save", matter=id))
     caller.post("/v1/matters/watch", matter=id)

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any, Literal, Self, TypeVar
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import httpx
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
 from indexer.records.patent import Patent
+from plugin_api.actor import ASSISTANT_HEADER
 from plugin_api.api.chart import Chart, ChartRequest
 from plugin_api.api.classes import ClassesRequest, ClassesResult
 from plugin_api.api.classify import ClassifyRequest, ClassifyResult
@@ -21,6 +22,8 @@ from plugin_api.api.score import Scored, ScoreRequest, ScoreResult
 from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.api.store import Deleted, Health, IndexReport, index_in_batches
 from plugin_api.api.terms import TermsRequest, TermsResult
+from plugin_api.matter_calls import MatterCalls
+from plugin_api.reports.files import File
 from plugin_api.settings import FromEnvironment
 
 Reply = TypeVar("Reply", bound=BaseModel)
@@ -47,7 +50,8 @@ class Client:
     """Threads may share one. A busy, starting or unreachable server is tried `retries` more times.
 
     The key defaults to CLAIMRANK_API_KEY; to index or delete, pass the write key. `timeout` is the longest
-    silence in seconds, and does not apply to indexing or to exhaustive requests.
+    silence in seconds, and does not apply to indexing, exhaustive requests, or a matter's chart, export or
+    watch. With `assistant`, what it writes into a matter is a suggestion, and it cannot write to the store.
     """
 
     def __init__(
@@ -57,6 +61,7 @@ class Client:
         *,
         timeout: float | None = 30,
         retries: int = 3,
+        assistant: bool = False,
     ) -> None:
         key = (api_key or _Defaults().api_key).strip()
         self._retrying = Retrying(
@@ -72,6 +77,8 @@ class Client:
             # HTTP_PROXY must not take a claim that is meant for this machine off it.
             mounts={f"all://{host}": None for host in ("127.0.0.1", "localhost", "[::1]")},
         )
+        if assistant:
+            self._http.headers[ASSISTANT_HEADER] = "1"
 
     def search(self, request: SearchRequest | None = None, **fields: Any) -> SearchResult:
         """Takes a request or its fields: `search(claim="A valve…", before="2020-01-31")`."""
@@ -113,6 +120,11 @@ class Client:
         """Other wordings of the phrase in the nearest records, or in those of `like`, with their counts."""
         return self._post("/v1/terms", TermsRequest(phrase=phrase, **fields), TermsResult)
 
+    @property
+    def matters(self) -> MatterCalls:
+        """The operations on the server's matters."""
+        return MatterCalls(self._ask_of_matters)
+
     def index(
         self, records: Iterable[Patent | Mapping[str, Any]], *, replace: bool = False, vectors: bool = True
     ) -> IndexReport:
@@ -149,6 +161,14 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _ask_of_matters(self, name: str, request: Any, result: type) -> Any:
+        sending = _sending(request) if isinstance(request, BaseModel) else {"json": request}
+        sending |= {"timeout": _PATIENT} if name in ("/chart", "/export", "/watch") else {}
+        with self._reply("POST", f"/v1/matters{name}", **sending) as response:
+            if result is File:
+                return File(_file_name(response), response.read())
+            return TypeAdapter(result).validate_json(response.read())
 
     def _post(self, path: str, body: BaseModel, reply: type[Reply]) -> Reply:
         return self._call("POST", path, reply, **_sending(body))
@@ -189,7 +209,14 @@ def _pause(state: RetryCallState) -> float:
 
 def _sending(body: BaseModel) -> dict[str, Any]:
     fields = body.model_dump(mode="json", exclude_defaults=True)
-    return {"json": fields} | ({"timeout": _PATIENT} if fields.keys() & {"exhaustive", "exact"} else {})
+    is_long = fields.get("request", fields).keys() & {"exhaustive", "exact"}
+    return {"json": fields} | ({"timeout": _PATIENT} if is_long else {})
+
+
+def _file_name(response: httpx.Response) -> str:
+    """Of its two spellings, the last is the one in full."""
+    name = response.headers["Content-Disposition"].rpartition("; ")[2].partition("=")[2]
+    return unquote(name.removeprefix("UTF-8''").strip('"'))
 
 
 def _patent_path(id: str) -> str:

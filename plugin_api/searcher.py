@@ -20,14 +20,14 @@ from plugin_api.health import health_of, store_state
 from plugin_api.records import delete_record, index_stream, list_sheets, look_up, look_up_sheet
 from plugin_api.resources import Resources
 from plugin_api.search.ranking import Ranking
-from plugin_api.search.results import Results
-from plugin_api.search.running import run
+from plugin_api.search.running import result_of, run
 from plugin_api.search.scoring import score
 from plugin_api.search.search import Search
 from plugin_api.streaming import streamed
 
 if TYPE_CHECKING:
     from plugin_api.api.chart import Chart, ChartRequest
+    from plugin_api.matter_calls import MatterCalls
 
 
 class Searcher(Resources):
@@ -48,14 +48,7 @@ class Searcher(Resources):
         """
         if fields or not request:
             request = SearchRequest(**dict(request or ()) | fields)
-        search = Search(request, self.store, searches)
-        results = Results(search)
-
-        def show_result(ranking: Ranking) -> None:
-            if show:
-                show(results.of(ranking))
-
-        return results.of(run(search, self, show_result))
+        return result_of(request, self, searches, show)
 
     def stream(self, request: SearchRequest | None = None, **fields: Any) -> Generator[SearchResult]:
         """The keyword order at once, then each refinement. Closing the iterator stops the work."""
@@ -88,6 +81,15 @@ class Searcher(Resources):
         from plugin_api.terms.suggesting import suggest_terms  # A search should start without it.
 
         return suggest_terms(TermsRequest(phrase=phrase, **fields), self)
+
+    @property
+    def matters(self) -> "MatterCalls":
+        """The operations on the matters in this user's data folder."""
+        # Slow to import, and most searches have no matter.
+        from plugin_api.matter_calls import MatterCalls
+        from plugin_api.matters.operations import OPERATIONS
+
+        return MatterCalls(lambda name, request, _: OPERATIONS[name](request, self))
 
     def index(
         self, records: Iterable[Patent | Mapping[str, Any]], *, replace: bool = False, vectors: bool = True

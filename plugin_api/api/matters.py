@@ -1,6 +1,7 @@
 """A matter is a set of small entries, each saved by itself. These are its requests and results."""
 
 import datetime
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, JsonValue, computed_field, field_serializer, model_validator
@@ -8,8 +9,9 @@ from pydantic import Field, JsonValue, computed_field, field_serializer, model_v
 from plugin_api.actor import is_assistant
 from plugin_api.api.chart import Chart, OwnSplit
 from plugin_api.api.findings import Category, SheetNumber, Source, Turn, Verdict
+from plugin_api.api.listed_matter import ListedMatter
 from plugin_api.api.record import SearchRun
-from plugin_api.api.search import MAX_CLAIM_CHARACTERS, Id, Model, Request, SearchRequest, SearchResult
+from plugin_api.api.search import MAX_CLAIM_CHARACTERS, Id, Ids, Model, Request, SearchRequest, SearchResult
 
 MAX_CHANGES = 1_000
 MAX_RELATIVES = 1_000
@@ -147,6 +149,12 @@ SERVER_ENTRIES: dict[str, tuple[tuple[str, ...], Any]] = {
 """Each kind of entry that the server writes. A caller may delete any but `members`."""
 
 
+def subject_in(fact: Callable[[str], Any]) -> tuple[str, str]:
+    """Whether a matter with these facts is about a "claim" or a "patent", and its text or number."""
+    source = fact("source") or ("patent" if fact("patent") and not fact("claim") else "claim")
+    return source, (fact(source) or "").strip()
+
+
 class LastWatch(Model):
     started: datetime.datetime
     recent: int
@@ -184,6 +192,13 @@ class Matter(Model):
     entries: list[Entry]
     """Oldest change first."""
 
+    def claim_fields(self) -> dict[str, str]:
+        """Its own claim or patent, as fields of a request."""
+        facts = {entry.key[0]: entry.value for entry in self.entries}
+        source, subject = subject_in(facts.get)
+        fields = {source: subject, "claim_number": str(facts.get("claim_number") or "").strip().lower()}
+        return {name: text for name, text in fields.items() if subject and text}
+
 
 class NewMatter(Request):
     """Its first entries."""
@@ -202,6 +217,10 @@ class ListRequest(Request):
     """Only matters that have each of these in their name, client, searcher, claim, summary or notes."""
     known: list[Line] = Field(default_factory=list, max_length=10_000)
     """The ids of matters that open by their link, to list these too."""
+
+
+class MatterList(Model):
+    matters: list[ListedMatter]
 
 
 class MatterRequest(Request):
@@ -248,6 +267,45 @@ class ChangeOutcome(Entry):
 class Changed(Model):
     outcomes: list[ChangeOutcome]
     """One for each change, in order."""
+
+
+class FactsRequest(MatterRequest):
+    """Null leaves a fact as it is, and "" clears it."""
+
+    name: Line | None = None
+    client: Line | None = None
+    searcher: Line | None = None
+    summary: LongText | None = None
+    notes: LongText | None = None
+    claim: LongText | None = None
+    patent: Line | None = None
+    claim_number: Line | None = None
+    before: Line | None = None
+
+
+class MarkRequest(MatterRequest):
+    documents: Annotated[Ids, Field(min_length=1, max_length=MAX_CHANGES)]
+    mark: Literal["relevant", "seen", "none"] = "relevant"
+    """The report charts the relevant ones. "none" takes the mark away."""
+    category: Category | Literal[""] | None = None
+    comment: LongText | None = None
+    """Null leaves it or the category as it is, and "" clears it."""
+
+
+class FindingRequest(MatterRequest):
+    document: Id
+    element: Line
+    """Its label in the matter's chart, such as 1b."""
+    verdict: Verdict | None = None
+    location: LongText = ""
+    passage: LongText = ""
+    """With `location`, it adds a citation. It must stand in the document, unless `source` is given."""
+    source: Source | None = None
+    sheet: SheetNumber | None = None
+    turn: Turn | None = None
+    comment: LongText | None = None
+    withdraw: bool = False
+    """First delete what an assistant has suggested for this element and document."""
 
 
 class MatterSearchRequest(MatterRequest):

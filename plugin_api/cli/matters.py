@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from indexer.errors import InputError
+from plugin_api.api.listed_matter import ListedMatter
 from plugin_api.cli.output import FormatOption, inert, print_json
 from plugin_api.matters import database, listing
 
@@ -50,7 +51,7 @@ def matters(
         print("There are no matters yet. Start one on the page, or with `claimrank matters new NAME`.")
 
 
-def who_opens(matter: listing.ListedMatter) -> str:
+def who_opens(matter: ListedMatter) -> str:
     if matter.by_link:
         return "by its link"
     names = ", ".join(f"{name} (owner)" if name == matter.owner else name for name in matter.members)

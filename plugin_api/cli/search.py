@@ -95,15 +95,12 @@ def search(
     With --matter and nothing else to search for, it searches for that matter's claim.
     """
     fields = claim.request_fields() | options.request_fields() | ranking.request_fields()
-    if matter is not None and not any(fields[name] for name in ("claim", "patent", "query", "like")):
-        fields |= {name: fields[name] or value for name, value in _claim_of(matter).items()}
-    request = SearchRequest(**fields)
-    if request.facets and format == "csv":
+    if options.facets and format == "csv":
         raise InputError("A CSV file has no place for facets. Use --format json, or the table.")
     with Searcher(settings_from(store, model)) as searcher:
         if matter is not None:
-            result = _in_matter(matter, searcher, request)
-        elif request.reranks and sys.stderr.isatty():
+            result = _in_matter(matter, searcher, fields)
+        elif (request := SearchRequest(**fields)).reranks and sys.stderr.isatty():
             result = _with_progress(searcher, request)
         else:
             result = searcher.search(request)
@@ -125,16 +122,10 @@ def _all_of(queries: list[str]) -> str:
     return queries[0] if len(queries) == 1 else " AND ".join(f"({query})" for query in queries)
 
 
-def _claim_of(matter: str) -> dict[str, object]:
-    from plugin_api.matters import database, scope
+def _in_matter(matter: str, searcher: Searcher, fields: dict[str, Any]) -> SearchResult:
+    from plugin_api.matters import database  # Most searches have no matter.
 
-    return scope.claim_fields(database.find(matter))
-
-
-def _in_matter(matter: str, searcher: Searcher, request: SearchRequest) -> SearchResult:
-    from plugin_api.matters import database, searches  # slow to import, and most searches have no matter
-
-    result = searches.search(database.find(matter), request, searcher)
+    result = searcher.matters.search(database.find(matter), **fields)
     tell(f"Saved as {result.search}.")
     return result
 

@@ -19,19 +19,19 @@ from plugin_api.chart.rows import split_claims, subject_and_split
 from plugin_api.matters import database, findings
 from plugin_api.matters.work import SavedWork, read_work
 from plugin_api.records import look_up
+from plugin_api.resources import Resources
 from plugin_api.search.subject import resolve_subject
-from plugin_api.searcher import Searcher
 
 _RELEASE = version("claimrank")
 _BASIS_FORMAT = "0.1.0"  # Part of every stored digest of a basis, so it must not change.
 
 
-def chart(matter: str, searcher: Searcher, build: int = 0, *, coverage: bool = False) -> MatterChart:
+def chart(matter: str, resources: Resources, build: int = 0, *, coverage: bool = False) -> MatterChart:
     """Charts up to `build` of the pending documents first. The store's coverage is slow to count."""
-    work, store = read_work(matter), searcher.store
+    work, store = read_work(matter), resources.store
     request = _with_splits(work, store)
     subject, split = subject_and_split(request, store)
-    blank = blank_chart(subject, split, searcher, coverage=coverage)
+    blank = blank_chart(subject, split, resources, coverage=coverage)
     made_with = blank.record.model_dump(include={"model", "threshold", "possible_threshold"})
     documents = work.relevant[:MAX_DOCUMENTS]
     rows = [row.model_dump(exclude={"refers_to"}) for row in blank.elements]
@@ -46,7 +46,7 @@ def chart(matter: str, searcher: Searcher, build: int = 0, *, coverage: bool = F
             continue
         try:
             if not (column := kept.get(document)) and build:
-                column = kept.put(document, chart_column(document, subject, split.elements, searcher))
+                column = kept.put(document, chart_column(document, subject, split.elements, resources))
                 build -= 1
         except (InputError, NotFoundError) as error:
             refused[document] = str(error)
@@ -87,16 +87,16 @@ def _guessed_rows(matter: str, elements: list[Element], names: list[str]) -> Ite
             )
 
 
-def without_claim(work: SavedWork, searcher: Searcher) -> MatterChart:
+def without_claim(work: SavedWork, resources: Resources) -> MatterChart:
     """A chart with no rows, for the report on a search by keywords alone."""
-    subject = resolve_subject(work.request(), searcher.store)
+    subject = resolve_subject(work.request(), resources.store)
     columns, refused = [], {}
     for document in work.relevant:
         try:
-            columns.append(bare_column(look_up(document, searcher.store), subject))
+            columns.append(bare_column(look_up(document, resources.store), subject))
         except NotFoundError:
             refused[document] = f"{document} is not in the store."
-    record = search_record(subject, searcher)
+    record = search_record(subject, resources)
     no_claim = SearchedClaim(text="", number=None, chain=[], limitation=None)
     blank = Chart(claim=no_claim, elements=[], documents=[], pairs=[], record=record, warnings=[])
     return MatterChart(

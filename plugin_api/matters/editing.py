@@ -51,12 +51,12 @@ def set_facts(
     claim_number: str | None = None,
     before: str | None = None,
     **texts: str | None,
-) -> None:
+) -> list[ChangeOutcome]:
     """`texts` are the name, the client, the searcher, the summary and the notes."""
     if claim and patent:
         raise InputError("Give a claim or a patent, not both.")
     if claim_number and claim_number != "all" and not claim_number.isdecimal():
-        raise InputError("--claim-number takes a number or all.")
+        raise InputError("The claim number is a number or all.")
     facts = {
         "source": "patent" if patent else "claim" if claim else None,
         "claim": claim,
@@ -65,10 +65,10 @@ def set_facts(
         "before": before and str(parse_date(before)),
     }
     if not (values := _given(facts | texts)):
-        raise InputError("Give something to set, such as --claim-file or --before.")
+        raise InputError("Give something to set, such as the claim or the date.")
     if any(key[0] in _ROW_KINDS for key in values):
         charting.tie_findings(matter, open_store)
-    saving.overwrite(matter, values)
+    return saving.overwrite(matter, values)
 
 
 def mark(
@@ -79,7 +79,7 @@ def mark(
     *,
     category: str | None = None,
     comment: str | None = None,
-) -> None:
+) -> list[ChangeOutcome]:
     """Takes numbers as typed. The store is asked only about those that the matter does not know."""
     known = marks.known_documents(matter, documents)
     values: dict[EntryKey, Any] = {}
@@ -87,7 +87,7 @@ def mark(
         document = typed if typed in known else look_up(typed, open_store()).patent.id
         values["mark", document] = None if as_ == "none" else {"mark": as_}
         values |= _given({"category": category, "comment": comment}, document)
-    saving.overwrite(matter, dict(marks.completed(matter, list(values.items()), open_store)))
+    return saving.overwrite(matter, dict(marks.completed(matter, list(values.items()), open_store)))
 
 
 def give_finding(
@@ -103,29 +103,32 @@ def give_finding(
     sheet: int | None = None,
     turn: int | None = None,
     comment: str | None = None,
-) -> None:
+    withdraw: bool = False,
+) -> list[ChangeOutcome]:
     """For the element with this label. A location, a passage or a sheet adds a citation."""
     cell = charting.cell_key(matter, document, label, store)
-    values = _given({"verdict": verdict, "remark": comment}, *cell)
+    with database.reading(matter) as stored:
+        rows = [row for row in stored.since(0, findings.KINDS) if row.key[1:3] == cell]
+    values: dict[EntryKey, Any] = {row.key: None for row in rows if withdraw and row.suggested}
+    values |= _given({"verdict": verdict, "remark": comment}, *cell)
     if source and not (passage or sheet):
-        raise InputError("--source says what a --passage is. Give both.")
+        raise InputError("The source says what a passage is. Give both.")
     if turn and not sheet:
-        raise InputError("--turn says how a --sheet is printed. Give both.")
+        raise InputError("The turn says how a sheet is printed. Give both.")
     if location or passage or sheet:
         more = {"source": source, "sheet": sheet, "turn": turn}
         citation = {"location": location, "passage": passage} | {
             name: one for name, one in more.items() if one
         }
-        with database.reading(matter) as stored:
-            same = (key for key, one in stored.of_kind("citation").items() if one == citation)
-            id = next((key[2] for key in same if key[:2] == cell), secrets.token_hex(6))
+        id = next((row.key[3] for row in rows if row.value == citation), secrets.token_hex(6))
         values["citation", *cell, id] = citation
-    if not values:
-        raise InputError("Give a --verdict, a --location, a --passage, a --sheet or a --comment.")
+    if not (values or withdraw):
+        raise InputError("Give a verdict, a location, a passage, a sheet or a comment.")
     for reason in _refused_citations(matter, list(values.items()), lambda: store).values():
         raise InputError(reason)
-    saving.overwrite(matter, values)
+    outcomes = saving.overwrite(matter, values)
     charting.tie_findings(matter, lambda: store)
+    return outcomes
 
 
 def settle(matter: str, documents: Sequence[str], *, confirm: bool) -> int:

@@ -18,6 +18,7 @@ from plugin_api.api.matters import (
     EntryKey,
     LastWatch,
     Matter,
+    subject_in,
 )
 from plugin_api.matters import database, suggestions
 from plugin_api.matters.table import Entries
@@ -56,10 +57,7 @@ def read(matter: str, since: int = 0) -> Matter:
 
 
 def subject_of(entries: Entries) -> tuple[str, str]:
-    """Whether the matter is about a "claim" or a "patent", and its text or number."""
-    only_a_patent = entries.get("patent") and not entries.get("claim")
-    source = entries.get("source") or ("patent" if only_a_patent else "claim")
-    return source, (entries.get(source) or "").strip()
+    return subject_in(entries.get)
 
 
 def checked(key: EntryKey, value: Any, kinds: Mapping[str, tuple[tuple[str, ...], Any]]) -> Any:

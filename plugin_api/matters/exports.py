@@ -19,14 +19,14 @@ from plugin_api.reports.chart_tables import as_suggestion, suggested_view
 from plugin_api.reports.figures import cited_figures
 from plugin_api.reports.files import File
 from plugin_api.reports.matter import MarkedDocument, marks_list, report, searches_list
-from plugin_api.searcher import Searcher
+from plugin_api.resources import Resources
 
 
 def extension(format: ExportFormat) -> str:
     return "csv" if format in ("marks", "searches") else format
 
 
-def export(matter: str, format: ExportFormat, searcher: Searcher, unplaced: Unplaced | None = None) -> File:
+def export(matter: str, format: ExportFormat, resources: Resources, unplaced: Unplaced | None = None) -> File:
     what = {"docx": "report", "html": "report", "xlsx": "chart", "csv": "chart"}.get(format, format)
     with database.reading(matter) as entries:
         name, searches = file_name(entries, what, extension(format)), for_report(entries)
@@ -37,9 +37,9 @@ def export(matter: str, format: ExportFormat, searcher: Searcher, unplaced: Unpl
         return File(name, searches_list(searches))
 
     if what == "report" and not work.subject:
-        whole = charting.without_claim(work, searcher)
+        whole = charting.without_claim(work, resources)
     else:
-        whole = charting.chart(matter, searcher, MAX_DOCUMENTS, coverage=True)
+        whole = charting.chart(matter, resources, MAX_DOCUMENTS, coverage=True)
     chart = whole.chart
     chart.record.searches = searches
     chart.documents.sort(key=lambda column: "XYPEA?".index(column.category or "?"))
@@ -59,7 +59,7 @@ def export(matter: str, format: ExportFormat, searcher: Searcher, unplaced: Unpl
             (claim, words), review = findings.claim_and_words(row, entries), work.reviews[document, row]
             further = FurtherFinding(document=document, claim=claim, element=words, review=review)
             chart.further_findings.append(further)
-    replaced = list(replaced_sheets(matter, chart, searcher.store))
+    replaced = list(replaced_sheets(matter, chart, resources.store))
     chart.record.notes += replaced
     warnings += replaced
     if format == "xlsx" or format == "csv":
@@ -68,7 +68,7 @@ def export(matter: str, format: ExportFormat, searcher: Searcher, unplaced: Unpl
     else:
         reasons = {_marked(work, document): reason for document, reason in whole.refused.items()}
         summary = as_suggestion(work.summary) if "summary" in work.suggested else work.summary
-        figures = list(cited_figures(chart, searcher.open_store))
+        figures = list(cited_figures(chart, resources.open_store))
         warnings += [f"{figure.title}. {figure.note}" for figure in figures if not figure.picture]
         content = report(chart, summary, reasons, figures, format, name.removesuffix(f".{format}"))
     return File(name, content, tuple(warnings))

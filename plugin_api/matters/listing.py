@@ -1,11 +1,11 @@
 """Matters at a glance: all of them for the command, and a caller's own for the server."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from indexer.errors import NotFoundError
 from plugin_api.actor import current_actor
+from plugin_api.api.listed_matter import ListedMatter
 from plugin_api.matters import database
 from plugin_api.matters.suggestions import PRIVATE, waiting
 from plugin_api.matters.table import WORK_ON_A_DOCUMENT, Entries
@@ -13,27 +13,6 @@ from plugin_api.matters.table import WORK_ON_A_DOCUMENT, Entries
 _SEARCHED = ("name", "client", "searcher", "claim", "patent", "summary", "notes")
 _WORK = (*_SEARCHED, "before", "split", "search", "mark", *WORK_ON_A_DOCUMENT)
 """What counts as a change to the matter. A watch that ran, or a chart that was shown, does not."""
-
-
-@dataclass(frozen=True)
-class ListedMatter:
-    matter: str
-    name: str = ""
-    client: str = ""
-    changed: str | None = None
-    changed_by: str | None = None
-    searches: int = 0
-    watched: int = 0
-    new: int = 0
-    """Documents that its watches have found, and that no one has marked or dismissed."""
-    suggestions: int = 0
-    """Entries that an assistant wrote, and that no person has confirmed or rejected."""
-    by_link: bool = False
-    """It opens for whoever has its id. Otherwise it opens for its members alone."""
-    owner: str | None = None
-    members: tuple[str, ...] = ()
-    problem: str | None = None
-    """Why its file cannot be read."""
 
 
 def own_matters(words: str = "", known: Collection[str] = ()) -> list[ListedMatter]:

@@ -28,13 +28,15 @@ def change(matter: str, changes: Sequence[Change], refused: Mapping[int, str]) -
         return _save(changes, entries, refused)
 
 
-def overwrite(matter: str, values: Mapping[EntryKey, Any]) -> None:
-    """For a command, where the user asks for these values whatever the entries hold."""
+def overwrite(matter: str, values: Mapping[EntryKey, Any]) -> list[ChangeOutcome]:
+    """For a user who asks for these values whatever the entries hold. One refusal undoes all."""
     with database.writing(matter) as entries:
         changes = [Change(key=key, value=new, base=entries.row(key).revision) for key, new in values.items()]
-        for outcome in _save(changes, entries, {}):
+        outcomes = _save(changes, entries, {})
+        for outcome in outcomes:
             if outcome.reason:
                 raise InputError(outcome.reason)
+        return outcomes
 
 
 def _save(changes: Sequence[Change], entries: Entries, refused: Mapping[int, str]) -> list[ChangeOutcome]:

@@ -9,19 +9,12 @@ from plugin_api.api.matters import Inherited
 from plugin_api.api.search import SearchRequest
 from plugin_api.matters import database
 from plugin_api.matters.entries import subject_of
-from plugin_api.matters.work import read_work
 from plugin_api.search.subject import with_current_claims
 
 _OTHER_CLAIM = (
     "This is not the matter's own claim, and the report will print it. "
     "If it is another client's, erase the search."
 )
-
-
-def claim_fields(matter: str) -> dict[str, object]:
-    """The matter's own claim or patent, as fields of a request."""
-    work = read_work(matter)
-    return work.request().model_dump(include={"claim", "patent", "claim_number"})
 
 
 def other_claim_warnings(request: SearchRequest, matter: str) -> list[str]:

@@ -15,7 +15,8 @@ from plugin_api.matters.history import number_of
 from plugin_api.matters.names import SearchNames
 from plugin_api.matters.scope import inherited_by, other_claim_warnings
 from plugin_api.matters.table import Entries
-from plugin_api.searcher import Searcher
+from plugin_api.resources import Resources
+from plugin_api.search.running import result_of
 
 MAX_SEARCHES = 5_000
 RESULT_BYTES = database.MAX_BYTES // 2
@@ -30,15 +31,15 @@ PRESENTATION = {"top", "offset", "sort", "facets", "candidates", "score", "budge
 def search(
     matter: str,
     request: SearchRequest,
-    searcher: Searcher,
+    resources: Resources,
     continues: str | None = None,
     show: Callable[[NumberedResult], None] | None = None,
 ) -> NumberedResult:
     """`show` gets each result before the last. A search that is stopped stays in the record as unfinished."""
-    record = _Recorder(matter, request, searcher, continues)
+    record = _Recorder(matter, request, resources, continues)
     keep_and_show = (lambda result: show(record.keep(result))) if show else None
     asked = record.inherited.added_to(request)
-    return record.keep(searcher.search(asked, searches=record.names, show=keep_and_show))
+    return record.keep(result_of(asked, resources, record.names, keep_and_show))
 
 
 def last_result(matter: str, name: str) -> NumberedResult:
@@ -54,20 +55,20 @@ class _Recorder:
     """Writes one search into its matter: its first result, to get a number, and its last."""
 
     def __init__(
-        self, matter: str, request: SearchRequest, searcher: Searcher, continues: str | None
+        self, matter: str, request: SearchRequest, resources: Resources, continues: str | None
     ) -> None:
         self._matter, self._request = matter, request
-        earlier, store = _same_search(matter, continues, request), searcher.store
+        earlier, store = _same_search(matter, continues, request), resources.store
         self.inherited, self._warnings = (
             (earlier.inherited, []) if earlier else inherited_by(request, matter, store)
         )
         self._warnings += [] if earlier else other_claim_warnings(request, matter)
         self.names = SearchNames(matter, store)
-        dates_records = not searcher.settings.store_fields  # An index of the user's own does not.
+        dates_records = not resources.settings.store_fields  # An index of the user's own does not.
         # What a grown store gives is another search, which needs its own number and time.
         is_outdated = earlier and dates_records and progress.added_since(store, earlier.at)
         self._name = continues if earlier and not is_outdated else None
-        self._store = progress.store_name(searcher.settings.store)
+        self._store = progress.store_name(resources.settings.store)
         self._seen = progress.as_of_now(store) if dates_records and not self._name else None
         self._started = self._seen.started if self._seen else datetime.now(UTC)
 

@@ -13,7 +13,8 @@ from plugin_api.embedding import embed_imported
 from plugin_api.matters import database, progress
 from plugin_api.matters.history import number_of, runnable
 from plugin_api.matters.names import SearchNames
-from plugin_api.searcher import Searcher
+from plugin_api.resources import Resources
+from plugin_api.search.running import result_of
 
 MAX_NEW_HITS = 5_000
 LEAST_COSINE = 0.35
@@ -21,11 +22,11 @@ LEAST_COSINE = 0.35
 
 
 def run(
-    matter: str, searcher: Searcher, show: Callable[[WatchReport, NewHit], None] | None = None
+    matter: str, resources: Resources, show: Callable[[WatchReport, NewHit], None] | None = None
 ) -> list[WatchReport]:
     """Runs the watched searches, and gives the hits that no earlier run gave. `show` gets each in turn."""
     refuse_assistant()  # A hit that it was told of would never be reported to the person.
-    reports = _unreported(matter, searcher)
+    reports = _unreported(matter, resources)
     for report in reports:
         if not show:
             _note_reported(matter, report.search, report.hits)
@@ -37,11 +38,11 @@ def run(
     return reports
 
 
-def _unreported(matter: str, searcher: Searcher) -> list[WatchReport]:
+def _unreported(matter: str, resources: Resources) -> list[WatchReport]:
     """A hit comes again with each run until it is noted as reported."""
     with database.reading(matter) as entries:
         watched = [name for (name,), on in entries.of_kind("watched").items() if on]
-    watch = _Watch(matter, searcher)
+    watch = _Watch(matter, resources)
     problems = {name: watch.run(name) for name in sorted(watched, key=number_of)}
     with database.reading(matter) as entries:
         states = entries.of_kind("reported")
@@ -59,15 +60,15 @@ def _note_reported(matter: str, search: str, hits: Sequence[NewHit]) -> None:
 
 
 class _Watch:
-    def __init__(self, matter: str, searcher: Searcher) -> None:
-        self._matter, self._searcher = matter, searcher
-        self._store = progress.store_name(searcher.settings.store)
+    def __init__(self, matter: str, resources: Resources) -> None:
+        self._matter, self._resources = matter, resources
+        self._store = progress.store_name(resources.settings.store)
         self._hits = cache(self._search)
 
     def run(self, name: str) -> str | None:
         """Saves the search's new hits with how far it has looked, in one step. Gives what stopped it."""
         try:
-            seen = progress.as_of_now(self._searcher.store)
+            seen = progress.as_of_now(self._resources.store)
             since = self._since(name)
             unembedded = self._embed_new(name, since)
             hits = self._hits(name, since)
@@ -89,18 +90,18 @@ class _Watch:
         """A foreign record that has no vector yet would be passed over for good. Gives what failed."""
         with database.reading(self._matter) as entries:
             _, request = runnable(entries, name)
-        ids = self._searcher.store.ids(Filters(added_since=since)) if request.reranks else []
-        return embed_imported(self._searcher, ids) if ids else []
+        ids = self._resources.store.ids(Filters(added_since=since)) if request.reranks else []
+        return embed_imported(self._resources, ids) if ids else []
 
     def _since(self, name: str) -> datetime:
         with database.reading(self._matter) as entries:
             first_run, stored = runnable(entries, name)[0].at, entries.get("last_watch", name, self._store)
         if not stored:
             return first_run
-        return progress.unseen_from(LastWatch.model_validate(stored), first_run, self._searcher.store)
+        return progress.unseen_from(LastWatch.model_validate(stored), first_run, self._resources.store)
 
     def _search(self, name: str, since: datetime) -> list[Hit]:
-        if not progress.added_since(self._searcher.store, since):
+        if not progress.added_since(self._resources.store, since):
             return []
         with database.reading(self._matter) as entries:
             saved, request = runnable(entries, name, for_watch=True)
@@ -109,8 +110,8 @@ class _Watch:
             is_earlier = number_of(other) < number_of(name)
             return [hit.id for hit in self._hits(other, since)] if is_earlier else []
 
-        names = SearchNames(self._matter, self._searcher.store, new_hits_of)
-        search = partial(self._searcher.search, searches=names)
+        names = SearchNames(self._matter, self._resources.store, new_hits_of)
+        search = partial(result_of, resources=self._resources, searches=names)
         result = search(_on_new(request, since))
         if request.has_text:
             return _worth_reading(result.hits, request, max(request.page_end, len(saved.hits)), search)

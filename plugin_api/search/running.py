@@ -5,7 +5,9 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from indexer.claims.sets import FullClaim
+from indexer.query import Searches
 from indexer.vectors.protocol import gist
+from plugin_api.api.search import SearchRequest, SearchResult
 from plugin_api.context import admit
 from plugin_api.resources import Resources
 from plugin_api.search import cost
@@ -16,11 +18,24 @@ from plugin_api.search.ordering import fuse
 from plugin_api.search.prefilter import Found, by_words, prefilter
 from plugin_api.search.ranking import Ranking
 from plugin_api.search.reading import Reading
+from plugin_api.search.results import Results
 from plugin_api.search.search import Search
 
 REFINEMENT_SECONDS = 0.4
 
 Show = Callable[[Ranking], None]
+
+
+def result_of(
+    request: SearchRequest,
+    resources: Resources,
+    searches: Searches | None = None,
+    show: Callable[[SearchResult], None] | None = None,
+) -> SearchResult:
+    """`searches` says what a name such as S1 stands for. `show` gets each result before the last."""
+    search = Search(request, resources.store, searches)
+    results = Results(search)
+    return results.of(run(search, resources, lambda ranking: show(results.of(ranking)) if show else None))
 
 
 def run(search: Search, resources: Resources, show: Show = lambda _: None) -> Ranking:

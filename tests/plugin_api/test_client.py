@@ -110,6 +110,25 @@ def test_importing_it_loads_no_engine():
     assert not loaded & engines
 
 
+def work_in_a_matter(matters):
+    id = matters.start("Kühler", client="K-17").matter
+    matters.set(id, claim=CLAIM, before="2021-06-01")
+    found = matters.search(id, top=2)
+    matters.mark(id, "XX1A", category="X")
+    matters.finding(id, "XX1A", "1b", verdict="disclosed", passage="sits on a cold plate")
+    [outcome] = matters.change(id, [{"key": ["category", "XX1A"], "value": "Y"}]).outcomes
+    copy = matters.open(matters.save(id).content).matter
+    matters.delete(id)
+    with pytest.raises((ClientError, NotFoundError), match="no such matter"):
+        matters.read(id)
+    [listed] = matters.list("kühler", known=[id, copy])
+    assert (outcome.status, listed.searches, matters.result(copy, "S1")) == ("conflict", 1, found)
+    chart = matters.chart(copy).chart
+    assert chart.documents[0].cells[1].verdict == "disclosed"
+    return found.hits, chart.pairs, matters.export(copy, "marks"), matters.watch(copy)
+
+
+@pytest.mark.usefixtures("matters_folder")
 def test_a_searcher_has_the_same_methods_and_gives_the_same_results(serve, searcher_for, tmp_path):
     def use(either):
         records = [{"id": f"XX{i}A", "title": "Note", "description": text} for i, text in enumerate(TEXTS)]
@@ -129,6 +148,7 @@ def test_a_searcher_has_the_same_methods_and_gives_the_same_results(serve, searc
             "get": either.get("XX1A"),
             "drawings": either.drawings("XX1A"),
             "sheet": either.sheet("XX1A", 1, "thumbnail"),
+            "matters": work_in_a_matter(either.matters),
             "delete": either.delete("XX1A"),
             "health": either.health().model_dump(exclude={"store": {"location"}}),
             "close": either.close(),

@@ -22,6 +22,8 @@ def routes(matters_http):
 
 
 FIELDS = {"change": {"changes": []}, "export": {"format": "marks"}, "result": {"search": "S1"}}
+FIELDS |= {"set": {"claim": "A valve of wax."}, "mark": {"documents": [VALVED]}}
+FIELDS["finding"] = {"document": VALVED, "element": "1a", "verdict": "disclosed"}
 FIELDS["search"] = FIELDS["search/stream"] = {"request": {"query": "wax"}}
 
 
@@ -87,6 +89,7 @@ def test_a_non_member_learns_nothing_on_any_route_not_even_that_the_matter_exist
     for outsider in ("ben", "shared", "writing"):
         assert_cannot_tell_it_from_none(firm(outsider), anns.id, by_id)
     anns.ask("members", add=["BEN"])
+    anns.ask("mark", **FIELDS["mark"])
     for route in set(by_id) - {"delete", "take", "members"}:
         Caller(firm("ben"), anns.id).post(route, **FIELDS.get(route, {})).raise_for_status()
     anns.ask("members", remove=["ben"])
