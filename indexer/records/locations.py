@@ -1,7 +1,9 @@
 """Where a paragraph stands in its publication, in words that a searcher can cite."""
 
 import re
+from collections.abc import Iterator
 
+from indexer.claims.splitting import read_label
 from indexer.records.patent import Paragraph, Patent
 
 _SMALL_WORDS = frozenset(("a", "an", "and", "for", "in", "of", "on", "or", "out", "the", "to", "with"))
@@ -28,6 +30,15 @@ def locate_all(patent: Patent) -> list[str]:
         places += [", ".join(printed) or f"{heading}, paragraph {count}"] * waiting
         waiting = 0
     return places
+
+
+def front_parts(patent: Patent) -> Iterator[tuple[str, str]]:
+    """The place and the text of the abstract, and of each claim."""
+    yield "Abstract", patent.abstract
+    number = 0
+    for claim in patent.claims:
+        number = read_label(claim)[0] or number + 1
+        yield f"Claim {number}", claim
 
 
 def _is_heading(paragraph: Paragraph) -> bool:

@@ -8,11 +8,12 @@ from contextlib import suppress
 from functools import cache
 from itertools import accumulate
 
-from indexer.claims.splitting import read_label
 from indexer.errors import InputError, NotFoundError, StoreError
+from indexer.records.locations import front_parts
 from indexer.records.patent import Patent
 from indexer.stores.reading import StoreReader
 from indexer.words import words
+from plugin_api.actor import current_actor
 from plugin_api.api.chart import Chart
 from plugin_api.records import list_sheets, look_up
 
@@ -64,9 +65,11 @@ class DocumentText:
 
         first = bisect_right(range(len(typed)), False, key=departs) % len(typed)
         lacking = "" if self._patent.description else " The store lacks its description."
+        declare = ", or declare it as your own translation or as taken from a drawing"
+        way_out = "" if current_actor().is_assistant else declare
         return (
             f"The quotation does not stand in {self._patent.id}, from “{' '.join(typed[first : first + 5])}”."
-            f"{lacking} Correct it, or declare it as your own translation or as taken from a drawing."
+            f"{lacking} Correct it{way_out}."
         )
 
 
@@ -107,15 +110,7 @@ def _check_sheets(chart: Chart, open_store: Callable[[], StoreReader]) -> None:
 
 def locate_in_front(patent: Patent, text: str) -> str:
     """The place of a verbatim part of the abstract or of one claim: "Abstract" or "Claim 3"."""
-    return next(place for place, whole in _front(patent) if text in whole)
-
-
-def _front(patent: Patent) -> Iterator[tuple[str, str]]:
-    yield "Abstract", patent.abstract
-    number = 0
-    for claim in patent.claims:
-        number = read_label(claim)[0] or number + 1
-        yield f"Claim {number}", claim
+    return next(place for place, whole in front_parts(patent) if text in whole)
 
 
 def _tokens(text: str) -> list[str]:

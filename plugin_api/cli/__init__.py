@@ -56,6 +56,7 @@ COMMANDS: Commands = {
     "fields": Listed("fields:fields", "Propose a field map for an index of your own."),
     "migrate": Listed("migrate:migrate", "Bring a store to the current format."),
     "serve": Listed("serve:serve", "Serve the search page and the APIs."),
+    "mcp": Listed("assistant:mcp", "Let an AI assistant search, as an MCP server."),
     "eval": Listed("evaluate:evaluate", "Measure the search on judged topics."),
     "classify": Listed("classify:classify", "Suggest classes for a claim."),
     "classes": Listed("classes:classes", "Look classes up in the scheme."),

@@ -31,7 +31,7 @@ def matters(
     ID is a matter's id, its first characters or its link. The command reaches every matter. On the server,
     one without members opens for whoever has its whole id.
     """
-    context.obj = f"{(url or f'http://127.0.0.1:{port}').rstrip('/')}/#matter="
+    context.obj = link_start(url, port)
     if context.invoked_subcommand:
         if format != "table":
             raise InputError(f"--format before `{context.invoked_subcommand}` has no effect. Put it after.")
@@ -49,6 +49,11 @@ def matters(
         print(f"  {context.obj}{one.matter}")
     if not listed:
         print("There are no matters yet. Start one on the page, or with `claimrank matters new NAME`.")
+
+
+def link_start(url: str | None, port: int) -> str:
+    """A matter's link, but for its id."""
+    return f"{(url or f'http://127.0.0.1:{port}').rstrip('/')}/#matter="
 
 
 def who_opens(matter: ListedMatter) -> str:

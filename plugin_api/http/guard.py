@@ -121,9 +121,9 @@ class Guard:
             return NOBODY
         caller = identify(headers, self._settings)
         actor = replace(caller.actor, is_assistant=ASSISTANT_HEADER in headers)
+        if actor.is_assistant and not reading and path.startswith((_INDEXING, "/v1/fetch")):
+            raise HTTPException(403, "An assistant cannot write to the store.")
         if not reading and path.startswith(_INDEXING):
-            if actor.is_assistant:
-                raise HTTPException(403, "An assistant cannot write to the store.")
             if self._read_only:
                 raise HTTPException(
                     403, "This server reads an index through a field map, and never writes to it."

@@ -63,10 +63,14 @@ def all_matters() -> list[str]:
     return sorted(path.stem for path in folder().glob("*.sqlite3"))
 
 
-def find(typed: str) -> str:
+def id_in(typed: str) -> str:
+    return typed.strip().lower().rpartition("matter=")[2].partition("&")[0]
+
+
+def find(typed: str, among: Iterable[str] | None = None) -> str:
     """The id that a command was given: whole, in its link, or by its first characters. Not for routes."""
-    start = typed.strip().lower().rpartition("matter=")[2].partition("&")[0]
-    found = [matter for matter in all_matters() if matter.startswith(start)] if start[3:] else []
+    start, ids = id_in(typed), all_matters() if among is None else set(among)
+    found = [matter for matter in ids if matter.startswith(start)] if start[3:] else []
     if not found:
         raise NotFoundError("No matter has this id. `claimrank matters` lists them.")
     if found[1:]:

@@ -27,9 +27,9 @@ def check_allowed(stored: StoredEntry, value: Any, entries: Entries) -> None:
         raise ForbiddenError(
             "A person has worked on this matter, so only a person can change its claim or date."
         )
-    takes_out = kind == "mark" and stored.value and not (value and value["mark"] == "relevant")
-    if takes_out and any(row.key[1] == about[0] for row in _by_people(entries, *WORK_ON_A_DOCUMENT)):
-        raise ForbiddenError(f"A person has assessed {about[0]}, so only a person can take it out.")
+    # The mark decides whether their work on the document is in the report.
+    if kind == "mark" and any(row.key[1] == about[0] for row in _by_people(entries, *WORK_ON_A_DOCUMENT)):
+        raise ForbiddenError(f"A person has assessed {about[0]}, so only a person can change its mark.")
     if kind == "citation" and value and (value.get("source") or value.get("sheet")):
         raise ForbiddenError("An assistant quotes only the stored text, and no translation or drawing.")
 

@@ -72,7 +72,7 @@ class SavedWork:
         return chart.model_copy(update={"heading": self.heading, "documents": documents, "record": record})
 
     def _unconfirmed(self) -> Iterator[str]:
-        if self.suggested & {*suggestions.SUBJECT}:
+        if self.suggested & {"claim", "patent", "claim_number", "before"}:
             yield "An AI assistant entered the claim or its date, and no person has confirmed that."
         if self.suggested & {"summary", "mark", *WORK_ON_A_DOCUMENT}:
             yield (

@@ -83,6 +83,7 @@ def test_an_assistant_leaves_alone_what_is_a_persons(person, assistant):
     for route in ("delete", "save", "take", "members", "watch"):
         assert assistant.post(route).status_code == 403
     assert assistant.http.delete(f"/v1/patents/{DOCUMENT}").status_code == 403
+    assert "An assistant cannot" in assistant.http.post("/v1/fetch", json={"numbers": []}).text
     assert entries(person) == before
     assert assistant.search("S1", query="valve", top=5)["search"] == "S2"
 
@@ -139,3 +140,11 @@ def test_rejecting_keeps_the_mark_that_a_persons_work_needs(person, assistant):
     person.set({("category", DOCUMENT): "X"})
     assert editing.settle(person.id, [], confirm=False) == 2
     assert suggested(person) == {("mark", DOCUMENT)}
+
+
+def test_the_command_shows_the_suggestions_and_confirms_those_on_one_document(person, assistant, on_examples):
+    assistant.set({("mark", DOCUMENT): RELEVANT, ("category", DOCUMENT): "Y", ("mark", OTHER): RELEVANT})
+    assert f"{DOCUMENT} · category: Y" in on_examples("matters", "show", person.id)[1]
+    assert on_examples("matters", "confirm", person.id)[0] == 2
+    assert on_examples("matters", "confirm", person.id, DOCUMENT)[0] == 0
+    assert suggested(person) == {("mark", OTHER)}
