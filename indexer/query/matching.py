@@ -21,6 +21,8 @@ def field_text(record: Mapping[str, Any], field: str) -> str:
         # No query word matches the bar, so a phrase cannot run from one name into the next.
         return " | ".join(map(fold, record[f"{field}s"]))
     parts = [record[field]] if isinstance(record[field], str) else record[field]
+    if field == "abstract":
+        parts = [*parts, record.get("borrowed_abstract", "")]
     return fold(" ".join(part if isinstance(part, str) else part["text"] for part in parts))
 
 

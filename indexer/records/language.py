@@ -35,7 +35,7 @@ def in_one_language(texts: Sequence[Any]) -> list[Any]:
     One that names no language may be a part of the same text, and is kept.
     """
     codes = [
-        next((language_code(str(text[key])) for key in LANGUAGE_KEYS if key in text), None)
+        next((language_code(str(text[key])) for key in LANGUAGE_KEYS if text.get(key)), None)
         if isinstance(text, dict)
         else None
         for text in texts

@@ -71,7 +71,7 @@ def fill(entry: FileEntry, root: XmlElement, delivered: str = "") -> None:
         entry.reason, entry.skipped = "a note that a number was withdrawn before it was published", True
     elif status == "D":
         entry.deletion = DocdbVersion.model_validate(version)
-        entry.reason, entry.skipped = "a deletion of something that the store does not have", True
+        entry.reason, entry.skipped = "a deletion that applies to nothing that DOCDB gave the store", True
     elif status not in ("", "C", "A"):
         entry.reason = f"its status {status[:40]!r} is none of C (created), A (amended) and D (deleted)."
     else:

@@ -25,7 +25,8 @@ def write(store, *contents):
 
 def test_weeks_create_amend_and_delete_on_every_store(store):
     assert write(store, BACK_FILE) == ["indexed"]
-    assert store.ids(Filters(keywords=parse("ab=reed"))) == [ID]
+    for keywords in ("ab=reed", "(kettle NEAR3 spout) NEAR5 reed"):
+        assert store.ids(Filters(keywords=parse(keywords))) == [ID]
     assert store.get([ID])[ID].patent == store.heads([ID])[ID].record == entries(BACK_FILE)[0].patent
     assert write(store, AMENDED, BACK_FILE) == ["replaced", "skipped"]
     assert store.get([ID])[ID].patent == entries(AMENDED)[0].patent
@@ -99,11 +100,8 @@ def test_export_keeps_the_marks_so_that_later_weeks_still_apply(load, command, m
 @pytest.mark.parametrize(("own", "borrowed"), [("The lid of the kettle is hot.", ""), (GERMAN, ENGLISH)])
 def test_own_english_abstract_ends_the_loan(load, own, borrowed):
     [patent] = load(BACK_FILE, {"id": ID, "abstract": own}, BACK_FILE)
-    assert (patent.abstract, patent.borrowed_abstract, bool(patent.abstract_from)) == (
-        own,
-        borrowed,
-        bool(borrowed),
-    )
+    assert (patent.abstract, patent.borrowed_abstract) == (own, borrowed)
+    assert bool(patent.abstract_from) == bool(borrowed)
 
 
 def test_borrowed_abstract_finds_the_record_and_is_no_evidence(load, command):
