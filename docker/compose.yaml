@@ -16,7 +16,10 @@ services:
       CLAIMRANK_WRITE_KEY:
       CLAIMRANK_PROXY_SECRET:
       CLAIMRANK_ALLOWED_HOSTS:
+      CLAIMRANK_ALLOW_FETCH:
       CLAIMRANK_USPTO_API_KEY:
+      CLAIMRANK_OPS_KEY:
+      CLAIMRANK_OPS_SECRET:
     ports:
       - 127.0.0.1:8000:8000
     networks: [default, store]

@@ -15,7 +15,7 @@ from plugin_api.offices import OPS_KEYS, USPTO_KEY, OfficeSettings, ledger_path
 from plugin_api.resources import Resources
 
 AT_THE_COMMAND = Patience(attempts=3)
-AT_A_CLICK = Patience(attempts=3, longest_wait=8)
+AT_A_CLICK = Patience(attempts=3, longest_wait=20)
 NO_NUMBER = "This is no publication number, so no office was asked. Write it like EP 1 000 000 A1."
 
 

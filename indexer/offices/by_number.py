@@ -40,6 +40,8 @@ class Arrival:
     sources: list[str] = field(default_factory=list)
     """The offices that sent something."""
     failures: list[str] = field(default_factory=list)
+    down: set[str] = field(default_factory=set)
+    """The offices that failed every attempt, and are asked no more about this number."""
     answered: set[str] = field(default_factory=set)
     """The questions that an office has lately answered, if only by saying that it has no such thing."""
 
@@ -99,12 +101,12 @@ class FetchByNumber:
         def text(record: Patent) -> bool:
             if not (fields := ops.texts(record.id)):
                 return False
-            self._keep(
-                arrival, [FileEntry("").fill({"id": record.id, "published": record.published} | fields)]
-            )
+            self._keep(arrival, [FileEntry("").fill({"id": record.id} | fields)])
             return True
 
-        if not (arrival.records and all(record.family for record in arrival.records)):
+        # Outside the US, a number without a kind may have been granted since.
+        is_one = arrival.number.kind or arrival.number.office == "US"
+        if not (is_one and any(record.sources.get("family") == "docdb" for record in arrival.records)):
             self._ask(arrival, ops.name, f"bibliography of {''.join(arrival.number)}", bibliography)
         for record in arrival.records:
             if not has_full_text(record):
@@ -112,7 +114,7 @@ class FetchByNumber:
 
     def _ask(self, arrival: Arrival, office: str, what: str, get: Callable[[], bool]) -> None:
         """`get` stores what the office has, and says whether that was anything."""
-        if (question := f"{office}: {what}") in arrival.answered:
+        if (question := f"{office}: {what}") in arrival.answered or office in arrival.down:
             return
         if not (failure := self._given_up.get(office)):
             self._check_writable()
@@ -128,6 +130,7 @@ class FetchByNumber:
                 failure = f"{office}: the {what} did not come: {error}"
             except FetchError as error:
                 failure = f"{office}: {error}"
+                arrival.down.add(office)
                 self._failures[office] += 1
                 if isinstance(error, BlockedError) or self._failures[office] == FAILURES_IN_A_ROW:
                     self._given_up[office] = failure

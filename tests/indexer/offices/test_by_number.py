@@ -206,6 +206,19 @@ def test_blocked_publication_server_is_left_alone_and_ops_stands_in(fetch, offic
     assert "blocked" in done.results["EP3383757B1"]["problem"]
 
 
+def test_office_that_is_down_is_given_up_after_three_numbers(fetch, offices):
+    offices.epo.answer = lambda *_: (503, {}, b"")
+    done = fetch(*(f"EP990000{n}" for n in range(5)), "US11646472")
+    assert (len(offices.epo.requests), done.results["US11646472"]["id"]) == (3 * 3, "US11646472B2")
+
+
+def test_every_kind_of_store_is_filled_and_remembers(fetch, offices, store_location, monkeypatch):
+    monkeypatch.setenv("CLAIMRANK_STORE", store_location)
+    assert fetch("EP2400812").results["EP2400812"]["got"][0] == "text"
+    offices.ops.requests.clear()
+    assert (fetch("EP2400812").results["EP2400812"]["sheets"], offices.ops.requests) == (2, [])
+
+
 def test_expired_token_is_renewed(fetch, offices):
     offices.ops.calls_a_token = 2
     assert (fetch("EP2400812A1", "--no-drawings").status, len(offices.ops.tokens)) == (0, 2)
