@@ -36,6 +36,7 @@ def fetch_numbers(
     offices = Offices(settings.epo(patience), settings.uspto(patience), settings.ops(patience))
     answered = Answered(ledger_path(resources.settings.store, "patent"))
     fetch = FetchByNumber(offices, store, answered, drawings=drawings, writer_wait=patience.longest_wait)
+    wanted: list[Part] = ["text", "family", "drawings"] if drawings else ["text", "family"]
     done: dict[Number, Fetched] = {}
     citations: dict[Number, None] = {}
     with ExitStack() as stack:
@@ -48,7 +49,7 @@ def fetch_numbers(
                 continue
             if number not in done:
                 arrival = fetch.get(number)
-                done[number] = _result(arrival, offices, store)
+                done[number] = _result(arrival, offices, store, wanted)
                 parsed = (
                     parse_id(citation.id) for record in arrival.records for citation in record.citations
                 )
@@ -56,10 +57,10 @@ def fetch_numbers(
             yield done[number].model_copy(update={"number": typed})
         for number in citations if cited else ():
             if number not in done:
-                yield _result(fetch.get(number), offices, store)
+                yield _result(fetch.get(number), offices, store, wanted)
 
 
-def _result(arrival: Arrival, offices: Offices, store: Store) -> Fetched:
+def _result(arrival: Arrival, offices: Offices, store: Store, wanted: list[Part]) -> Fetched:
     number, failures = arrival.number, " ".join(arrival.failures)
     if not arrival.records:
         reasons = [failures or _unknown_to(number, offices), _wants_a_key(number, offices)]
@@ -77,7 +78,7 @@ def _result(arrival: Arrival, offices: Offices, store: Store) -> Fetched:
         sheets=sheets,
         sources=tuple(arrival.sources),
         problem=failures or None,
-        note=None if failures else _note(number, records[0], got, offices),
+        note=None if failures else _note(records[0], [part for part in wanted if part not in got], offices),
     )
 
 
@@ -118,17 +119,17 @@ def _wants_a_key(number: Number, offices: Offices) -> str:
     return "" if offices.ops else f"OPS, which has all offices, needs a key: set {OPS_KEYS}."
 
 
-def _note(number: Number, record: Patent, got: list[Part], offices: Offices) -> str | None:
-    notes = []
-    if "text" not in got:
-        international = next((other.id for other in record.also_published if other.id.startswith("WO")), None)
-        if number.office == "US" and not offices.uspto:
-            notes.append(f"For its full text, set {USPTO_KEY}.")
-        elif number.office == "EP" and international:
-            notes.append(f"Its text is published as {international}; fetch that.")
-        elif offices.ops:
-            notes.append("No office has its full text.")
-    wanted: list[Part] = ["text", "family"] if number.office == "EP" else ["text", "family", "drawings"]
-    if not offices.ops and (lacking := [part for part in wanted if part not in got]):
-        notes.append(f"OPS may have its {' and '.join(lacking)}: set {OPS_KEYS}.")
-    return " ".join(notes) or None
+def _note(record: Patent, lacking: list[Part], offices: Offices) -> str | None:
+    international = next((other.id for other in record.also_published if other.id.startswith("WO")), None)
+    notes = {}
+    if "text" in lacking and record.office == "US" and not offices.uspto:
+        notes["text"] = f"For its full text, set {USPTO_KEY}."
+    elif "text" in lacking and record.office == "EP" and international:
+        notes["text"] = f"Its text is published as {international}; fetch that."
+    if rest := [part for part in lacking if part not in notes]:
+        notes["rest"] = (
+            f"No office has its {' or '.join(rest)}."
+            if offices.ops
+            else f"OPS may have its {' and '.join(rest)}: set {OPS_KEYS}."
+        )
+    return " ".join(notes.values()) or None

@@ -1,6 +1,7 @@
 """The keys and addresses of the patent offices, each from CLAIMRANK_<FIELD>, and the ledgers' place."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,7 @@ import httpx
 from platformdirs import user_data_path
 from pydantic import AfterValidator, SecretStr, ValidationInfo
 
+from indexer.errors import InputError
 from indexer.offices.connection import PATIENT, Access, Patience
 from indexer.offices.epo import Epo
 from indexer.offices.ops import Ops
@@ -26,13 +28,15 @@ def _key(key: SecretStr, field: ValidationInfo) -> SecretStr:
     return SecretStr(text)
 
 
-def _address(url: str) -> str:
-    try:
+def _address(url: str, field: ValidationInfo) -> str:
+    return _checked(url, f"CLAIMRANK_{str(field.field_name).upper()}")
+
+
+def _checked(url: str, name: str) -> str:
+    with suppress(httpx.InvalidURL):
         if (parsed := httpx.URL(url)).scheme in ("http", "https") and parsed.host:
             return url
-    except httpx.InvalidURL:
-        pass
-    raise ValueError("An office's address must begin with http:// or https://, and name a host.")
+    raise InputError(f"{name} must begin with http:// or https://, and name a host.")
 
 
 _Key = Annotated[SecretStr, AfterValidator(_key)]
@@ -51,7 +55,9 @@ class OfficeSettings(FromEnvironment):
     @classmethod
     def with_mirror(cls, url: str | None) -> "OfficeSettings":
         """One address that stands for every office."""
-        return cls(uspto_url=url, epo_url=url, ops_url=url, cpc_url=url) if url else cls()
+        if url is None:
+            return cls()
+        return cls(uspto_url=_checked(url, "--url"), epo_url=url, ops_url=url, cpc_url=url)
 
     def access(self, office: str, patience: Patience = PATIENT) -> Access:
         return Access(

@@ -125,6 +125,8 @@ def matching_ids(typed: str, stored: Sequence[str]) -> list[str]:
 
 def publication_number(typed: str) -> Number | None:
     """What to ask an office for, or None if that is no publication number. Bare digits are a US number."""
+    if re.fullmatch(r"\d{1,4}[./-]\d\d?[./-]\d{1,4}|(?:19|20)\d{6}", typed.strip()):
+        return None  # a date, as a list may have beside each number
     number = parse_id(_meanings(typed)[-1])
     return number if number and number.serial.isascii() and len(number.serial) <= 15 else None
 

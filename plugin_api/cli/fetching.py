@@ -64,8 +64,6 @@ def fetch(
     The USPTO needs a key in CLAIMRANK_USPTO_API_KEY. The EPO's Open Patent Services, for other offices
     and for families, need CLAIMRANK_OPS_KEY and CLAIMRANK_OPS_SECRET.
     """
-    if url and not url.startswith(("http://", "https://")):
-        raise InputError("--url must begin with http:// or https://.")
     if name != "patent" and (numbers or cited or no_drawings):
         raise InputError("Numbers, --cited and --no-drawings are for `claimrank fetch patent`.")
     if name in ("patent", "cpc") and (since or until or ipc or cpc):

@@ -46,10 +46,11 @@ def test_each_office_gives_its_part_and_a_rerun_asks_for_nothing(offices, comman
     assert (first.status, first.out.splitlines()) == (
         0,
         [
-            "US11646472 = US11646472B2: text, classes, family, citations; from USPTO and OPS.",
-            "EP3383757 = EP3383757B1: text, classes, citations; from EPO.",
+            "US11646472 = US11646472B2: text, classes, family, citations; "
+            "from USPTO and OPS. No office has its drawings.",
+            "EP3383757 = EP3383757B1: text, classes, citations; from EPO. No office has its family or drawings.",
             "EP2400812A1: text, classes, family, citations, drawings (2 sheets); from OPS.",
-            "WO2002054790 = WO2002054790A2: abstract, family; from OPS. No office has its full text.",
+            "WO2002054790 = WO2002054790A2: abstract, family; from OPS. No office has its text or drawings.",
         ],
     )
     assert command("status", "--format", "json").json["without_vector"] == 0
@@ -150,7 +151,7 @@ def test_number_that_the_shell_split_is_not_taken_for_another(fetch):
 
 
 def test_bad_number_costs_only_itself_and_no_number_at_all_is_a_usage_error(fetch, offices):
-    assert (fetch("a kettle").status, offices.requests) == (2, [])
+    assert (fetch("a kettle", "2023-05-09", "20230509").status, offices.requests) == (2, [])
     done = fetch("a kettle", "JP2003999999A", "EP3383757B1")
     assert (done.status, [bool(one["id"]) for one in done.results.values()]) == (1, [False, False, True])
 
