@@ -71,7 +71,7 @@ def test_a_firm_gets_from_nothing_to_a_current_corpus_and_back_from_its_backup(
         assert done.status == 0, line + done.out + done.err
     run(*blocks("Every week"))
 
-    matter = command("matters", "new", "Kettles", "--format", "json").json["matter"]
+    matter = command("matters", "new", "Kettles").out.strip()
     command("search", "--query", "kettle", "--matter", matter)
     command("matters", "watch", matter, "S1")
     command("users", "add", "Ann")

@@ -48,7 +48,8 @@ def test_each_office_gives_its_part_and_a_rerun_asks_for_nothing(offices, comman
         [
             "US11646472 = US11646472B2: text, classes, family, citations; "
             "from USPTO and OPS. No office has its drawings.",
-            "EP3383757 = EP3383757B1: text, classes, citations; from EPO. No office has its family or drawings.",
+            "EP3383757 = EP3383757B1: text, classes, citations; "
+            "from EPO. No office has its family or drawings.",
             "EP2400812A1: text, classes, family, citations, drawings (2 sheets); from OPS.",
             "WO2002054790 = WO2002054790A2: abstract, family; from OPS. No office has its text or drawings.",
         ],
