@@ -1,7 +1,8 @@
-"""Sheets within a record's line of an export, so that a backup is one file."""
+"""A record's line of an export. Its sheets are within it, so that a backup is one file."""
 
 import base64
 import json
+from datetime import datetime
 
 from pydantic import BaseModel
 
@@ -17,11 +18,14 @@ class _Exported(BaseModel, defer_build=True):
     all_pages: bool = False
 
 
-def line_with(patent: Patent, sheets: Sheets | None) -> str:
-    if not sheets:
-        return patent.to_json()
-    exported = _Exported(pdf=base64.b64encode(sheets.pdf).decode(), all_pages=sheets.all_pages)
-    return json.dumps(patent.to_dict() | {FIELD: exported.model_dump()}, ensure_ascii=False)
+def line_with(patent: Patent, sheets: Sheets | None, added: datetime | None) -> str:
+    record = patent.to_dict()
+    if added:
+        record["added"] = added.isoformat(timespec="milliseconds")
+    if sheets:
+        exported = _Exported(pdf=base64.b64encode(sheets.pdf).decode(), all_pages=sheets.all_pages)
+        record[FIELD] = exported.model_dump()
+    return json.dumps(record, ensure_ascii=False)
 
 
 def take_sheets(record: dict[str, object]) -> Sheets | None:

@@ -29,13 +29,23 @@ def _needs_a_look(patent: Patent, stored_id: str) -> bool:
 
 class ImportBatch:
     def __init__(
-        self, store: Store, entries: list[tuple[FileEntry, PreparedDocument]], *, replace: bool
+        self,
+        store: Store,
+        entries: list[tuple[FileEntry, PreparedDocument]],
+        *,
+        replace: bool,
+        restores: bool,
     ) -> None:
-        """Empties `entries`, so that the documents are freed once they are written."""
+        """Empties `entries`, so that the documents are freed once they are written.
+
+        With `restores`, an exported record keeps the moment at which it was added.
+        """
         self._store, self._replace = store, replace
         self._entries = [entry for entry, _ in entries]
         self._prepared = {
-            id(entry): Prepared(entry.patent, document) for entry, document in entries if entry.patent
+            id(entry): Prepared(entry.patent, document, entry.added if restores else None)
+            for entry, document in entries
+            if entry.patent
         }
         entries.clear()
         self._renamed: dict[str, str] = {}

@@ -10,6 +10,7 @@ from indexer.ingest.preparing import PreparedDocument, Preparer
 from indexer.ingest.report import ImportResult
 from indexer.readers.entry import FileEntry
 from indexer.records.numbers import without_kind
+from indexer.stores.protocol import Filters
 from indexer.stores.writing import Store
 
 # A batch is one commit: large enough to spread its cost, small enough to keep memory flat.
@@ -25,6 +26,8 @@ def ingest(
     With `replace`, a record takes the place of the stored one whole, where otherwise the two are merged.
     With `workers`, a large import starts processes, each of which imports the program's main module.
     """
+    # To a store that has records, and so may be watched, whatever comes is new.
+    restores = not store.count(Filters())
     # The next batch is read and prepared while the engine commits this one.
     with (
         store.importing(),
@@ -37,7 +40,7 @@ def ingest(
                 yield from (results := writing.result())
                 # A rerun writes little, so preparing its records would be wasted.
                 preparer.only_parse = results[-1].outcome == "replaced" and not replace
-            writing = writer.submit(ImportBatch(store, batch, replace=replace).commit)
+            writing = writer.submit(ImportBatch(store, batch, replace=replace, restores=restores).commit)
         yield from writing.result() if writing else ()
 
 

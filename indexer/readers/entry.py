@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from hashlib import blake2s
 from typing import Any, NamedTuple
 
@@ -38,6 +39,8 @@ class FileEntry:
     long_id: str | None = None
     """The id as the file spells it, where that is not the usual way. A store may have the record under it."""
     sheets: Sheets | None = None
+    added: datetime | None = None
+    """When the store that exported it had gained it."""
     deletion: DocdbVersion | None = None
     """It is no record, but DOCDB's notice that the one with this id is deleted."""
     unparsed: "Unparsed | None" = None

@@ -82,7 +82,7 @@ class StoreReader(ABC):
     def _count(self, search: EngineSearch) -> int: ...
 
     @abstractmethod
-    def _scan(self, search: EngineSearch) -> Iterator[Patent]: ...
+    def _scan(self, search: EngineSearch) -> Iterator[Stored]: ...
 
     @abstractmethod
     def _class_counts(self, codes: Sequence[str]) -> dict[str, int]:
@@ -133,6 +133,10 @@ class StoreReader(ABC):
 
         Records are read as they are asked for, so a sample costs only what it takes.
         """
+        return (stored.patent for stored in self.scan_stored(filters, seed))
+
+    def scan_stored(self, filters: Filters | None = None, seed: int | None = None) -> Iterator[Stored]:
+        """Like `scan`, with what the store knows of each record."""
         return self._scan(replace(self._search(None, filters or Filters()), seed=seed))
 
     def resolve(self, ids: Sequence[str]) -> dict[str, list[str]]:

@@ -90,10 +90,15 @@ class Batch:
             self.failed[id] = " ".join(str(error).split())
             return None
         unchanged_since = stored.added if stored and _says_the_same(patent, stored.patent) else None
-        added = last.added or unchanged_since or datetime.now(UTC)
+        added = self._given_moment(id, stored) or unchanged_since or datetime.now(UTC)
         if stored and version(patent, added) != version(stored.patent, stored.added):
             self.outdated.append(id)
         return document | {"added": added}
+
+    def _given_moment(self, id: str, stored: Stored | None) -> datetime | None:
+        """The latest, if each version has one. Going back in time would hide a change from the watches."""
+        moments = [one.added for one in (*self._versions[id], *([stored] if stored else ()))]
+        return max(filter(None, moments)) if all(moments) else None
 
     def outcomes(self) -> list[Written]:
         seen = {id for id, existed in self._existed.items() if existed}

@@ -83,9 +83,9 @@ def export(
 ) -> None:
     """Write every record to standard output as JSON Lines, which `index` reads back unchanged."""
     with closing(settings_from(store).open_store()) as opened:
-        for patent in opened.scan():
-            sheets = opened.drawings.read(patent.id) if drawings else None
-            sys.stdout.buffer.write(line_with(patent, sheets).encode() + b"\n")
+        for stored in opened.scan_stored():
+            sheets = opened.drawings.read(stored.patent.id) if drawings else None
+            sys.stdout.buffer.write(line_with(stored.patent, sheets, stored.added).encode() + b"\n")
         sys.stdout.buffer.flush()
         if not drawings and (left_out := opened.drawings.records()):
             tell(f"Left out the drawings of {left_out:,}; --drawings exports them too.")

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 from typing import Any, TextIO
 
 from pydantic import ValidationError
@@ -18,6 +19,7 @@ from indexer.readers.options import ReadOptions
 from indexer.records.classes import split_classes
 from indexer.records.patent import Patent
 
+_EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
 _BETWEEN = re.compile(r"[\s,\[\]]*")
 # Tabs and line breaks typed into a string are kept; NaN is how pandas writes an empty cell.
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
@@ -72,7 +74,21 @@ def _native(place: str, value: dict[str, Any]) -> FileEntry:
             value[scheme] = entry.classes(map(str, codes))
     if exported.FIELD in value:
         entry.add_sheets(lambda: exported.take_sheets(value))
+    if "added" in value:
+        entry.added = _take_added(value)
     return entry.fill(value)
+
+
+def _take_added(record: dict[str, Any]) -> datetime | None:
+    """Takes a past moment with its time zone out of the record. Anything else is a field of the user's."""
+    try:
+        moment = datetime.fromisoformat(record["added"])
+    except (TypeError, ValueError):
+        return None
+    if not (moment.tzinfo and _EARLIEST < moment <= datetime.now(UTC)):
+        return None
+    del record["added"]
+    return moment.astimezone(UTC)
 
 
 def _mapped(place: str, value: dict[str, Any], from_json: Callable[[dict[str, Any]], Patent]) -> FileEntry:

@@ -10,7 +10,6 @@ from platformdirs import user_data_path
 
 from indexer.errors import EmptyStoreError, InputError
 from indexer.query.tree import EVERYTHING, And, Has, Near, Node, Or, Starts, System
-from indexer.records.patent import Patent
 from indexer.stores.cluster.connection import Connection, RefusedError
 from indexer.stores.cluster.layout import IndexField, Layout, alternations
 from indexer.stores.cluster.proximity import settle
@@ -80,9 +79,9 @@ class ClusterReader(StoreReader):
     def _count(self, search: EngineSearch) -> int:
         return int(self._ask(search, {"size": 0, "track_total_hits": True})["hits"]["total"]["value"])
 
-    def _scan(self, search: EngineSearch) -> Iterator[Patent]:
+    def _scan(self, search: EngineSearch) -> Iterator[Stored]:
         hits = self._hits(search, self._layout.fetch(whole=True), _RECORDS_A_PAGE, None)
-        return (self._layout.whole(hit).patent for hit in hits)
+        return map(self._layout.whole, hits)
 
     def _class_counts(self, codes: Sequence[str]) -> dict[str, int]:
         return self._value_counts(Has("classes", tuple(codes)), self._layout.values["classes"], list(codes))

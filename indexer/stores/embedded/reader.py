@@ -13,7 +13,6 @@ from tantivy import DocAddress, Document, Occur, Order, Query, Searcher
 from indexer.prefilter.terms import stem
 from indexer.prefilter.zones import WHOLE_TEXT, ZONES, Zone
 from indexer.query.tree import And, Has, Near, Node, System
-from indexer.records.patent import Patent
 from indexer.stores.embedded.documents import ID_PARTS, K1, read_head, read_id, read_whole, read_words
 from indexer.stores.embedded.folder import Folder
 from indexer.stores.embedded.proximity import any_of, settle
@@ -97,12 +96,12 @@ class EmbeddedReader(StoreReader):
     def _count(self, search: EngineSearch) -> int:
         return self._hits(self._folder.searcher(), search, 0)[0]
 
-    def _scan(self, search: EngineSearch) -> Iterator[Patent]:
+    def _scan(self, search: EngineSearch) -> Iterator[Stored]:
         searcher = self._folder.searcher()
         _, hits = self._hits(searcher, search, None)
         if search.seed is not None:
             random.Random(search.seed).shuffle(hits)
-        return (read_whole(self._documents(searcher, [hit])[0]).patent for hit in hits)
+        return (read_whole(self._documents(searcher, [hit])[0]) for hit in hits)
 
     def _class_counts(self, codes: Sequence[str]) -> dict[str, int]:
         return {code: self._count(EngineSearch(Has("classes", (code,)))) for code in codes}

@@ -207,3 +207,43 @@ def test_the_page_can_run_the_watch_and_sees_a_hit_as_new_until_it_is_dismissed(
         embedded.add(record(2, f"{WAX} Corrected."))
         assert tab.ask("watch")[0]["hits"] == []
         assert ("new", "S1", "XX2B2") not in tab.values()
+
+
+def exported(command, searcher, file):
+    file.write_text(command("export", "--store", searcher.settings.store).out)
+    return file
+
+
+def test_a_restored_backup_is_no_news_but_what_was_news_in_it_still_is(
+    everywhere, embedded, command, tmp_path
+):
+    embedded.add(record(2, WAX), record(3, WAX))
+    embedded.search(query="wax", top=1)
+    embedded.add(record(4, WAX))
+    backup = exported(command, embedded.searcher, tmp_path / "backup.jsonl")
+    done = command("index", backup, "--no-vectors", "--store", everywhere.searcher.settings.store)
+    assert (done.status, "ignored" in done.err) == (0, False)
+    assert exported(command, everywhere.searcher, tmp_path / "again.jsonl").read_text() == backup.read_text()
+    embedded.searcher = everywhere.searcher
+    assert embedded.run() == ["XX4B2"]
+
+
+def test_an_export_hides_nothing_from_the_watches_of_a_store_that_has_records(everywhere, command, tmp_path):
+    everywhere.add(record(1, WAX), record(2, BREAD))
+    everywhere.search(query="wax")
+    old = {"added": "2020-01-01T00:00:00.000+00:00"}
+    export = tmp_path / "theirs.jsonl"
+    export.write_text("".join(json.dumps(record(n, WAX).to_dict() | old) + "\n" for n in (1, 2, 3)))
+    command("index", export, "--no-vectors", "--store", everywhere.searcher.settings.store)
+    assert everywhere.run() == ["XX2B2", "XX3B2"]
+
+
+@pytest.mark.parametrize(
+    "added", ["2020-01-01", "2999-01-01T00:00:00Z", "0001-01-01T00:00:00+01:00", 7, None]
+)
+def test_a_record_counts_as_added_now_unless_all_its_lines_give_a_past_moment(added, command, tmp_path):
+    start, file = datetime.now(UTC) - timedelta(seconds=1), tmp_path / "own.jsonl"
+    lines = [{"added": added}, {"added": "2020-01-01T00:00:00Z", "inventors": ["Ann Lee"]}]
+    file.write_text("".join(json.dumps(record(1, WAX).to_dict() | line) + "\n" for line in lines))
+    assert "'added'" in command("index", file, "--no-vectors").err
+    assert start < datetime.fromisoformat(json.loads(command("export").out)["added"]) < datetime.now(UTC)
