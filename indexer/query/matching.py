@@ -13,6 +13,8 @@ from indexer.query.tree import NAMES, Near, Side, Slot
 from indexer.words import fold
 
 _ANYWHERE = -1
+_SHAPE = b"x" * 32 + b" " + b"x" * 223
+"""Turns all but spaces into x, so that words can be counted without splitting the text."""
 
 
 def field_text(record: Mapping[str, Any], field: str) -> str:
@@ -28,8 +30,9 @@ def field_text(record: Mapping[str, Any], field: str) -> str:
 
 def is_near(near: Near, folded: str) -> bool:
     """`folded` is one field's text, as `field_text` gives it."""
-    text = f" {' '.join(folded.split())} "
-    return bool(_ends((near,), _ANYWHERE, cache(lambda slot: _places(slot, text))))
+    text = f" {folded} "
+    shape = text.encode("ascii", "replace").translate(_SHAPE)
+    return bool(_ends((near,), _ANYWHERE, cache(lambda slot: _places(slot, text, shape))))
 
 
 def word_pattern(word: str) -> str:
@@ -61,11 +64,11 @@ def _skipping(places: int, words: int) -> int:
     return places
 
 
-def _places(slot: Slot, text: str) -> int:
+def _places(slot: Slot, text: str, shape: bytes) -> int:
     """A pattern for each word is far quicker than one for all, since `re` can skip to its first letters."""
     starts = (found.start() for word in slot for found in re.finditer(f" {word_pattern(word)}(?= )", text))
     bits, place, counted = bytearray(len(text) // 16 + 1), 0, 0
     for start in sorted(starts):
-        place, counted = place + text.count(" ", counted, start), start
+        place, counted = place + shape.count(b" x", counted, start), start
         bits[place // 8] |= 1 << place % 8
     return int.from_bytes(bits, "little")

@@ -1,6 +1,8 @@
 """The phrase that other wordings are sought for."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 
 from indexer.errors import InputError
@@ -8,6 +10,7 @@ from indexer.query import parse
 from indexer.query.fields import value
 from indexer.query.matching import word_pattern
 from indexer.query.tree import SECTIONS, Node, Or, QueryPhrase, joined, leaves
+from indexer.words import fold
 
 
 class Phrase:
@@ -20,6 +23,15 @@ class Phrase:
         runs = (" +".join(f"(?:{'|'.join(map(word_pattern, s))})" for s in one.run) for one in choices)
         self.pattern = re.compile(f"(?<![^ ])(?:{'|'.join(runs)})(?![^ ])")
         """Finds it in folded text."""
+
+    def untruncated(self, texts: Sequence[str]) -> list[str]:
+        """As it is written, but with what a truncation most often stands for in these texts."""
+        plain = [text for text in self.written if not re.search(r"[*?#$]", text)]
+        if len(plain) == len(self.written):
+            return plain
+        found = Counter(" ".join(one.split()) for text in texts for one in self.pattern.findall(fold(text)))
+        usual = [text for text, _ in found.most_common(len(self.written))]
+        return list(dict.fromkeys(plain + usual)) or [re.sub(r"[*?#$]", "", text) for text in self.written]
 
 
 def _choices(text: str) -> list[QueryPhrase]:

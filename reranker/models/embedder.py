@@ -50,6 +50,16 @@ class Embedder:
         """Each text's vector, less what it owes to its language and to being a patent, as signed bytes."""
         return [_as_bytes(self._without_language(vector)) for vector in self.vectors(texts)]
 
+    def short_vectors(self, phrases: Sequence[str]) -> list[Outputs]:
+        """Unit vectors of many words or short phrases, less what they owe to their language.
+
+        They run in batches, which is several times quicker but makes each depend a little on the others.
+        """
+        order = sorted(phrases, key=len)
+        outputs = {order[i]: rows[0] for i, _, rows in self.runtime.run(order, self._encode, batch=32)}
+        vectors = (self._without_language(outputs[phrase]) for phrase in phrases)
+        return [vector / np.linalg.norm(vector) for vector in vectors]
+
     def shared_meaning(self, texts: Sequence[str]) -> bytes:
         """One such vector for all the texts."""
         return _as_bytes(self._without_language(self.vectors(texts).mean(axis=0)))

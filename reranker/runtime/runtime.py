@@ -86,21 +86,22 @@ class Runtime:
         return self._seconds / self._tokens * self.windows.usual_pair / self.workers.count
 
     def run(
-        self, texts: Sequence[T], encode: Callable[[Sequence[T]], list[list[Row]]]
+        self, texts: Sequence[T], encode: Callable[[Sequence[T]], list[list[Row]]], batch: int = 1
     ) -> Generator[tuple[int, list[Row], Outputs]]:
         """Each text's index, rows and outputs, as they are ready.
 
         A CPU takes one row at a time: that is faster there, and int8 takes its scale from the whole
         batch, so a batch would make a score depend on its neighbours. On a GPU one worker tokenises its
-        texts, on every core, while the other waits for the device.
+        texts, on every core, while the other waits for the device. `batch` is for texts of a few tokens,
+        where batches are faster on a CPU too.
         """
-        size = 1 if self.device == "cpu" else GPU_TASK_TEXTS
+        size = batch if self.device == "cpu" else GPU_TASK_TEXTS
 
         def work(indexes: range) -> list[tuple[int, list[Row], Outputs]]:
             started = time.monotonic()
             encoded = encode([texts[i] for i in indexes])
             rows = [row for rows in encoded for row in rows]
-            outputs = self._outputs(rows)
+            outputs = self.session.run(rows) if batch > 1 else self._outputs(rows)
             self._record(time.monotonic() - started, sum(len(row.ids) for row in rows))
             ends = np.cumsum([len(rows) for rows in encoded])
             return list(zip(indexes, encoded, np.split(outputs, ends[:-1]), strict=True))
