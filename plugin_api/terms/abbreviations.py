@@ -25,7 +25,7 @@ def counterparts(phrases: Sequence[str], texts: Sequence[str]) -> list[str]:
                 found[short] += 1
             elif _stems(short.removesuffix("s")) in asked or _stems(short) in asked:
                 found[long] += 1
-        found.update({short for short in _SHORT.findall(text) if short.lower() in initials})
+        found.update(sorted({short for short in _SHORT.findall(text) if short.lower() in initials}))
     return [text for text, _ in found.most_common(_MOST)]
 
 
@@ -35,7 +35,8 @@ def _explained(text: str) -> Iterator[tuple[str, str]]:
         inside = bracket[1].strip()
         before = re.split(r"[.,;:()\n]", text[max(bracket.start() - 120, 0) : bracket.start()])[-1].strip()
         short, long = (inside, before) if _is_short(inside) else (before.rpartition(" ")[2], inside)
-        if _is_short(short) and (start := _start_of(short, long)) is not None:
+        start = _start_of(short, long) if _is_short(short) else None
+        if start is not None and re.fullmatch(r"[\w '/-]+", long[start:]):
             yield short, long[start:]
 
 

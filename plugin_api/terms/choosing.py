@@ -51,18 +51,19 @@ def chosen(
     while offers:
         offer = max(offers, key=lambda one: one.score)
         if offer.count is None:
-            offer.count = count(as_keywords(offer.text))
+            offer.count = count(_as_keywords(offer.text))
             offer.score += FOR_BEING_COMMON * math.log(max(offer.count / usual, 1))
             continue
         offers.remove(offer)
         if offer.count:
-            yield Term(term=offer.text, count=offer.count, query=as_keywords(offer.text))
+            yield Term(term=offer.text, count=offer.count, query=_as_keywords(offer.text))
             offers = [one for one in offers if not _repeats(one, offer)]
             for one in offers:
                 one.score += FOR_A_SHARED_ROOT * _share_a_root(one, offer)
 
 
-def as_keywords(text: str) -> str:
+def _as_keywords(text: str) -> str:
+    """In quotes, nothing is an operator. A wording has no quotation mark or truncation of its own."""
     return f'"{text}"'
 
 

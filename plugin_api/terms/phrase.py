@@ -19,7 +19,7 @@ class Phrase:
     def __init__(self, text: str) -> None:
         choices = _choices(text)
         self.keywords: Node = joined(Or, [QueryPhrase(SECTIONS, one.run, one.written) for one in choices])
-        self.written = [one.written or str(QueryPhrase(SECTIONS, one.run)).strip('"') for one in choices]
+        self.written = [one.written or " ".join(slot[0] for slot in one.run) for one in choices]
         runs = (" +".join(f"(?:{'|'.join(map(word_pattern, s))})" for s in one.run) for one in choices)
         self.pattern = re.compile(f"(?<![^ ])(?:{'|'.join(runs)})(?![^ ])")
         """Finds it in folded text."""

@@ -101,7 +101,7 @@ class Runtime:
             started = time.monotonic()
             encoded = encode([texts[i] for i in indexes])
             rows = [row for rows in encoded for row in rows]
-            outputs = self.session.run(rows) if batch > 1 else self._outputs(rows)
+            outputs = self.session.run(rows) if batch > 1 and self.device == "cpu" else self._outputs(rows)
             self._record(time.monotonic() - started, sum(len(row.ids) for row in rows))
             ends = np.cumsum([len(rows) for rows in encoded])
             return list(zip(indexes, encoded, np.split(outputs, ends[:-1]), strict=True))

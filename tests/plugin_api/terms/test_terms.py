@@ -139,6 +139,7 @@ def test_a_phrase_without_a_word_is_refused(searcher):
         ("electric vehicle", "Many electric vehicles (EVs) wait.", ["EVs"]),
         ("small interfering RNA", "with siRNA (small interfering RNA) in it", ["siRNA"]),
         ("PCM", "It holds a phase change material (PCM; see below).", ["phase change material"]),
+        ("PCM", 'A phase "change* material (PCM).', []),
         ("state of charge", "The SoC is low.", ["SoC"]),
         ("state of charge", "The state of charge (12) and the state of charge (ABS) of a soc.", []),
     ],
