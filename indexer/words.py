@@ -18,7 +18,8 @@ _SEPARATORS = bytes(c for c in range(128) if not chr(c).isalnum())
 _ASCII_RULE = bytes.maketrans(
     string.ascii_uppercase.encode() + _SEPARATORS, string.ascii_lowercase.encode() + b" " * len(_SEPARATORS)
 )
-_SHAPE = b"x" * 32 + b" " + b"x" * 223
+SHAPE = b"x" * 32 + b" " + b"x" * 223
+"""Turns all but spaces into x, so that words can be counted and measured without splitting the text."""
 _TOO_LONG = re.compile(rf"(?<![^ ])([^ ]{{{MAX_LETTERS}}})[^ ]+")
 # Unicode gives these letters no decomposition.
 _PLAIN = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"})
@@ -32,7 +33,7 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = _NOT_ASCII.sub(_fold_stretch, text)
     folded = text.encode().translate(_ASCII_RULE)
-    if b"x" * (MAX_LETTERS + 1) in folded.translate(_SHAPE):  # far quicker than the pattern
+    if b"x" * (MAX_LETTERS + 1) in folded.translate(SHAPE):  # far quicker than the pattern
         return _TOO_LONG.sub(r"\1", folded.decode())
     return folded.decode()
 

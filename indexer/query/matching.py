@@ -10,11 +10,9 @@ from functools import cache
 from typing import Any
 
 from indexer.query.tree import NAMES, Near, Side, Slot
-from indexer.words import fold
+from indexer.words import SHAPE, fold
 
 _ANYWHERE = -1
-_SHAPE = b"x" * 32 + b" " + b"x" * 223
-"""Turns all but spaces into x, so that words can be counted without splitting the text."""
 
 
 def field_text(record: Mapping[str, Any], field: str) -> str:
@@ -31,7 +29,7 @@ def field_text(record: Mapping[str, Any], field: str) -> str:
 def is_near(near: Near, folded: str) -> bool:
     """`folded` is one field's text, as `field_text` gives it."""
     text = f" {folded} "
-    shape = text.encode("ascii", "replace").translate(_SHAPE)
+    shape = text.encode("ascii", "replace").translate(SHAPE)
     return bool(_ends((near,), _ANYWHERE, cache(lambda slot: _places(slot, text, shape))))
 
 

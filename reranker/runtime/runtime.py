@@ -101,7 +101,7 @@ class Runtime:
             started = time.monotonic()
             encoded = encode([texts[i] for i in indexes])
             rows = [row for rows in encoded for row in rows]
-            outputs = self.session.run(rows) if batch > 1 and self.device == "cpu" else self._outputs(rows)
+            outputs = self._outputs(rows, batch)
             self._record(time.monotonic() - started, sum(len(row.ids) for row in rows))
             ends = np.cumsum([len(rows) for rows in encoded])
             return list(zip(indexes, encoded, np.split(outputs, ends[:-1]), strict=True))
@@ -117,17 +117,17 @@ class Runtime:
         self._seconds = self._seconds * kept + seconds
         self._tokens = self._tokens * kept + tokens
 
-    def _outputs(self, rows: Sequence[Row]) -> Outputs:
+    def _outputs(self, rows: Sequence[Row], fewest: int) -> Outputs:
         """Longest first, in batches of `batch_tokens`, halved whenever the device runs out of memory."""
         order = sorted(range(len(rows)), key=lambda i: -len(rows[i].ids))
         outputs: list[Outputs] = []
         while len(outputs) < len(rows):
             longest = len(rows[order[len(outputs)]].ids)
-            batch = order[len(outputs) : len(outputs) + max(1, self.batch_tokens // longest)]
+            batch = order[len(outputs) : len(outputs) + max(fewest, self.batch_tokens // longest)]
             try:
                 outputs.extend(self.session.run([rows[i] for i in batch]))
             except Exception as error:
-                if len(batch) == 1 or not any(
+                if len(batch) <= fewest or not any(
                     sign in str(error).lower() for sign in ("alloc", "out of memory")
                 ):
                     raise ModelError(f"The model failed on {self.device}: {first_line(error)}") from error

@@ -61,7 +61,9 @@ def test_a_list_of_words_stands_in_a_proximity_and_keeps_its_date(
     assert (near.query, ids(near)) == ("(S1 NEAR5 valve)", {"old"})
     assert near.hits[0].passages[0].matches == ["cold", "plate", "valve"]
     assert ids(search(query="(S1 OR pump) NEAR5 valve the")) == {"old", "pump"}
-    assert ids(search(query="a ADJ S2")) == {"old"}
+    nested = search(query="a ADJ S2")
+    assert ids(nested) == {"old"}
+    assert nested.hits[0].passages[0].matches == ["A", "cold", "plate", "valve"]
     ranked = search(claim="A cold plate.", no_rerank=True).search
     with pytest.raises(InputError, match=f"{ranked} is no list of words or phrases"):
         search(query=f"{ranked} NEAR5 valve")
