@@ -45,7 +45,7 @@ def exported(command):
     def export(location):
         done = command("export", "--store", location)
         assert done.status == 0, done.err
-        return [line.rpartition(', "added": ')[0] for line in done.out.splitlines()]
+        return [line.rpartition(', "added": ')[0] + "}" for line in done.out.splitlines()]
 
     return export
 
