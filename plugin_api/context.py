@@ -1,6 +1,6 @@
 """The context of one request: whether its caller still waits, and whether its next step may start.
 
-Work runs inside a context and asks the two functions here, so no function passes a context on. The store
+Work runs inside a context and asks the functions here, so no function passes a context on. The store
 and the models are given `check` when they are opened. Outside any context, nothing is stopped or refused.
 """
 
@@ -18,8 +18,15 @@ class Context:
     def __init__(self) -> None:
         self.cancelled = threading.Event()
 
-    def admit(self, pairs: float) -> None:
+    def admit(self, pairs: float, seconds: float) -> None:
         """A server overrides this, to refuse work that it cannot finish in time."""
+
+    def admit_search(self, seconds: float) -> None:
+        """The same for a step that only searches."""
+
+    def check(self) -> None:
+        if self.cancelled.is_set():
+            raise CancelledError("The caller left.")
 
     def run(self, work: Callable[[], T]) -> T:
         token = _current.set(self)
@@ -33,12 +40,18 @@ _current: ContextVar[Context | None] = ContextVar("context", default=None)
 
 
 def check() -> None:
-    """Stops the work, by raising, if its caller has left."""
-    if (context := _current.get()) and context.cancelled.is_set():
-        raise CancelledError("The caller left.")
-
-
-def admit(pairs: float) -> None:
-    """Announces a step that costs as much as scoring so many pairs. It raises if the step is refused."""
+    """Stops the work, by raising, if its caller has left or its time is up."""
     if context := _current.get():
-        context.admit(pairs)
+        context.check()
+
+
+def admit(pairs: float, seconds: float = 0) -> None:
+    """Announces a step that scores so many pairs and searches for so long. It raises if that is refused."""
+    if context := _current.get():
+        context.admit(pairs, seconds)
+
+
+def admit_search(seconds: float) -> None:
+    """The same for a step that only searches. A server also stops it at the deadline."""
+    if context := _current.get():
+        context.admit_search(seconds)

@@ -1,6 +1,9 @@
 """What keywords may cost, judged before they run, so that a server can admit them like other work."""
 
-from indexer.query.tree import Near, Node, WordRun, is_truncated, leaves, runs
+from collections.abc import Callable
+from dataclasses import replace
+
+from indexer.query.tree import And, Near, Node, Or, QueryPhrase, WordRun, is_truncated, leaves, runs
 
 # Processor seconds for each full-text record on the embedded store, as `benchmarks.proximity` shows them.
 _WORD = 2e-8
@@ -8,13 +11,45 @@ _PHRASE = 3e-7
 _PATTERN = 5e-6
 _READING = 2e-4  # a fifth of the records have both sides of a proximity, and each takes a millisecond
 
-_LARGEST_STORE = 20_000
-"""Beyond this the estimate stays level, so that a large store does not refuse a query that it can answer."""
+_COMMON = 0.2
+"""The figures above are for words that this share of the records have together."""
+
+PIECES_OF_A_FULL_TEXT = 80
+_RECORDS_AS_A_FULL_TEXT = 10
+"""However short they are, so many records cost as much as one more full text."""
 
 
-def seconds(keywords: Node, documents: int) -> float:
-    """A rough figure, good to a factor of about five for common words; rare ones cost less."""
-    return min(documents, _LARGEST_STORE) * sum(_for_one_record(leaf) for leaf, _ in leaves(keywords))
+def full_texts(records: int, pieces: int) -> float:
+    """The size of a store, as the number of full texts that would take as long to search."""
+    return records / _RECORDS_AS_A_FULL_TEXT + pieces / PIECES_OF_A_FULL_TEXT
+
+
+def seconds(keywords: Node, texts: float, share: Callable[[Node], float] = lambda _: 1) -> float:
+    """A rough figure for so many full texts, good to a factor of about five.
+
+    `share` says what part of the store has all the words of a phrase or a proximity. Without it, all words
+    are taken to be common.
+    """
+    total = 0.0
+    for leaf, _ in leaves(keywords):
+        words = sum(_finding((slot,)) for run in runs(leaf) for slot in run)
+        placing = max(_for_one_record(leaf) - words, 0)
+        total += words + (placing and placing * min(share(_anywhere(leaf)) / _COMMON, 1))
+    return texts * total
+
+
+def _anywhere(leaf: Node) -> Node:
+    """The same words, wherever they stand."""
+    if isinstance(leaf, QueryPhrase):
+        return And(tuple(QueryPhrase(leaf.fields, (slot,)) for slot in leaf.run))
+    if isinstance(leaf, Near):
+        sides = ([_as_leaf(one, leaf.fields) for one in side] for side in (leaf.left, leaf.right))
+        return And(tuple(Or(tuple(map(_anywhere, side))) for side in sides))
+    return leaf
+
+
+def _as_leaf(choice: WordRun | Near, fields: tuple[str, ...]) -> Node:
+    return replace(choice, fields=fields) if isinstance(choice, Near) else QueryPhrase(fields, choice)
 
 
 def _for_one_record(leaf: Node) -> float:

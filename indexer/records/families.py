@@ -1,6 +1,6 @@
 """Families: records that share an application, related or publication number, directly or through others."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from disjoint_set import DisjointSet
 
@@ -25,27 +25,30 @@ def links(patent: Patent) -> list[str]:
 
 
 def families(
-    patents: Sequence[Patent], linked: Callable[[list[str]], Iterable[Patent]]
-) -> list[list[Patent]]:
-    """Each record's stored family, by id; `linked` gives the stored records that have any of some links."""
+    starts: Sequence[Sequence[str]], linked: Callable[[list[str]], Mapping[str, Sequence[str]]]
+) -> list[list[str]]:
+    """For the links of each record, the ids of its stored family, in order.
+
+    `linked` gives the links of the stored records that have any of some links, by id.
+    """
     joined = DisjointSet[str]()
-    members: dict[str, Patent] = {}
+    members: dict[str, Sequence[str]] = {}
     asked: set[str] = set()
-    found = list(patents)
-    while found:
-        ties = [links(patent) for patent in found]
+    ties = starts
+    while ties:
         for first, *others in ties:
             for link in others:
                 joined.union(link, first)
         new = sorted(set().union(*ties) - asked)
         asked.update(new)
-        found = [patent for patent in linked(new) if patent.id not in members] if new else []
-        members.update((patent.id, patent) for patent in found)
+        found = {id: own for id, own in linked(new).items() if id not in members} if new else {}
+        members |= found
+        ties = list(found.values())
 
-    groups: dict[str, list[Patent]] = {}
+    groups: dict[str, list[str]] = {}
     for id in sorted(members):
-        groups.setdefault(joined.find(links(members[id])[0]), []).append(members[id])
-    return [groups.get(joined.find(links(patent)[0]), []) for patent in patents]
+        groups.setdefault(joined.find(members[id][0]), []).append(id)
+    return [groups.get(joined.find(own[0]), []) for own in starts]
 
 
 def _identifies(number: str) -> bool:

@@ -1,6 +1,6 @@
 """What every store is asked, and what it answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal
@@ -104,6 +104,18 @@ class Coverage:
     read: ReadFrom
     language: str
     documents: int
+
+
+@dataclass(frozen=True)
+class Extent:
+    """How much a store holds. Two are unequal if any process wrote to it between them."""
+
+    records: int
+    pieces: int
+    """An estimate on an index that claimrank did not write."""
+    shards: int = 1
+    """They are searched at the same time."""
+    last_write: Hashable = None
 
 
 @dataclass(frozen=True)

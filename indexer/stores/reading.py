@@ -12,16 +12,17 @@ from cachetools import TTLCache
 from indexer.drawings.kept import Drawings
 from indexer.prefilter.terms import Terms
 from indexer.query.resolving import resolved
-from indexer.query.tree import EVERYTHING, FOREIGN, Has, Near, Node, System
+from indexer.query.tree import FOREIGN, Has, Near, Node, System
 from indexer.records import families
 from indexer.records.numbers import lookup_numbers, matching_ids, without_kind
 from indexer.records.patent import Patent
 from indexer.stores import conditions
 from indexer.stores.format import DRAWINGS, VECTORS
-from indexer.stores.protocol import FACET_VALUES, Filters, Head, Matches, Sort, Stored, StoreStatus
+from indexer.stores.protocol import FACET_VALUES, Extent, Filters, Head, Matches, Sort, Stored, StoreStatus
 from indexer.vectors.protocol import Vectors
 
 _FREQUENCY_SECONDS = 600
+"""A user's own index does not show that a record was changed in place."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class StoreReader(ABC):
 
     def __init__(self, beside: Callable[[str], Path]) -> None:
         """`beside` gives the folder in which the store keeps something other than records, by its name."""
-        self._frequencies: TTLCache[str, int] = TTLCache(100_000, _FREQUENCY_SECONDS)
+        self._frequencies: TTLCache[tuple[Extent, str], int] = TTLCache(30_000, _FREQUENCY_SECONDS)
         self._frequencies_lock = threading.Lock()
         self._beside = beside
         self.drawings = Drawings(beside(DRAWINGS))
@@ -59,6 +60,10 @@ class StoreReader(ABC):
 
     @abstractmethod
     def status(self) -> StoreStatus: ...
+
+    @abstractmethod
+    def extent(self) -> Extent:
+        """Quick enough to ask in every search."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -87,6 +92,10 @@ class StoreReader(ABC):
     @abstractmethod
     def _class_counts(self, codes: Sequence[str]) -> dict[str, int]:
         """How many records have each class; one that none has may be left out."""
+
+    @abstractmethod
+    def _links(self, ids: Sequence[str]) -> dict[str, list[str]]:
+        """What ties each record to its family. Links, and so records, that nothing shares may be left out."""
 
     def matches(
         self,
@@ -160,29 +169,42 @@ class StoreReader(ABC):
         # Most records are their whole family, and the caller has those already.
         known = {patent.id: patent.model_copy(update={"claims": [], "description": []}) for patent in patents}
 
-        def linked(links: list[str]) -> list[Patent]:
+        def linked(links: list[str]) -> dict[str, list[str]]:
             ids = self._ids(Has("links", tuple(links)))
             new = self.heads([id for id in ids if id not in known])
             known.update((id, head.record) for id, head in new.items())
-            return [known[id] for id in ids if id in known]
+            return {id: families.links(known[id]) for id in ids if id in known}
 
-        return families.families(patents, linked)
+        found = families.families(list(map(families.links, patents)), linked)
+        return [[known[id] for id in family] for family in found]
+
+    def family_ids(self, ids: Sequence[str]) -> list[list[str]]:
+        """The ids that `families` would give for these stored records, which costs far less."""
+        known = self._links(ids)
+        tied = list(known)
+
+        def linked(links: list[str]) -> dict[str, list[str]]:
+            new = [id for id in self._ids(Has("links", tuple(links))) if id not in known]
+            known.update(self._links(new) if new else {})
+            return known
+
+        found = dict(zip(tied, families.families([known[id] for id in tied], linked), strict=True))
+        return [found.get(id) or [id] for id in ids]
 
     def class_frequencies(self, codes: Sequence[str]) -> tuple[int, dict[str, int]]:
         """The number of records, and how many have each of these `class_levels` in the IPC or the CPC.
 
-        The figures may be some minutes old.
+        They are counted in one query, and remembered until the store changes.
         """
+        extent = self.extent()
         with self._frequencies_lock:
-            counts = {code: self._frequencies.get(code, -1) for code in ("", *codes)}  # "" is every record
+            counts = {code: self._frequencies.get((extent, code), -1) for code in codes}
         if missing := [code for code, count in counts.items() if count < 0]:
-            found = self._class_counts([code for code in missing if code]) if any(missing) else {}
-            if "" in missing:
-                found[""] = self._count(EngineSearch(EVERYTHING))
-            counts |= (new := {code: found.get(code, 0) for code in missing})
+            found = self._class_counts(missing)
+            counts |= {code: found.get(code, 0) for code in missing}
             with self._frequencies_lock:
-                self._frequencies.update(new)
-        return counts.pop(""), counts
+                self._frequencies.update({(extent, code): counts[code] for code in missing})
+        return extent.records, counts
 
     def vectors(self, *, create: bool = False) -> Vectors:
         """Where its records' vectors are. With `create`, a cluster gets an index for them if it can."""
@@ -194,10 +216,6 @@ class StoreReader(ABC):
         from indexer.vectors.local import LocalVectors
 
         return LocalVectors(self._beside(VECTORS))
-
-    def _forget_frequencies(self) -> None:
-        with self._frequencies_lock:
-            self._frequencies.clear()
 
     def _search(self, terms: Terms | None, filters: Filters, sort: Sort = "relevance") -> EngineSearch:
         # What the user singled out is a match even if it shares no word with the claim.

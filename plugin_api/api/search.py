@@ -172,12 +172,18 @@ class SearchRequest(ClaimRequest):
         return None if self.candidates == "all" else self.candidates or DEFAULT_CANDIDATES
 
     @property
+    def lists_all_matches(self) -> bool:
+        """Whether the other matches follow the candidates."""
+        return not self.candidates and (self.sort == "relevance" or self.sorts_all_matches)
+
+    @property
     def matches_needed(self) -> int | None:
-        """The candidates, or else enough to fill the page and to tell whether another follows."""
-        if self.candidates or (self.sort != "relevance" and not self.sorts_all_matches):
+        """How many are loaded at first: the candidates, or an early page and one match after it."""
+        if not self.lists_all_matches:
             return self.candidate_limit
         uses_candidates = self.ranks_candidates and (self.reranks or self.facets)
-        return max(self.page_end + 1, DEFAULT_CANDIDATES if uses_candidates else HITS_FOR_GROUPS)
+        early = (self.page_end if self.offset < DEFAULT_CANDIDATES else DEFAULT_CANDIDATES) + 1
+        return max(early, DEFAULT_CANDIDATES if uses_candidates else HITS_FOR_GROUPS)
 
 
 class Scores(Model):

@@ -20,6 +20,10 @@ FIRST_SLOWDOWN = 1.6
 """Until requests have ended, the only speed known is that of an idle server."""
 RETURN_SECONDS = 5
 """How long after its Retry-After a refused route's room is kept."""
+_WAYS_OUT = (
+    "Lower the budget, send less text, narrow the keywords, ask for an earlier page, "
+    "or ask for an exhaustive search and wait for it."
+)
 
 
 @dataclass(eq=False)
@@ -50,9 +54,17 @@ class Admission:
             raise HTTPException(
                 422,
                 f"This request needs about {idle_cost:.0f} s, over the limit of {self.deadline:g} s. "
-                "Lower the budget, send less text, narrow the keywords, "
-                "or ask for an exhaustive search and wait for it.",
+                + _WAYS_OUT,
             )
+
+    def check_in_time(self, arrived: float) -> None:
+        """For a request that is running. If it has had the server to itself, a retry would not help."""
+        if self._clock() <= arrived + self.deadline:
+            return
+        stopped = f"The search was stopped at the limit of {self.deadline:g} s"
+        if self.running > 1:
+            raise HTTPException(429, f"{stopped}: the server is busy.", {"Retry-After": str(RETURN_SECONDS)})
+        raise HTTPException(422, f"{stopped}. {_WAYS_OUT}")
 
     @property
     def running(self) -> int:

@@ -19,7 +19,7 @@ from plugin_api.searcher import Searcher
 
 T = TypeVar("T")
 
-LARGE_PAIRS = 10
+LARGE_PAIRS, LARGE_SECONDS = 10, 0.1
 """After so much work, there is enough freed memory to be worth handing back."""
 
 
@@ -37,21 +37,36 @@ class Job(Context):
         self._route: str = request.scope["route"].path
         self._arrived = time.monotonic()
         self._pairs = 0.0
-        """What its steps have cost so far."""
+        self._seconds = 0.0
+        """With `_pairs`, what its steps have cost so far."""
+        self._searching = False
 
     async def in_thread(self, work: Callable[[], T]) -> T:
         return await to_thread.run_sync(self.run, work)
 
-    def admit(self, pairs: float) -> None:
-        """Refuses by raising if the request's next step, which costs so many pairs, would end too late."""
+    def admit_search(self, seconds: float) -> None:
+        self.admit(0, seconds)
+        self._searching = True
+
+    def check(self) -> None:
+        """An estimate for the store is rough, so a step there is also stopped at the deadline."""
+        super().check()
+        if self._searching and not self.caller_waits:
+            self._admission.check_in_time(self._arrived)
+
+    def admit(self, pairs: float, seconds: float) -> None:
+        """Refuses by raising if the request's next step would end too late."""
         self._step.close()
         self._pairs += pairs
+        self._seconds += seconds
+        self._searching = False
         lately = self.searcher.reranker.pair_seconds
         try:
             if not self.caller_waits:
-                self._admission.check_possible(self._pairs * min(lately, self._readiness.idle_pair_seconds))
-            if pairs:
-                self._take_ticket(pairs * lately)
+                idle = min(lately, self._readiness.idle_pair_seconds)
+                self._admission.check_possible(self._pairs * idle + self._seconds)
+            if pairs or seconds:
+                self._take_ticket(pairs * lately + seconds)
         except HTTPException:
             if not self._admission.running:
                 self._readiness.retime()
@@ -68,7 +83,7 @@ class Job(Context):
     def end(self) -> None:
         self.cancelled.set()
         self.until_end.close()
-        if self._pairs >= LARGE_PAIRS:
+        if self._pairs >= LARGE_PAIRS or self._seconds >= LARGE_SECONDS:
             asyncio.get_running_loop().run_in_executor(None, hand_back)
 
 

@@ -75,7 +75,7 @@ class HitWriter:
 
     def page(self, ranking: Ranking) -> list[Hit]:
         offset = self._request.offset
-        page, hits = ranking.order[offset : self._request.page_end], []
+        page, hits = ranking.cut(offset, self._request.page_end), []
         for start in range(0, len(page), BATCH):
             batch = page[start : start + BATCH]
             stored = self._texts.records(candidate.id for candidate in batch if candidate.readable)

@@ -13,7 +13,7 @@ from indexer.records.art import STRONGEST_FIRST, art
 from indexer.stores.conditions import READABLE, among, narrowed
 from indexer.stores.protocol import Filters, Head, Matches
 from indexer.vectors.protocol import gist
-from plugin_api.context import admit
+from plugin_api.context import admit_search
 from plugin_api.search import cost
 from plugin_api.search.candidate import Candidate
 from plugin_api.search.families import one_per_family
@@ -45,10 +45,10 @@ def prefilter(text: str | None, wanted: int | None, search: Search) -> Found:
     while True:
         if limit is None or limit > cost.FREE_CANDIDATES:
             total = store.count(filters, terms)
-            admit(cost.of_candidates(min(total, limit or total)))
+            admit_search(cost.of_candidates(min(total, limit or total)))
         facets = request.facets and not request.ranks_candidates
         matches = store.matches(terms, filters, limit, search.engine_sort, facets)
-        in_order = _candidates(matches.heads, terms, search)
+        in_order = as_candidates(matches.heads, terms, search)
         if not (wanted and limit) or len(matches.heads) < limit or len(in_order) >= wanted:
             break
         limit *= 2
@@ -81,7 +81,7 @@ def by_clues(clues: Clues, known: Sequence[Candidate], found: Found, search: Sea
     for condition in conditions:
         new = Not(Has("id", (*seen, *(head.record.id for head in heads))))
         heads += search.store.matches(found.terms, narrowed(search.filters, condition, new), PER_CLUE).heads
-    return _candidates(heads, found.terms, search)
+    return as_candidates(heads, found.terms, search)
 
 
 def by_meaning(reading: Reading, known: Sequence[Candidate], found: Found, search: Search) -> list[Candidate]:
@@ -91,7 +91,7 @@ def by_meaning(reading: Reading, known: Sequence[Candidate], found: Found, searc
     limit = search.request.candidate_limit
     count = passing() if limit is None else max(limit, LEAST_NEAREST)
     if count > cost.FREE_CANDIDATES:
-        admit(cost.of_candidates(min(count, passing())))
+        admit_search(cost.of_candidates(min(count, passing())))
     seen = {record.id for candidate in known for record in candidate.records}
     new = tuple(id for id in reading.meanings.nearest(about, search.filters, count) if id not in seen)
     if not new:
@@ -100,7 +100,7 @@ def by_meaning(reading: Reading, known: Sequence[Candidate], found: Found, searc
     # A record that has changed must not be found by its old vector.
     unchanged = reading.meanings.kept(list(map(Candidate.of, heads)))
     reading.meanings.unusable |= {head.record.id for head in heads} - unchanged.keys()
-    return _candidates([head for head in heads if head.record.id in unchanged], found.terms, search)
+    return as_candidates([head for head in heads if head.record.id in unchanged], found.terms, search)
 
 
 def _terms_for(text: str | None, search: Search) -> tuple[list[Head], Terms | None]:
@@ -119,7 +119,7 @@ def _best_readable(terms: Terms | None, search: Search) -> Node:
     return Has("id", tuple(id for id, score in ranked if score))
 
 
-def _candidates(heads: Sequence[Head], terms: Terms | None, search: Search) -> list[Candidate]:
+def as_candidates(heads: Sequence[Head], terms: Terms | None, search: Search) -> list[Candidate]:
     """Those that are prior art, and one for each family unless the request wants all."""
     candidates = _prior_art(heads, search)
     if not (search.request.collapse and candidates):

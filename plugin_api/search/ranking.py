@@ -8,6 +8,7 @@ from indexer.claims.sets import FullClaim
 from plugin_api.search.candidate import Candidate
 from plugin_api.search.meaning import NEAR, Meanings
 from plugin_api.search.ordering import standings
+from plugin_api.search.paging import Unloaded, loaded
 from plugin_api.search.prefilter import Found
 from plugin_api.search.search import Search
 
@@ -18,6 +19,8 @@ class Ranking:
     found: Found
     by_claim: Sequence[list[Candidate]]
     """Each claim's candidates, in the order that they have so far. Keywords alone give one list."""
+    later: Sequence[Unloaded] = ()
+    """The matches after those that were found first, as far as the page needs them."""
     model: str | None = None
     budget: int | None = None
     """About how many pieces the model will read."""
@@ -64,18 +67,23 @@ class Ranking:
         ]
 
     @cached_property
-    def order(self) -> list[Candidate]:
+    def order(self) -> Sequence[Candidate | Unloaded]:
         """The candidates, and after them the other matches as the engine ordered them."""
         request = self.search.request
+        matches: list[Candidate | Unloaded] = [*self.found.in_order, *self.later]
         if request.sorts_all_matches:
             read = {candidate.id: candidate for candidate in self.candidates}
-            return [read.get(one.id, one) for one in self.found.in_order]
+            return [read.get(one.id, one) for one in matches]
         if request.sort != "relevance":
             return _by_date(self.candidates, newest_first=request.sort == "newest")
         if request.candidates:
             return self.candidates
         placed = {candidate.family_id for candidate in self.candidates}
-        return [*self.candidates, *(one for one in self.found.in_order if one.family_id not in placed)]
+        return [*self.candidates, *(one for one in matches if one.family_id not in placed)]
+
+    def cut(self, start: int, end: int) -> list[Candidate]:
+        """So much of the order, loaded."""
+        return loaded(self.order[start:end], self.found, self.search)
 
 
 def _by_date(candidates: Sequence[Candidate], *, newest_first: bool) -> list[Candidate]:

@@ -26,7 +26,7 @@ class Results:
         request, subject, filters = self._request, self._subject, self._search.filters
         matches, hits, counted = ranking.found.matches, self._hits.page(ranking), self._facets(ranking)
         read = [candidate for candidate in ranking.candidates if candidate.probabilities]
-        groups = main_groups([candidate.record for candidate in ranking.order[:HITS_FOR_GROUPS]])
+        groups = main_groups([candidate.record for candidate in ranking.cut(0, HITS_FOR_GROUPS)])
         codes = [code for hit in hits for code in (*hit.cpc, *hit.ipc)] + [group.code for group in groups]
         codes += [facet.value for facet in (counted or {}).get("cpc", ())]
         codes += [code.removesuffix("/exact") for code in (*request.cpc, *request.ipc)]

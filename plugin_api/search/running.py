@@ -8,13 +8,14 @@ from indexer.claims.sets import FullClaim
 from indexer.query import Searches
 from indexer.vectors.protocol import gist
 from plugin_api.api.search import SearchRequest, SearchResult
-from plugin_api.context import admit
+from plugin_api.context import admit, admit_search
 from plugin_api.resources import Resources
 from plugin_api.search import cost
 from plugin_api.search.candidate import Candidate
 from plugin_api.search.meaning import Meanings
 from plugin_api.search.method import rank, rerank
 from plugin_api.search.ordering import fuse
+from plugin_api.search.paging import later_matches
 from plugin_api.search.prefilter import Found, by_words, prefilter
 from plugin_api.search.ranking import Ranking
 from plugin_api.search.reading import Reading
@@ -41,15 +42,16 @@ def result_of(
 def run(search: Search, resources: Resources, show: Show = lambda _: None) -> Ranking:
     """The final ranking. Before that, `show` gets the keyword order and each refinement by the model."""
     request, subject = search.request, search.subject
-    admit(cost.of_keywords(search.filters.keywords, search.store))
+    admit_search(matching := cost.of_matching(len(subject.queries), search.filters.keywords, search.store))
     found = prefilter(subject.words(), request.matches_needed, search)
     found_for_each = _for_each_claim(found, search)
-    ranking = Ranking(search, found, [by_words(own, search) for own in found_for_each])
+    later = later_matches(found, search)
+    ranking = Ranking(search, found, [by_words(own, search) for own in found_for_each], later)
     if not (request.reranks and (found.in_order or search.store.count(search.filters))):
         return ranking
 
     if request.sorts_all_matches:
-        page = found.in_order[request.offset : request.page_end]
+        page = ranking.cut(request.offset, request.page_end)
         ranking = replace(ranking, by_claim=[page] * len(subject.queries))
     meanings = Meanings(resources, search.texts)
     readings = [_reading(claim, meanings, search, resources) for claim in subject.queries]
@@ -57,7 +59,7 @@ def run(search: Search, resources: Resources, show: Show = lambda _: None) -> Ra
         reading.pieces_to_read([candidate.pieces for candidate in candidates if reading.can_read(candidate)])
         for reading, candidates in zip(readings, ranking.by_claim, strict=True)
     ]
-    admit(sum(map(Reading.cost, readings, pieces)))
+    admit(sum(map(Reading.cost, readings, pieces)), matching)  # the clues and the meaning search again
     ranking = replace(
         ranking, model=resources.reranker.name, budget=sum(pieces), final=False, meanings=meanings
     )
@@ -79,7 +81,7 @@ def _for_each_claim(found: Found, search: Search) -> list[Found]:
     subject = search.subject
     if len(subject.queries) < 2 or search.request.sorts_all_matches:
         return [found] * max(len(subject.queries), 1)
-    admit(cost.of_candidates(len(subject.queries) * len(found.in_order)))
+    admit_search(cost.of_candidates(len(subject.queries) * len(found.in_order)))
     return [
         prefilter(subject.words(claim), search.request.candidate_limit, search) for claim in subject.queries
     ]

@@ -13,7 +13,7 @@ from indexer.stores.protocol import Filters
 from indexer.stores.reading import StoreReader
 from plugin_api.api.score import Scored, ScoredPassage, ScoreRequest, ScoreResult
 from plugin_api.api.search import PieceCount
-from plugin_api.context import admit
+from plugin_api.context import admit, admit_search
 from plugin_api.resources import Resources
 from plugin_api.search import cost
 from plugin_api.search.candidate import Candidate
@@ -54,7 +54,7 @@ def score(request: ScoreRequest, resources: Resources) -> ScoreResult:
         admit(cost.of_texts(sent) + reading.cost(reading.pieces_to_read(list(map(cost.usual_pieces, sent)))))
         candidates = _sent(request.claim, by_id)
     else:
-        admit(cost.of_candidates(len(request.ids)))
+        admit_search(cost.of_candidates(len(request.ids)))
         candidates, indexes = _stored(request.claim, request.ids, resources.store)
         texts = StoredTexts(resources.store)
         reading = reading_of(texts, Meanings(resources, texts))

@@ -30,7 +30,7 @@ _ABSENT = "No record has this phrase, so these wordings may be far from it. Chec
 
 def suggest_terms(request: TermsRequest, resources: Resources) -> TermsResult:
     phrase, store = Phrase(request.phrase), resources.store
-    admit(PAIRS + cost.of_keywords(phrase.keywords, store))
+    admit(PAIRS, cost.of_matching(1, phrase.keywords, store))
     meanings = Meanings(resources, StoredTexts(store))
 
     own_count, having = sources.with_the_phrase(phrase, store)

@@ -48,7 +48,7 @@ def test_closing_it_stops_the_work():
 
 def test_the_work_runs_in_the_context_of_its_caller():
     class Refusing(Context):
-        def admit(self, pairs):
+        def admit(self, pairs, seconds):
             raise OverflowError(pairs)
 
     with pytest.raises(OverflowError, match="7"):

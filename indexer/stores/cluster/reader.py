@@ -86,6 +86,12 @@ class ClusterReader(StoreReader):
     def _class_counts(self, codes: Sequence[str]) -> dict[str, int]:
         return self._value_counts(Has("classes", tuple(codes)), self._layout.values["classes"], list(codes))
 
+    def _links(self, ids: Sequence[str]) -> dict[str, list[str]]:
+        path = self._layout.values["links"].path
+        body = {"stored_fields": "_none_", "docvalue_fields": [path]}
+        hits = self._hits(EngineSearch(Has("id", tuple(ids))), body, IDS_A_PAGE, None)
+        return {hit["sort"][-1]: hit["fields"][path] for hit in hits}
+
     def _facet(self, name: str) -> Json | None:
         if name == "year":
             by_year = {"calendar_interval": "year", "format": "yyyy", "min_doc_count": 1}

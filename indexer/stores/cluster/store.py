@@ -16,7 +16,8 @@ from indexer.stores.cluster.creation import create_store
 from indexer.stores.cluster.documents import NOT_IN_A_HEAD, OwnLayout, to_document
 from indexer.stores.cluster.reader import ClusterReader
 from indexer.stores.format import FORMAT_VERSION, check_format, read_coverage
-from indexer.stores.protocol import Json, Merge, Prepared, StoreStatus, Written
+from indexer.stores.protocol import Extent, Json, Merge, Prepared, StoreStatus, Written
+from indexer.stores.reading import EngineSearch
 from indexer.stores.writing import Batch, Store
 from indexer.vectors.cluster import ClusterVectors
 from indexer.vectors.protocol import Vectors
@@ -104,9 +105,19 @@ class ClusterStore(ClusterReader, Store):
     def status(self) -> StoreStatus:
         buckets = self._every_bucket({"terms": {"field": self._layout.values["coverage"].path}})
         coverage = [read_coverage(bucket["key"]["value"], bucket["doc_count"]) for bucket in buckets]
-        pieces = round(self._aggregate(EVERYTHING, {"sum": {"field": "piece_count"}})["value"])
         documents = sum(row.documents for row in coverage)
-        return StoreStatus(str(self._connection.server), FORMAT_VERSION, documents, pieces, coverage)
+        return StoreStatus(
+            str(self._connection.server), FORMAT_VERSION, documents, self.extent().pieces, coverage
+        )
+
+    def extent(self) -> Extent:
+        """The server remembers this answer until the index changes."""
+        asked = {"pieces": {"sum": {"field": "piece_count"}}, "added": {"stats": {"field": "added"}}}
+        found = self._ask(EngineSearch(EVERYTHING), {"size": 0, "track_total_hits": False, "aggs": asked})
+        pieces, added = (found["aggregations"][name] for name in asked)
+        return Extent(
+            added["count"], round(pieces["value"]), found["_shards"]["total"], (added["max"], added["sum"])
+        )
 
     def vectors(self, *, create: bool = False) -> Vectors:
         """Asked anew each time, since another process may make or delete the cluster's index for them."""
@@ -154,7 +165,6 @@ class ClusterStore(ClusterReader, Store):
         with self._guard:
             covered = dict(self._unrefreshed)
         self._request("POST", "/_refresh")
-        self._forget_frequencies()
         with self._guard:
             self._unrefreshed = dict(self._unrefreshed.items() - covered.items())
 

@@ -5,31 +5,38 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from cachetools import LRUCache
-from tantivy import DocAddress, Document, Occur, Order, Query, Searcher
+from tantivy import DocAddress, Document, Occur, Query, Searcher
 
 from indexer.prefilter.terms import stem
 from indexer.prefilter.zones import WHOLE_TEXT, ZONES, Zone
 from indexer.query.tree import And, Has, Near, Node, System
-from indexer.stores.embedded.documents import ID_PARTS, K1, read_head, read_id, read_whole, read_words
+from indexer.stores.embedded.documents import K1, read_head, read_whole, read_words
 from indexer.stores.embedded.folder import Folder
+from indexer.stores.embedded.ordering import Located, Ordering
 from indexer.stores.embedded.proximity import any_of, settle
 from indexer.stores.embedded.query import translate
 from indexer.stores.format import FORMAT_VERSION, read_coverage
-from indexer.stores.protocol import FACET_VALUES, FACETS, Filters, Head, Matches, Stored, StoreStatus
+from indexer.stores.protocol import (
+    FACET_VALUES,
+    FACETS,
+    Extent,
+    Filters,
+    Head,
+    Json,
+    Matches,
+    Stored,
+    StoreStatus,
+)
 from indexer.stores.reading import EngineSearch, StoreReader, commonest
 
 # In a large store most candidates come from the disk, which serves several reads at once.
 _READERS = 8
+_MOST_BUCKETS = 30_000
+"""Tantivy refuses an answer with more than 65,000 in all."""
 _FACET_FIELDS = {"applicant": "applicant_name", "inventor": "inventor_name"}
-
-
-class _Located(NamedTuple):
-    id: str
-    score: float
-    address: DocAddress
 
 
 class EmbeddedReader(StoreReader):
@@ -38,6 +45,7 @@ class EmbeddedReader(StoreReader):
         self._folder, self._schema = folder, folder.schema
         self._settled = LRUCache[tuple[Near, Node, bytes], Node](16)
         self._settled_lock = threading.Lock()
+        self._extent = Extent(0, 0)
 
     def get(self, ids: Sequence[str]) -> dict[str, Stored]:
         return {id: read_whole(document) for id, document in self._by_id(ids).items()}
@@ -66,12 +74,20 @@ class EmbeddedReader(StoreReader):
         return settled
 
     def status(self) -> StoreStatus:
-        searcher = self._folder.searcher()
-        pieces = searcher.aggregate(Query.all_query(), {"pieces": {"sum": {"field": "pieces"}}})["pieces"]
+        extent = self.extent()
         coverage = [read_coverage(value, count) for value, count in sorted(self._values("coverage").items())]
-        return StoreStatus(
-            "embedded", FORMAT_VERSION, searcher.num_docs, round(pieces["value"] or 0), coverage
-        )
+        return StoreStatus("embedded", FORMAT_VERSION, extent.records, extent.pieces, coverage)
+
+    def extent(self) -> Extent:
+        self._folder.searcher()
+        # The commit is read before the searcher is taken, so that the figures are never older than it.
+        commit, extent = self._folder.commit, self._extent
+        if extent.last_write != commit:
+            searcher = self._folder.searcher()
+            with self._folder.errors("read"):
+                pieces = searcher.aggregate(Query.all_query(), {"all": {"sum": {"field": "pieces"}}})["all"]
+            self._extent = extent = Extent(searcher.num_docs, round(pieces["value"] or 0), last_write=commit)
+        return extent
 
     def close(self) -> None:
         """Nothing is held between calls."""
@@ -91,20 +107,61 @@ class EmbeddedReader(StoreReader):
         searcher, search = self._folder.searcher(), self._search(None, filters)
         with self._folder.errors("read", search.condition):
             found = searcher.search(self._query(search), max(searcher.num_docs, 1), count=False)
-        return self._ids_at(searcher, [address for _, address in found.hits])
+        return self._ordering(searcher).ids_at([address for _, address in found.hits])
 
     def _count(self, search: EngineSearch) -> int:
         return self._hits(self._folder.searcher(), search, 0)[0]
 
     def _scan(self, search: EngineSearch) -> Iterator[Stored]:
         searcher = self._folder.searcher()
-        _, hits = self._hits(searcher, search, None)
-        if search.seed is not None:
-            random.Random(search.seed).shuffle(hits)
-        return (read_whole(self._documents(searcher, [hit])[0]) for hit in hits)
+        with self._folder.errors("read", search.condition):
+            hits = self._ordering(searcher).all_by_id(self._query(search))
+            if search.seed is not None:
+                random.Random(search.seed).shuffle(shuffled := list(hits))
+                hits = iter(shuffled)
+        return self._records(searcher, hits)
+
+    def _records(self, searcher: Searcher, hits: Iterator[Located]) -> Iterator[Stored]:
+        with self._folder.errors("read"):
+            yield from (read_whole(searcher.doc(hit.address)) for hit in hits)
 
     def _class_counts(self, codes: Sequence[str]) -> dict[str, int]:
-        return {code: self._count(EngineSearch(Has("classes", (code,)))) for code in codes}
+        searcher, counts = self._folder.searcher(), dict[str, int]()
+        with self._folder.errors("read"):
+            for start in range(0, len(codes), _MOST_BUCKETS):
+                some = codes[start : start + _MOST_BUCKETS]
+                found = self._buckets(searcher, Has("classes", tuple(some)), "classes", some)["buckets"]
+                counts |= {bucket["key"]: bucket["doc_count"] for bucket in found}
+        return counts
+
+    def _links(self, ids: Sequence[str]) -> dict[str, list[str]]:
+        searcher, records = self._folder.searcher(), Has("id", tuple(ids))
+        with self._folder.errors("read"):
+            counted = self._buckets(searcher, records, "links")
+            held = counted["sum_other_doc_count"] + sum(bucket["doc_count"] for bucket in counted["buckets"])
+            if held > _MOST_BUCKETS and len(ids) > 1:
+                return self._links(ids[: len(ids) // 2]) | self._links(ids[len(ids) // 2 :])
+            shared = [b["key"] for b in counted["buckets"] if searcher.doc_freq("links", b["key"]) > 1]
+            found: dict[str, list[str]] = {}
+            holders = {"holders": _terms("id")}
+            for link in (
+                self._buckets(searcher, records, "links", shared, holders)["buckets"] if shared else ()
+            ):
+                for holder in link["holders"]["buckets"]:
+                    found.setdefault(holder["key"], []).append(link["key"])
+        return found
+
+    def _buckets(
+        self,
+        searcher: Searcher,
+        records: Node,
+        field: str,
+        only: Sequence[str] | None = None,
+        inside: Json | None = None,
+    ) -> Any:
+        """A bucket for each value that these records have in the field, or for `only` some values."""
+        asked = _terms(field, **({"include": list(only)} if only else {})) | {"aggs": inside or {}}
+        return searcher.aggregate(translate(records, self._schema), {"values": asked})["values"]
 
     def _query(self, search: EngineSearch) -> Query:
         def bm25(zones: Sequence[Zone], weights: Mapping[str, float]) -> Query:
@@ -123,54 +180,21 @@ class EmbeddedReader(StoreReader):
             parts.append((Occur.Should, bm25([WHOLE_TEXT], search.terms.feedback)))
         return Query.boolean_query(parts)
 
-    def _hits(
-        self, searcher: Searcher, search: EngineSearch, limit: int | None
-    ) -> tuple[int, list[_Located]]:
+    def _hits(self, searcher: Searcher, search: EngineSearch, limit: int | None) -> tuple[int, list[Located]]:
         """The number of matches, and the first of them in order."""
-        query = self._query(search)
+        query, ordering = self._query(search), self._ordering(searcher)
+        with self._folder.errors("read", search.condition):
+            if limit == 0:
+                return ordering.count(query), []
+            if search.sort != "relevance":
+                newest_first = search.sort == "newest"
+                return ordering.by_date(query, limit or ordering.count(query), newest_first=newest_first)
+            if search.terms and (search.terms.words or search.terms.feedback):
+                return ordering.by_score(query, limit or ordering.count(query))
+            return ordering.by_id(query, limit)
 
-        def top(size: int, **order: Any) -> tuple[int, list[tuple[Any, DocAddress]]]:
-            self._folder.check()
-            with self._folder.errors("read", search.condition):
-                found = searcher.search(query, max(min(size, searcher.num_docs), 1), **order)
-            return found.count, found.hits[:size]  # type: ignore[attr-defined]
-
-        if limit == 0:
-            return top(0)[0], []
-        limit = top(0)[0] if limit is None else limit
-        by_date = search.sort != "relevance"
-        if not (search.terms or by_date):
-            total, by_id = top(limit, order_by_field="id", order=Order.Asc)
-            return total, [_Located(id, 0.0, address) for id, address in by_id]
-
-        sign = 1 if search.sort == "oldest" else -1
-        order = (
-            {"order_by_field": "published", "order": Order.Asc if sign > 0 else Order.Desc} if by_date else {}
-        )
-
-        def place(value: float | None) -> float:
-            # The order in which Tantivy adds up a score depends on the filters, and so do its last digits.
-            return float("inf") if value is None else sign * (value if by_date else float(f"{value:.5g}"))
-
-        # Tantivy breaks a tie by where the records lie, so all that tie for the last place must be seen.
-        size = limit + 16
-        total, found = top(size, **order)
-        while size < total and place(found[-1][0]) == place(found[limit - 1][0]):
-            total, found = top(size := 8 * size, **order)
-        ids = self._ids_at(searcher, [address for _, address in found])
-        placed = sorted(
-            (place(value), id, n) for n, ((value, _), id) in enumerate(zip(found, ids, strict=True))
-        )
-        return total, [
-            _Located(id, 0.0 if by_date else abs(key), found[n][1]) for key, id, n in placed[:limit]
-        ]
-
-    def _ids_at(self, searcher: Searcher, addresses: list[DocAddress]) -> list[str]:
-        columns: list[list[Any]] = [searcher.fast_field_values(name, addresses) for name in ID_PARTS]
-        return [
-            read_id(parts) or read_head(searcher.doc(address)).record.id
-            for address, *parts in zip(addresses, *columns, strict=True)
-        ]
+    def _ordering(self, searcher: Searcher) -> Ordering:
+        return Ordering(searcher, self._schema, self._folder.check)
 
     def _by_id(self, ids: Sequence[str]) -> dict[str, Document]:
         searcher = self._folder.searcher()
@@ -180,7 +204,7 @@ class EmbeddedReader(StoreReader):
         }
         return {id: found[id] for id in ids if id in found}
 
-    def _documents(self, searcher: Searcher, hits: Sequence[_Located]) -> list[Document]:
+    def _documents(self, searcher: Searcher, hits: Sequence[Located]) -> list[Document]:
         def read(start: int) -> list[Document]:
             return [searcher.doc(hit.address) for hit in hits[start : start + share]]
 
@@ -220,3 +244,7 @@ class EmbeddedReader(StoreReader):
         """How many records have each value. Without a query, Tantivy would count replaced ones too."""
         live = Query.boolean_query([(Occur.Must, Query.all_query())])
         return {value: n for value, n in self._folder.searcher().terms_with_prefix(field, prefix, live) if n}
+
+
+def _terms(field: str, **options: Any) -> Json:
+    return {"terms": {"field": field, "size": _MOST_BUCKETS, "segment_size": _MOST_BUCKETS, **options}}

@@ -30,7 +30,6 @@ class EmbeddedStore(EmbeddedReader, Store):
                         if stored:
                             writer.delete_documents_by_term("id", id)
                         writer.add_document(for_tantivy(document))
-        self._forget_frequencies()
         self._forget_vectors(batch.outdated)
         return batch.outcomes()
 
@@ -39,7 +38,6 @@ class EmbeddedStore(EmbeddedReader, Store):
             existing = self._ids(Has("id", tuple(ids)))
             for id in existing:
                 writer.delete_documents_by_term("id", id)
-        self._forget_frequencies()
         self._forget_deleted(existing)
         return len(existing)
 

@@ -10,8 +10,10 @@ from typing import Any, NoReturn
 
 from indexer.errors import StoreError
 from indexer.prefilter.terms import Terms
+from indexer.query.cost import PIECES_OF_A_FULL_TEXT
 from indexer.query.tree import EVERYTHING, And, Has, Node, Not, Starts, System
 from indexer.records.classes import class_levels
+from indexer.records.families import links
 from indexer.records.language import language_code
 from indexer.records.numbers import OFFICES
 from indexer.stores.cluster.connection import Connection
@@ -21,7 +23,7 @@ from indexer.stores.fields import FieldMap
 from indexer.stores.foreign import abilities, spellings
 from indexer.stores.foreign.layout import ForeignLayout, SpelledDay, readable_classes
 from indexer.stores.foreign.survey import survey
-from indexer.stores.protocol import Coverage, Filters, Json, Matches, ReadFrom, Sort, StoreStatus
+from indexer.stores.protocol import Coverage, Extent, Filters, Json, Matches, ReadFrom, Sort, StoreStatus
 from indexer.stores.reading import EngineSearch
 from indexer.stores.writing import Store
 
@@ -61,6 +63,12 @@ class ForeignStore(ClusterReader, Store):
         return StoreStatus(
             str(self._connection.server), None, sum(row.documents for row in coverage), None, coverage
         )
+
+    def extent(self) -> Extent:
+        found = self._ask(EngineSearch(EVERYTHING), {"size": 0, "track_total_hits": True})
+        records = found["hits"]["total"]["value"]
+        pieces = records * (PIECES_OF_A_FULL_TEXT if "description" in self._layout.words else 1)
+        return Extent(records, pieces, found["_shards"]["total"])
 
     def _coverage(self, office: str, condition: Node) -> Iterator[Coverage]:
         description, day = self._layout.words.get("description"), self._layout.days.get("published")
@@ -130,6 +138,10 @@ class ForeignStore(ClusterReader, Store):
                 counts |= levels
         documents = self._count(EngineSearch(EVERYTHING))
         return {code: min(counts[code], documents) for code in codes}
+
+    def _links(self, ids: Sequence[str]) -> dict[str, list[str]]:
+        """No field holds them."""
+        return {id: links(head.record) for id, head in self.heads(ids).items()}
 
     def _facet(self, name: str) -> Json | None:
         if name == "country" and self._layout.takes_patterns("id"):

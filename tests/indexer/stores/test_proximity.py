@@ -74,3 +74,4 @@ def test_the_estimate_grows_with_the_query_and_the_store_but_levels_off_with_the
     word, phrase, close, far, farthest = (cost.seconds(parse(query), 5000) for query in queries)
     assert word < phrase < close < far == farthest
     assert cost.seconds(parse(queries[-1]), 500) == pytest.approx(farthest / 10)
+    assert cost.seconds(parse(queries[-1]), 5_000_000) == pytest.approx(farthest * 1000)

@@ -234,3 +234,8 @@ def test_a_search_stops_when_its_caller_has_gone(reader):
     context.cancelled.set()
     with pytest.raises(CancelledError):
         context.run(lambda: ids(reader, "pump"))
+
+
+def test_families_by_ids_are_those_of_the_records(reader):
+    families = reader.families(RECORDS[:7])
+    assert reader.family_ids([one.id for one in RECORDS[:7]]) == [[m.id for m in one] for one in families]

@@ -237,3 +237,17 @@ def test_an_import_finds_its_own_records_before_it_ends(store):
         assert store.resolve(["US1", "US2"]) == {"US2": ["US2A"]}
         assert list(store.get(["US1A", "US2A"])) == ["US2A"]
     assert ids(store, "pump") == ["US2A"]
+
+
+def test_class_counts_follow_what_another_process_writes_changes_and_deletes(store, store_location):
+    def counts():
+        return store.class_frequencies(["F16K", "H01M"])
+
+    with closing(open_store(store_location)) as other:
+        assert counts() == (0, {"F16K": 0, "H01M": 0})
+        other.write([record(f"US700000{n}B2", "A valve.", cpc=["F16K1/14", "F16K3/00"]) for n in (1, 2)])
+        assert counts() == (2, {"F16K": 2, "H01M": 0})
+        other.write([record("US7000001B2", "A valve.", cpc=["H01M10/613"])])
+        assert counts() == (2, {"F16K": 1, "H01M": 1})
+        other.delete(["US7000002B2"])
+        assert counts() == (1, {"F16K": 0, "H01M": 1})

@@ -112,6 +112,14 @@ def test_what_an_idle_server_cannot_finish_is_refused_for_good_before_any_work(s
     assert httpx.post(f"{url}/v1/search", json={"claim": CLAIM, "exhaustive": True}).status_code == 200
 
 
+def test_a_search_that_outruns_its_estimate_is_stopped_at_the_deadline(serve, monkeypatch):
+    monkeypatch.setattr("plugin_api.search.cost.of_matching", lambda *_: 0)
+    url = serve(deadline=1e-6)
+    httpx.post(f"{url}/v1/patents", json={"id": "XX1A", "abstract": TEXTS[1]})
+    reply = httpx.post(f"{url}/v1/search", json={"query": "valve"})
+    assert (reply.status_code, "stopped at the limit" in reply.text) == (422, True)
+
+
 def test_what_is_late_only_in_a_slow_spell_may_be_tried_again(searcher_for, tmp_path):
     with running(searcher_for(tmp_path), deadline=1e-6) as server:
         server.app.state.readiness.idle_pair_seconds = 1e-9
