@@ -16,7 +16,7 @@ WORKDIR /data
 EXPOSE 8000
 # The first start downloads and exports the model.
 HEALTHCHECK --interval=15s --timeout=10s --start-period=10m \
-    CMD ["python", "-c", "import http.client, os, sys; c = http.client.HTTPConnection('127.0.0.1', int(os.environ.get('CLAIMRANK_PORT', 8000))); c.request('GET', '/health'); sys.exit(c.getresponse().status != 200)"]
+    CMD ["python", "-c", "import http.client, os, sys; p = os.environ.get('CLAIMRANK_PORT', ''); c = http.client.HTTPConnection('127.0.0.1', int(p) if p.isdecimal() else 8000); c.request('GET', '/health'); sys.exit(c.getresponse().status != 200)"]
 ENTRYPOINT ["claimrank"]
 CMD ["serve"]
 

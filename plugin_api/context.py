@@ -28,6 +28,10 @@ class Context:
         if self.cancelled.is_set():
             raise CancelledError("The caller left.")
 
+    def share_of_time_used(self) -> float:
+        """A server overrides this too, since it has a deadline."""
+        return 0
+
     def run(self, work: Callable[[], T]) -> T:
         token = _current.set(self)
         try:
@@ -43,6 +47,11 @@ def check() -> None:
     """Stops the work, by raising, if its caller has left or its time is up."""
     if context := _current.get():
         context.check()
+
+
+def share_of_time_used() -> float:
+    """For work that can stop early and go on later. It reaches 1 at the deadline."""
+    return context.share_of_time_used() if (context := _current.get()) else 0
 
 
 def admit(pairs: float, seconds: float = 0) -> None:

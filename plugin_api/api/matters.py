@@ -159,6 +159,12 @@ class LastWatch(Model):
     started: datetime.datetime
     recent: int
     """How many records the store had gained in the day before."""
+    since: datetime.datetime | None = None
+    """This round searches the records that were added from then on."""
+    older: int = 0
+    """How many of those were more than a day old."""
+    reached: str | None = None
+    """The last id that it has searched, until it ends."""
 
 
 class Stamp(Model):
@@ -358,6 +364,8 @@ class WatchReport(Model):
     hits: list[NewHit]
     problem: str | None = None
     """Why it did not finish. The next run makes up for it."""
+    remaining: int = 0
+    """How many new records it had no time for. Ask again at once, and it goes on with them."""
 
 
 class MatterExportRequest(MatterRequest):

@@ -79,6 +79,9 @@ def main() -> None:
     atexit.register(gc.freeze)
     # A plugin of pydantic that logs what it validates would see the claims.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # Kubernetes sets this for a service named claimrank. It is that service's address, and not our port.
+    if os.environ.get("CLAIMRANK_PORT", "").startswith("tcp://"):
+        del os.environ["CLAIMRANK_PORT"]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A pipe's encoding may lack a patent's letters.

@@ -1,6 +1,8 @@
 """Makes a command from its function when it is called, so that no command waits for another's imports."""
 
 import inspect
+import os
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from pkgutil import resolve_name
@@ -8,6 +10,11 @@ from typing import Any, NamedTuple
 
 import typer
 from typer.core import TyperCommand, TyperGroup
+
+from indexer.errors import InputError
+
+_UNDECODED = re.compile("[\udc80-\udcff]")
+"""What Python makes of a byte that the terminal's encoding lacks."""
 
 Commands = Mapping[str, "Listed"]
 
@@ -72,6 +79,7 @@ def _with_groups_spread(function: Callable[..., None]) -> Callable[..., None]:
             parameters.append(parameter)
 
     def command(**given: Any) -> None:
+        _refuse_undecoded(given)
         gathered = {
             name: group(**{field.name: given.pop(field.name) for field in fields(group)})
             for name, group in groups.items()
@@ -83,3 +91,14 @@ def _with_groups_spread(function: Callable[..., None]) -> Callable[..., None]:
     by_name = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters]
     command.__signature__ = inspect.Signature(by_name)  # type: ignore[attr-defined]
     return command
+
+
+def _refuse_undecoded(given: Mapping[str, Any]) -> None:
+    """The byte may be the µ of µm, so it is not just dropped. A file's name may have any bytes."""
+    for name, value in given.items():
+        for text in value if isinstance(value, list | tuple) else [value]:
+            if isinstance(text, str) and (byte := _UNDECODED.search(text)) and not os.path.lexists(text):
+                raise InputError(
+                    f"{name.replace('_', '-')}, character {byte.start() + 1}: this byte is no UTF-8. "
+                    "Set the terminal to UTF-8, or convert the text to it."
+                )

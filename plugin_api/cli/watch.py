@@ -46,7 +46,7 @@ def _watch(matter: str, searcher: Searcher, format: str) -> list[bool]:
     # This output goes to mail and logs, and the whole id would let their readers in.
     short_id = matter[: database.SHORT_ID]
     try:
-        with database.reading(matter) as entries:
+        with database.examining(matter) as entries:
             about = {
                 "matter": short_id,
                 "name": entries.get("name") or "",

@@ -76,6 +76,9 @@ class Job(Context):
         """For work that needs no model. An idle server always takes it."""
         self._take_ticket(min(seconds, self._admission.deadline))
 
+    def share_of_time_used(self) -> float:
+        return (time.monotonic() - self._arrived) / self._admission.deadline
+
     def _take_ticket(self, cost: float) -> None:
         ticket = self._admission.admit(cost, self._arrived, self._route, exhaustive=self.caller_waits)
         self._step.callback(self._admission.release, ticket)

@@ -32,6 +32,7 @@ SHORT_ID = 8
 
 _ID = re.compile("[0-9a-f]{32}")
 _MISSING = "There is no such matter, or you are not one of its members."
+_OF_THE_DISK = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 _SCHEMA = (
     "CREATE TABLE entries (key TEXT PRIMARY KEY, kind TEXT NOT NULL, value TEXT, revision INTEGER UNIQUE)",
     "CREATE INDEX by_kind ON entries (kind, revision)",
@@ -106,6 +107,13 @@ def reading(matter: str) -> Iterator[Entries]:
 
 
 @contextmanager
+def examining(matter: str) -> Iterator[Entries]:
+    """Reading, for work on many matters. An entry of the wrong shape is a `MatterError` too."""
+    with reading(matter) as entries, _as_damage():
+        yield entries
+
+
+@contextmanager
 def writing(matter: str) -> Iterator[Entries]:
     """Other writers wait. All changes are on the disk when the block ends, or none if it fails."""
     with _opened(matter, "IMMEDIATE") as (connection, _):
@@ -142,13 +150,25 @@ def _opened(matter: str, mode: str) -> Iterator[tuple[sqlite3.Connection, Entrie
     try:
         with _transaction(path_of(matter), mode) as connection:
             entries = Entries(connection, stamped=_known_format(connection) == FORMAT)
-            if not (is_admitted := entries.is_open_to_actor()):
+            with _as_damage():
+                is_admitted = entries.is_open_to_actor()
+            if not is_admitted:
                 raise NotFoundError(_MISSING)
             yield connection, entries
     except MatterError:
         if is_admitted or not people.were_ever_added():
             raise
         raise NotFoundError(_MISSING) from None  # The file no longer says who may know of it.
+
+
+@contextmanager
+def _as_damage() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (ValueError, TypeError, LookupError, AttributeError):
+        raise sqlite3.DatabaseError("an entry is damaged") from None
 
 
 @contextmanager
@@ -161,20 +181,35 @@ def _transaction(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
             connection.execute(f"BEGIN {mode}")
             yield connection
             connection.execute("COMMIT")
-    except sqlite3.DatabaseError as error:
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # SQLite's message may quote a bad byte
         if not path.exists():
             raise NotFoundError(_MISSING) from None
-        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+        code, short_id = getattr(error, "sqlite_errorcode", 0) & 0xFF, path.stem[:SHORT_ID]
+        if code == sqlite3.SQLITE_BUSY:
             raise BusyError("Another program holds the matter's file. Nothing was changed.") from None
-        raise MatterError(f"The matter's file cannot be used: {error}. Nothing was changed.") from None
+        if code in _OF_THE_DISK:
+            raise MatterError(
+                f"The file of matter {short_id} cannot be used: {error}. Nothing was changed. "
+                "Check its owner and the disk."
+            ) from None
+        # Not in SQLite's words, which may quote the claim.
+        raise MatterError(
+            f"The file of matter {short_id} cannot be used: it is damaged. Restore it from a backup, "
+            f"or erase it with `claimrank matters delete {short_id}`."
+        ) from None
 
 
 def _known_format(connection: sqlite3.Connection) -> int:
     version = int(connection.execute("PRAGMA user_version").fetchone()[0])
-    if not version:  # its creation or its deletion was cut short
-        raise NotFoundError(_MISSING)
+    if not version:
+        if connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
+            raise sqlite3.DatabaseError("the format is damaged")
+        raise NotFoundError(_MISSING)  # its creation or its deletion was cut short
     if version > FORMAT:
-        raise MatterError(f"The matter has format {version}, and this claimrank reads {FORMAT}. Upgrade it.")
+        raise MatterError(
+            f"The matter has format {version}, and this claimrank reads {FORMAT}. Upgrade it. "
+            "If no later release wrote the file, it is damaged: restore it from a backup."
+        )
     return version
 
 

@@ -27,7 +27,7 @@ def own_matters(words: str = "", known: Collection[str] = ()) -> list[ListedMatt
 def listed(matter: str, words: str = "") -> ListedMatter | None:
     """None if the matter is gone, is closed to the actor, or lacks one of the words."""
     try:
-        with database.reading(matter) as entries:
+        with database.examining(matter) as entries:
             kinds = [kind for kind in _SEARCHED if not (current_actor().is_assistant and kind in PRIVATE)]
             text = " ".join(entries.get(kind) or "" for kind in kinds).casefold() if words else ""
             has_words = all(word in text for word in words.casefold().split())

@@ -46,7 +46,7 @@ def remove_person(typed: str) -> list[str]:
     name, orphans = people.find(typed), []
     for matter in database.all_matters():
         try:
-            with database.reading(matter) as entries:
+            with database.examining(matter) as entries:
                 if name not in _members(entries):
                     continue
             with database.writing(matter) as entries:

@@ -106,7 +106,7 @@ def export_matter(body: MatterExportRequest, resources: Resources) -> File:
 
 
 def watch_matter(body: MatterRequest, resources: Resources) -> list[WatchReport]:
-    """Runs the matter's watched searches on what is new in the store, as `claimrank watch` does."""
+    """Runs the matter's watched searches on what is new in the store. Ask again while any has `remaining`."""
     return watch.run(body.matter, resources)
 
 

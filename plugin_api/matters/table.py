@@ -57,6 +57,11 @@ class Entries:
             self._sql(f"{used} FROM pragma_page_count, pragma_freelist_count, pragma_page_size").fetchone()[0]
         )
 
+    def check_file(self) -> None:
+        """Raises if the table and its indexes disagree. It reads the whole file."""
+        if self._sql("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+            raise sqlite3.DatabaseError("the file is damaged")
+
     def row(self, key: EntryKey) -> StoredEntry:
         return next(iter(self._rows("key = ?", _json(key))), StoredEntry(key, None, 0))
 
@@ -119,7 +124,7 @@ class Entries:
     def _rows(self, condition: str, *values: object) -> list[StoredEntry]:
         select = f"SELECT key, value, revision, {self._stamp} FROM entries WHERE {condition}"
         return [
-            StoredEntry(tuple(_parsed(key)), _parsed(value), revision, by, at and datetime.fromisoformat(at))
+            StoredEntry(tuple(_parsed(key)), _parsed(value), revision, by, at and _moment(at))
             for key, value, revision, by, at in self._sql(f"{select} ORDER BY revision", values)
         ]
 
@@ -131,5 +136,12 @@ def _json(value: Any) -> str:
 def _parsed(text: str | None) -> Any:
     try:
         return json.loads(text or "null")
-    except ValueError:
+    except (TypeError, ValueError):
         raise sqlite3.DatabaseError("an entry is damaged") from None
+
+
+def _moment(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text)
+    except (TypeError, ValueError):
+        raise sqlite3.DatabaseError("a stamp is damaged") from None

@@ -1,24 +1,23 @@
-"""Running a matter's watched searches on what the store has gained or changed."""
+"""Running a matter's watched searches on what the store has gained or changed, a part at a time."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
 from functools import cache, partial
 
 from indexer.errors import InputError, NotFoundError
-from indexer.stores.protocol import Filters
 from plugin_api.actor import refuse_assistant
 from plugin_api.api.matters import LastWatch, NewHit, WatchReport
-from plugin_api.api.search import Hit, SearchRequest, SearchResult
-from plugin_api.embedding import embed_imported
+from plugin_api.context import share_of_time_used
 from plugin_api.matters import database, progress
-from plugin_api.matters.history import number_of, runnable
-from plugin_api.matters.names import SearchNames
+from plugin_api.matters.history import history, number_of, runnable
+from plugin_api.matters.news import News, parts
+from plugin_api.matters.table import Entries
 from plugin_api.resources import Resources
-from plugin_api.search.running import result_of
+from reranker.errors import ModelError
 
-MAX_NEW_HITS = 5_000
-LEAST_COSINE = 0.35
-"""A new record that the model did not read is reported if it is so near in meaning."""
+TIME_FOR_PARTS = 0.5
+"""After this share of a server's deadline, no further part starts."""
+ROOM_FOR_HITS = 0.9
+"""The share of a matter that a watch may fill, so that the searcher's own work can still be saved."""
 
 
 def run(
@@ -26,31 +25,28 @@ def run(
 ) -> list[WatchReport]:
     """Runs the watched searches, and gives the hits that no earlier run gave. `show` gets each in turn."""
     refuse_assistant()  # A hit that it was told of would never be reported to the person.
-    reports = _unreported(matter, resources)
-    for report in reports:
-        if not show:
+    watch, reports = _Watch(matter, resources), []
+    for name in _watched(matter):
+        reports.append(report := watch.report(name))
+        if show:
+            for hit in report.hits:
+                # One at a time, so that a crash repeats at most the hit that it interrupts.
+                show(report, hit)
+                _note_reported(matter, name, [hit])
+    if not show:  # Only now, since a later search that fails the run takes these reports with it.
+        for report in reports:
             _note_reported(matter, report.search, report.hits)
-            continue
-        for hit in report.hits:
-            # One at a time, so that a crash repeats at most the hit that it interrupts.
-            show(report, hit)
-            _note_reported(matter, report.search, [hit])
     return reports
 
 
-def _unreported(matter: str, resources: Resources) -> list[WatchReport]:
-    """A hit comes again with each run until it is noted as reported."""
-    with database.reading(matter) as entries:
-        watched = [name for (name,), on in entries.of_kind("watched").items() if on]
-    watch = _Watch(matter, resources)
-    problems = {name: watch.run(name) for name in sorted(watched, key=number_of)}
-    with database.reading(matter) as entries:
-        states = entries.of_kind("reported")
-        due = {key: hit for key, hit in entries.of_kind("new").items() if states.get(key) == "due"}
-    return [
-        WatchReport(search=name, hits=[hit for key, hit in due.items() if key[0] == name], problem=problem)
-        for name, problem in problems.items()
-    ]
+def _watched(matter: str) -> list[str]:
+    """A damaged file could hide a watch without a word, so all of it is checked first."""
+    with database.examining(matter) as entries:
+        entries.check_file()
+        names = sorted((name for (name,), on in entries.of_kind("watched").items() if on), key=number_of)
+        if names:
+            history(entries)
+        return names
 
 
 def _note_reported(matter: str, search: str, hits: Sequence[NewHit]) -> None:
@@ -63,94 +59,71 @@ class _Watch:
     def __init__(self, matter: str, resources: Resources) -> None:
         self._matter, self._resources = matter, resources
         self._store = progress.store_name(resources.settings.store)
-        self._hits = cache(self._search)
+        self._news = cache(partial(News, matter, resources))
+        self._has_moved_on = False
 
-    def run(self, name: str) -> str | None:
-        """Saves the search's new hits with how far it has looked, in one step. Gives what stopped it."""
+    def report(self, name: str) -> WatchReport:
+        """A hit comes again with each run until it is noted as reported."""
         try:
-            seen = progress.as_of_now(self._resources.store)
-            since = self._since(name)
-            unembedded = self._embed_new(name, since)
-            hits = self._hits(name, since)
-        except (InputError, NotFoundError) as error:
-            return str(error)
-        with database.writing(self._matter) as entries:
-            marked = (row.key[1] for row in entries.since(0, ["mark"]) if not row.suggested)
-            known = {*runnable(entries, name)[0].hits, *marked}
-            for hit in hits:
-                if hit.id not in known and not entries.get("reported", name, hit.id):
-                    new = NewHit.model_validate(dict(hit) | {"found": seen.started})
-                    entries.put(("new", name, hit.id), new.model_dump(mode="json"))
-                    entries.put(("reported", name, hit.id), "due")
-            if not unembedded:
-                entries.put(("last_watch", name, self._store), seen.model_dump(mode="json"))
-        return f"Only the words of new records were searched. {unembedded[0]}" if unembedded else None
+            remaining = self._catch_up(name)
+            problem = f"{remaining:,} new records remain to be searched. Run it again." if remaining else None
+        except (InputError, NotFoundError, ModelError) as error:
+            remaining, problem = 0, str(error)
+        with database.examining(self._matter) as entries:
+            states, new = entries.of_kind("reported"), entries.of_kind("new")
+            due = [NewHit(**hit) for key, hit in new.items() if key[0] == name and states.get(key) == "due"]
+        due.sort(key=lambda hit: (hit.match != "close", hit.match != "related"))
+        return WatchReport(search=name, hits=due, problem=problem, remaining=remaining)
 
-    def _embed_new(self, name: str, since: datetime) -> list[str]:
-        """A foreign record that has no vector yet would be passed over for good. Gives what failed."""
-        with database.reading(self._matter) as entries:
-            _, request = runnable(entries, name)
-        ids = self._resources.store.ids(Filters(added_since=since)) if request.reranks else []
-        return embed_imported(self._resources, ids) if ids else []
-
-    def _since(self, name: str) -> datetime:
-        with database.reading(self._matter) as entries:
+    def _catch_up(self, name: str) -> int:
+        """Ends the round that an earlier run began, and makes a new one. Gives how many records remain."""
+        with database.examining(self._matter) as entries:
             first_run, stored = runnable(entries, name)[0].at, entries.get("last_watch", name, self._store)
-        if not stored:
-            return first_run
-        return progress.unseen_from(LastWatch.model_validate(stored), first_run, self._resources.store)
+            last = LastWatch.model_validate(stored) if stored else None
+        if last and last.reached is not None and (remaining := self._go_on(name, last)):
+            return remaining
+        store = self._resources.store
+        since = progress.unseen_from(last, first_run, store) if last else first_run
+        return self._go_on(name, progress.as_of_now(store, since))
 
-    def _search(self, name: str, since: datetime) -> list[Hit]:
-        if not progress.added_since(self._resources.store, since):
-            return []
-        with database.reading(self._matter) as entries:
-            saved, request = runnable(entries, name, for_watch=True)
+    def _go_on(self, name: str, round: LastWatch) -> int:
+        """Saves the hits of each part with how far it has got, in one step."""
+        if not (round.since and progress.added_since(self._resources.store, round.since)):
+            return 0  # It stays where it is, since the store may be waiting for its backup.
+        news = self._news(round.since)
+        candidates, size = news.candidates(name)
+        with database.examining(self._matter) as entries:
+            known = _known(entries, name)
+        ids = [id for id in candidates if id > (round.reached or "") and id not in known]
+        for number, part in enumerate(parts(ids, size)):
+            if self._has_moved_on and share_of_time_used() > TIME_FOR_PARTS:
+                return len(ids) - number * size
+            self._save(name, news.hits(name, part), round.model_copy(update={"reached": part[-1]}))
+            self._has_moved_on = True
+        self._save(name, [], round.model_copy(update={"reached": None}))
+        return 0
 
-        def new_hits_of(other: str) -> list[str]:
-            is_earlier = number_of(other) < number_of(name)
-            return [hit.id for hit in self._hits(other, since)] if is_earlier else []
-
-        names = SearchNames(self._matter, self._resources.store, new_hits_of)
-        search = partial(result_of, resources=self._resources, searches=names)
-        result = search(_on_new(request, since))
-        if request.has_text:
-            return _worth_reading(result.hits, request, max(request.page_end, len(saved.hits)), search)
-        if result.matched > MAX_NEW_HITS:
-            raise InputError(
-                f"It matches {result.matched:,} new records; the limit is {MAX_NEW_HITS:,}. "
-                "Watch a narrower search."
-            )
-        return result.hits
+    def _save(self, name: str, hits: Sequence[NewHit], round: LastWatch) -> None:
+        with database.writing(self._matter) as entries:
+            runnable(entries, name)  # It may have been erased meanwhile.
+            if hits and entries.size > ROOM_FOR_HITS * database.MAX_BYTES:
+                raise InputError(
+                    "The matter has no room for more hits. Dismiss its new hits on the page, and the watch "
+                    "goes on from here. Or watch a narrower search in a new matter."
+                )
+            for hit in hits:
+                if not (_is_marked(entries, hit.id) or entries.get("reported", name, hit.id)):
+                    entries.put(("new", name, hit.id), hit.model_dump(mode="json"))
+                    entries.put(("reported", name, hit.id), "due")
+            entries.put(("last_watch", name, self._store), round.model_dump(mode="json"))
 
 
-def _on_new(request: SearchRequest, since: datetime) -> SearchRequest:
-    """A family's new member is news too, so families are not collapsed."""
-    fields = request.model_dump(exclude_defaults=True, exclude={"offset", "sort", "facets", "exact"})
-    if request.has_text:
-        top = request.candidate_limit or MAX_NEW_HITS
-    else:
-        top, fields["candidates"] = MAX_NEW_HITS, None
-    return SearchRequest(**fields | {"added_since": since, "collapse": False, "top": min(top, MAX_NEW_HITS)})
+def _known(entries: Entries, name: str) -> set[str]:
+    """The documents that the search has shown, or its watch has found."""
+    found = (id for _, search, id in entries.keys_of("reported") if search == name)
+    return {*runnable(entries, name)[0].hits, *found}
 
 
-def _worth_reading(
-    hits: list[Hit], request: SearchRequest, top: int, search: Callable[[SearchRequest], SearchResult]
-) -> list[Hit]:
-    """Nearly every new record shares a word with a claim, so those of a ranked search are sifted.
-
-    `top` is how many hits the search has shown.
-    """
-
-    def promising(hit: Hit) -> bool:
-        if hit.match:
-            return hit.match != "distant"
-        if hit.scores.embedding is None:
-            return hit.rank <= top
-        return hit.scores.embedding >= LEAST_COSINE
-
-    shown: set[str] = set()
-    if not all(map(promising, hits[:top])):
-        # Some relevant documents are rated distant. They still rank well against the whole store.
-        today = search(request.model_copy(update={"offset": 0, "top": top, "sort": "relevance"}))
-        shown = {id for hit in today.hits for id in (hit.id, *(member.id for member in hit.family))}
-    return [hit for hit in hits if promising(hit) or hit.id in shown]
+def _is_marked(entries: Entries, id: str) -> bool:
+    mark = entries.row(("mark", id))
+    return mark.value is not None and not mark.suggested

@@ -20,7 +20,7 @@ from reranker.ranking.scores import Score
 if TYPE_CHECKING:
     from reranker.ranking.reranker import Reranker
 
-_IN_FULL = 10**9  # The share of a document whose every piece is read.
+IN_FULL = 10**9  # The share of a document whose every piece is read.
 _SUMMARY = -1  # Stands where a piece's index would, for the title and abstract.
 
 
@@ -96,8 +96,10 @@ def read_within_budget(candidates: Sequence[Candidate], reading: Reading) -> lis
     readable = [candidate for candidate in candidates if reading.can_read(candidate)]
     # Lazily, since a text that a caller sent is only cut into pieces if the budget reaches it.
     sizes = (n + _reads_summary(one, n, reading) for one in readable for n in [reading.texts.count(one)])
-    shares = [_IN_FULL] * len(readable) if reading.exhaustive else share_out(reading.affordable, sizes)
-    return _read(candidates, {one.id: share for one, share in zip(readable, shares, strict=False)}, reading)
+    shares = [IN_FULL] * len(readable) if reading.exhaustive else share_out(reading.affordable, sizes)
+    return read_shares(
+        candidates, {one.id: share for one, share in zip(readable, shares, strict=False)}, reading
+    )
 
 
 def read_pages_in_full(candidates: list[Candidate], reading: Reading) -> list[Candidate]:
@@ -109,9 +111,9 @@ def read_pages_in_full(candidates: list[Candidate], reading: Reading) -> list[Ca
         # Exact scores can change which documents are best, so go on until all the best are exact.
         while True:
             best = [one.id for one in fuse(candidates, reading.fusion, reading.order_by)[:end]]
-            if not (shares := {id: _IN_FULL for id in best if id in unfinished}):
+            if not (shares := {id: IN_FULL for id in best if id in unfinished}):
                 break
-            candidates = _read(candidates, shares, reading)
+            candidates = read_shares(candidates, shares, reading)
             unfinished -= shares.keys()
         places = {id: place for place, id in enumerate(best)}
         candidates = [
@@ -120,7 +122,9 @@ def read_pages_in_full(candidates: list[Candidate], reading: Reading) -> list[Ca
     return candidates
 
 
-def _read(candidates: Sequence[Candidate], shares: Mapping[str, int], reading: Reading) -> list[Candidate]:
+def read_shares(
+    candidates: Sequence[Candidate], shares: Mapping[str, int], reading: Reading
+) -> list[Candidate]:
     """Reads so many pairs of each candidate that has a share."""
     by_id, ids = {candidate.id: candidate for candidate in candidates}, list(shares)
     for start in range(0, len(ids), BATCH):

@@ -54,7 +54,7 @@ def run(search: Search, resources: Resources, show: Show = lambda _: None) -> Ra
         page = ranking.cut(request.offset, request.page_end)
         ranking = replace(ranking, by_claim=[page] * len(subject.queries))
     meanings = Meanings(resources, search.texts)
-    readings = [_reading(claim, meanings, search, resources) for claim in subject.queries]
+    readings = [reading_of(claim, meanings, search, resources) for claim in subject.queries]
     pieces = [
         reading.pieces_to_read([candidate.pieces for candidate in candidates if reading.can_read(candidate)])
         for reading, candidates in zip(readings, ranking.by_claim, strict=True)
@@ -87,7 +87,7 @@ def _for_each_claim(found: Found, search: Search) -> list[Found]:
     ]
 
 
-def _reading(claim: FullClaim, meanings: Meanings, search: Search, resources: Resources) -> Reading:
+def reading_of(claim: FullClaim, meanings: Meanings, search: Search, resources: Resources) -> Reading:
     request, subject = search.request, search.subject
     page_ends = range(request.offset % request.top or request.top, request.page_end + 1, request.top)
     return Reading(

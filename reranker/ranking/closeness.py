@@ -18,6 +18,9 @@ class Closeness:
     related: float
     """The least weighted sum for each of the two labels."""
 
+    def level(self, signals: Signals) -> float:
+        return weighted(self.weights, signals)
+
     def match(self, signals: Signals) -> Match:
-        level = weighted(self.weights, signals)
+        level = self.level(signals)
         return "close" if level >= self.close else "related" if level >= self.related else "distant"

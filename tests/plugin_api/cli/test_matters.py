@@ -60,6 +60,8 @@ def test_matters_are_listed_renamed_saved_opened_and_deleted(run, monkeypatch):
     run("matters", "delete", first, "--yes")
     monkeypatch.setenv("CLAIMRANK_PORT", "9000")
     assert run("matters").splitlines()[2:] == [f"  http://127.0.0.1:9000/#matter={second}"]
+    monkeypatch.setenv("CLAIMRANK_PORT", "tcp://10.96.0.7:80")  # as Kubernetes sets it
+    assert run("matters").splitlines()[2:] == [f"  http://127.0.0.1:8000/#matter={second}"]
 
 
 def test_a_mistake_is_named_and_changes_nothing(run):
@@ -76,8 +78,10 @@ def test_a_mistake_is_named_and_changes_nothing(run):
         (("watch", id, "S1"), 2, "no search S1"),
         (("export", id, "--out", "report.pdf"), 2, ".docx"),
         (("open", "cut.json"), 2, "cut short"),
+        (("mark", id, "XX9000115B2", "XX\udcb5"), 2, "character 3: this byte is no UTF-8"),
     ]:
         assert reason in run("matters", *arguments, status=status)
+    assert "claim, character 8" in run("search", "--matter", id, "--claim", "A gap, \udcb5m wide", status=2)
     assert run("matters", "show", id, "--format", "json") == before
 
 

@@ -10,8 +10,10 @@ from indexer.records.language import foreign_language
 from indexer.records.patent import Patent
 from indexer.stores.protocol import Prepared
 from plugin_api import SearchRequest
-from plugin_api.matters import database, entries, saving, searches, watch
+from plugin_api.matters import database, entries, news, saving, searches, watch
+from plugin_api.resources import Resources
 from plugin_api.settings import Settings
+from reranker.errors import ModelError
 
 WAX = "A wax element opens the valve as the coolant warms."
 BREAD = "An oven comprising a plate, on which each loaf of bread is baked at a temperature set by the baker."
@@ -84,9 +86,29 @@ def test_a_foreign_record_that_was_loaded_without_a_vector_is_reported(embedded,
     embedded.add(record(2, "Ein Wachselement öffnet das Ventil, wenn sich das Kühlmittel erwärmt."))
     with monkeypatch.context() as patched:
         patched.setattr("indexer.vectors.local.LocalVectors.put", full)
-        [report] = watch.run(embedded.matter, embedded.searcher)
-    assert (report.hits, "disk is full" in report.problem) == ([], True)
+        assert embedded.run() == ["XX2B2"]
+
+
+def test_without_the_embedder_a_claims_watch_waits_and_the_others_run(embedded, monkeypatch):
+    def absent(_):
+        raise ModelError("The embedder cannot be downloaded.")
+
+    embedded.search(claim=WAX)
+    embedded.search(query="wax")
+    embedded.add(record(2, WAX))
+    with monkeypatch.context() as patched:
+        patched.setattr(Resources, "embedder", property(absent))
+        claim, keywords = watch.run(embedded.matter, embedded.searcher)
+    assert (claim.hits, "cannot be downloaded" in claim.problem, len(keywords.hits)) == ([], True, 1)
     assert embedded.run() == ["XX2B2"]
+
+
+def test_a_claims_watch_reads_every_new_record_whatever_its_budget(embedded):
+    embedded.search(claim=WAX, budget=1, candidates=2, top=1)
+    embedded.add(*(record(n, f"{WAX} It is valve {n}.") for n in range(10, 35)), record(4, BREAD))
+    [report] = watch.run(embedded.matter, embedded.searcher)
+    assert [hit.id for hit in report.hits if hit.match == "close"] == [f"XX{n}B2" for n in range(10, 35)]
+    assert len(report.hits) == 25
 
 
 def test_every_near_foreign_record_is_reported_and_no_far_one(embedded):
@@ -159,19 +181,114 @@ def test_each_store_is_watched_from_its_own_last_run(embedded, searcher_for, tmp
     assert embedded.run() == ["XX2B2"]
 
 
-def test_a_search_that_cannot_run_holds_up_no_other_and_loses_nothing(embedded, on_examples, monkeypatch):
-    embedded.search(query="valve")
+def test_a_search_that_cannot_run_holds_up_no_other_and_loses_nothing(embedded, on_examples):
+    embedded.search(like="XX1B2", no_rerank=True)
     embedded.search(query="brass")
     embedded.add(record(2, WAX), record(3, f"{WAX} It is of brass."))
-    database.path_of(entries.start({})).write_bytes(b"damaged" * 100)
+    embedded.searcher.store.delete(["XX1B2"])
     command = ("watch", "--store", embedded.searcher.settings.store, "--format", "json")
-    with monkeypatch.context() as patch:
-        patch.setattr(watch, "MAX_NEW_HITS", 1)
-        status, out, errors = on_examples(*command)
+    status, out, errors = on_examples(*command)
     assert (status, json.loads(out)["search"]) == (1, "S2")
     assert "S1 of matter" in errors
-    assert "cannot be used" in errors
+    embedded.add(record(1, WAX))
     assert [json.loads(line)["search"] for line in on_examples(*command)[1].splitlines()] == ["S1", "S1"]
+
+
+def test_a_flood_is_reported_whole_and_the_watch_moves_on(embedded):
+    embedded.search(query="wax")
+    flood = [record(n, "Wax.") for n in range(2, 5502)]
+    embedded.add(*flood)
+    assert embedded.run() == sorted(one.id for one in flood)
+    embedded.add(record(6000, WAX))
+    assert embedded.run() == ["XX6000B2"]
+
+
+def test_a_server_reports_a_flood_in_parts_and_each_request_moves_on(embedded, serve, monkeypatch):
+    import httpx
+
+    from tests.fixtures.matters import Caller
+
+    monkeypatch.setattr(news, "PART", 2)
+    monkeypatch.setattr(news, "PART_TO_READ", 2)
+    embedded.search(query="wax")
+    embedded.search(claim=WAX)
+    embedded.add(*(record(n, WAX) for n in (4, 5, 6)), record(3, "A candle is made of wax."))
+    found = {"S1": [], "S2": []}
+    with httpx.Client(base_url=serve(embedded.searcher, deadline=1e-6), timeout=120) as http:
+
+        def remaining():
+            reports = Caller(http, embedded.matter).ask("watch")
+            for report in reports:
+                found[report["search"]] += [hit["id"] for hit in report["hits"]]
+                assert bool(report["problem"]) == bool(report["remaining"])
+            return [report["remaining"] for report in reports]
+
+        assert remaining() == [2, 4]
+        embedded.add(record(2, WAX))  # Its id lies in the part that is done.
+        assert [remaining() for _ in range(5)] == [[1, 5], [0, 5], [0, 3], [0, 1], [0, 0]]
+    assert sorted(found["S1"]) == [f"XX{n}B2" for n in range(2, 7)]
+    assert sorted(id for id in found["S2"] if id != "XX3B2") == ["XX2B2", "XX4B2", "XX5B2", "XX6B2"]
+
+
+def test_a_flood_leaves_room_in_its_matter_and_goes_on_once_hits_are_dismissed(embedded, monkeypatch):
+    monkeypatch.setattr(database, "MAX_BYTES", 400_000)
+    monkeypatch.setattr(news, "PART", 5)
+    embedded.search(query="wax")
+    flood = [record(n, WAX).model_copy(update={"title": "Valve " * 600}) for n in range(10, 130)]
+    embedded.add(*flood)
+    [report] = watch.run(embedded.matter, embedded.searcher)
+    assert "Dismiss" in report.problem
+    saving.overwrite(embedded.matter, {("notes",): "Still saved. " * 400})
+    saving.overwrite(embedded.matter, {("new", "S1", hit.id): None for hit in report.hits})
+    assert sorted([hit.id for hit in report.hits] + embedded.run()) == sorted(one.id for one in flood)
+
+
+def test_a_run_while_a_backup_is_being_restored_hides_none_of_its_news(embedded):
+    def days_ago(days):
+        return datetime.now(UTC) - timedelta(days=days)
+
+    embedded.search(query="wax")
+    with database.writing(embedded.matter) as stored:
+        [key] = stored.keys_of("last_watch")
+        stored.put(key, {"started": days_ago(7).isoformat(), "recent": 0})
+    embedded.searcher.store.delete(["XX1B2"])
+    for number in (2, 3):
+        assert embedded.run() == []
+        embedded.add(Prepared(record(number, WAX), None, days_ago(3)))
+        assert embedded.run() == [f"XX{number}B2"]
+
+
+@pytest.mark.parametrize(
+    ("sound", "damaged"),
+    [
+        (b"SQLite format", b"SQLite firmat"),
+        (b"CREATE TABLE", b"CREATE T\xffBLE"),
+        (b"Secret name", b"Secret n\xffme"),
+        (b'["watched","S1"]', b'["watched","S!"]'),
+        (b'["watched","S1"]', b"1234567890123456"),
+        (b"watchedtrue", b"watchidtrue"),
+        (b'"hits":', b'"hits";'),
+        (b'"query":"wax"', b'"qvery":"wax"'),
+        (b"+00:00", b"+00:0x"),
+        (b"\0\0\0\4" + bytes(28), bytes(32)),
+    ],
+)
+def test_a_damaged_matter_costs_only_itself(sound, damaged, embedded, on_examples):
+    other = Watching(embedded.searcher)
+    saving.overwrite(other.matter, {("name",): "Secret name"})
+    for one in (embedded, other):
+        one.search(query="wax")
+    embedded.add(record(2, WAX))
+    file = database.path_of(other.matter)
+    assert sound in file.read_bytes()
+    file.write_bytes(file.read_bytes().replace(sound, damaged))
+
+    status, out, errors = on_examples("watch", "--store", embedded.searcher.settings.store)
+    assert (status, "XX2B2" in out, errors.count("\n"), "Secret" in errors) == (1, True, 1, False)
+    assert f"`claimrank matters delete {other.matter[:8]}`" in errors
+    status, out, _ = on_examples("matters")
+    assert (status, embedded.matter in out, other.matter in out) == (0, True, True)
+    assert on_examples("matters", "delete", other.matter[:8], "--yes")[0] == 0
 
 
 def test_the_command_is_silent_without_news_and_never_prints_a_whole_id(embedded, on_examples, monkeypatch):
