@@ -12,6 +12,7 @@ from pathlib import Path
 import httpx
 import psutil
 import pytest
+import yaml
 
 from tests.conftest import ROOT
 from tests.fixtures.server import CLAIM, TEXTS, metric, running, until
@@ -24,6 +25,14 @@ def docker_health_check(url, monkeypatch):
     _, *arguments = json.loads(re.search(r'CMD (\["python".*\])', DOCKERFILE.read_text())[1])
     monkeypatch.setenv("CLAIMRANK_PORT", str(httpx.URL(url).port))
     return subprocess.run([sys.executable, *arguments], check=False).returncode
+
+
+def test_the_gpu_image_has_a_name_of_its_own():
+    cpu, gpu = (
+        yaml.safe_load(DOCKERFILE.with_name(f"compose{part}.yaml").read_text()) for part in ("", ".gpu")
+    )
+    of_cpu = cpu["services"]["claimrank"].get("image", f"{cpu['name']}-claimrank")
+    assert gpu["services"]["claimrank"].get("image", of_cpu) != of_cpu
 
 
 def test_a_shutdown_finishes_the_request_in_flight_and_nothing_logs_the_claim(tmp_path):
@@ -62,7 +71,10 @@ def test_a_shutdown_finishes_the_request_in_flight_and_nothing_logs_the_claim(tm
         (["--port", "0", "--model", "{folder}"], 1, "{folder}"),
     ],
 )
-def test_a_server_that_cannot_start_says_why_in_one_line(tmp_path, options, status, cause):
+def test_a_server_that_cannot_start_says_why_in_one_line(tmp_path, options, status, cause, monkeypatch):
+    monkeypatch.setenv(
+        "CLAIMRANK_PORT", "tcp://10.96.0.7:80"
+    )  # Kubernetes sets it, and it is never the cause.
     with socket.create_server(("127.0.0.1", 0)) as taken:
         command = [part.format(taken=taken.getsockname()[1], folder=tmp_path) for part in SERVE + options]
         done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
