@@ -4,9 +4,9 @@ python -m benchmarks.terms WORK_FOLDER
 
 terms_labels.json is model-labelled. A wording is useful if a searcher would add it to the phrase with OR: it
 is a `form` of the phrase, or `other` words for the same thing, such as a synonym, an abbreviation or a
-translation. A wording that is only related, or far broader or narrower, is `useless`. The phrases were fixed
-before their suggestions were seen, and none was used to set a weight. A wording with no label counts as
-useless, and is printed. The stores are built once in WORK_FOLDER.
+translation. A wording that is only related, or far broader or narrower, is `useless`. The phrases were chosen
+after the weights were fixed, and before their suggestions were seen. Do not tune on them. A wording with no
+label counts as useless, and is printed. The stores are built once in WORK_FOLDER.
 """
 
 import argparse

@@ -1,7 +1,7 @@
 """Scoring the wordings of some texts as other words for a phrase.
 
 The embedder has time for a small part of them. So single words are embedded first, and then the phrases
-whose words came out nearest. The weights were chosen on 27 phrases, none of which is in the benchmark.
+whose words came out nearest. The weights were chosen by trial, before the benchmark's phrases were.
 """
 
 import math
