@@ -1,6 +1,8 @@
 """Every error that the indexer raises on purpose. Each message is one line, written for the user."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+from shlex import quote
 from typing import Any
 
 
@@ -58,6 +60,30 @@ class StoreError(IndexerError):
 
 class EmptyStoreError(StoreError):
     """Nothing has been indexed yet."""
+
+
+class DamagedError(StoreError):
+    """Files of an embedded store are not as they were written."""
+
+    def __init__(self, folder: Path, faults: Sequence[str]) -> None:
+        self.folder, self.faults = folder, faults
+        more = f", and {len(faults) - 1:,} more" * (len(faults) > 1)
+        self.finding = f"The store at {folder} is damaged: {faults[0]}{more}."
+        super().__init__(
+            f"{self.finding} Restore a backup, or save what can be read: "
+            f"`claimrank export --drawings --store {quote(str(folder))} | claimrank index - --store NEW`."
+        )
+
+
+class UnreadableRecordError(StoreError):
+    """Another program has written a document into claimrank's index."""
+
+    def __init__(self, id: str) -> None:
+        self.id = id
+        super().__init__(
+            f"The store's document {id} cannot be read as a record. Delete that document on the cluster, "
+            "and index it again."
+        )
 
 
 class StoreUnavailableError(StoreError):

@@ -14,6 +14,7 @@ from indexer.offices.connection import PATIENT, Access, Patience
 from indexer.offices.epo import Epo
 from indexer.offices.ops import Ops
 from indexer.offices.uspto import Uspto
+from indexer.stores.format import LEDGERS
 from plugin_api.settings import FromEnvironment
 
 USPTO_KEY = "CLAIMRANK_USPTO_API_KEY"
@@ -79,6 +80,6 @@ class OfficeSettings(FromEnvironment):
 def ledger_path(store: str, name: str) -> Path:
     """Inside an embedded store, so that it moves with it; for a cluster, in the user's data folder."""
     if "://" not in store:
-        return Path(store).expanduser() / f"fetched-{name}.jsonl"
+        return Path(store).expanduser() / f"{LEDGERS}{name}.jsonl"
     address = hashlib.sha256(store.split("://")[1].rpartition("@")[2].rstrip("/").encode()).hexdigest()[:16]
     return user_data_path("claimrank") / "fetched" / f"{address}-{name}.jsonl"

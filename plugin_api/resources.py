@@ -48,6 +48,8 @@ class Resources:
         with self._store_lock:
             if self._store is None:
                 self._store = self.settings.open_store(create=create)
+            else:
+                self._store.verify()
             return self._store
 
     @property

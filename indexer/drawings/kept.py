@@ -4,17 +4,18 @@ Each publication has a folder, named by a hash of its id. There `sheets.json` na
 and is replaced last, so a reader finds either the old sheets or the new.
 """
 
-import json
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 from uuid import uuid4
 
 from filelock import FileLock
+from pydantic import BaseModel, Field
 
 from indexer.drawings.sheets import Sheets, Size, rendered, sheets_of_pdf, sheets_of_pictures, sheets_of_scan
 from indexer.errors import ReadError, ScanError, StoreError
@@ -24,9 +25,10 @@ from indexer.readers.documents.pdf import read_pdf
 _LIST = "sheets.json"
 
 
-class _List(TypedDict):
+class _List(BaseModel, strict=True, defer_build=True):
     id: str
-    pdf: str
+    pdf: str = Field(pattern=r"^[0-9a-f]{16}\.pdf$")
+    """Named by its checksum."""
     figures: list[list[str]]
     all_pages: bool
 
@@ -39,6 +41,7 @@ class KeptSheet(NamedTuple):
     def picture(self, size: Size = "full") -> bytes:
         """A PNG, which is rendered only once. A page that cannot be rendered is a ReadError."""
         if not (png := self.kept_picture(size)):
+            _verified(self.pdf)
             try:
                 png = rendered(self.pdf, self.number, size)
             except ReadError as error:
@@ -48,8 +51,12 @@ class KeptSheet(NamedTuple):
         return png
 
     def kept_picture(self, size: Size) -> bytes | None:
-        with suppress(OSError):
-            return self._path(size).read_bytes()
+        """None also if it is damaged, since it can be rendered again."""
+        from PIL import Image  # slow to import
+
+        with suppress(OSError, SyntaxError, ValueError, IndexError):
+            Image.open(BytesIO(png := self._path(size).read_bytes()), formats=["PNG"]).verify()
+            return png
         return None
 
     def _path(self, size: Size) -> Path:
@@ -79,12 +86,12 @@ class Drawings:
         return self.keep(id, sheets_of_pictures(pictures)) if pictures else 0
 
     def keep(self, id: str, sheets: Sheets) -> int:
-        place, name = self._place(id), f"{sha256(sheets.pdf).hexdigest()[:16]}.pdf"
+        place, name = self._place(id), _name_of(sheets.pdf)
         with self._writing():
             place.mkdir(parents=True, exist_ok=True)
             _write(place / name, sheets.pdf)
             listed = _List(id=id, pdf=name, figures=sheets.figures, all_pages=sheets.all_pages)
-            _write(place / _LIST, json.dumps(listed).encode())
+            _write(place / _LIST, listed.model_dump_json().encode())
             for file in place.iterdir():
                 if file.name not in (name, _LIST):
                     file.unlink(missing_ok=True)
@@ -92,11 +99,12 @@ class Drawings:
 
     def has_better(self, id: str, new: Sheets) -> bool:
         """Whether these would put a whole scan in place of the sheets, or a part in place of all."""
-        if not (kept := self._list(id)):
-            return False
-        if kept["all_pages"] != new.all_pages:
-            return new.all_pages
-        return len(new.figures) < len(kept["figures"])
+        with suppress(StoreError):  # Any are better than damaged ones.
+            if kept := self.read(id):
+                return (
+                    new.all_pages if kept.all_pages != new.all_pages else len(new.figures) < len(kept.figures)
+                )
+        return False
 
     def forget(self, ids: Iterable[str]) -> None:
         for place in filter(Path.exists, map(self._place, ids)):
@@ -105,26 +113,25 @@ class Drawings:
                 shutil.rmtree(place, ignore_errors=True)
 
     def count(self, id: str) -> int:
-        return len(self.figures(id))
+        """A damaged list must not fail a search, so it counts as none."""
+        with suppress(StoreError):
+            return len(self.figures(id))
+        return 0
 
     def figures(self, id: str) -> list[list[str]]:
         """For each sheet, the figures that are known to be on it."""
-        return listed["figures"] if (listed := self._list(id)) else []
+        return listed.figures if (listed := self._list(id)) else []
 
     def sheet(self, id: str, number: int) -> KeptSheet | None:
         listed = self._list(id)
-        if listed and 1 <= number <= len(listed["figures"]):
-            return KeptSheet(self._place(id) / listed["pdf"], number, len(listed["figures"]))
+        if listed and 1 <= number <= len(listed.figures):
+            return KeptSheet(self._place(id) / listed.pdf, number, len(listed.figures))
         return None
 
     def read(self, id: str) -> Sheets | None:
         if not (listed := self._list(id)):
             return None
-        try:
-            pdf = (self._place(id) / listed["pdf"]).read_bytes()
-        except OSError as error:
-            raise StoreError(f"The drawings of {id} cannot be read: {error}.") from error
-        return Sheets(pdf, listed["figures"], listed["all_pages"])
+        return Sheets(_verified(self._place(id) / listed.pdf), listed.figures, listed.all_pages)
 
     def records(self) -> int:
         """How many have drawings."""
@@ -135,12 +142,15 @@ class Drawings:
         return self.folder / f"{name[:2]}/{name}"
 
     def _list(self, id: str) -> _List | None:
-        """A list that cannot be read must not fail a search, so it counts as none."""
+        file = self._place(id) / _LIST
         try:
-            listed: _List = json.loads((self._place(id) / _LIST).read_bytes())
-        except (OSError, ValueError):
-            return None
-        return listed
+            return _List.model_validate_json(file.read_bytes())
+        except (OSError, ValueError) as error:
+            if isinstance(error, FileNotFoundError | NotADirectoryError) and not any(
+                file.parent.glob("*.pdf")
+            ):
+                return None
+            raise _damaged(file) from None
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -149,6 +159,23 @@ class Drawings:
                 yield
         except OSError as error:
             raise StoreError(f"The drawings in {self.folder} cannot be written: {error.strerror}.") from error
+
+
+def _name_of(pdf: bytes) -> str:
+    return f"{sha256(pdf).hexdigest()[:16]}.pdf"
+
+
+def _verified(file: Path) -> bytes:
+    with suppress(OSError):
+        if _name_of(pdf := file.read_bytes()) == file.name:
+            return pdf
+    raise _damaged(file)
+
+
+def _damaged(file: Path) -> StoreError:
+    return StoreError(
+        f"The drawings' file {file} is missing or damaged. Restore a backup, or index the PDF again."
+    )
 
 
 def _write(path: Path, data: bytes) -> None:

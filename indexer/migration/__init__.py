@@ -5,36 +5,45 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from indexer.migration.cluster import migrate_index
+from indexer.migration.cluster import delete_old_indices, migrate_index, old_indices
 from indexer.migration.copying import Watcher
-from indexer.migration.embedded import migrate_folder
+from indexer.migration.embedded import delete_old_files, migrate_folder, old_files
 from indexer.stores import open_store
 from indexer.stores.cluster.connection import Connection, patient
+from indexer.stores.embedded.folder import INDEX
 from indexer.stores.format import OldFormatError
 
 
 @dataclass(frozen=True)
 class Migrated:
+    migrated: bool
+    """False if the store was current already."""
     read: int
     written: int
     """Fewer than were read, if some turned out to be one publication."""
-    old_index: str | None = None
-    """A cluster's old index, if it is still there. Nothing uses it any more."""
+    old_index: str | None
+    """Where the old data is, or was until this run deleted it. Nothing uses it any more."""
+    old_deleted: bool
 
 
-def migrate(location: str, watcher: Watcher, **access: Any) -> Migrated | None:
-    """None if the store is current already. `access` is what `open_store` takes to reach a cluster."""
+def migrate(location: str, watcher: Watcher, *, delete_old: bool = False, **access: Any) -> Migrated:
+    """`access` is what `open_store` takes to reach a cluster."""
     try:
         open_store(location, **access).close()
         current = True
     except OldFormatError:
         current = False
-    if "://" not in location:
-        # Also for a current store: a killed run may have left the old index in the folder.
-        progress = migrate_folder(Path(location).expanduser(), watcher)
-        return Migrated(progress.read, progress.written) if progress else None
-    if current:
-        return None
-    with closing(Connection(location, **access)) as connection, patient():
-        done, old_index = migrate_index(connection, watcher)
-    return Migrated(done.read, done.written, old_index)
+    if "://" in location:
+        with closing(Connection(location, **access)) as connection, patient():
+            done = None if current else migrate_index(connection, watcher)
+            old = ", ".join(old_indices(connection)) or None
+            if old and delete_old:
+                delete_old_indices(connection)
+    else:
+        folder = Path(location).expanduser()
+        done = migrate_folder(folder, watcher)  # Also for a current store, to clear up after a killed run.
+        old = str(folder / INDEX) if old_files(folder) else None
+        if old and delete_old:
+            delete_old_files(folder)
+    read, written = (done.read, done.written) if done else (0, 0)
+    return Migrated(bool(done), read, written, old, bool(old) and delete_old)

@@ -14,6 +14,9 @@ from indexer.stores.writing import Store
 
 _NOTE = "claimrank_migration"
 """The key in the new index's `_meta` under which the progress is kept."""
+_OLD = "claimrank_old_index"
+"""And the one that names the index with the old data."""
+_NO_WRITES = "index.blocks.write"
 _KEPT_SETTINGS = (
     "index.auto_expand_replicas",
     "index.codec",
@@ -35,9 +38,10 @@ class _NewIndex:
         return Progress(**note) if note else None
 
     def save(self, progress: Progress) -> None:
-        self._connection.request(
-            "PUT", "/_mapping", {"_meta": (self._meta() or {}) | {_NOTE: asdict(progress)}}
-        )
+        self.note(_NOTE, asdict(progress))
+
+    def note(self, key: str, value: object) -> None:
+        self._connection.request("PUT", "/_mapping", {"_meta": (self._meta() or {}) | {key: value}})
 
     def start_anew(self) -> None:
         """An index that holds anything is never deleted, since it may be someone's store."""
@@ -61,9 +65,10 @@ class _NewIndex:
         return dict(index["mappings"].get("_meta", {}))
 
 
-def migrate_index(connection: Connection, watcher: Watcher) -> tuple[Progress, str | None]:
-    """Also gives the old index's name if it is still there, as it is where the store's name was an alias."""
+def migrate_index(connection: Connection, watcher: Watcher) -> Progress:
+    """An index that has the store's own name must give it up, so a clone of it keeps the old data."""
     name, new_name = connection.index, concrete_name(connection.index)
+    clone_name = f"{name}-v1"
     try:
         indices = connection.request("GET", "", None, {"flat_settings": "true"})
         if len(indices) > 1:
@@ -74,9 +79,12 @@ def migrate_index(connection: Connection, watcher: Watcher) -> tuple[Progress, s
             for key, value in old["settings"].items()
             if key.startswith(_KEPT_SETTINGS) and "initial_recovery" not in key
         }
-        progress = copy(
-            OldIndex(connection.to(old_name)), _NewIndex(connection.to(new_name), settings), watcher
-        )
+        new = _NewIndex(connection.to(new_name), settings)
+        progress = copy(OldIndex(connection.to(old_name)), new, watcher)
+        if old_name == name:
+            _clone(connection, connection.to(clone_name), old["settings"], progress.source)
+        kept = clone_name if old_name == name else old_name
+        new.note(_OLD, {"name": kept, "fingerprint": progress.source})
         connection.to("").request(
             "POST", "/_aliases", {"actions": _switch(name, old_name, new_name, old["aliases"])}
         )
@@ -84,10 +92,47 @@ def migrate_index(connection: Connection, watcher: Watcher) -> tuple[Progress, s
         if error.status != 403 or "cluster_block" in error.text:
             raise
         raise StoreError(
-            f"Migrating needs the privileges manage, read and write on both {name} and {new_name}. "
+            f"Migrating needs the privileges manage, read and write on {name}, {clone_name} and {new_name}. "
             f"The store is unchanged, and a rerun goes on from here. {error}"
         ) from None
-    return progress, None if old_name == name else old_name
+    return progress
+
+
+def old_indices(connection: Connection) -> dict[str, str]:
+    """Those that migrations have kept and that are still there, with the fingerprints that they had."""
+    indices = connection.request("GET", "/_mapping").values()
+    notes = filter(None, (index["mappings"]["_meta"].get(_OLD) for index in indices))
+    return {note["name"]: note["fingerprint"] for note in notes if _exists(connection.to(note["name"]))}
+
+
+def delete_old_indices(connection: Connection) -> None:
+    for name, fingerprint in old_indices(connection).items():
+        if OldIndex(connection.to(name)).fingerprint() != fingerprint:
+            raise StoreError(
+                f"The index {name} has changed since the migration, so it may hold what the store lacks. "
+                "If it can go, delete it on the cluster."
+            )
+        connection.to(name).request("DELETE", "")
+
+
+def _exists(index: Connection) -> bool:
+    return bool(index.request("GET", "/_mapping", None, {"ignore_unavailable": "true"}))
+
+
+def _clone(old: Connection, clone: Connection, settings: dict[str, Any], fingerprint: str) -> None:
+    """The server links the files and copies nothing. It needs the old index to refuse writes meanwhile."""
+    if not _exists(clone):
+        own = {key: value for key, value in settings.items() if key.endswith("_replicas")}
+        old.request("PUT", "/_settings", {_NO_WRITES: True})
+        try:
+            old.request("POST", f"/_clone/{clone.index}", {"settings": own | {_NO_WRITES: None}})
+        finally:
+            old.request("PUT", "/_settings", {_NO_WRITES: settings.get(_NO_WRITES)})
+    if OldIndex(clone).fingerprint() != fingerprint:
+        raise StoreError(
+            f"The index {clone.index} is in the way: it should keep the old data, but holds other records. "
+            "Move or delete it, and run the migration again."
+        )
 
 
 def _switch(name: str, old: str, new: str, aliases: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:

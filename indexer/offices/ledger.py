@@ -12,12 +12,16 @@ from indexer.records.numbers import Number
 _WEEK = 7 * 24 * 3600
 
 
-def _read(path: Path) -> Iterator[dict[str, Any]]:
+def _read(path: Path, *keys: str) -> Iterator[dict[str, Any]]:
+    """A line that a killed run cut short, or that is damaged, is left out. Its work is simply done again."""
     for line in path.read_bytes().splitlines() if path.exists() else ():
         try:
-            yield json.loads(line)
-        except ValueError:
-            continue  # a killed run's last line, whose work is simply done again
+            record = json.loads(line)
+            date.fromisoformat(record.get("reached", "2000-01-01"))
+        except (ValueError, TypeError, AttributeError, RecursionError):
+            continue
+        if record.keys() >= set(keys):
+            yield record
 
 
 def _append(path: Path, record: dict[str, Any]) -> None:
@@ -31,7 +35,7 @@ class Ledger:
 
     def __init__(self, path: Path, any_stored: Callable[[list[str]], bool]) -> None:
         self._path = path
-        records = list(_read(path))
+        records = list(_read(path, "downloads", "classes", "some_ids"))
         # A store that was emptied or made anew has lost what the ledger calls done.
         recent_ids = [id for record in records for id in record["some_ids"]][-100:]
         self._outdated = bool(recent_ids) and not any_stored(recent_ids)
@@ -70,9 +74,8 @@ class Answered:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._last = {
-            record["number"]: record for record in _read(path) if record["at"] > time.time() - _WEEK
-        }
+        records = _read(path, "number", "at", "state", "questions")
+        self._last = {record["number"]: record for record in records if record["at"] > time.time() - _WEEK}
 
     def questions(self, number: Number, state: str) -> set[str]:
         """None of them counts once the store's records of the number are in another state."""
@@ -95,7 +98,8 @@ class Usage:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self.bytes: int = sum(record["bytes"] for record in _read(path) if record["at"] > time.time() - _WEEK)
+        records = _read(path, "at", "bytes")
+        self.bytes: int = sum(record["bytes"] for record in records if record["at"] > time.time() - _WEEK)
 
     def add(self, size: int) -> None:
         self.bytes += size

@@ -34,6 +34,15 @@ class Deletions:
             )
             return [(id, DocdbVersion.model_validate_json(version)) for id, version in rows]
 
+    def verify(self) -> None:
+        """Reads all of it, and raises if it is damaged."""
+        if self._file.exists():
+            with self._database() as database:
+                if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                    raise ValueError("it is damaged")
+                for (version,) in database.execute("SELECT DISTINCT version FROM deleted"):
+                    DocdbVersion.model_validate_json(version)
+
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
         try:
@@ -41,7 +50,9 @@ class Deletions:
             with closing(sqlite3.connect(self._file, _WAIT_SECONDS)) as database, database:
                 database.execute(_TABLE)
                 yield database
-        except (OSError, sqlite3.Error) as error:
+        except (OSError, ValueError, sqlite3.Error) as error:
+            cause = "it is damaged" if isinstance(error, ValueError) else " ".join(str(error).split())[:200]
             raise StoreError(
-                f"The list of DOCDB's deletions, {self._file}, cannot be used: {error}"
+                f"The list of DOCDB's deletions, {self._file}, cannot be used: {cause}. If it is damaged, "
+                "restore it, or delete it and load DOCDB's weekly files again."
             ) from error

@@ -36,9 +36,11 @@ class FieldMap:
     def load(cls, file: Path) -> Self:
         try:
             table = tomllib.loads(file.expanduser().read_text("utf-8-sig"))
+            paths = dict(_flattened(table))
         except (OSError, ValueError) as error:
             raise InputError(f"The field map {file} cannot be read as TOML: {error}") from None
-        paths = dict(_flattened(table))
+        except RecursionError:
+            raise InputError(f'{file} nests too deeply. Each line should be like title = "a.b".') from None
         for name, path in paths.items():
             if name not in NAMES and not name.startswith("extra."):
                 known = get_close_matches(name, NAMES, 1) or [one for one in NAMES if "." not in one]

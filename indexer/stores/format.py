@@ -15,6 +15,8 @@ from indexer.stores.protocol import Coverage, ReadFrom
 FORMAT_VERSION = 2
 VECTORS, DRAWINGS = "vectors", "drawings"
 """The folders beside a store."""
+LEDGERS = "fetched-"
+"""How the files begin in which an embedded store notes its downloads."""
 
 DERIVED_VALUES = (
     "own_number",  # the id without its kind code

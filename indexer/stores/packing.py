@@ -3,8 +3,8 @@
 import sys
 
 if sys.version_info >= (3, 14):
-    from compression.zstd import compress, decompress
+    from compression.zstd import ZstdError, compress, decompress
 else:
-    from backports.zstd import compress, decompress
+    from backports.zstd import ZstdError, compress, decompress
 
-__all__ = ["compress", "decompress"]
+__all__ = ["ZstdError", "compress", "decompress"]

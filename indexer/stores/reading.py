@@ -129,6 +129,13 @@ class StoreReader(ABC):
         """The exact number of matches."""
         return self._count(self._search(terms, filters))
 
+    def verify(self) -> None:  # noqa: B027
+        """Raises if its files have been damaged since it was opened. It is quick while they are not."""
+
+    @abstractmethod
+    def index_faults(self) -> list[str]:
+        """What is wrong with the engine's own data, as far as can be told. It may read all of it."""
+
     def has_foreign_records(self) -> bool:
         return self._count(EngineSearch(FOREIGN)) > 0
 

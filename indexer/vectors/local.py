@@ -8,6 +8,7 @@ import json
 import os
 import shutil
 import sqlite3
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -24,6 +25,7 @@ _WAIT_SECONDS = 30
 # A slot with no id is free.
 _TABLE = "CREATE TABLE IF NOT EXISTS slots (slot INTEGER PRIMARY KEY, id TEXT UNIQUE, version TEXT, crc INT)"
 _USED = "SELECT coalesce(max(slot) + 1, 0) FROM slots"
+_NO_DAMAGE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM, sqlite3.SQLITE_READONLY)
 _OF_IDS = "FROM json_each(?) JOIN slots ON slots.id = value"
 
 
@@ -91,18 +93,36 @@ class LocalVectors(Vectors):
                 self._write(dict.fromkeys(slots, bytes(WIDTH)))
                 database.executemany("REPLACE INTO slots (slot) VALUES (?)", zip(slots))
 
+    def faults(self) -> list[str]:
+        if fault := self._unusable():
+            return [f"The vectors in {self._folder} cannot be used: {fault}."]
+        with self._database() as database:
+            slots = self._slots(database)
+            rows = database.execute("SELECT slot, crc FROM slots WHERE id IS NOT NULL")
+            wrong = sum(crc32(slots[slot].tobytes()) != crc for slot, crc in rows)
+        return [f"In {self._file}, {wrong:,} of the vectors fail their checksums."] if wrong else []
+
     def repair(self) -> None:
+        if self._unusable():
+            with self._errors():
+                shutil.rmtree(self._folder)
+
+    def _unusable(self) -> str | None:
+        """Why they must all be made again, if so."""
         with self._errors():
             try:
                 with self._opened(writing=False) as database:
+                    if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                        return f"{self._owners.name} is damaged"
+                    if self._file.exists() and not (self._owners.exists() and self._owners.stat().st_size):
+                        return f"{self._owners.name} is missing or empty"
+                    deque(database.execute("SELECT slot, id, version, crc FROM slots"), 0)  # reads each
                     self._slots(database)
-                    whole = database.execute("PRAGMA quick_check").fetchone() == ("ok",)
-            except sqlite3.OperationalError:  # busy or forbidden, which is no damage
-                raise
-            except (sqlite3.DatabaseError, ValueError, FileNotFoundError):
-                whole = False
-            if not whole:
-                shutil.rmtree(self._folder)
+            except (sqlite3.DatabaseError, ValueError, FileNotFoundError) as error:
+                if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NO_DAMAGE:
+                    raise
+                return _one_line(error)
+        return None
 
     def _slots(self, database: sqlite3.Connection) -> NDArray[np.int8]:
         """Mapping the file anew would cost as much as a search of it."""
@@ -149,8 +169,13 @@ class LocalVectors(Vectors):
     def _errors(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, ValueError, sqlite3.Error) as error:
-            raise StoreError(f"The vectors in {self._folder} cannot be used: {error}.") from error
+        except (OSError, ValueError, TypeError, IndexError, sqlite3.Error) as error:
+            raise StoreError(f"The vectors in {self._folder} cannot be used: {_one_line(error)}.") from error
+
+
+def _one_line(error: Exception) -> str:
+    """SQLite may quote what is damaged."""
+    return " ".join(str(error).split())[:200]
 
 
 def _slots_of(ids: Sequence[str], database: sqlite3.Connection) -> list[int]:

@@ -46,6 +46,11 @@ class Vectors(ABC):
     @abstractmethod
     def forget(self, ids: Sequence[str]) -> None: ...
 
+    def faults(self) -> list[str]:
+        """What is wrong with them, as far as can be told. It may read them all."""
+        self.count()
+        return []
+
     def repair(self) -> None:  # noqa: B027
         """Throws the vectors away if their files are damaged, so that they can be made again."""
 

@@ -7,9 +7,10 @@ from indexer.errors import InputError
 from indexer.records.numbers import canonical_id, publication_number
 from plugin_api.api.fetch import Fetched, FetchResult
 from plugin_api.cli.embedding import embed_after_import
-from plugin_api.cli.output import inert, print_json
+from plugin_api.cli.output import print_json
 from plugin_api.fetching import AT_THE_COMMAND, fetch_numbers
 from plugin_api.offices import OfficeSettings
+from plugin_api.reports.inert import inert
 from plugin_api.resources import Resources
 from plugin_api.typed_files import MAX_BYTES, listed_numbers, numbers_in
 

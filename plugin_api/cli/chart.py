@@ -18,11 +18,12 @@ from plugin_api.chart.pairs import best_pairs
 from plugin_api.chart.quotations import check_quotations
 from plugin_api.cli.claim_options import ClaimOptions, PublishedOnlyOption, read_text
 from plugin_api.cli.options import ModelOptions, StoreOptions, settings_from
-from plugin_api.cli.output import FormatOption, inert, tell, warn
+from plugin_api.cli.output import FormatOption, tell, warn
 from plugin_api.reports import chart_tables as tables
 from plugin_api.reports.chart import ChartFormat, chart_file
 from plugin_api.reports.figures import cited_figures
 from plugin_api.reports.files import check_destination, write_private
+from plugin_api.reports.inert import inert
 from plugin_api.searcher import Searcher
 
 

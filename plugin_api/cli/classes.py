@@ -9,6 +9,7 @@ import typer
 from plugin_api.api.classes import ClassesRequest, ClassesResult, PlacedClass
 from plugin_api.classes.finding import find_classes
 from plugin_api.cli.output import FormatOption, print_json, tell
+from plugin_api.reports.inert import inert
 
 _PARENT_TITLE_LETTERS = 45
 
@@ -30,7 +31,7 @@ def classes(
     if format == "json":
         print_json(result)
     else:
-        print("\n".join(_tree(result.classes[0]) if result.total == 1 else _list(result)))
+        print("\n".join(map(inert, _tree(result.classes[0]) if result.total == 1 else _list(result))))
 
 
 def _tree(found: PlacedClass) -> Iterator[str]:

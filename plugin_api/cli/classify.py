@@ -10,6 +10,7 @@ from plugin_api.cli.claim_options import ClaimTextOptions
 from plugin_api.cli.options import DeviceOption, StoreOptions, settings_from
 from plugin_api.cli.output import FormatOption, print_facts, print_json, warn
 from plugin_api.experiments.class_examples import examples
+from plugin_api.reports.inert import inert_lines
 from plugin_api.searcher import Searcher
 from reranker.models.classifier import measures
 
@@ -45,7 +46,7 @@ def classify(
     if format == "json":
         print_json(result)
     else:
-        print(_table(result))
+        print(inert_lines(_table(result)))
 
 
 def _evaluation(searcher: Searcher, limit: int) -> dict[str, object]:

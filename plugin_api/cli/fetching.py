@@ -22,6 +22,7 @@ from plugin_api.cli.loading import reporting
 from plugin_api.cli.options import OwnStoreOptions, settings_from
 from plugin_api.cli.output import FormatOption, print_facts, print_json, tell, warn
 from plugin_api.offices import USPTO_KEY, OfficeSettings, ledger_path
+from plugin_api.reports.inert import inert
 from plugin_api.resources import Resources
 
 
@@ -164,5 +165,5 @@ def _print_plan(office: Office, pending: list[Download], format: str) -> None:
         print_json({"files": len(pending), "bytes": size, "estimated": estimated, "downloads": files})
         return
     for download in () if estimated else pending:
-        print(f"{download.published}  {download.name:<20}{download.size:>14,}")
+        print(inert(f"{download.published}  {download.name:<20}{download.size:>14,}"))
     print(f"{len(pending):,} files, {'about ' * estimated}{size:,} bytes to download.")

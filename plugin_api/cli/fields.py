@@ -8,6 +8,7 @@ from indexer.stores.fields import FieldMap
 from indexer.stores.foreign.proposal import as_toml, propose
 from indexer.stores.foreign.survey import survey
 from plugin_api.cli.options import StoreOptions, settings_from
+from plugin_api.reports.inert import inert_lines
 
 
 def fields(store: StoreOptions) -> None:
@@ -21,4 +22,5 @@ def fields(store: StoreOptions) -> None:
         raise InputError("Give the URL of your index with --store, such as https://host:9200/patents.")
     with closing(Connection(settings.store, **settings.cluster_access())) as connection:
         found = survey(connection)
-    print(as_toml(FieldMap.load(settings.store_fields) if settings.store_fields else propose(found), found))
+    field_map = FieldMap.load(settings.store_fields) if settings.store_fields else propose(found)
+    print(inert_lines(as_toml(field_map, found)))

@@ -7,8 +7,9 @@ import typer
 
 from indexer.errors import InputError
 from plugin_api.api.listed_matter import ListedMatter
-from plugin_api.cli.output import FormatOption, inert, print_json
+from plugin_api.cli.output import FormatOption, print_json
 from plugin_api.matters import database, listing
+from plugin_api.reports.inert import inert
 
 MatterArgument = Annotated[
     str, typer.Argument(metavar="ID", help="The matter's id, its first characters or its link.")

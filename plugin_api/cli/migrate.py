@@ -2,6 +2,9 @@
 
 import time
 from dataclasses import asdict
+from typing import Annotated
+
+import typer
 
 from indexer import migration
 from indexer.errors import InputError
@@ -13,25 +16,34 @@ from plugin_api.cli.output import FormatOption, print_json, tell
 SECONDS_BETWEEN_LINES = 10
 
 
-def migrate(store: OwnStoreOptions, format: FormatOption = "table") -> None:
+def migrate(
+    store: OwnStoreOptions,
+    delete_old: Annotated[
+        bool, typer.Option("--delete-old", help="Delete the old data, which is otherwise kept.")
+    ] = False,
+    format: FormatOption = "table",
+) -> None:
     """Bring a store of an earlier format to the current one.
 
-    The old data is untouched until the new is complete and counted. After an interruption, run it again.
+    The old data stays until you give --delete-old. After an interruption, run it again.
     """
     settings = settings_from(store)
     if settings.store_fields:
         raise InputError("An index with a field map is only ever read, so it cannot be migrated.")
     share_one_heap()
-    done = migration.migrate(settings.store, _Lines(), **settings.cluster_access())
+    done = migration.migrate(settings.store, _Lines(), delete_old=delete_old, **settings.cluster_access())
     if format == "json":
-        print_json({"migrated": bool(done)} | asdict(done or migration.Migrated(0, 0)))
-    elif not done:
-        print("The store has the current format already.")
-    else:
+        print_json(asdict(done))
+        return
+    if done.migrated:
         merged = f", which are {done.written:,} publications" if done.written < done.read else ""
         print(f"Migrated {done.read:,} records{merged}.")
-        if done.old_index:
-            print(f"The old index {done.old_index} is no longer used. Delete it when you like.")
+    else:
+        print("The store has the current format already.")
+    if done.old_deleted:
+        print(f"Deleted the old data in {done.old_index}.")
+    elif done.old_index:
+        print(f"The old data is kept in {done.old_index}. `claimrank migrate --delete-old` deletes it.")
 
 
 class _Lines:

@@ -1,7 +1,6 @@
 """How the commands print: results to standard output, and all else to standard error."""
 
 import json
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,14 +10,9 @@ from typing import Annotated, Any, Literal
 import typer
 from pydantic import BaseModel
 
+from plugin_api.reports.inert import inert, inert_json
+
 FormatOption = Annotated[Literal["table", "json"], typer.Option(help="How to print the result.")]
-
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def inert(text: str, keep: str = "") -> str:
-    """Without the characters that a terminal would obey. Titles, ids and file names may hold any."""
-    return _CONTROL.sub(lambda found: found[0] if found[0] in keep else " ", text)
 
 
 def tell(line: str) -> None:
@@ -31,9 +25,14 @@ def warn(warnings: Iterable[str]) -> None:
 
 
 def print_json(value: Any, indent: int | None = None) -> None:
-    """In UTF-8, whatever the encoding of standard output."""
     text = value.model_dump_json(indent=indent) if isinstance(value, BaseModel) else json.dumps(value)
-    sys.stdout.buffer.write(text.encode() + b"\n")
+    print_json_lines([text])
+
+
+def print_json_lines(lines: Iterable[str]) -> None:
+    """In UTF-8, whatever the encoding of standard output."""
+    for line in lines:
+        sys.stdout.buffer.write(inert_json(line).encode() + b"\n")
     sys.stdout.buffer.flush()
 
 
@@ -43,7 +42,7 @@ def print_facts(facts: Mapping[str, Any], format: str) -> None:
         return
     width = max(map(len, facts))
     for name, value in facts.items():
-        print(f"{name.replace('_', ' '):<{width}}  {value}")
+        print(inert(f"{name.replace('_', ' '):<{width}}  {value}"))
 
 
 @contextmanager

@@ -1,22 +1,22 @@
 """`claimrank show`, `export` and `delete`."""
 
 import json
-import sys
 from contextlib import closing
 from typing import Annotated, Literal
 
 import typer
 
-from indexer.drawings.exported import line_with
-from indexer.errors import NotFoundError
+from indexer.errors import NotFoundError, StoreError
 from indexer.query.tree import SECTIONS
 from indexer.records.numbers import printed_application
 from indexer.records.patent import PROVENANCE
 from indexer.records.scheme import titles
+from indexer.stores.exporting import Export
 from indexer.stores.protocol import Stored
 from plugin_api.cli.options import OwnStoreOptions, StoreOptions, settings_from
-from plugin_api.cli.output import FormatOption, inert, print_json, tell
+from plugin_api.cli.output import FormatOption, print_json, print_json_lines, tell
 from plugin_api.records import ids_to_delete, publications
+from plugin_api.reports.inert import inert_lines
 
 
 def show(
@@ -33,9 +33,9 @@ def show(
     if others:
         tell(f"Also stored: {', '.join(other.patent.id for other in others)}.")
     if format == "json":
-        sys.stdout.buffer.write(stored.patent.to_json().encode() + b"\n")
+        print_json_lines([stored.patent.to_json()])
     else:
-        print(inert("\n".join(_page(stored, sheets)), keep="\n\t"))
+        print(inert_lines("\n".join(_page(stored, sheets))))
 
 
 def _page(stored: Stored, sheets: int) -> list[str]:
@@ -81,14 +81,16 @@ def export(
         bool, typer.Option("--drawings", help="Put each record's drawing sheets into its line, for a backup.")
     ] = False,
 ) -> None:
-    """Write every record to standard output as JSON Lines, which `index` reads back unchanged."""
-    with closing(settings_from(store).open_store()) as opened:
-        for stored in opened.scan_stored():
-            sheets = opened.drawings.read(stored.patent.id) if drawings else None
-            sys.stdout.buffer.write(line_with(stored.patent, sheets, stored.added).encode() + b"\n")
-        sys.stdout.buffer.flush()
-        if not drawings and (left_out := opened.drawings.records()):
-            tell(f"Left out the drawings of {left_out:,}; --drawings exports them too.")
+    """Write every record to standard output as JSON Lines, which `index` reads back unchanged.
+
+    Of a damaged store it writes what can still be read, and names what is lost.
+    """
+    done = Export(settings_from(store).open_store, with_drawings=drawings)
+    print_json_lines(done.lines())
+    for line in [*done.notes, *(f"lost: {loss}" for loss in done.losses)]:
+        tell(line)
+    if done.losses:
+        raise StoreError("All else was exported. Index what is lost again, from its files or with `fetch`.")
 
 
 def delete(

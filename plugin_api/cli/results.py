@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 
 from plugin_api.api.search import Hit, SearchedPatent, SearchResult
-from plugin_api.cli.output import inert
+from plugin_api.reports.inert import inert
 from plugin_api.reports.sheets import csv_bytes
 
 FACETS_SHOWN = 10

@@ -2,17 +2,30 @@
 
 from contextlib import closing
 from datetime import date
+from typing import Annotated
+
+import typer
 
 from indexer.errors import EmptyStoreError, StoreError
+from indexer.stores.checking import check_store
 from indexer.stores.coverage import coverage_report, gap_in_words, gaps
 from indexer.stores.protocol import StoreStatus
 from plugin_api.cli.options import StoreOptions, settings_from
-from plugin_api.cli.output import FormatOption, print_facts, print_json, tell, warn
+from plugin_api.cli.output import FormatOption, print_facts, print_json, progress_bar, tell, warn
 from plugin_api.embedding import without_vector
 
 
-def status(store: StoreOptions, format: FormatOption = "table") -> None:
+def status(
+    store: StoreOptions,
+    check: Annotated[
+        bool, typer.Option("--check", help="Read the whole store instead, and exit with 1 if it is damaged.")
+    ] = False,
+    format: FormatOption = "table",
+) -> None:
     """Show what the store holds: by office, kind and year, without full text, and which weeks are missing."""
+    if check:
+        _check(store, format)
+        return
     try:
         with closing(settings_from(store).open_store()) as opened:
             report = coverage_report(opened.status())
@@ -38,6 +51,19 @@ def status(store: StoreOptions, format: FormatOption = "table") -> None:
         print(f"{office:<8}{kind:<6}{year:<4}{row['documents']:>13,}{row['without_full_text']:>19,}")
     for series, days in missing.items():
         print(f"\nMissing weeks, {series}: {_gaps(days)}")
+
+
+def _check(store: StoreOptions, format: str) -> None:
+    with progress_bar("Checking") as update:
+        faults = check_store(settings_from(store).open_store, lambda n, of: update(completed=n, total=of))
+    if format == "json":
+        print_json({"ok": not faults, "faults": [fault._asdict() for fault in faults]})
+    elif not faults:
+        print("No damage was found.")
+    for fault in faults:
+        tell(f"claimrank: {fault.message}")
+    if faults:
+        raise typer.Exit(1)
 
 
 def _gaps(days: list[str]) -> str:

@@ -6,7 +6,8 @@ import typer
 
 from plugin_api.api.terms import MAX_LIKED
 from plugin_api.cli.options import DeviceOption, StoreOptions, settings_from
-from plugin_api.cli.output import FormatOption, inert, print_json, tell, warn
+from plugin_api.cli.output import FormatOption, print_json, tell, warn
+from plugin_api.reports.inert import inert
 from plugin_api.searcher import Searcher
 
 

@@ -7,8 +7,9 @@ import typer
 from indexer.errors import InputError
 from plugin_api import people
 from plugin_api.cli.matters import MatterArgument, who_opens
-from plugin_api.cli.output import inert, tell
+from plugin_api.cli.output import tell
 from plugin_api.matters import database, listing, members
+from plugin_api.reports.inert import inert
 
 NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="As matters and reports show it.")]
 

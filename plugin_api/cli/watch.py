@@ -10,9 +10,10 @@ from filelock import FileLock
 from indexer.errors import InputError, NotFoundError
 from plugin_api.api.matters import NewHit, WatchReport
 from plugin_api.cli.options import ModelOptions, OwnStoreOptions, settings_from
-from plugin_api.cli.output import FormatOption, inert, print_json, warn
+from plugin_api.cli.output import FormatOption, print_json, warn
 from plugin_api.matters import database
 from plugin_api.matters.watch import run
+from plugin_api.reports.inert import inert
 from plugin_api.searcher import Searcher
 
 

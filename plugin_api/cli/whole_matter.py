@@ -8,11 +8,12 @@ from typing import Annotated
 import typer
 
 from plugin_api.cli.matters import MatterArgument, who_opens
-from plugin_api.cli.output import FormatOption, inert, print_json, tell
+from plugin_api.cli.output import FormatOption, print_json, tell
 from plugin_api.matters import database, entries, files, listing, suggestions
 from plugin_api.matters.history import history
 from plugin_api.matters.table import Entries, StoredEntry
 from plugin_api.reports.files import write_private
+from plugin_api.reports.inert import inert
 
 OwnerOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="The person who owns it. Default: it opens by its link.")

@@ -9,6 +9,7 @@ from plugin_api.api.chart import Chart
 from plugin_api.reports import chart_tables as tables
 from plugin_api.reports import record_tables
 from plugin_api.reports.files import File
+from plugin_api.reports.inert import inert_json
 from plugin_api.reports.matter import sections
 from plugin_api.reports.printable import page
 from plugin_api.reports.sheets import csv_file
@@ -29,7 +30,7 @@ def chart_file(chart: Chart, format: ChartFormat, figures: Iterable[Figure] = ()
         case "html":
             content = page("Claim chart", record_tables.facts(chart), sections(chart, "", {}, figures), name)
         case "json":
-            content = chart.model_dump_json(indent=2).encode() + b"\n"
+            content = inert_json(chart.model_dump_json(indent=2)).encode() + b"\n"
     return File(f"{name}.{format}", content)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from importlib.resources import files
 
+from plugin_api.reports.inert import inert, inert_lines
 from plugin_api.reports.table import FILLS, Figure, Section, Table, TableCell, plain
 
 _PAGE = """<!doctype html>
@@ -33,12 +34,12 @@ _UNBROKEN = re.compile(r"\b(?:\d{4}-\d\d-\d\d|[A-Z]{2}[\d/]{5,14}(?:[A-Z]\d?)?)\
 def page(title: str, facts: Mapping[str, str], sections: Sequence[Section], name: str) -> bytes:
     """A browser offers `name` as the name of the PDF."""
     whose = " · ".join(filter(None, (title, facts.get("Client"), facts.get("Matter"))))[:140]
-    escaped = "".join(f"\\{ord(character):06x}" for character in " ".join(whose.split()))
+    escaped = "".join(f"\\{ord(character):06x}" for character in " ".join(inert(whose).split()))
     footer = f'@page {{ @bottom-left {{ content: "{escaped}"; }} }}'
     return _PAGE.format(
         policy=_POLICY,
-        name=escape(name),
-        title=escape(title),
+        name=escape(inert(name)),
+        title=escape(inert(title)),
         style=files(__package__).joinpath("printable.css").read_text() + _COLOURS + footer,
         facts="".join(f"<li>{fact}: {_text(value)}</li>" for fact, value in facts.items()),
         sections="\n".join(_section(one) if isinstance(one, Table) else _figure(one) for one in sections),
@@ -64,7 +65,7 @@ def _figure(figure: Figure) -> str:
     if not figure.picture:
         return f"<figure>{caption}</figure>"
     source = f"data:image/png;base64,{b64encode(figure.picture.png).decode()}"
-    return f'<figure>{caption}<img alt="{escape(figure.title)}" src="{source}"></figure>'
+    return f'<figure>{caption}<img alt="{escape(inert(figure.title))}" src="{source}"></figure>'
 
 
 def _row(tag: str, cells: Sequence[TableCell]) -> str:
@@ -78,4 +79,4 @@ def _row(tag: str, cells: Sequence[TableCell]) -> str:
 
 
 def _text(text: str) -> str:
-    return _UNBROKEN.sub(r"<span>\g<0></span>", escape(text))
+    return _UNBROKEN.sub(r"<span>\g<0></span>", escape(inert_lines(text)))

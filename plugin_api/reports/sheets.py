@@ -5,6 +5,8 @@ import csv
 import io
 from collections.abc import Iterable
 
+from plugin_api.reports.inert import inert_lines
+
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
     out = io.StringIO()
@@ -19,6 +21,7 @@ def csv_file(rows: Iterable[Iterable[object]]) -> bytes:
 
 def _as_text(value: object) -> object:
     """A spreadsheet runs a cell that starts like a formula, quoted or not; an apostrophe stops that."""
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"
-    return value
+    if not isinstance(value, str):
+        return value
+    text = inert_lines(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -17,6 +17,7 @@ from docx.shared import Emu, Mm, Pt, RGBColor
 from lxml.etree import SubElement
 
 from plugin_api.api.record import ChartHeading
+from plugin_api.reports.inert import inert_lines
 from plugin_api.reports.table import FILLS, Figure, Section, Table
 
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = Mm(297), Mm(210), Mm(17)
@@ -41,7 +42,6 @@ _STYLES = {
     "CellHead": (8, True, _INK, 0, 2),
     "Gap": (4, False, _INK, 0, 0),
 }
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _HYPHEN_IN_DATE = re.compile(r"(?<=\b\d{4})-(?=\d\d-\d\d)|(?<=\b\d{4}-\d\d)-(?=\d\d)")
 
 
@@ -51,7 +51,7 @@ def document(title: str, facts: Mapping[str, str], parts: Sequence[Section], who
     _set_page(word, title, " · ".join(filter(None, (whose.client, whose.matter))))
     about = word.core_properties
     about.title, about.comments = title, ""
-    about.author = about.last_modified_by = _clean(whose.searcher)[:255]
+    about.author = about.last_modified_by = inert_lines(whose.searcher)[:255]
     about.created = about.modified = datetime.now(UTC)
 
     word.add_paragraph(title, "Title").paragraph_format.left_indent = _PADDING
@@ -62,7 +62,7 @@ def document(title: str, facts: Mapping[str, str], parts: Sequence[Section], who
             Mm(-35),
         )
         line.add_run(f"{name}\t").font.color.rgb = RGBColor.from_string(_GREY)
-        line.add_run(_clean(value))
+        line.add_run(inert_lines(value))
     for part in parts:
         if isinstance(part, Figure):
             _add_figure(word, part)
@@ -99,7 +99,7 @@ def _set_page(word: Document, title: str, running_head: str) -> None:
     page.footer_distance = Mm(9)
     footer = page.footer.paragraphs[0]
     footer.paragraph_format.tab_stops.add_tab_stop(_TEXT_WIDTH, WD_TAB_ALIGNMENT.RIGHT)
-    footer.add_run(" · ".join(filter(None, (title, " ".join(_clean(running_head).split())[:120]))))
+    footer.add_run(" · ".join(filter(None, (title, " ".join(inert_lines(running_head).split())[:120]))))
     for words, field in (("\tPage ", "PAGE"), (" of ", "NUMPAGES")):
         footer.add_run(words)
         _add(_add(_add(footer._p, "fldSimple", instr=field), "r"), "t").text = "1"
@@ -110,13 +110,13 @@ def _set_page(word: Document, title: str, running_head: str) -> None:
 
 def _add_figure(word: Document, figure: Figure) -> None:
     for text, style in ((figure.title, "Heading 1"), (figure.note, "Note")):
-        word.add_paragraph(_clean(text), style).paragraph_format.left_indent = _PADDING
+        word.add_paragraph(inert_lines(text), style).paragraph_format.left_indent = _PADDING
     if picture := figure.picture:
         scale = min(_TEXT_WIDTH / picture.width, _PICTURE_HEIGHT / picture.height)
         paragraph = word.add_paragraph()
         paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
         shape = paragraph.add_run().add_picture(io.BytesIO(picture.png), Emu(int(scale * picture.width)))
-        shape._inline.docPr.set("descr", _clean(figure.title))
+        shape._inline.docPr.set("descr", inert_lines(figure.title))
 
 
 def _table(table: Table) -> Any:
@@ -192,7 +192,7 @@ def _add_cell(
         paragraph = _add(cell, "p")
         _add(_add(paragraph, "pPr"), "pStyle", val=style)
         run = _add(paragraph, "r")
-        for index, part in enumerate(_HYPHEN_IN_DATE.split(_clean(text))):
+        for index, part in enumerate(_HYPHEN_IN_DATE.split(inert_lines(text))):
             if index:
                 _add(run, "noBreakHyphen")
             words = _add(run, "t")
@@ -204,7 +204,3 @@ def _add(parent: Any, tag: str, **attributes: object) -> Any:
     return SubElement(
         parent, qn(f"w:{tag}"), {qn(f"w:{name}"): str(value) for name, value in attributes.items()}
     )
-
-
-def _clean(text: str) -> str:
-    return _NOT_IN_XML.sub(" ", text)

@@ -11,6 +11,7 @@ import xlsxwriter
 
 from plugin_api.api.chart import Chart
 from plugin_api.reports import chart_tables as tables
+from plugin_api.reports.inert import inert, inert_lines
 from plugin_api.reports.record_tables import facts
 from plugin_api.reports.table import FILLS, lines
 
@@ -54,7 +55,9 @@ class _Sheet:
         self._widths, self._styles, self._row = widths, styles, 0
         self.page.set_landscape()
         self.page.set_paper(_A4)
-        self.page.set_footer(f"&L&A  {' '.join(whose.split())[:100].replace('&', '&&')}&RPage &P of &N")
+        self.page.set_footer(
+            f"&L&A  {' '.join(inert(whose).split())[:100].replace('&', '&&')}&RPage &P of &N"
+        )
         for index, width in enumerate(widths):
             self.page.set_column(index, index, width)
 
@@ -79,6 +82,7 @@ class _Sheet:
         self._row += 1
 
     def _write(self, column: int, text: str, style: str) -> None:
+        text = inert_lines(text)
         # The writer would pass text of this shape through as rich-text markup.
         text += " " if text.startswith("<r>") and text.endswith("</r>") else ""
         self.page.write_string(self._row, column, text, self._styles[style])

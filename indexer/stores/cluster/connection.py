@@ -55,9 +55,11 @@ class ServerVersion:
         return self.is_opensearch or self.serverless or self.release >= (8, 16)
 
     @property
-    def scales_bm25(self) -> bool:
-        """Whether its BM25 has the factor k1 + 1, which OpenSearch 3 dropped."""
-        return not (self.is_opensearch and self.release >= (3,))
+    def scales_bm25(self) -> bool | None:
+        """Whether its BM25 has the factor k1 + 1, which OpenSearch 3 dropped. None if that is unknown."""
+        if not self.is_opensearch:
+            return True
+        return self.release < (3,) if self.release else None
 
 
 class RefusedError(StoreError):

@@ -1,7 +1,10 @@
 """A record as a document of claimrank's own index, and back. docs/stores.md shows one."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
+from indexer.errors import UnreadableRecordError
 from indexer.prefilter.zones import OPENING, SUMMARY, WHOLE_TEXT, ZONES
 from indexer.records.patent import Patent
 from indexer.records.pieces import patent_cuts, rejoin, slice_patent, split_at
@@ -105,21 +108,31 @@ class OwnLayout(Layout):
         return {"_source": True if whole else {"excludes": NOT_IN_A_HEAD}}
 
     def head(self, hit: Json, score: float) -> Head:
-        source, search = hit["_source"], hit["_source"]["search"]
-        read = read_coverage(search["coverage"], 1).read
-        record, added = Patent.model_validate(_record(source)), datetime.fromisoformat(source["added"])
-        return Head(record, score, source["piece_count"], read, search.get(OPENING.name, ""), added)
+        with _reading(hit):
+            source, search = hit["_source"], hit["_source"]["search"]
+            read = read_coverage(search["coverage"], 1).read
+            record, added = Patent.model_validate(_record(source)), datetime.fromisoformat(source["added"])
+            return Head(record, score, source["piece_count"], read, search.get(OPENING.name, ""), added)
 
     def whole(self, hit: Json) -> Stored:
-        source = hit["_source"]
-        record, cuts = _record(source), None
-        if layout := source.get("layout"):
-            pieces = [piece["text"] for piece in source.get("pieces", ())]
-            texts, cuts = rejoin(pieces, layout["gaps"], layout["lengths"])
-            places = layout.get("places") or [{}] * len(texts)
-            record["description"] = [at | {"text": text} for at, text in zip(places, texts, strict=True)]
-        patent = Patent.model_validate(record)
-        return Stored(patent, slice_patent(patent, cuts or None), datetime.fromisoformat(source["added"]))
+        with _reading(hit):
+            source = hit["_source"]
+            record, cuts = _record(source), None
+            if layout := source.get("layout"):
+                pieces = [piece["text"] for piece in source.get("pieces", ())]
+                texts, cuts = rejoin(pieces, layout["gaps"], layout["lengths"])
+                places = layout.get("places") or [{}] * len(texts)
+                record["description"] = [at | {"text": text} for at, text in zip(places, texts, strict=True)]
+            patent = Patent.model_validate(record)
+            return Stored(patent, slice_patent(patent, cuts or None), datetime.fromisoformat(source["added"]))
+
+
+@contextmanager
+def _reading(hit: Json) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise UnreadableRecordError(hit["_id"]) from None
 
 
 def _record(source: Json) -> Json:

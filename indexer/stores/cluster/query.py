@@ -42,6 +42,7 @@ class Translator:
     server: ServerVersion
     split: bool = False
     """Cut each truncation in a phrase by its next letter; the limit on expansions is for each part."""
+    scales_bm25: bool = True
 
     def search(self, search: EngineSearch) -> Json:
         clauses: Json = {"filter": [self.condition(search.condition)]}
@@ -92,7 +93,7 @@ class Translator:
             alike.setdefault(weight, []).append(word)
         queries = []
         for scored in fields if weights else ():
-            share = scored.weight / (scored.k1 + 1 if self.server.scales_bm25 else 1)
+            share = scored.weight / (scored.k1 + 1 if self.scales_bm25 else 1)
             matches = [
                 {"match": {scored.field.path: {"query": " ".join(words), "boost": share * weight}}}
                 for weight, words in alike.items()

@@ -4,16 +4,19 @@ import hashlib
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from platformdirs import user_data_path
 
-from indexer.errors import EmptyStoreError, InputError
+from indexer.errors import EmptyStoreError, InputError, StoreUnavailableError
+from indexer.prefilter.terms import Terms
 from indexer.query.tree import EVERYTHING, And, Has, Near, Node, Or, Starts, System
 from indexer.stores.cluster.connection import Connection, RefusedError
 from indexer.stores.cluster.layout import IndexField, Layout, alternations
 from indexer.stores.cluster.proximity import settle
 from indexer.stores.cluster.query import Translator
+from indexer.stores.cluster.scale import observed_scale
 from indexer.stores.conditions import too_broad
 from indexer.stores.protocol import FACET_VALUES, FACETS, Head, Json, Matches, Stored
 from indexer.stores.reading import EngineSearch, StoreReader, commonest
@@ -23,6 +26,7 @@ COUNTED_MATCHES = 10_000
 
 IDS_A_PAGE, _HEADS_A_PAGE, _RECORDS_A_PAGE = 10_000, 1000, 100
 _MOST_BUCKETS = 10_000
+_SHARD_REMEDY = "Ask the cluster why, with GET _cluster/allocation/explain, or restore a snapshot."
 _TOO_DEEP = re.compile("nested.depth")
 _TOO_MANY_CLAUSES = re.compile("too_many_(nested_)?clauses|maxClauseCount")
 
@@ -32,6 +36,7 @@ class ClusterReader(StoreReader):
         address = hashlib.sha256(str(connection).encode()).hexdigest()[:16]
         super().__init__(lambda name: user_data_path("claimrank") / name / address)
         self._connection, self._layout = connection, layout
+        self._scales_bm25 = connection.server.scales_bm25
 
     def get(self, ids: Sequence[str]) -> dict[str, Stored]:
         found = {one.patent.id: one for one in map(self._layout.whole, self._documents(ids, whole=True))}
@@ -47,6 +52,16 @@ class ClusterReader(StoreReader):
 
     def settle(self, near: Near, among: Node) -> Node:
         return settle(near, lambda condition: self._ids(And((among, condition))), self.get)
+
+    def index_faults(self) -> list[str]:
+        """The cluster verifies its own files, and takes a shard out of use if they fail."""
+        try:
+            shards = self._request("POST", "/_search", {"size": 0}, {"allow_partial_search_results": "true"})
+        except (RefusedError, StoreUnavailableError) as error:
+            return [f"{error} {_SHARD_REMEDY}"]
+        total, answered = shards["_shards"]["total"], shards["_shards"]["successful"]
+        finding = f"Of the {total} shards of {self._connection}, only {answered} answer."
+        return [f"{finding} {_SHARD_REMEDY}"] if answered < total else []
 
     def close(self) -> None:
         self._connection.close()
@@ -84,7 +99,8 @@ class ClusterReader(StoreReader):
         return map(self._layout.whole, hits)
 
     def _class_counts(self, codes: Sequence[str]) -> dict[str, int]:
-        return self._value_counts(Has("classes", tuple(codes)), self._layout.values["classes"], list(codes))
+        field = self._layout.values["classes"]
+        return self._value_counts(Has("classes", tuple(codes)), field, include=list(codes))
 
     def _links(self, ids: Sequence[str]) -> dict[str, list[str]]:
         path = self._layout.values["links"].path
@@ -113,10 +129,12 @@ class ClusterReader(StoreReader):
     def _values_like(self, name: str, prefixes: Sequence[str], patterns: Iterable[str]) -> list[str]:
         """A field's values that match a pattern, in the records that have one of the prefixes there."""
         condition, field = Or(tuple(Starts(name, prefix) for prefix in prefixes)), self._layout.values[name]
-        return [value for pattern in patterns for value in self._value_counts(condition, field, pattern)]
+        # Without the hint, OpenSearch 2.19 fails on a prefix that sorts after a shard's last value.
+        found = (self._value_counts(condition, field, include=one, execution_hint="map") for one in patterns)
+        return [value for values in found for value in values]
 
-    def _value_counts(self, condition: Node, field: IndexField, include: str | list[str]) -> dict[str, int]:
-        values = {"terms": {"field": field.path, "include": include, "size": _MOST_BUCKETS}}
+    def _value_counts(self, condition: Node, field: IndexField, **options: Any) -> dict[str, int]:
+        values = {"terms": {"field": field.path, "size": _MOST_BUCKETS, **options}}
         return bucket_counts(self._aggregate(condition, _on_records(field, values)))
 
     def _aggregate(self, condition: Node, aggregation: Json) -> Any:
@@ -161,6 +179,8 @@ class ClusterReader(StoreReader):
         order = {
             "order": "asc" if search.sort == "oldest" else "desc",
             "mode": "min",
+            # The default is no date that a format can read back, so the next page would never come.
+            "missing": 0,
             "unmapped_type": "date",
         }
         return ["_score", {day.path: order | ({"nested": {"path": day.nested}} if day.nested else {})}, by_id]
@@ -172,8 +192,9 @@ class ClusterReader(StoreReader):
         if search.terms and search.sort == "relevance":
             # Otherwise each shard would have its own idea of how rare a word is.
             params["search_type"] = "dfs_query_then_fetch"
+        scales_bm25 = bool(search.terms and self._has_scaled_bm25(search.terms))
         for split in (False, True):
-            query = Translator(self._layout, self._connection.server, split).search(search)
+            query = Translator(self._layout, self._connection.server, split, scales_bm25).search(search)
             try:
                 return self._request("POST", "/_search", body | {"query": query}, params)
             except RefusedError as error:
@@ -187,6 +208,12 @@ class ClusterReader(StoreReader):
                 if not (_TOO_MANY_CLAUSES.search(error.text) or "expanded to too many terms" in error.text):
                     raise
         raise too_broad(search.condition)
+
+    def _has_scaled_bm25(self, terms: Terms) -> bool | None:
+        if self._scales_bm25 is None:
+            ask = partial(self._request, "POST", "/_search")
+            self._scales_bm25 = observed_scale(self._layout.scored, terms.words, ask)
+        return self._scales_bm25
 
     def _request(self, method: str, path: str, body: Any = None, params: dict[str, str] | None = None) -> Any:
         try:

@@ -10,11 +10,12 @@ from typing import Any
 from cachetools import LRUCache
 from tantivy import DocAddress, Document, Occur, Query, Searcher
 
+from indexer.errors import DamagedError
 from indexer.prefilter.terms import stem
 from indexer.prefilter.zones import WHOLE_TEXT, ZONES, Zone
 from indexer.query.tree import And, Has, Near, Node, System
 from indexer.stores.embedded.documents import K1, read_head, read_whole, read_words
-from indexer.stores.embedded.folder import Folder
+from indexer.stores.embedded.folder import Folder, damaged_files
 from indexer.stores.embedded.ordering import Located, Ordering
 from indexer.stores.embedded.proximity import any_of, settle
 from indexer.stores.embedded.query import translate
@@ -88,6 +89,13 @@ class EmbeddedReader(StoreReader):
                 pieces = searcher.aggregate(Query.all_query(), {"all": {"sum": {"field": "pieces"}}})["all"]
             self._extent = extent = Extent(searcher.num_docs, round(pieces["value"] or 0), last_write=commit)
         return extent
+
+    def verify(self) -> None:
+        with self._folder.errors("read"):
+            self._folder.verify()
+
+    def index_faults(self) -> list[str]:
+        return [str(DamagedError(self._folder.path, [fault])) for fault in damaged_files(self._folder.path)]
 
     def close(self) -> None:
         """Nothing is held between calls."""

@@ -40,9 +40,9 @@ def lacks(layout: ForeignLayout, filters: Filters, sort: Sort = "relevance") -> 
     """For each part of a search, why the index cannot answer it, or None."""
     found = {str(leaf): _for_leaf(layout, leaf) for leaf, _ in leaves(filters.keywords or EVERYTHING)}
     if filters.ipc:
-        found["--ipc"] = _whole_values(layout, "ipc")
+        found["--ipc"] = _classes(layout, "ipc")
     if filters.cpc:
-        found["--cpc"] = _whole_values(layout, "cpc")
+        found["--cpc"] = _classes(layout, "cpc")
     if filters.before:
         needed = [name for name in DATES if name == "published" or layout.mapped(name)]
         found["--before"] = next(filter(None, (_dates(layout, name) for name in needed)), None)
@@ -60,7 +60,7 @@ def _for_leaf(layout: ForeignLayout, leaf: Node) -> str | None:
             names = [name for name in leaf.fields if leaf.fields != SECTIONS or layout.mapped(name)]
             return next(filter(None, (_words(layout, leaf, name) for name in names)), None)
         case Classified(system):
-            return _whole_values(layout, system)
+            return _classes(layout, system)
         case Between(field):
             return _dates(layout, field)
         case Linked("cites"):
@@ -83,9 +83,9 @@ def _words(layout: ForeignLayout, leaf: QueryPhrase | Near, name: str) -> str | 
         return _unmapped(layout, name)
     if not (text := layout.texts.get(name)):
         is_short = name in layout.words and name in ("title", "applicant", "inventor")
-        return (
-            None if is_short and isinstance(leaf, QueryPhrase) else f"{field.source} is not indexed as text"
-        )
+        if is_short and isinstance(leaf, QueryPhrase):
+            return _too_long(layout, name)
+        return f"{field.source} is not indexed as text"
     slots = [slot for run in runs(leaf) for slot in run]
     asked = [word for slot in slots for word in slot]
     if len(slots) > 1 and not text.positions:
@@ -106,6 +106,20 @@ def _whole_values(layout: ForeignLayout, name: str) -> str | None:
     if not (field := layout.mapped(name)):
         return _unmapped(layout, name)
     return None if layout.takes_patterns(name) else f"{field.source} is not a keyword field"
+
+
+def _classes(layout: ForeignLayout, system: str) -> str | None:
+    return _whole_values(layout, system) or _too_long(layout, system)
+
+
+def _too_long(layout: ForeignLayout, name: str) -> str | None:
+    """For a filter that looks inside a value. One that matches a whole number could miss no long value."""
+    if (field := layout.mapped(name)) and (id := layout.long_values.document_with_one(field)):
+        return (
+            f"{field.exact} ignores values of over {field.longest:,} characters, and the document {id} has "
+            "one. Raise its ignore_above and index the documents again, or copy them with `claimrank export`"
+        )
+    return None
 
 
 def _dates(layout: ForeignLayout, name: str) -> str | None:

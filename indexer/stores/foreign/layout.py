@@ -31,6 +31,7 @@ from indexer.stores.cluster.layout import (
 )
 from indexer.stores.fields import FieldMap, values_at
 from indexer.stores.foreign import spellings
+from indexer.stores.foreign.long_values import LongValues
 from indexer.stores.foreign.survey import DATE_TYPES, NUMBER_TYPES, Field, IndexedText, Survey, locate
 from indexer.stores.format import read_from
 from indexer.stores.protocol import Head, Json, Stored
@@ -76,6 +77,7 @@ class ForeignLayout(Layout):
             self.fields |= locate(name, path, survey)
         self.map = FieldMap({name: field.source for name, field in self.fields.items()})
         self._sample = survey.sample
+        self.long_values = LongValues(survey.connection)
         self._spelled: LRUCache[str, str] = LRUCache(100_000)
         """The ids that were read, as the index spells them."""
         self._lock = threading.Lock()

@@ -132,7 +132,7 @@ class ForeignStore(ClusterReader, Store):
         for system in ("ipc", "cpc"):
             if self._layout.takes_patterns(system):
                 levels: Counter[str] = Counter()
-                for value, count in self._value_counts(EVERYTHING, self._layout.values[system], ".*").items():
+                for value, count in self._value_counts(EVERYTHING, self._layout.values[system]).items():
                     found = {level for code in readable_classes([value]) for level in class_levels(code)}
                     levels.update(dict.fromkeys(found, count))
                 counts |= levels

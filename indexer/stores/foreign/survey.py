@@ -52,6 +52,8 @@ class Field:
     texts: tuple[IndexedText, ...] = ()
     kept: bool = True
     """False where it can be searched, but not read."""
+    longest: int | None = None
+    """The `ignore_above` of `exact`: a value of more characters is not found there."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class Survey:
     """By path, with objects and multi-fields."""
     sample: list[Json]
     """Documents, each with its `_id`."""
+    connection: Connection
 
 
 def survey(connection: Connection) -> Survey:
@@ -86,7 +89,7 @@ def survey(connection: Connection) -> Survey:
             found.setdefault(path, []).append(field)
     fields = {path: reduce(_in_common, alike) for path, alike in found.items()}
     hits = connection.request("POST", "/_search", _fullest(fields))["hits"]["hits"]
-    return Survey(fields, [hit.get("_source", {}) | {"_id": hit["_id"]} for hit in hits])
+    return Survey(fields, [hit.get("_source", {}) | {"_id": hit["_id"]} for hit in hits], connection)
 
 
 def locate(name: str, path: str, survey: Survey) -> dict[str, Field]:
@@ -174,7 +177,10 @@ def _field(source: str, type: str, nested: str | None, ways: dict[str, Json], se
         for path, way in indexed.items()
         if way.get("type") in ("text", "match_only_text")
     ]
-    return Field(source, type, nested, exact[0] if exact else None, tuple(texts))
+    if not exact:
+        return Field(source, type, nested, None, tuple(texts))
+    longest = ways[exact[0]].get("ignore_above", settings.get("mapping", {}).get("ignore_above"))
+    return Field(source, type, nested, exact[0], tuple(texts), longest=longest and int(longest))
 
 
 def _text(path: str, way: Json, settings: Json) -> IndexedText:
@@ -218,4 +224,6 @@ def _in_common(one: Field, other: Field) -> Field:
         if text.path in theirs
     )
     alike = any({one.type, other.type} <= set(types) for types in ([one.type], DATE_TYPES, NUMBER_TYPES))
-    return replace(one, exact=one.exact if alike and one.exact == other.exact else None, texts=texts)
+    exact = one.exact if alike and one.exact == other.exact else None
+    longest = min(filter(None, (one.longest, other.longest)), default=None)
+    return replace(one, exact=exact, texts=texts, longest=longest)

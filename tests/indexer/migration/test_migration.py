@@ -76,6 +76,10 @@ def put(cluster, name, document):
     assert not reply.json()["errors"]
 
 
+def old_files(folder):
+    return {path.name: path.read_bytes() for path in (folder / "index").iterdir() if path.is_file()}
+
+
 def migrating(store, script=""):
     command = [sys.executable, "-c", script + IN_SMALL_BATCHES, "migrate", "--store", store]
     return subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -120,7 +124,7 @@ def assert_migrated(store):
 def test_a_folder_is_migrated_whole_with_its_ledger(command, old_folder):
     ledger = (old_folder / "fetched-uspto.jsonl").read_bytes()
     done = command("migrate", "--store", old_folder)
-    assert (done.status, done.out) == (0, "Migrated 9 records, which are 7 publications.\n")
+    assert (done.status, done.out.splitlines()[0]) == (0, "Migrated 9 records, which are 7 publications.")
     assert "9 of 9 records copied" in done.err
     assert (
         "'WO/2099/000001A1' and 'WO2099000001A1' are both WO2099000001A1; replaced the stored title"
@@ -165,18 +169,37 @@ def test_other_commands_ask_for_it_and_change_nothing(command, old_folder, argum
     ],
 )
 def test_a_folder_survives_kill_9(command, old_folder, step, read, switched):
-    def old_files():
-        return {path.name: path.read_bytes() for path in (old_folder / "index").iterdir() if path.is_file()}
-
-    before = old_files()
+    before = old_files(old_folder)
     assert migrating(old_folder, DIE_BEFORE % step).wait() == -signal.SIGKILL
     if not switched:
-        assert old_files() == before
         assert_asks_for_migration(command, old_folder)
     again = command("migrate", "--store", old_folder)
     assert "already" in again.out if switched else again.err.startswith(f"{read} of 9 records copied")
     assert_migrated(old_folder)
-    assert [path.name for path in (old_folder / "index").iterdir()] == ["2"]
+    assert old_files(old_folder) == before
+    assert [path.name for path in (old_folder / "index").iterdir() if path.is_dir()] == ["2"]
+
+
+def test_a_folders_old_data_stays_until_it_may_go(command, old_folder):
+    before, marker = old_files(old_folder), old_folder / "claimrank.json"
+    for _ in range(2):
+        assert "--delete-old" in command("migrate", "--store", old_folder).out
+    assert old_files(old_folder) == before
+
+    marker.write_text('{"format_version": 1}')  # the documented way back
+    assert "left from an earlier migration" in command("migrate", "--store", old_folder).err
+    shutil.rmtree(old_folder / "index" / "2")
+    assert "Deleted the old data" in command("migrate", "--delete-old", "--store", old_folder).out
+    assert not old_files(old_folder)
+    assert_migrated(old_folder)
+
+
+def test_a_damaged_folder_is_named_and_not_migrated(command, old_folder):
+    file = next((old_folder / "index").glob("*.store"))
+    file.write_bytes(bytes(200) + file.read_bytes()[200:])
+    refused = command("migrate", "--store", old_folder)
+    assert (refused.status, refused.err.count("\n")) == (1, 1)
+    assert f"{file.name} fails its checksum. Restore a backup" in refused.err
 
 
 def test_a_folder_that_changed_since_the_interruption_is_copied_anew(command, old_folder):
@@ -219,21 +242,34 @@ def test_an_index_becomes_an_alias_and_keeps_its_settings_and_aliases(
     assert command("migrate", "--store", f"{opensearch_as_elasticsearch}/{name}").status == 0
 
     assert_migrated(store)
-    ((new_name, new),) = cluster.get(f"/{name}*").json().items()
+    ((new_name, new),) = cluster.get(f"/{name}").json().items()
     assert (new_name, set(new["aliases"])) == (f"{name}-v2", {name, f"{name}-other"})
     assert {key: new["settings"]["index"][key] for key in settings} == {
         k: str(v) for k, v in settings.items()
     }
     assert command("index", ROOT / "examples" / "patents.jsonl", "--store", store).status == 0
-    assert "already" in command("migrate", "--store", store).out
+    assert re.search(f"already.\n.* kept in {name}-v1", command("migrate", "--store", store).out)
+    assert cluster.get(f"/{name}-v1/_count").json()["count"] == len(OLD)
+    assert command("migrate", "--delete-old", "--store", store, "--format", "json").json["old_deleted"]
+    assert list(cluster.get(f"/{name}*/_alias").json()) == [f"{name}-v2"]
+    assert "old data" not in command("migrate", "--delete-old", "--store", store).out
+
+
+def test_another_index_with_the_clones_name_stops_the_switch(command, cluster, name):
+    store = old_index(cluster, name)
+    cluster.put(f"/{name}-v1").raise_for_status()
+    assert f"{name}-v1 is in the way" in command("migrate", "--delete-old", "--store", store).err
+    assert cluster.get(f"/{name}/_count").json()["count"] == len(OLD)
 
 
 def test_an_alias_moves_and_its_old_index_stays(command, cluster, name):
     old_index(cluster, f"{name}-2024", aliases={name: {}})
     store = f"{cluster.base_url}/{name}"
-    assert f"{name}-2024 is no longer used" in command("migrate", "--store", store).out
+    assert f"kept in {name}-2024" in command("migrate", "--store", store).out
     assert_migrated(store)
     assert cluster.get(f"/{name}-2024/_count").json()["count"] == len(OLD)
+    put(cluster, f"{name}-2024", {"id": "US1A"})
+    assert "has changed since the migration" in command("migrate", "--delete-old", "--store", store).err
 
 
 def test_a_number_that_could_be_either_of_two_publications_joins_neither(command, cluster, name):
@@ -314,8 +350,8 @@ def test_a_lacking_privilege_is_named_and_the_documented_ones_suffice(command, c
         relay.interfere = enforce
         granted[name] = {"read", "view", "write", "manage"}
         refused = command("migrate", "--store", f"{relay.url}/{name}")
-        assert f"manage, read and write on both {name} and {name}-v2" in refused.err
+        assert f"manage, read and write on {name}, {name}-v1 and {name}-v2" in refused.err
         assert list(cluster.get(f"/{name}*/_alias").json()) == [name]
-        granted[f"{name}-v2"] = granted[name]
+        granted[f"{name}-v1"] = granted[f"{name}-v2"] = granted[name]
         assert command("migrate", "--store", f"{relay.url}/{name}").status == 0
     assert_migrated(store)

@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from contextlib import closing
+from contextlib import ExitStack, closing
 from datetime import date
 from uuid import uuid4
 
@@ -19,7 +19,7 @@ from indexer.stores.foreign import spellings
 from indexer.stores.protocol import Filters
 from tests.fixtures.stores import drop
 from tests.indexer.stores.contract import CUTOFF, ids
-from tests.indexer.stores.shapes import BARE, FLAT, NESTED
+from tests.indexer.stores.shapes import BARE, FLAT, NESTED, Shape
 from tests.indexer.stores.test_reading import PUMP, RECORDS
 from tests.servers.relay import Relay
 
@@ -87,6 +87,8 @@ def test_the_proposal_says_what_it_left_out_and_what_will_be_refused(command, ur
         ('id = "biblio.docNumber"', "needs id, and one of title"),
         ('id = "a"\ntitle = ["b", "c"]', "one dotted path"),
         ("id = biblio.docNumber", "cannot be read as TOML"),
+        pytest.param("id = " + "[" * 3000, "nests too deeply", id="3,000 brackets"),
+        pytest.param("a." * 3000 + 'b = "c"', "nests too deeply", id="3,000 dots"),
     ],
 )
 def test_a_wrong_map_is_named_at_once(urls, map_file, text, message):
@@ -226,3 +228,62 @@ def test_a_numbers_pattern_matches_its_spellings_and_no_longer_number(spelled):
     pattern = re.compile(spellings.publication(parse_id(spelled), any_kind=True), re.IGNORECASE)
     assert pattern.fullmatch(spelled)
     assert not pattern.fullmatch(re.sub(r"(\d{3})(?!.*\d{3})", r"\g<1>7", spelled))
+
+
+@pytest.fixture
+def own_index(opensearch, map_file):
+    """Gives the store of these documents. What `properties` leaves out is mapped dynamically."""
+    url = f"{opensearch}/claimrank-test-{uuid4().hex}"
+    with ExitStack() as stack:
+        stack.callback(drop, url)
+
+        def make(documents, field_map, **properties):
+            Shape({"mappings": {"properties": properties}}, "", dict).fill(url, documents)
+            fields = map_file(f'id = "number"\nabstract = "abstract"\n{field_map}')
+            return stack.enter_context(closing(open_store(url, fields=fields)))
+
+        yield make
+
+
+def pumps(count, **more):
+    return [{"number": f"US{7000000 + n}B2", "abstract": "A pump.", **more} for n in range(count)]
+
+
+MANY_CLASSES = "; ".join(f"H01M 10/{600 + n}" for n in range(25))
+SHORT_KEYWORD = {"type": "keyword", "ignore_above": 256}
+
+
+@pytest.mark.parametrize(
+    ("others", "value", "properties"),
+    [
+        pytest.param(30, MANY_CLASSES, {}, id="dynamic mapping"),
+        pytest.param(30, MANY_CLASSES, {"cpc": SHORT_KEYWORD}, id="a keyword alone"),
+        pytest.param(3, ["F04B 1/00", MANY_CLASSES], {}, id="beside a short value"),
+    ],
+)
+def test_a_class_filter_is_refused_where_a_value_is_too_long_to_be_seen(
+    own_index, monkeypatch, others, value, properties
+):
+    monkeypatch.setattr("indexer.stores.foreign.long_values.DOCUMENTS_READ", 5)
+    hidden = {"_id": "long", "number": "US1A", "abstract": "A pump.", "cpc": value, "ipc": "H01M 10/60"}
+    documents = [*pumps(others, cpc="F04B 1/00", ipc="F04B 1/00"), hidden]
+    store = own_index(documents, 'cpc = "cpc"\nipc = "ipc"', **properties)
+    for filters in ({"cpc": ("H01M",)}, {"keywords": parse("pump NOT cpc=H01M")}):
+        with pytest.raises(InputError, match="over 256 characters, and the document long has one"):
+            ids(store, **filters)
+    assert ids(store, ipc=("H01M",)) == ["US1A"]
+    assert len(ids(store, "pump")) == others + 1
+
+
+def test_words_are_refused_in_a_keyword_that_is_too_long_to_be_seen(own_index):
+    store = own_index(pumps(1, owner="Acme " * 60), 'applicants = "owner"', owner=SHORT_KEYWORD)
+    with pytest.raises(InputError, match="owner ignores values of over 256 characters"):
+        ids(store, keywords=parse("applicant=acme"))
+
+
+@pytest.mark.parametrize("sort", ["newest", "oldest"])
+def test_a_page_in_date_order_may_end_on_an_undated_record(own_index, monkeypatch, sort):
+    monkeypatch.setattr("indexer.stores.cluster.reader._HEADS_A_PAGE", 2)
+    dated = {"number": "US9000001B2", "abstract": "A pump.", "day": "19600105"}
+    store = own_index([*pumps(4), dated], 'published = "day"', day={"type": "date", "format": "basic_date"})
+    assert ids(store, sort=sort) == [one["number"] for one in (dated, *pumps(4))]

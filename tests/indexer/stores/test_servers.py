@@ -17,6 +17,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from indexer.errors import InputError, StoreError
+from indexer.prefilter.terms import claim_terms
 from indexer.query import parse
 from indexer.query.tree import And, Not, Or
 from indexer.stores import open_store
@@ -68,6 +69,17 @@ def test_amazons_compatibility_mode_is_known_for_opensearch(relay, index):
     greeting(relay, {"number": "7.10.2"})
     with pytest.raises(StoreError, match="needs Elasticsearch 8 or 9"):
         open_store(f"{relay.url}/{index}")
+
+
+def test_scores_are_the_same_where_opensearch_hides_its_version(relay, opensearch, index):
+    greeting(relay, {"number": "7.10.2"}, "The OpenSearch Project: https://opensearch.org/")
+    with (
+        closing(open_store(f"{relay.url}/{index}")) as hidden,
+        closing(open_store(f"{opensearch}/{index}")) as known,
+    ):
+        for claim in ("unheard of", "colour filters, a filter"):
+            terms = claim_terms(claim)
+            assert hidden.ranked(terms, Filters(), 3) == known.ranked(terms, Filters(), 3)
 
 
 @pytest.mark.parametrize(
@@ -175,3 +187,9 @@ def test_a_ca_without_key_usage_is_trusted_under_the_strict_checks_of_python_3_1
             httpx.get(relay.url, verify=strict(cafile=tmp_path / "ca"), trust_env=False)
         with closing(open_store(f"{relay.url}/{index}", ca=tmp_path / "ca")) as store:
             assert store.count(Filters()) == 3
+
+
+def test_a_class_that_sorts_after_all_stored_ones_fails_no_search(store):
+    """OpenSearch 2.19 fails if a prefix in an aggregation's `include` comes after the last value."""
+    store.write([record("US1A", cpc=["H01M10/613"]), record("US2A", cpc=["Y02E60/10"])])
+    assert set(store.class_codes("cpc", ["H01M10/", "Y02E60/", "Y10T29/"])) == {"H01M10/613", "Y02E60/10"}
