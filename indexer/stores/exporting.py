@@ -6,10 +6,9 @@ from contextlib import closing
 from indexer.drawings.exported import line_with
 from indexer.drawings.kept import Drawings
 from indexer.errors import DamagedError, StoreError, UnreadableRecordError
-from indexer.records.patent import Patent
 from indexer.stores.checking import each_record
 from indexer.stores.format import DRAWINGS
-from indexer.stores.protocol import Filters
+from indexer.stores.protocol import Filters, Stored
 from indexer.stores.reading import StoreReader
 
 
@@ -30,24 +29,27 @@ class Export:
         else:
             with closing(store):
                 yield from self._lines(self._stored(store), store.drawings)
+                for fault in store.index_faults():  # Opening it reads only the files that look changed.
+                    raise StoreError(f"This export cannot be trusted. {fault}")
 
-    def _lines(self, records: Iterator[Patent], drawings: Drawings) -> Iterator[str]:
-        for patent in records:
+    def _lines(self, records: Iterator[Stored], drawings: Drawings) -> Iterator[str]:
+        for stored in records:
+            patent = stored.patent
             try:
                 sheets = drawings.read(patent.id) if self._with_drawings else None
             except StoreError:
                 sheets = None
                 self.losses.append(f"the drawings of {patent.id}")
-            yield line_with(patent, sheets)
+            yield line_with(patent, sheets, stored.added)
         if not self._with_drawings and (left_out := drawings.records()):
             self.notes.append(f"Left out the drawings of {left_out:,}; --drawings exports them too.")
 
-    def _stored(self, store: StoreReader) -> Iterator[Patent]:
+    def _stored(self, store: StoreReader) -> Iterator[Stored]:
         last = ""
         try:
-            for patent in store.scan():
-                yield patent
-                last = patent.id
+            for stored in store.scan_stored():
+                yield stored
+                last = stored.patent.id
         except UnreadableRecordError:
             ids = store.ids(Filters())
             self._lose_nameless(sum(not id for id in ids))
@@ -55,13 +57,13 @@ class Export:
                 if isinstance(found, UnreadableRecordError):
                     self.losses.append(found.id)
                 else:
-                    yield found.patent
+                    yield found
 
-    def _salvaged(self, damage: DamagedError) -> Iterator[Patent]:
+    def _salvaged(self, damage: DamagedError) -> Iterator[Stored]:
         from indexer.stores.embedded.salvage import Salvage  # A cluster's export needs no Tantivy.
 
         salvage = Salvage(damage.folder)
-        yield from (stored.patent for stored in salvage.records())
+        yield from salvage.records()
         self.notes += [damage.finding, *salvage.doubts]
         self.losses += sorted(salvage.lost)
         self._lose_nameless(salvage.nameless)

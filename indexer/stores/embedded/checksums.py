@@ -4,6 +4,7 @@ Each ends in a checksum that Tantivy does not look at. From a damaged one it giv
 process. So a file is verified before Tantivy gets it, and again whenever its size or times have changed.
 """
 
+import errno
 import json
 import os
 import time
@@ -22,6 +23,8 @@ QUICK_BYTES = 4_000_000_000
 _MAGIC = (1337).to_bytes(4, "little")
 _LONGEST_FOOTER, _READ_AT_ONCE = 1000, 1 << 20
 _CLOCK_TICK_SECONDS = 0.02
+_OF_DAMAGE = (errno.ENOENT, errno.EIO, errno.EISDIR, errno.EBADMSG)
+"""Any other failure to read a file, such as too many open ones, says nothing of the file."""
 
 
 class Segment(NamedTuple):
@@ -63,9 +66,11 @@ def is_sound(path: Path, *, whole: bool = True) -> bool:
             file.seek(found := 0)
             for start in range(0, length if whole else 0, _READ_AT_ONCE):
                 found = crc32(file.read(min(_READ_AT_ONCE, length - start)), found)
-    except PermissionError:
-        raise
-    except (OSError, ValueError, LookupError, TypeError):
+    except OSError as error:
+        if error.errno not in _OF_DAMAGE:
+            raise
+        return False
+    except (ValueError, LookupError, TypeError):
         return False
     return found == expected or not whole
 
@@ -157,7 +162,7 @@ class Verifier:
         return faults
 
     def _read(self, name: str) -> bytes | None:
-        with suppress(FileNotFoundError):
+        with suppress(FileNotFoundError, IsADirectoryError):
             return (self._folder / name).read_bytes()
         return None
 

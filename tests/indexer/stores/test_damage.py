@@ -86,7 +86,9 @@ def faults(location):
 
 
 def exported(done):
-    return {record["id"]: record for record in map(json.loads, done.out.splitlines())}
+    records = {record["id"]: record for record in map(json.loads, done.out.splitlines())}
+    assert all(record.pop("added") for record in records.values())
+    return records
 
 
 def test_a_sound_store_passes(command, sound):

@@ -50,6 +50,19 @@ def test_show_keeps_its_lines_and_cannot_steer_the_terminal(command, load):
     assert (lines[0].isprintable(), lines[-1]) == (True, "It whistles.")
 
 
+def test_no_format_lets_a_record_steer_the_terminal(command, load):
+    title = "Kettle \x1b[2J\x9b2J\r\u202eeltsihw"
+    load({"id": "EP1A1", "title": title})
+    search = ("search", "--query", "kettle", "--format")
+    asked = [(*search, "csv"), (*search, "json"), ("show", "EP1A1", "--format", "json"), ("export",)]
+    printed = [command(*arguments).out for arguments in asked]
+    for text in printed:
+        assert "eltsihw" in text
+        assert text.replace("\r\n", "").replace("\n", "").isprintable()
+    assert json.loads(printed[-1])["title"] == title
+    assert command("show", title).err.rstrip("\n").isprintable()
+
+
 def test_json_is_utf8_whatever_the_encoding_of_the_pipe(no_scheme, command, tmp_path):
     (tmp_path / "titles.zip").write_bytes(title_list({"A": "A||Crème brûlée"}))
     assert command("index", "titles.zip").status == 0

@@ -124,6 +124,14 @@ def test_users_text_stays_text(matter):
     assert mark["comment"].startswith("'=1+1")
 
 
+def test_no_text_reverses_a_report(matter):
+    work_on(matter, "wax")
+    text = "K\u202e71-\u2067\x9b"
+    matter.set({"name": text, "client": text, "summary": text, ("comment", WAX): text})
+    for format in FORMATS:
+        assert not re.search(r"[\u202e\u2067]|\\00202e", all_text(matter.export(format))), format
+
+
 @pytest.mark.parametrize(("words", "is_whole"), [(20, True), (2_000, False)])
 def test_only_a_row_that_fits_on_a_page_is_kept_in_one_piece(matter, words, is_whole):
     matter.set({"summary": "coolant " * words})
