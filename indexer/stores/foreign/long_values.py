@@ -19,7 +19,7 @@ class LongValues:
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._found = TTLCache[Field, str | None](100, _KEPT_SECONDS)
+        self._found: TTLCache[Field, str | None] = TTLCache(100, _KEPT_SECONDS)
         self._lock = threading.Lock()
 
     def document_with_one(self, field: Field) -> str | None:
