@@ -49,10 +49,12 @@ class EmbeddedReader(StoreReader):
         self._extent = Extent(0, 0)
 
     def get(self, ids: Sequence[str]) -> dict[str, Stored]:
-        return {id: read_whole(document) for id, document in self._by_id(ids).items()}
+        with self._folder.errors("read"):
+            return {id: read_whole(document) for id, document in self._by_id(ids).items()}
 
     def heads(self, ids: Sequence[str]) -> dict[str, Head]:
-        return {id: read_head(document) for id, document in self._by_id(ids).items()}
+        with self._folder.errors("read"):
+            return {id: read_head(document) for id, document in self._by_id(ids).items()}
 
     def class_codes(self, system: System, prefixes: Sequence[str]) -> list[str]:
         return [code for prefix in prefixes for code in self._values(system, prefix)]
@@ -104,7 +106,8 @@ class EmbeddedReader(StoreReader):
         searcher = self._folder.searcher()
         total, hits = self._hits(searcher, search, limit)
         documents = zip(self._documents(searcher, hits), hits, strict=True)
-        candidates = [read_head(document, hit.score) for document, hit in documents]
+        with self._folder.errors("read"):
+            candidates = [read_head(document, hit.score) for document, hit in documents]
         return Matches(total, candidates, facets=self._facets(searcher, search, total) if facets else {})
 
     def _ranked(self, search: EngineSearch, limit: int | None) -> list[tuple[str, float]]:
