@@ -1,4 +1,4 @@
-"""What the callers of the load benchmark do. Their routines use every route that needs no person."""
+"""What the callers of the load benchmark do. Their routines use every route."""
 
 import json
 import random
@@ -6,15 +6,18 @@ import re
 import time
 from base64 import b64encode
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 from urllib.parse import quote
 
 import httpx
 
 from indexer.records.patent import Patent
+from tests.servers.offices import Offices
 
 UPLOAD = 20
 """Patents that are indexed at a time, once a second."""
+OWNER, MEMBER = "Ada", "Grace"
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,11 @@ class Corpus:
     claims: list[str]
     documents: int
     """Descriptions in a rerank request."""
+    offices: Offices
+    """The mocks that the server fetches from."""
+    sheet: bytes
+    write_key: str
+    owners_key: str
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,17 @@ class Caller:
         self.patents = random.Random(seed).sample(corpus.patents, max(corpus.documents, UPLOAD))
         self.documents = corpus.documents
         self.copy = f"copy {seed}"
+        self._corpus, self._key = corpus, corpus.write_key
+
+    def sign_in(self) -> None:
+        self._key = self._corpus.owners_key
+
+    def new_publication(self) -> str:
+        """The number of one that the office has, with a drawing, and the store has not."""
+        number, office = f"2010{(self._seed + 100) % 10**6:06}", self._corpus.offices.ops
+        office.publish(f"WO.{number}.A1", f"<p>{escape(self.claim)}</p>", family=int(number))
+        office.offer_sheets(f"WO.{number}.A1", [self._corpus.sheet])
+        return f"WO{number}A1"
 
     def post(self, path: str, /, **body: Any) -> Any:
         return self.send("POST", path, path, json.dumps(body).encode())
@@ -54,7 +73,7 @@ class Caller:
     def send(self, method: str, route: str, path: str, content: bytes | None = None) -> Any:
         """Waits as Retry-After asks, and tries again."""
         while (started := time.monotonic()) < self._end:
-            reply = self._http.request(method, path, content=content)
+            reply = self._http.request(method, path, content=content, headers={"X-API-Key": self._key})
             took = time.monotonic() - started
             self._calls.append(Call(f"{method} {route}", self._seed, reply.status_code, took, reply.content))
             if reply.is_success:
@@ -79,6 +98,13 @@ def index(caller: Caller) -> None:
     time.sleep(1)
 
 
+def fetch(caller: Caller) -> None:
+    (fetched,) = caller.post("/v1/fetch", numbers=[caller.new_publication()])["results"]
+    if not fetched["sheets"]:
+        raise SystemExit(f"Not fetched: {fetched}")
+    time.sleep(1)
+
+
 def rerank(caller: Caller) -> None:
     caller.post("/v1/rerank", query=caller.claim, documents=caller.texts())
 
@@ -98,13 +124,13 @@ def browse(caller: Caller) -> None:
     """The page's light requests."""
     id = caller.patents[0].id
     caller.post("/v1/search/stream", query=caller.keywords(), facets=True, sort="newest")
+    caller.post("/v1/search", query="cpc=H OR cpc=F OR cpc=G", offset=5000)
     caller.post("/v1/search", query=f"cites={id} OR family={id}")
     caller.send("GET", "/v1/patents/{id}", f"/v1/patents/{id}")
     caller.send("GET", "/v1/patents/{id}/drawings", f"/v1/patents/{id}/drawings")
     caller.send("GET", "/v1/patents/{id}/drawings/{n}", f"/v1/patents/{id}/drawings/1?size=thumbnail")
     caller.post("/v1/text", id=id, claim=caller.claim)
     caller.post("/v1/numbers", file=b64encode(id.encode()).decode())
-    caller.post("/v1/fetch", numbers=["no number, so no office is asked"])
     caller.post("/v1/claim-text", file=b64encode(caller.claim.encode()).decode(), name="claim.txt")
     caller.post("/v1/classify", claim=caller.claim)
     caller.post("/v1/terms", phrase="control signal")
@@ -129,6 +155,9 @@ def matter(caller: Caller) -> None:
     caller.post("/v1/me")
     caller.post("/v1/search/check", claim=caller.claim)
     id = caller.post("/v1/matters", name="Load")["matter"]
+    caller.sign_in()
+    caller.post("/v1/matters/take", matter=id)
+    caller.post("/v1/matters/members", matter=id, add=[MEMBER])
     caller.post("/v1/matters/list", known=[id])
     caller.post("/v1/matters/search", matter=id, request={"query": caller.keywords()})
     caller.post("/v1/matters/search/stream", matter=id, request={"query": "S1 AND method"})
@@ -154,4 +183,6 @@ def matter(caller: Caller) -> None:
 
 
 MIX = (rerank, search, browse, chart, matter, rerank, rerank_in_other_formats, rerank)
-"""The callers take these in turn. One more caller indexes."""
+"""The callers take these in turn."""
+WRITERS = (index, fetch)
+"""Each has one more caller."""

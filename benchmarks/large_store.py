@@ -6,16 +6,19 @@ A run that was stopped goes on where it was. The same number always gives the sa
 """
 
 import argparse
+import gc
 import random
 import time
 from datetime import date, timedelta
-from functools import cache
+from functools import cache, partial
+from multiprocessing import Pool
 from pathlib import Path
 
 from benchmarks.data import corpus
 from benchmarks.vectors import BLOCK, as_bytes, id_of, made_up
 from indexer.records.patent import Patent
 from indexer.stores import open_store
+from indexer.stores.embedded.store import EmbeddedStore
 from indexer.vectors.protocol import Kept, version
 
 FIRST_DAY, WEEK = date(2000, 1, 4), 1000
@@ -32,6 +35,11 @@ def _models() -> list[tuple[Patent, list[str]]]:
     """Real abstracts, each cut into phrases."""
     real = [one for one in corpus("examiner") if one.english and one.cpc and len(one.abstract) > 200]
     return [(one, _phrases(one.abstract.split())) for one in real]
+
+
+@cache
+def _all_phrases() -> list[str]:
+    return [phrase for _, phrases in _models() for phrase in phrases]
 
 
 def _phrases(words: list[str]) -> list[str]:
@@ -52,8 +60,8 @@ def record(number: int) -> Patent:
     (model, own), (other, _) = chance.choices(models, k=2)
 
     def text(phrases: int) -> str:
-        sources = [own if chance.random() < 0.5 else chance.choice(models)[1] for _ in range(phrases)]
-        return " ".join(map(chance.choice, sources))
+        pairs = zip(*(chance.choices(some, k=phrases // 2) for some in (own, _all_phrases())), strict=True)
+        return " ".join(map(" ".join, pairs))
 
     group = chance.choice(model.cpc).partition("/")[0]
     whole = number % DESCRIBED == 0
@@ -61,33 +69,36 @@ def record(number: int) -> Patent:
         {
             "id": id_of(number),
             "title": text(2),
-            "abstract": text(chance.randint(15, 40)),
+            "abstract": text(chance.randint(12, 28)),
             "cpc": [*model.cpc[:3], chance.choice(other.cpc), f"{group}/{chance.randint(10, 99)}"],
-            "citations": [id_of(int(first * chance.random() ** 2)) for _ in range(chance.randint(0, 16))],
+            "citations": [id_of(int(first * chance.random() ** 2)) for _ in range(chance.randint(0, 10))],
             "applicants": [f"Maker {int(chance.paretovariate(0.3))}"],
             "inventors": [f"Inventor {chance.randrange(500_000)}" for _ in range(2)],
             "family": str(first + 1),
             "filed": FIRST_DAY + timedelta(weeks=first // WEEK - 80),
             "published": FIRST_DAY + timedelta(weeks=number // WEEK),
             "claims": [f"1. {text(30)}"] * whole,
-            "description": [text(30) for _ in range(40 * whole)],
+            "description": [text(30) for _ in range(20 * whole)],
         }
     )
 
 
-def build(folder: Path, count: int) -> None:
-    store = open_store(folder, create=True)
-    vectors, started = store.vectors(create=True), time.monotonic()
-    for block in range(vectors.count() // BLOCK, count // BLOCK):
-        records = [record(number) for number in range(block * BLOCK, (block + 1) * BLOCK)]
-        store.write(records)
+def add_block(folder: Path, block: int) -> None:
+    store, numbers = open_store(folder), range(block * BLOCK, (block + 1) * BLOCK)
+    if not store.vectors().get([id_of(numbers[-1])]):
+        records = list(map(record, numbers))
+        store.write(list(map(EmbeddedStore.prepare, records)))
         made = zip(records, made_up(block), strict=True)
-        vectors.put({one.id: Kept(as_bytes(vector), version(one, None)) for one, vector in made})
-        print(
-            f"{(block + 1) * BLOCK:,} records after {time.monotonic() - started:.0f} s,",
-            f"{time.process_time():.0f} s of processor time",
-            flush=True,
-        )
+        store.vectors().put({one.id: Kept(as_bytes(vector), version(one, None)) for one, vector in made})
+
+
+def build(folder: Path, count: int) -> None:
+    open_store(folder, create=True)
+    started = time.monotonic()
+    # Records hold no cycles, so the collector would only cost time.
+    with Pool(initializer=gc.disable) as workers:
+        for done, _ in enumerate(workers.imap(partial(add_block, folder), range(count // BLOCK)), start=1):
+            print(f"{done * BLOCK:,} records after {time.monotonic() - started:.0f} s", flush=True)
 
 
 def main() -> None:

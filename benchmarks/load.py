@@ -1,16 +1,21 @@
 """Many callers on one server that is indexing at the same time, all on loopback.
 
-python -m benchmarks.load [--callers 32] [--seconds 120] [--documents 20]
+python -m benchmarks.load [--callers 32] [--seconds 120] [--documents 20] [--store STORE]
 
 First each routine of benchmarks/callers.py runs alone, which must reach every route. Then the callers repeat
 them together, each time with the next of 1,653 claims, and obey Retry-After. Afterwards some of the answered
 rerank requests go alone to a fresh server. The exit status is 1 after a 5xx, a reply that differs or comes
 after 30 s, or memory that grows or passes 1 GB.
+
+With --store, the server gets a copy of that embedded store, and its mapped files do not count as memory.
 """
 
 import argparse
 import json
 import math
+import os
+import secrets
+import shutil
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -23,35 +28,35 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks.callers import MIX, Call, Caller, Corpus, GivenUpError, index, rerank
-from benchmarks.data import DATA, corpus, loaded
-from benchmarks.serving import CURRENT, connect, server
+from benchmarks.callers import MEMBER, MIX, OWNER, WRITERS, Call, Caller, Corpus, GivenUpError, rerank
+from benchmarks.data import DATA, corpus
+from benchmarks.serving import CURRENT, Version, connect, server
 from indexer.drawings.sheets import sheets_of_pictures
+from indexer.stores import open_store
+from indexer.stores.embedded.folder import INDEX
+from tests.servers.offices import Offices
 
 STORED = 200
 COMPARED = 8
 MAX_GROWTH = 1.1
 NO_DEADLINE = ("POST /v1/matters/export", "POST /v1/matters/watch")
-NEED_A_PERSON = {"POST /v1/matters/take", "POST /v1/matters/members"}
-"""The callers have not signed in."""
 
 
 def alone(url: str, texts: Corpus) -> None:
     """This also has the server load all that it will need, which would otherwise look like growth."""
     calls: list[Call] = []
     with connect(url) as http:
-        for seed, routine in enumerate(dict.fromkeys([*MIX, index]), start=1):
+        for seed, routine in enumerate(dict.fromkeys([*MIX, *WRITERS]), start=1):
             try:
                 routine(Caller(http, texts, -seed, calls, math.inf))
             except GivenUpError:
                 raise SystemExit(f"{calls[-1].route}: {calls[-1].reply.decode()}") from None
         # Few claims need the language detector, which takes 95 MB.
-        http.post(
-            "/v1/search", json={"claim": "Ventil mit einer Feder, die einen Sitz schließt."}
-        ).raise_for_status()
-        paths = http.get("/openapi.json").json()["paths"]
+        caller = Caller(http, texts, 0, calls, math.inf)
+        caller.post("/v1/search", claim="Ventil mit einer Feder, die einen Sitz schließt.")
+        paths = caller.send("GET", "/openapi.json", "/openapi.json")["paths"]
     routes = {f"{method.upper()} {path}" for path in paths for method in paths[path]}
-    if missed := routes - {call.route for call in calls} - NEED_A_PERSON:
+    if missed := routes - {call.route for call in calls}:
         raise SystemExit(f"No routine calls {', '.join(sorted(missed))}.")
 
 
@@ -68,8 +73,8 @@ def together(
                 with suppress(GivenUpError):
                     routine(Caller(http, texts, next(seeds), calls, end))
 
-    with ThreadPoolExecutor(callers + 1) as pool:
-        running = [pool.submit(repeat, routine) for routine in (index, *islice(cycle(MIX), callers))]
+    with ThreadPoolExecutor(callers + len(WRITERS)) as pool:
+        running = [pool.submit(repeat, routine) for routine in (*WRITERS, *islice(cycle(MIX), callers))]
         while time.monotonic() < end:
             used = psutil.Process(pid).memory_info()
             memory.append((used.rss / 1e6, (used.rss - getattr(used, "shared", 0)) / 1e6))
@@ -87,24 +92,46 @@ def differing(reranks: list[Call], texts: Corpus) -> int:
     return sum(first.reply != second.reply for first, second in zip(reranks, again, strict=True))
 
 
+def fill(store: Path, texts: Corpus, original: Path | None) -> None:
+    if original:
+        # The index never changes a file, so links are as good as copies.
+        shutil.copytree(original, store, ignore=shutil.ignore_patterns(INDEX))
+        locks = shutil.ignore_patterns("*.lock")
+        shutil.copytree(original / INDEX, store / INDEX, ignore=locks, copy_function=os.link)
+    with closing(open_store(store, create=True)) as opened:
+        opened.write(texts.patents)
+        sheets = sheets_of_pictures([texts.sheet])
+        for patent in texts.patents:
+            opened.drawings.keep(patent.id, sheets)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--callers", type=int, default=32)
     parser.add_argument("--seconds", type=float, default=120)
     parser.add_argument("--documents", type=int, default=20, help="descriptions in a rerank request")
+    parser.add_argument("--store", type=Path, help="such as benchmarks.large_store builds")
     options = parser.parse_args()
 
     claims = [
         json.loads(line)["claim"] for line in (DATA / "pap2pat" / "topics.jsonl").read_bytes().splitlines()
     ]
-    texts = Corpus(list(islice(corpus("patents-test"), STORED)), claims, options.documents)
-    with TemporaryDirectory() as folder:
-        with closing(loaded(store := Path(folder, "store"), iter(texts.patents))) as opened:
-            sheets = sheets_of_pictures([(DATA / "offices" / "epo-ops" / "page.tiff").read_bytes()])
-            for patent in texts.patents:
-                opened.drawings.keep(patent.id, sheets)
-        CURRENT.run("index", *DATA.absolute().glob("schemes/*.zip"), "--store", store, home=Path(folder))
-        with server(store, home=Path(folder)) as (url, pid):
+    patents, sheet = list(islice(corpus("patents-test"), STORED)), DATA / "offices" / "epo-ops" / "page.tiff"
+    beside = options.store and options.store.absolute().parent
+    with TemporaryDirectory(dir=beside) as folder, closing(Offices()) as offices:
+        home, store, write_key = Path(folder), Path(folder, "store"), secrets.token_hex()
+        keys = {
+            name: CURRENT.run("users", "add", name, home=home).decode().strip() for name in (OWNER, MEMBER)
+        }
+        texts = Corpus(
+            patents, claims, options.documents, offices, sheet.read_bytes(), write_key, keys[OWNER]
+        )
+        fill(store, texts, options.store)
+        CURRENT.run(
+            "index", *DATA.absolute().glob("schemes/*.zip"), "--no-vectors", "--store", store, home=home
+        )
+        settings = offices.settings | {"CLAIMRANK_ALLOW_FETCH": "1", "CLAIMRANK_WRITE_KEY": write_key}
+        with server(store, Version(settings=tuple(settings.items())), home) as (url, pid):
             alone(url, texts)
             calls, samples = together(url, pid, texts, options.callers, options.seconds)
 
@@ -132,7 +159,7 @@ def main() -> None:
         "patents indexed meanwhile": f"{sum(report['indexed'] for report in uploads):,}",
         "rerank replies that differ when sent alone to a fresh server": f"{changed} of {len(reranks)}",
         "memory without mapped files, in each quarter": f"{', '.join(f'{q:.0f}' for q in quarters)} MB",
-        "peak resident memory": f"{max(resident):.0f} MB",
+        "peak memory, without and with mapped files": f"{max(memory):.0f} and {max(resident):.0f} MB",
     }
     print("\n| measure | result |\n| --- | --- |", *(f"| {k} | {v} |" for k, v in table.items()), sep="\n")
 
@@ -145,7 +172,7 @@ def main() -> None:
         "a reply after 30 s": longest > 30,
         # The first quarter is spent filling the runtime's buffers.
         "growing memory": quarters[3] > MAX_GROWTH * quarters[1],
-        "more than 1 GB": max(resident) > 1000,
+        "more than 1 GB": max(memory if options.store else resident) > 1000,
     }
     if failed := [fault for fault, found in faults.items() if found]:
         raise SystemExit(f"Failed: {'; '.join(failed)}.")

@@ -23,6 +23,8 @@ class Version:
 
     source: Path = Path(__file__).parents[1]
     python: str = sys.executable
+    settings: tuple[tuple[str, str], ...] = ()
+    """Further variables of its environment."""
 
     @property
     def words_only(self) -> list[str]:
@@ -30,7 +32,7 @@ class Version:
         return ["--no-vectors"] * (self.source / "indexer" / "vectors").is_dir()
 
     def start(self, *arguments: object, home: Path, **streams: Any) -> subprocess.Popen[bytes]:
-        """With no keys, and with `home` for the user's data. CLAIMRANK_MODEL and CLAIMRANK_DEVICE apply.
+        """Without the user's keys, and with `home` for data. CLAIMRANK_MODEL and CLAIMRANK_DEVICE apply.
 
         Of the user's cache it gets only the exported models, so no earlier run has done its work for it.
         """
@@ -43,7 +45,7 @@ class Version:
             "PYTHONPATH": str(self.source),
             "XDG_DATA_HOME": str(home),
             "CLAIMRANK_CACHE": str(cache),
-            "CLAIMRANK_ALLOW_FETCH": "1",  # for the route's sake; no caller sends it a number
+            **dict(self.settings),
         }
         command = [self.python, "-m", "plugin_api", *map(str, arguments)]
         return subprocess.Popen(command, cwd=home, env=environment, **streams)
