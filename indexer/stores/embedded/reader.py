@@ -26,7 +26,6 @@ from indexer.stores.protocol import (
     Extent,
     Filters,
     Head,
-    Json,
     Matches,
     Stored,
     StoreStatus,
@@ -140,39 +139,34 @@ class EmbeddedReader(StoreReader):
         searcher, counts = self._folder.searcher(), dict[str, int]()
         with self._folder.errors("read"):
             for start in range(0, len(codes), _MOST_BUCKETS):
-                some = codes[start : start + _MOST_BUCKETS]
-                found = self._buckets(searcher, Has("classes", tuple(some)), "classes", some)["buckets"]
-                counts |= {bucket["key"]: bucket["doc_count"] for bucket in found}
+                some = tuple(codes[start : start + _MOST_BUCKETS])
+                counts |= self._value_counts(searcher, Has("classes", some), "classes", include=list(some))
         return counts
 
     def _links(self, ids: Sequence[str]) -> dict[str, list[str]]:
-        searcher, records = self._folder.searcher(), Has("id", tuple(ids))
+        searcher, wanted = self._folder.searcher(), set(ids)
         with self._folder.errors("read"):
-            counted = self._buckets(searcher, records, "links")
-            held = counted["sum_other_doc_count"] + sum(bucket["doc_count"] for bucket in counted["buckets"])
-            if held > _MOST_BUCKETS and len(ids) > 1:
+            links = self._value_counts(searcher, Has("id", tuple(ids)), "links")
+            if len(links) == _MOST_BUCKETS and len(ids) > 1:
                 return self._links(ids[: len(ids) // 2]) | self._links(ids[len(ids) // 2 :])
-            shared = [b["key"] for b in counted["buckets"] if searcher.doc_freq("links", b["key"]) > 1]
-            found: dict[str, list[str]] = {}
-            holders = {"holders": _terms("id")}
-            for link in (
-                self._buckets(searcher, records, "links", shared, holders)["buckets"] if shared else ()
-            ):
-                for holder in link["holders"]["buckets"]:
-                    found.setdefault(holder["key"], []).append(link["key"])
+            held = [
+                (link, address)
+                for link in links
+                if (holders := searcher.doc_freq("links", link)) > 1
+                for _, address in searcher.search(Query.term_query(self._schema, "links", link), holders).hits
+            ]
+            holder_ids = self._ordering(searcher).ids_at([address for _, address in held])
+        found: dict[str, list[str]] = {}
+        for (link, _), id in zip(held, holder_ids, strict=True):
+            if id in wanted:
+                found.setdefault(id, []).append(link)
         return found
 
-    def _buckets(
-        self,
-        searcher: Searcher,
-        records: Node,
-        field: str,
-        only: Sequence[str] | None = None,
-        inside: Json | None = None,
-    ) -> Any:
-        """A bucket for each value that these records have in the field, or for `only` some values."""
-        asked = _terms(field, **({"include": list(only)} if only else {})) | {"aggs": inside or {}}
-        return searcher.aggregate(translate(records, self._schema), {"values": asked})["values"]
+    def _value_counts(self, searcher: Searcher, records: Node, field: str, **options: Any) -> dict[str, int]:
+        """How many of these records have each value in the field."""
+        terms = {"field": field, "size": _MOST_BUCKETS, "segment_size": _MOST_BUCKETS, **options}
+        found = searcher.aggregate(translate(records, self._schema), {"values": {"terms": terms}})
+        return {bucket["key"]: bucket["doc_count"] for bucket in found["values"]["buckets"]}
 
     def _query(self, search: EngineSearch) -> Query:
         def bm25(zones: Sequence[Zone], weights: Mapping[str, float]) -> Query:
@@ -255,7 +249,3 @@ class EmbeddedReader(StoreReader):
         """How many records have each value. Without a query, Tantivy would count replaced ones too."""
         live = Query.boolean_query([(Occur.Must, Query.all_query())])
         return {value: n for value, n in self._folder.searcher().terms_with_prefix(field, prefix, live) if n}
-
-
-def _terms(field: str, **options: Any) -> Json:
-    return {"terms": {"field": field, "size": _MOST_BUCKETS, "segment_size": _MOST_BUCKETS, **options}}
