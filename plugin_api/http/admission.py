@@ -45,6 +45,8 @@ class Admission:
         self._kept: dict[str, tuple[float, float]] = {}
         """For each route that waits: the cost that was refused, and until when it has room."""
         self._updated = clock()
+        self._shared = -math.inf
+        """When several requests last ran together."""
         self._slowdown = FIRST_SLOWDOWN
         """Measured cost over predicted cost, lately: indexing and other programs take processor time too."""
 
@@ -62,7 +64,7 @@ class Admission:
         if self._clock() <= arrived + self.deadline:
             return
         stopped = f"The search was stopped at the limit of {self.deadline:g} s"
-        if self.running > 1:
+        if self.running > 1 or self._shared >= arrived:
             raise HTTPException(429, f"{stopped}: the server is busy.", {"Retry-After": str(RETURN_SECONDS)})
         raise HTTPException(422, f"{stopped}. {_WAYS_OUT}")
 
@@ -84,7 +86,10 @@ class Admission:
                     and cost <= self.deadline
                     and all(other.route != route for other in self._running)
                 ):
-                    self._kept[route] = cost, now + min(wait, self.deadline) + RETURN_SECONDS
+                    # A search's first step is small, and must not shrink the room kept for its next.
+                    kept, until = self._kept.get(route, (0, 0))
+                    room = max(cost, kept if now < until else 0)
+                    self._kept[route] = room, now + min(wait, self.deadline) + RETURN_SECONDS
                 raise HTTPException(
                     429,
                     f"The server is busy: with this request, work would end later than {self.deadline:g} s.",
@@ -110,6 +115,8 @@ class Admission:
         for ticket in self._running:
             ticket.served += (now - self._updated) / len(self._running)
         self._updated = now
+        if len(self._running) > 1:
+            self._shared = now
         return now
 
     def _fits(self, ticket: Ticket, now: float) -> bool:

@@ -79,6 +79,31 @@ def test_a_flood_on_one_route_leaves_room_for_another_when_it_returns():
     assert len(flood()) == len(full), "the room is not kept for a caller who never returns"
 
 
+@pytest.mark.parametrize(("others", "status"), [(0, 422), (1, 429)])
+def test_a_stopped_search_may_be_tried_again_if_it_ever_had_to_share(others, status):
+    admission = Admission(25, clock := Clock())
+    _, *shared = (admission.admit(1, 0, "/search") for _ in range(1 + others))
+    clock.now = 24
+    for ticket in shared:
+        admission.release(ticket)
+    admission.check_in_time(0)
+    clock.now = 26
+    with pytest.raises(HTTPException, match=f"{status}: The search was stopped"):
+        admission.check_in_time(0)
+
+
+def test_a_small_first_step_does_not_shrink_the_room_kept_for_its_route():
+    admission = Admission(25, clock := Clock())
+    late = admission.admit(1, -30, "/rerank")
+    for cost in (12, 0.01):
+        with pytest.raises(HTTPException, match="busy"):
+            admission.admit(cost, clock.now, "/search")
+    admission.release(late)
+    admission.admit(6, clock.now, "/rerank")
+    with pytest.raises(HTTPException, match="busy"):
+        admission.admit(6, clock.now, "/rerank")
+
+
 def test_it_learns_that_the_machine_is_slower_than_predicted():
     assert max(duration for start, duration in simulate([2], speed=0.5) if start > 100) < 26
 
