@@ -38,7 +38,7 @@ class Words:
     kept: NDArray[np.bool_]
     """For each token of the whole text."""
     stems: Ints
-    """A hash of each different stem."""
+    """A hash of each different stem, in rising order."""
     sequence: Ints
     """The text with its repeats, as indexes of `stems`."""
     tokens: Ints
@@ -51,8 +51,8 @@ class Words:
 
     def marks(self, other: "Words") -> Ints:
         """For each token that is kept."""
-        marks = np.isin(self.stems, other.stems).astype(np.int64)
-        phrases = np.isin(self.phrases, other.phrases)
+        marks = _among(self.stems, other.stems).astype(np.int64)
+        phrases = _among(self.phrases, np.sort(other.phrases))
         marks[self.sequence[:-1][phrases]] = marks[self.sequence[1:][phrases]] = 2
         marks[np.bincount(self.sequence) > 1] += _REPEATED
         return marks[self.tokens]
@@ -78,7 +78,7 @@ class Condenser:
         kinds, stems, lengths = self._split(ids)
         telling = kinds != _FILLER
         if claim:
-            telling &= (kinds == _WORD) | np.isin(stems, claim.stems)
+            telling &= (kinds == _WORD) | _among(stems, claim.stems)
         different, first, sequence = np.unique(stems[telling], return_index=True, return_inverse=True)
         kept = np.zeros_like(telling)
         kept[np.flatnonzero(telling)[first]] = True
@@ -90,6 +90,11 @@ class Condenser:
         starts = np.flatnonzero(opens_word)
         lengths = np.append(starts[1:], len(ids))[: len(starts)] - starts
         return np.maximum.reduceat(kinds, starts), np.add.reduceat(stems, starts), lengths
+
+
+def _among(values: Ints, rising: Ints) -> NDArray[np.bool_]:
+    """As `np.isin`, which takes several times as long for so few values."""
+    return np.less(rising.searchsorted(values), rising.searchsorted(values, "right"))
 
 
 def _kind(token: str) -> int:
