@@ -30,12 +30,17 @@ _VOICED = re.compile("[\u3041-\u30ff\uff66-\uff9d][\u3099-\u309c\uff9e\uff9f]")
 
 def fold(text: str) -> str:
     """The text in lower case and without accents, with a space for all that separates words."""
+    return fold_to_bytes(text).decode()
+
+
+def fold_to_bytes(text: str) -> bytes:
+    """The same in UTF-8, whose words are quicker to split and to look up."""
     if not text.isascii():
         text = _NOT_ASCII.sub(_fold_stretch, text)
     folded = text.encode().translate(_ASCII_RULE)
     if b"x" * (MAX_LETTERS + 1) in folded.translate(SHAPE):  # far quicker than the pattern
-        return _TOO_LONG.sub(r"\1", folded.decode())
-    return folded.decode()
+        return _TOO_LONG.sub(r"\1", folded.decode()).encode()
+    return folded
 
 
 def words(text: str) -> list[str]:

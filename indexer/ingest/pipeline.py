@@ -40,6 +40,8 @@ def ingest(
                 yield from (results := writing.result())
                 # A rerun writes little, so preparing its records would be wasted.
                 preparer.only_parse = results[-1].outcome == "replaced" and not replace
+                # The engine starts soonest on records that come one by one, but then each commit is a pause.
+                preparer.works_ahead = True
             writing = writer.submit(ImportBatch(store, batch, replace=replace, restores=restores).commit)
         yield from writing.result() if writing else ()
 

@@ -23,6 +23,8 @@ _Pending = Future[tuple[FileEntry, PreparedDocument]]
 FIRST_CHARACTERS = 15_000_000
 # A shorter record costs more to send than to prepare. A longer one would be held by both processes.
 SENT_CHARACTERS = range(3_000, 10_000_000)
+# Reading and preparing keep one core busy, and the engine another. With no third, sending only costs.
+HAS_SPARE_CORE = (os.cpu_count() or 1) > 2
 AHEAD_CHARACTERS = 20_000_000
 # When a worker is killed, Python 3.11 may leave a future that never ends.
 PATIENCE_SECONDS = 60
@@ -33,6 +35,8 @@ class Preparer:
 
     def __init__(self, prepare: Prepare | None, *, workers: bool = True) -> None:
         self.only_parse = False
+        self.works_ahead = False
+        """Whether what no worker has prepared is prepared here. If not, the store does it as it writes."""
         self._prepare, self._sendable = prepare, 0
         self._pool: ProcessPoolExecutor | None = None
         self._alone = not workers
@@ -57,7 +61,7 @@ class Preparer:
 
     def _send(self, entry: FileEntry, size: int) -> _Pending | None:
         prepare = None if self.only_parse else self._prepare
-        if self._alone or size not in SENT_CHARACTERS or not (prepare or entry.unparsed):
+        if self._alone or size not in SENT_CHARACTERS or not (entry.unparsed or (prepare and HAS_SPARE_CORE)):
             return None
         self._sendable += size
         if self._sendable <= FIRST_CHARACTERS:
@@ -76,7 +80,7 @@ class Preparer:
                 return work.result(PATIENCE_SECONDS)
             except (BrokenExecutor, TimeoutError):
                 self._alone = True
-        return _work(entry, None)
+        return _work(entry, self._prepare if self.works_ahead and not self.only_parse else None)
 
 
 def _work(entry: FileEntry, prepare: Prepare | None) -> tuple[FileEntry, PreparedDocument]:

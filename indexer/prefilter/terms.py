@@ -3,14 +3,14 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 import Stemmer
 
 from indexer.query.tree import Node, wanted_words
-from indexer.words import words
+from indexer.words import fold_to_bytes, words
 
 # Over three zones and with feedback, this leaves half of a cluster's 1,024 clauses to the keywords.
 MAX_TERMS = 150
@@ -61,7 +61,7 @@ def keyword_terms(keywords: Node) -> Terms:
 
 def terms(text: str) -> list[str]:
     """The stems of a text in order, without stop words, bare numbers and single letters."""
-    return list(filter(None, map(_term, words(text))))
+    return list(filter(None, map(_term, fold_to_bytes(text).split())))
 
 
 def telling_words(text: str) -> list[str]:
@@ -89,6 +89,22 @@ def stem(word: str) -> str:
     return str(Stemmer.Stemmer("english", 0).stemWord(word))
 
 
-@lru_cache(REMEMBERED_WORDS)
+class _Remembered(dict[bytes, str]):
+    def __init__(self, make: Callable[[str], str]) -> None:
+        self._make = make
+
+    def __missing__(self, word: bytes) -> str:
+        if len(self) >= REMEMBERED_WORDS:
+            self.clear()
+        self[word] = made = self._make(word.decode())
+        return made
+
+
+def for_each_word(make: Callable[[str], str]) -> Callable[[bytes], str]:
+    """`make` for words in UTF-8, with its answers remembered. `lru_cache` is slower for each word."""
+    return _Remembered(make).__getitem__
+
+
+@for_each_word
 def _term(word: str) -> str:
     return "" if word in STOP_WORDS or word.isdigit() or len(word.encode()) < 2 else stem(word)

@@ -4,13 +4,13 @@ import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime, timedelta
-from functools import lru_cache
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import tantivy
 from pydantic_core import to_json
 
-from indexer.prefilter.terms import REMEMBERED_WORDS, STOP_WORDS, stem
+from indexer.prefilter.terms import STOP_WORDS, for_each_word, stem
 from indexer.prefilter.zones import OPENING, SUMMARY, WHOLE_TEXT, ZONES
 from indexer.query.matching import field_text
 from indexer.query.tree import SECTIONS, TEXT_FIELDS
@@ -19,6 +19,9 @@ from indexer.records.pieces import patent_cuts, slice_patent
 from indexer.stores.format import DERIVED_DAYS, DERIVED_VALUES, derived, read_from
 from indexer.stores.packing import compress, decompress
 from indexer.stores.protocol import Head, Json, Stored
+
+if TYPE_CHECKING:
+    from indexer.stores.embedded.counting import StemCounter
 
 K1 = 1.2
 """Tantivy's, which cannot be set."""
@@ -31,6 +34,7 @@ _NUMBERS = (*DERIVED_DAYS, "filed", "added", "pieces", *ID_PARTS)
 _PART_BYTES = 8
 # Dividing the counts of the whole text makes the fixed k1 saturate about as late as that zone's own.
 _COUNTS_AS_ONE = 4
+_LONG_BYTES = 10_000  # A shorter text is counted sooner word by word.
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 
@@ -132,11 +136,20 @@ def _record(document: tantivy.Document) -> dict[str, Any]:
     return record | dict(json.loads(decompress(document["body"][0])))
 
 
-@lru_cache(REMEMBERED_WORDS)
+@for_each_word
 def _spaced_stem(word: str) -> str:
     return "" if word in STOP_WORDS else f"{stem(word)} "
 
 
 def _stems(folded: str, counts_as_one: int = 1) -> str:
-    counts, half = Counter(map(_spaced_stem, folded.split())), counts_as_one // 2
-    return "".join([one * ((count + half) // counts_as_one or 1) for one, count in counts.items()])
+    text, half = folded.encode(), counts_as_one // 2
+    long = len(text) > _LONG_BYTES
+    counts = _stem_counter().counts(text) if long else Counter(map(_spaced_stem, text.split())).items()
+    return "".join([one * ((count + half) // counts_as_one or 1) for one, count in counts])
+
+
+@cache
+def _stem_counter() -> "StemCounter":
+    from indexer.stores.embedded.counting import StemCounter  # It imports numpy, which reading does without.
+
+    return StemCounter(_spaced_stem)
