@@ -223,3 +223,10 @@ def test_a_strange_document_on_a_cluster_costs_only_itself(command, opensearch):
     drop(url)
     assert (done.status, list(exported(done)), "lost: US2A" in done.err) == (1, ["US1A", "US3A"], True)
     assert [fault.part for fault in found] == ["records"]
+
+
+def test_a_store_that_release_0_2_wrote_is_sound(command, tmp_path):
+    """A store with another schema counts as damaged, so a change of the schema needs a new format."""
+    shutil.unpack_archive(Path(__file__).with_name("written_by_0.2.0.zip"), tmp_path / "store")
+    assert not faults(tmp_path / "store")
+    assert command("search", "--query", "kettle", "--format", "json").json["matched"] == 1
