@@ -224,7 +224,7 @@ def test_hostile_title_stays_text_in_a_table_and_in_csv(on_examples, searcher_fo
     assert "[bold]valve[/bold]" in table
     assert "\x1b" not in table
     (row,) = csv.DictReader(io.StringIO(on_examples(*arguments, "--format", "csv")[1]))
-    assert row["title"] == f"'{title}"
+    assert row["title"] == "'" + title.replace("\x1b", " ")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
