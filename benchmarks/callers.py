@@ -161,6 +161,7 @@ def matter(caller: Caller) -> None:
     caller.post("/v1/matters/list", known=[id])
     caller.post("/v1/matters/search", matter=id, request={"query": caller.keywords()})
     caller.post("/v1/matters/search/stream", matter=id, request={"query": "S1 AND method"})
+    caller.post("/v1/matters/count", matter=id, search="S1", keywords=["country=US"])
     caller.post("/v1/matters/result", matter=id, search="S1")
     changes = [
         {"key": ["claim"], "value": caller.claim},

@@ -42,6 +42,13 @@ def decode(data: bytes, name: str) -> str:
 def claim_text(data: bytes, name: str) -> ClaimFileText:
     """The text of a plain text, PDF or Word file, with the lines that it has there."""
     _check_size(data, name)
+    read = _text_in(data, name)
+    if not read.text.strip():
+        raise InputError(f"{name} is empty. Give a file with the text of a claim.")
+    return read
+
+
+def _text_in(data: bytes, name: str) -> ClaimFileText:
     try:
         if is_pdf(data[:1024]):
             return ClaimFileText(*pdf_as_claim_file(data, check))

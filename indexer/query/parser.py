@@ -61,8 +61,10 @@ class _Reader:
         self.text, self.searches = text, searches
 
     def fault(self, place: int, cause: str) -> InputError:
-        around = f"{self.text[max(place - 30, 0) : place]}▶{self.text[place : place + 30]}"
-        around = " ".join(around.split())
+        before, after = self.text[max(place - 30, 0) : place], self.text[place : place + 30]
+        before = re.sub(r"^\S*\s", "… ", before) if place > 30 else before
+        after = re.sub(r"\s\S*$", " …", after) if self.text[place + 30 :] else after
+        around = " ".join(f"{before}▶{after}".split())
         return InputError(f"Keywords, character {place + 1} ({around}): {cause.rstrip('.')}.")
 
     @contextmanager

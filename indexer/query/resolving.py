@@ -94,13 +94,15 @@ def _followed(links: list[Linked], store: "StoreReader", notes: list[str]) -> di
             members = {one.id for family in store.families(records) for one in family}
             followed[link] = Or((Has("id", tuple(members)), Has("family", (link.id,))))
         elif not records:
-            raise InputError(f"{link.id} is not in the store, so {link} cannot be answered. Index it first.")
+            raise InputError(
+                f"{link.id} is not in the store, so {link} cannot be answered. Index or fetch it first."
+            )
         else:
             cited = _numbers(citation.id for record in records for citation in record.citations)
             followed[link] = Has("number", cited)
             if not cited:
                 notes.append(f"The record of {link.id} lists no citations.")
-            elif absent := len(cited) - len(store.resolve(cited)):
+            elif absent := len(store.lacking(cited)):
                 notes.append(
                     f"The store lacks {absent:,} of the {len(cited):,} documents that {link.id} cites."
                 )

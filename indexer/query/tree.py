@@ -133,6 +133,8 @@ class Between:
             return f"{self.field}<={self.last}"
         if self.last == date.max:
             return f"{self.field}>={self.first}"
+        if (self.first, self.last) == (date(self.first.year, 1, 1), date(self.first.year, 12, 31)):
+            return f"{self.field}={self.first.year}"
         return f"{self.field}={self.first}" + (f"..{self.last}" if self.last != self.first else "")
 
 

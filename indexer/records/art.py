@@ -50,11 +50,11 @@ def art(record: Patent, cutoff: Cutoff) -> Art | None:
         return None
     if not too_late:
         return Art("undated", f"Earliest date {earliest}, but no exact publication date: check it.")
-    return Art(
-        "earlier-filed",
+    note = (
         f"Earliest date {earliest}, published later. Check its effect at your office "
-        "(Art. 54(3) EPC, 35 USC 102(a)(2)).",
+        "(Art. 54(3) EPC, 35 USC 102(a)(2))."
     )
+    return Art("earlier-filed", note + _if_no_priority(cutoff) if cutoff.intervenes(earliest) else note)
 
 
 def _published(record: Patent, cutoff: Cutoff, day: date, id: str) -> Art:
@@ -62,4 +62,8 @@ def _published(record: Patent, cutoff: Cutoff, day: date, id: str) -> Art:
     note = f"Published {record.published_in or day}." if own else f"Published {day} as {id}; cite that text."
     if not cutoff.intervenes(day):
         return Art("published", note, id, day)
-    return Art("intervening", f"{note} It counts if the claim lacks the {cutoff.priority} priority.", id, day)
+    return Art("intervening", note + _if_no_priority(cutoff), id, day)
+
+
+def _if_no_priority(cutoff: Cutoff) -> str:
+    return f" It counts if the claim lacks the {cutoff.priority} priority."

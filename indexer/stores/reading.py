@@ -167,6 +167,18 @@ class StoreReader(ABC):
         }
         return {typed: found for typed, found in meant.items() if found}
 
+    def lacking(self, cited: Sequence[str]) -> list[str]:
+        """Those that are stored under no kind code, and as no later publication of their application."""
+        stored = self.resolve(cited)
+        absent = {without_kind(id): id for id in cited if id not in stored}
+        found = (
+            self.matches(None, Filters(keywords=Has("number", tuple(absent))), None).heads if absent else []
+        )
+        for record in (head.record for head in found):
+            for id in (record.id, *(other.id for other in record.also_published)):
+                absent.pop(without_kind(id), None)
+        return list(absent.values())
+
     def family(self, patent: Patent) -> list[Patent]:
         """The stored members of its family, without their claims and descriptions."""
         return self.families([patent])[0]

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, JsonValue, computed_field, field_serializer, model_validator
 
+from indexer.stores.protocol import FACET_VALUES
 from plugin_api.actor import is_assistant
 from plugin_api.api.chart import Chart, OwnSplit
 from plugin_api.api.findings import Category, SheetNumber, Source, Turn, Verdict
@@ -330,6 +331,11 @@ class NumberedResult(SearchResult):
 
 class ResultRequest(MatterRequest):
     search: SearchName
+
+
+class CountRequest(ResultRequest):
+    keywords: Annotated[list[Annotated[str, Field(max_length=2_000)]], Field(max_length=FACET_VALUES)]
+    """Such as the `query` of each value of a facet."""
 
 
 class MatterChartRequest(MatterRequest):

@@ -20,6 +20,8 @@ HITS_FOR_GROUPS = 20
 
 ClaimNumber = Annotated[int, Field(ge=1)] | Literal["all"]
 Read = Literal[ReadFrom, "another language"]
+Marks = dict[str, int | None]
+"""Words and phrases as a text writes them, each with the index of its concept."""
 
 
 def _claim(text: str) -> str:
@@ -128,8 +130,8 @@ class SearchRequest(ClaimRequest):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         self.query = self.query if self.query and self.query.strip() else None
-        if not (self.has_text or self.query):
-            raise ValueError("give a claim, a patent or keywords to search for")
+        if not (self.has_text or self.query or self.ipc or self.cpc):
+            raise ValueError("give a claim, a patent, keywords or a class to search for")
         if self.any_date and (self.before or self.published_only):
             raise ValueError("any-date cannot go with a date or with published-only")
         if (self.budget is not None) + self.exhaustive + self.no_rerank > 1:
@@ -290,6 +292,10 @@ class Hit(Reference):
     """Its relatives that pass the filters, for which it stands."""
     cited: Citation | None
     """Set if the searched patent already cites it or a relative."""
+    followed: Citation | None = None
+    """The citation by which `cites=` or `citedby=` found it."""
+    marks: Marks = {}
+    """What to mark in its title and its first excerpt."""
 
 
 class SearchedClaim(Model):
@@ -375,6 +381,8 @@ class SearchResult(Model):
     """Records that a class filter passed over because they have no class."""
     not_in_store: list[str]
     """Numbers in `within` that the store lacks."""
+    cited_not_in_store: list[str] = []
+    """What `citedby=` would have found too, if the store had it."""
     main_groups: list[Group]
     """The most common ones among the top hits."""
     facets: dict[str, list[Facet]] | None

@@ -86,6 +86,9 @@ def _search(entry: Entry) -> Answer:
 def _work(entry: Entry) -> Answer:
     kind, document, *row = entry.key
     value: Any = entry.value
-    text = value["mark"] if kind == "mark" else " ".join(value.values()) if kind == "citation" else value
+    if kind == "citation":
+        sheet = value.get("sheet") and f"(drawing sheet {value['sheet']})"
+        value = " ".join(filter(None, (value.get("location"), sheet, value.get("passage"))))
+    text = value["mark"] if kind == "mark" else value
     about = {"document": document, "element": cut(row[0], 100) if row else None}
     return about | {kind: cut(text, _LONG_TEXT), "suggested": entry.suggested}

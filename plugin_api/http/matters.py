@@ -18,11 +18,12 @@ router = Routes(tags=["matters"])
 
 _JOBS: dict[str, Callable[[Any], bool]] = {
     "/search": lambda body: body.request.reads_in_full,
+    "/count": lambda _: False,
     "/chart": lambda body: body.build > 1,
     "/export": lambda _: True,
     "/watch": lambda _: True,
 }
-"""The operations that may use the models, each with whether its caller expects to wait."""
+"""The operations that may take long, each with whether its caller expects to wait."""
 _FILES = {"/export": downloads("docx", "xlsx", "csv", "html"), "/save": {"response_model": MatterFile}}
 
 

@@ -11,9 +11,13 @@ from indexer.query.tree import EVERYTHING
 from indexer.records.locations import locate_all
 from indexer.records.pieces import Section
 from indexer.stores.protocol import Stored
-from plugin_api.api.search import Id, Links, Model, Request, TypedClaim
+from plugin_api.api.matters import Line
+from plugin_api.api.search import Id, Links, Marks, Model, Request, TypedClaim
 from plugin_api.http.routes import Routes, Served
+from plugin_api.matters.names import SearchNames
+from plugin_api.matters.scope import own_claim
 from plugin_api.records import look_up
+from plugin_api.search.concepts import Concepts
 from plugin_api.search.links import links
 from plugin_api.search.passages import Marker, spans
 from plugin_api.typed_files import numbers_in
@@ -25,6 +29,8 @@ class TextRequest(Request):
     id: Id
     claim: TypedClaim | None = None
     query: str | None = None
+    matter: Line | None = None
+    """The matter whose searches the keywords name. Its claim is marked if nothing else would be."""
 
 
 class TextSpan(Model):
@@ -56,6 +62,10 @@ class FullText(Model):
     description: list[TextSpan]
     matches: list[str]
     """Its words that the claim or the keywords also have."""
+    concepts: list[str]
+    """Each group of alternatives in the keywords or, with no keywords, each element of the claim."""
+    marks: Marks
+    """What to mark, with the index of its concept. Beside keywords, the claim's words have none."""
 
 
 @router.post("/v1/text", tags=["search"])
@@ -64,12 +74,21 @@ def text(body: TextRequest, searcher: Served) -> FullText:
     stored = look_up(body.id, searcher.store)
     patent = stored.patent
     description = list(_description(stored)) if patent.description else []
-    # The keywords may name a matter's earlier searches, which bring no words to mark.
-    marker = Marker(body.claim, parse(body.query, lambda _: EVERYTHING) if body.query else None)
-    whole = "\n".join(
-        [patent.abstract, patent.borrowed_abstract, *patent.claims, *(span.text for span in description)]
-    )
-    made = {"description": description, "links": links(patent.id), "matches": marker.matches(whole)}
+    # Outside a matter, the name of an earlier search brings no words to mark.
+    names = SearchNames(body.matter, searcher.store) if body.matter else lambda _: EVERYTHING
+    keywords = parse(body.query, names) if body.query else None
+    concepts = Concepts(body.claim, keywords)
+    if body.matter and not concepts.labels:
+        concepts = Concepts(own_claim(body.matter, searcher.store), None)
+    front = (patent.title, patent.abstract, patent.borrowed_abstract)
+    whole = "\n".join([*front, *patent.claims, *(span.text for span in description)])
+    made = {
+        "description": description,
+        "links": links(patent.id),
+        "matches": Marker(body.claim, keywords).matches(whole),
+        "concepts": concepts.labels,
+        "marks": concepts.marks(whole),
+    }
     copied = {name: getattr(patent, name) for name in FullText.model_fields if name not in made}
     return FullText.model_validate(copied | made)
 

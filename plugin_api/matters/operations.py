@@ -9,6 +9,7 @@ from typing import Any
 from plugin_api.api.matters import (
     Changed,
     ChangeRequest,
+    CountRequest,
     FactsRequest,
     FindingRequest,
     ListRequest,
@@ -88,6 +89,11 @@ def search_in_matter(body: MatterSearchRequest, resources: Resources) -> Numbere
     return searches.search(body.matter, body.request, resources, body.continues)
 
 
+def count_in_matter(body: CountRequest, resources: Resources) -> list[int]:
+    """How many documents one of the matter's searches would match with each of these further keywords."""
+    return searches.narrowed_counts(body.matter, body.search, body.keywords, resources.store)
+
+
 def kept_result(body: ResultRequest, _: Resources) -> NumberedResult:
     """What one of the matter's latest searches showed."""
     return searches.last_result(body.matter, body.search)
@@ -137,6 +143,7 @@ OPERATIONS: dict[str, Callable[[Any, Resources], Any]] = {
     "/mark": mark_documents,
     "/finding": give_finding,
     "/search": search_in_matter,
+    "/count": count_in_matter,
     "/result": kept_result,
     "/chart": chart_matter,
     "/export": export_matter,

@@ -1,20 +1,30 @@
 """What a search takes from its matter: the date, the patent whose family is left out, and its claim."""
 
+from contextlib import suppress
+
 from indexer.errors import InputError, NotFoundError
 from indexer.records.dates import parse_date
 from indexer.records.numbers import canonical_id, without_kind
 from indexer.stores.reading import StoreReader
 from indexer.words import words
 from plugin_api.api.matters import Inherited
-from plugin_api.api.search import SearchRequest
+from plugin_api.api.search import ClaimRequest, SearchRequest
 from plugin_api.matters import database
-from plugin_api.matters.entries import subject_of
-from plugin_api.search.subject import with_current_claims
+from plugin_api.matters.entries import read, subject_of
+from plugin_api.search.subject import resolve_subject, with_current_claims
 
 _OTHER_CLAIM = (
     "This is not the matter's own claim, and the report will print it. "
     "If it is another client's, erase the search."
 )
+
+
+def own_claim(matter: str, store: StoreReader) -> str | None:
+    """The text of the matter's first claim, if it has one that can be searched."""
+    with suppress(ValueError, NotFoundError):
+        claim = resolve_subject(ClaimRequest.model_validate(read(matter).claim_fields()), store).claim
+        return claim.text if claim else None
+    return None
 
 
 def other_claim_warnings(request: SearchRequest, matter: str) -> list[str]:

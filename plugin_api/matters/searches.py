@@ -1,28 +1,37 @@
 """Searching inside a matter, which gives each search a number and keeps it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
 from pydantic import ValidationError
 
 from indexer.errors import InputError, NotFoundError
+from indexer.query import parse
+from indexer.stores.conditions import among, narrowed
+from indexer.stores.protocol import Filters
+from indexer.stores.reading import StoreReader
 from plugin_api.actor import current_actor, is_assistant
 from plugin_api.api.matters import NumberedResult, SavedSearch
 from plugin_api.api.record import shown_ids
 from plugin_api.api.search import SearchRequest, SearchResult
+from plugin_api.context import admit_search, check
 from plugin_api.matters import database, progress
-from plugin_api.matters.history import number_of
+from plugin_api.matters.history import number_of, runnable
 from plugin_api.matters.names import SearchNames
 from plugin_api.matters.scope import inherited_by, other_claim_warnings
 from plugin_api.matters.table import Entries
 from plugin_api.resources import Resources
+from plugin_api.search import cost
 from plugin_api.search.running import result_of
+from plugin_api.search.search import Search
+from reranker.errors import CancelledError
 
 MAX_SEARCHES = 5_000
 RESULT_BYTES = database.MAX_BYTES // 2
 """The room for results with their passages. Beyond it, the oldest searches keep only their hits' numbers."""
 MOST_HITS_KEPT = 200
 """A longer result is not kept, since a matter would soon be full of them."""
+_LISTED_FOR_COUNTS = 20_000
 
 PRESENTATION = {"top", "offset", "sort", "facets", "candidates", "score", "budget", "exhaustive", "exact"}
 """The fields of a request that change how its matches are shown, but not what is searched for."""
@@ -39,7 +48,25 @@ def search(
     record = _Recorder(matter, request, resources, continues)
     keep_and_show = (lambda result: show(record.keep(result))) if show else None
     asked = record.inherited.added_to(request)
-    return record.keep(result_of(asked, resources, record.names, keep_and_show))
+    try:
+        return record.keep(result_of(asked, resources, record.names, keep_and_show))
+    except CancelledError:
+        record.keep_as_stopped()
+        raise
+
+
+def narrowed_counts(matter: str, name: str, keywords: Sequence[str], store: StoreReader) -> list[int]:
+    with database.reading(matter) as entries:
+        _, request = runnable(entries, name)
+    filters = Search(request, store, SearchNames(matter, store)).filters
+    admit_search(cost.of_matching(0, filters.keywords, store))
+    if filters.keywords and store.count(filters) <= _LISTED_FOR_COUNTS:
+        filters = among(Filters(), store.ids(filters))  # A proximity is slow, and so is run only here.
+    counts = []
+    for further in keywords:
+        check()
+        counts.append(store.count(narrowed(filters, parse(further))))
+    return counts
 
 
 def last_result(matter: str, name: str) -> NumberedResult:
@@ -70,6 +97,7 @@ class _Recorder:
         self._name = continues if earlier and not is_outdated else None
         self._store = progress.store_name(resources.settings.store)
         self._seen = progress.as_of_now(store) if dates_records and not self._name else None
+        self._unkept: NumberedResult | None = None
         self._started = self._seen.started if self._seen else datetime.now(UTC)
 
     def keep(self, result: SearchResult) -> NumberedResult:
@@ -81,7 +109,8 @@ class _Recorder:
             "presentation": self._request.model_dump(mode="json", include=PRESENTATION),
         }
         if self._name and not result.final:
-            return NumberedResult(**shown, search=self._name)
+            self._unkept = NumberedResult(**shown, search=self._name)
+            return self._unkept
         with database.writing(self._matter) as entries:
             stored = entries.get("search", self._name) if self._name else None
             if self._name and not stored:
@@ -95,6 +124,13 @@ class _Recorder:
             numbered = NumberedResult(**shown, search=self._name)
             _keep_result(entries, numbered)
         return numbered
+
+    def keep_as_stopped(self) -> None:
+        """What was shown last stays, unless the search had finished before."""
+        if self._unkept:
+            with database.writing(self._matter) as entries:
+                if (saved := entries.get("search", self._unkept.search)) and not saved["final"]:
+                    _keep_result(entries, self._unkept)
 
     def _logged(self, result: SearchResult, stored: dict[str, object] | None) -> dict[str, object]:
         """The record of a finished search stays as it is. A further page only adds the hits that it shows."""

@@ -126,9 +126,9 @@ def _outcome(run: SearchRun) -> str:
 def coverage(chart: Chart) -> Table:
     offices = sorted(chart.record.coverage, key=lambda office: -office.documents)
     groups = [[office] for office in offices[:OFFICES_NAMED]] + [offices[OFFICES_NAMED:]]
-    counts = {"Documents": 13, "Published": 28, "Without description": 13, "Not in English": 13}
+    counts = {"Documents": 17, "Published": 30, "Without description": 17, "Not in English": 14}
     rows = [plain(*_holdings(group), _missing(group, chart)) for group in groups if group]
-    return Table("Coverage of the store", {"Office": 24, **counts, "Known gaps": 70}, rows, _COVERAGE)
+    return Table("Coverage of the store", {"Office": 24, **counts, "Known gaps": 59}, rows, _COVERAGE)
 
 
 def _holdings(offices: list[OfficeCoverage]) -> list[str]:

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
-from functools import cache, cached_property, partial
+from functools import cache, partial
 
 from indexer.records.art import Art, art
-from indexer.records.numbers import without_kind
-from indexer.records.patent import Citation, Patent
+from indexer.records.patent import Patent
 from indexer.records.pieces import Piece, english_pieces
 from indexer.stores.protocol import Stored
 from plugin_api.api.search import Hit, Member, Passage, PieceCount, Read, Reference, Scores
 from plugin_api.search.candidate import Candidate
+from plugin_api.search.citations import FollowedCitations, citation_of
+from plugin_api.search.concepts import Concepts
 from plugin_api.search.links import links
 from plugin_api.search.meaning import NEAR
 from plugin_api.search.passages import Marker, piece_location
@@ -70,6 +71,8 @@ class HitWriter:
         self._store = search.store
         self._english_relatives: dict[str, Member | None] = {}
         self._marker = cache(partial(Marker, keywords=search.filters.keywords))
+        self._concepts = cache(partial(Concepts, keywords=search.filters.keywords))
+        self.citations = FollowedCitations(search)
         self._by_words: dict[tuple[str, Marker], list[int]] = {}
         """The best piece of each document that the model has not read. It is slow to find."""
 
@@ -85,7 +88,10 @@ class HitWriter:
         return hits
 
     def _hit(self, rank: int, candidate: Candidate, stored: Stored | None, reranked: bool) -> Hit:
-        record = candidate.record
+        record, patent = candidate.record, self._subject.patent
+        passages = self._passages(candidate, stored) if stored else []
+        claim = candidate.claim if candidate.claim in self._subject.claims else self._subject.claim
+        excerpt = passages[0].excerpt if passages else record.abstract or record.borrowed_abstract
         return Hit(
             **dict(reference(record, candidate.read_from, candidate.art, english_parts=candidate.readable)),
             rank=rank,
@@ -105,13 +111,15 @@ class HitWriter:
             score=candidate.scores.get(self._request.score) if reranked else candidate.lexical,
             scores=scores_of(candidate),
             pieces=PieceCount(scored=len(candidate.probabilities), total=candidate.pieces),
-            passages=self._passages(candidate, stored) if stored else [],
+            passages=passages,
             strip=[(index, round(p, 3)) for index, p in candidate.probabilities.items() if record.english],
             family=[
                 Member(id=other.id, published=other.record.published, art=other.art and other.art.label)
                 for other in candidate.relatives
             ],
-            cited=self._citation(candidate),
+            cited=citation_of([record, *candidate.family], [patent]) if patent else None,
+            followed=self.citations.leading_to(candidate.records),
+            marks=self._concepts(claim.text if claim else None).marks(f"{record.title}\n{excerpt}"),
         )
 
     def _find_english_relatives(self, candidates: Sequence[Candidate]) -> None:
@@ -174,15 +182,3 @@ class HitWriter:
             for i in best or self._by_words[key]
             if i < len(pieces)
         ]
-
-    @cached_property
-    def _citations(self) -> dict[str, Citation]:
-        patent = self._subject.patent
-        return {without_kind(citation.id): citation for citation in (patent.citations if patent else ())}
-
-    def _citation(self, candidate: Candidate) -> Citation | None:
-        if not self._citations:
-            return None
-        records = [candidate.record, *candidate.family]
-        ids = (id for record in records for id in (record.id, *(other.id for other in record.also_published)))
-        return next(filter(None, (self._citations.get(without_kind(id)) for id in ids)), None)

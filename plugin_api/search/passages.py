@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from indexer.prefilter.terms import terms
+from indexer.prefilter.terms import STOP_WORDS, terms
 from indexer.query.matching import word_pattern
 from indexer.query.tree import EVERYTHING, Near, Node, QueryPhrase, WordRun, leaves, runs
 from indexer.query.umlauts import with_umlauts
@@ -13,10 +13,18 @@ from indexer.records.locations import locate
 from indexer.records.patent import Patent
 from indexer.records.pieces import Piece, Section, passages
 from indexer.stores.protocol import Stored
-from indexer.words import fold
+from indexer.words import fold, words
 from reranker.ranking.bm25 import best_first, bm25
 
 EXCERPT_WORDS = 55
+PLAIN_WORDS = STOP_WORDS.union(
+    words(
+        """about above across after against all along among another around based before behind below beneath
+        both during either every how itself many most only onto out over per same so some thereon through
+        thus toward towards two under until up use used uses using via whether while whose without"""
+    )
+)
+"""Words of a claim that may help to rank, but say nothing to a reader when they are marked."""
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -77,7 +85,7 @@ class Marker:
 
     def __init__(self, claim: str | None, keywords: Node | None = None) -> None:
         self._claim = claim
-        self._stems = set(terms(claim or ""))
+        self._stems = set(terms(" ".join(word for word in words(claim or "") if word not in PLAIN_WORDS)))
         asked = [leaf for leaf, negated in leaves(keywords or EVERYTHING) if not negated]
         respelt = [
             other
@@ -87,8 +95,10 @@ class Marker:
             if safe
         ]
         wanted = [run for leaf in (*asked, *respelt) for run in runs(leaf)]
-        self._keyword = _pattern([(slot,) for run in wanted for slot in run])
-        self._phrase = _pattern([run for run in wanted if len(run) > 1])
+        self._keyword = any_of(
+            [(slot,) for run in wanted for slot in run if len(run) == 1 or set(slot) - PLAIN_WORDS]
+        )
+        self._phrase = any_of([run for run in wanted if len(run) > 1])
 
     def matches(self, text: str) -> list[str]:
         return [word for word in dict.fromkeys(_WORD.findall(text)) if self._wants(word)]
@@ -110,7 +120,7 @@ class Marker:
         return bool(_count_different(self._keyword, word) or self._stems.intersection(terms(word)))
 
 
-def _pattern(wanted: Sequence[WordRun]) -> re.Pattern[str] | None:
+def any_of(wanted: Sequence[WordRun]) -> re.Pattern[str] | None:
     """Finds any of these runs of words in a folded text that starts and ends with a space."""
     slots = (("|".join(map(word_pattern, slot)) for slot in run) for run in wanted)
     either = "|".join(dict.fromkeys(" +".join(f"(?:{slot})" for slot in run) for run in slots))

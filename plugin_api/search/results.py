@@ -54,6 +54,7 @@ class Results:
             patent=self._patent,
             unclassified=self._unclassified,
             not_in_store=self._search.not_in_store,
+            cited_not_in_store=self._hits.citations.not_in_store,
             main_groups=groups,
             facets=counted,
             class_titles=titles(list(dict.fromkeys(codes))),

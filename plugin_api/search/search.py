@@ -16,6 +16,8 @@ class Search:
         within, self.not_in_store = _as_stored(request.within or [], store)
         excluded, _ = _as_stored(request.exclude, store)
         own = [subject.patent, *subject.family] if subject.patent else []
+        if not subject.has_own_text:  # the nearest to a document are its own relatives
+            own += [member for family in store.families(subject.liked) for member in family]
         self.filters = Filters(
             keywords=keywords,
             ipc=tuple(request.ipc),

@@ -23,8 +23,6 @@ _ROLES = {
 def describe_patent(subject: Subject, store: StoreReader) -> SearchedPatent | None:
     if not (patent := subject.patent):
         return None
-    cited = list(dict.fromkeys(citation.id for citation in patent.citations))
-    stored = store.resolve(cited)
     chain = sorted(patent.related, key=lambda link: link.date or date.max)
     return SearchedPatent(
         id=patent.id,
@@ -34,7 +32,7 @@ def describe_patent(subject: Subject, store: StoreReader) -> SearchedPatent | No
         priority_chain=chain,
         filings=[_filing(link) for link in chain],
         relatives=_early_relatives(patent, subject.family, subject.cutoff) if subject.cutoff else [],
-        cited_not_in_store=[id for id in cited if id not in stored],
+        cited_not_in_store=store.lacking([citation.id for citation in patent.citations]),
     )
 
 

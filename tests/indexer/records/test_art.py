@@ -98,6 +98,15 @@ def test_patent_is_searched_to_its_filing_date_and_art_since_its_priority_interv
     assert len(search(store, patent="US9000000", published_only=True).hits) == 3
 
 
+def test_art_that_was_filed_after_the_priority_date_says_on_what_it_depends(store):
+    days = ["2009-03-01", "2009-03-02"]
+    filings = (record(f"US700000{i}B1", filed=day, published="2013-01-01") for i, day in enumerate(days))
+    store.write([SUBJECT, *filings])
+
+    hits = sorted(search(store, patent=SUBJECT.id).hits, key=lambda hit: hit.id)
+    assert ["if the claim lacks the 2009-03-02 priority" in hit.art_note for hit in hits] == [False, True]
+
+
 def test_own_family_is_not_ranked_but_its_early_members_are_listed(store):
     parent = record("US20100000500A1", application="12/000,001", filed="2009-03-02", published="2010-09-02")
     sibling = record("US9100000B2", filed="2012-05-01", published="2015-08-04", related=SUBJECT.related)
@@ -114,7 +123,7 @@ def test_own_family_is_not_ranked_but_its_early_members_are_listed(store):
         ("US7999999", "undated", False),
     ]
     assert [str(link.date) for link in result.patent.priority_chain] == ["2009-03-02", "2010-01-04"]
-    assert result.patent.cited_not_in_store == ["US20080000001A1", "US5000000A"]
+    assert result.patent.cited_not_in_store == ["US5000000A"], "the other is stored as its grant"
 
 
 @pytest.mark.parametrize(("published_only", "relatives"), [(False, ["US8000001B2"]), (True, [])])

@@ -7,9 +7,11 @@ import pytest
 from indexer.errors import InputError
 from indexer.records.patent import Patent
 from plugin_api import Searcher
+from plugin_api.api.matters import Entry, Matter
 from plugin_api.assistant import document
 from plugin_api.assistant.answers import as_text
 from plugin_api.assistant.hits import brief
+from plugin_api.assistant.views import matter_view
 
 JAPANESE = "冷却板の流路には、冷却液の流量を調整する弁が設けられている。"
 
@@ -95,3 +97,10 @@ def test_a_passage_is_found_by_its_words_or_its_place(words, place, first):
 def test_a_place_that_is_not_there_is_answered_with_some_that_are():
     with pytest.raises(InputError, match=r"Abstract; .*Claim 2"):
         document.read(PATENT, None, "[0003]", 0)
+
+
+def test_a_matter_in_which_a_person_has_cited_a_drawing_can_be_read():
+    cited = {"location": "FIG. 3", "passage": "", "sheet": 2, "turn": 90}
+    entry = Entry(key=("citation", "XX1A", "a valve", "1"), value=cited, revision=1)
+    [work] = matter_view(Matter(matter="m", revision=1, entries=[entry]), {}, 0)["work"]
+    assert work["citation"] == "FIG. 3 (drawing sheet 2)"

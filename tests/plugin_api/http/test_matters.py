@@ -23,6 +23,7 @@ def routes(matters_http):
 
 FIELDS = {"change": {"changes": []}, "export": {"format": "marks"}, "result": {"search": "S1"}}
 FIELDS |= {"set": {"claim": "A valve of wax."}, "mark": {"documents": [VALVED]}}
+FIELDS["count"] = {"search": "S1", "keywords": ["wax"]}
 FIELDS["finding"] = {"document": VALVED, "element": "1a", "verdict": "disclosed"}
 FIELDS["search"] = FIELDS["search/stream"] = {"request": {"query": "wax"}}
 

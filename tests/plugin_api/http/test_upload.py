@@ -33,6 +33,10 @@ def test_claim_file_comes_back_as_text_without_a_store(upload, content):
     assert upload(content).json() == {"text": "1. A pot.", "warnings": []}
 
 
+def test_an_empty_claim_file_is_named_as_such(upload):
+    assert upload(b" \r\n").json()["detail"].startswith("claims.pdf is empty.")
+
+
 def test_scan_is_refused_by_name(upload):
     reply = upload(pdf(["picture"]))
     assert (reply.status_code, "claims.pdf: it is a scan" in reply.text) == (422, True)

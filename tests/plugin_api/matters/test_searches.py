@@ -9,6 +9,7 @@ from indexer.records.patent import Patent
 from plugin_api import SearchRequest
 from plugin_api.matters import database, entries, names, searches
 from plugin_api.streaming import streamed
+from reranker.errors import CancelledError
 
 
 def ids(result):
@@ -93,6 +94,22 @@ def test_a_stream_is_one_search_whose_last_result_is_kept(matter, example_claim)
     assert {result["search"] for result in results} == {"S1"}
     assert (results[0]["final"], results[-1]["final"]) == (False, True)
     assert matter.ask("result", search="S1") == results[-1]
+
+
+def test_what_a_cancelled_search_showed_last_is_kept(matter, examples, example_claim, monkeypatch):
+    monkeypatch.setattr("plugin_api.search.running.REFINEMENT_SECONDS", 0)
+    shown = []
+
+    def cancel_once_the_model_has_read(result):
+        shown.append(result)
+        if result.pairs:
+            raise CancelledError
+
+    request = SearchRequest(claim=example_claim, exhaustive=True)
+    with pytest.raises(CancelledError):
+        searches.search(matter.id, request, examples, show=cancel_once_the_model_has_read)
+    assert not shown[-1].final
+    assert matter.ask("result", search="S1")["pairs"] == shown[-1].pairs > 0
 
 
 def test_a_stopped_search_is_recorded_as_such_and_cannot_be_combined(matter, examples, example_claim):
