@@ -13,10 +13,11 @@ import { moveOffer } from "./matter/old_storage.js";
 import { connection, loadMatter, savingState } from "./matter/saving.js";
 import { missingMatter, savingTroubles } from "./matter/troubles.js";
 import { matterView } from "./matter/view.js";
+import { readerPane } from "./reader/reader.js";
 import { reportView } from "./report/view.js";
-import { loadOptions } from "./search/fields.js";
 import { searchForm } from "./search/form.js";
 import { results } from "./search/results.js";
+import { showLastSearch } from "./search/shown.js";
 import { loadMe, needsSignIn } from "./server/me.js";
 import { address, go } from "./ui/address.js";
 import "./ui/clicks.js";
@@ -29,7 +30,7 @@ import { undoBar } from "./ui/undo.js";
 
 /** @type {Record<string, () => Child>} */
 const VIEWS = {
-  search: () => h("main.search-view", { tabindex: -1 }, searchForm(), results()),
+  search: () => h("main.search-view", { tabindex: -1 }, searchForm(), results(), readerPane()),
   history: historyView,
   chart: chartView,
   report: reportView,
@@ -104,6 +105,6 @@ redraw();
 // A server that needs a key asks for it now, and not in the middle of the user's typing.
 await loadMe();
 await Promise.all([loadMatter(), loadSections()]);
-loadOptions();
+showLastSearch();
 ready = true;
 redraw();

@@ -20,7 +20,7 @@ declare global {
     type MatterRoute = After<"matters/", Route>;
     type Body<R extends Route> = BodyOf<paths[`/v1/${R}`]>;
     type Reply<R extends Route> = Complete<ReplyOf<paths[`/v1/${R}`]>>;
-    type Refusal = paths["/v1/search"]["post"]["responses"][422]["content"][Json];
+    type Refusal = paths["/v1/search"]["post"]["responses"][404]["content"][Json];
 
     type SearchRequest = Body<"matters/search/stream">["request"];
     type Result = Reply<"matters/search">;
@@ -28,6 +28,7 @@ declare global {
     type SearchedPatent = NonNullable<Result["patent"]>;
     type FullText = Reply<"text">;
     type Span = FullText["description"][number];
+    type Sheet = paths["/v1/patents/{id}/drawings"]["get"]["responses"][200]["content"][Json]["sheets"][number];
     type PlacedClass = Reply<"classes">["classes"][number];
 
     type MatterChart = Reply<"matters/chart">;
@@ -41,8 +42,8 @@ declare global {
     type Outcome = Reply<"matters/change">["outcomes"][number];
     /** A search's request is kept without its defaults. */
     type SavedSearch = Complete<Omit<Sent["search"], "request">> & Pick<Sent["search"], "request">;
-    /** A citation has a source only if one is declared. */
-    type Citation = Complete<Omit<Sent["citation"], "source">> & Pick<Sent["citation"], "source">;
+    /** A citation has a source or a sheet only if one is declared. */
+    type Citation = Sent["citation"] & Complete<Pick<Sent["citation"], "location" | "passage">>;
     /** The value of each kind of entry. A mark is complete only once the server has it. */
     type Values = Complete<Omit<Sent, "search" | "mark" | "citation">> &
       Pick<Sent, "mark"> & { search: SavedSearch; citation: Citation };

@@ -1,7 +1,7 @@
 // The user's own findings on an element in a document: a verdict, citations and a comment.
 // They are saved under the name that the server gives the element's row, so no rebuilding of the chart can lose them.
 
-import { all, get, lastChanged, set } from "../matter/entries.js";
+import { all, get, isSuggested, lastChanged, set } from "../matter/entries.js";
 import { me } from "../server/me.js";
 import { h } from "../ui/dom.js";
 import { moment } from "../ui/parts.js";
@@ -43,12 +43,13 @@ export const newCitationKey = (id, element) => [
 /** @param {string} id @param {string} element */
 export function findingOf(id, element) {
   const citations = all("citation", id, element).sort((a, b) => a.key[3].localeCompare(b.key[3]));
-  const changed = lastChanged([["verdict", id, element], ["remark", id, element], ...citations.map(({ key }) => key)]);
-  return { verdict: get("verdict", id, element), remark: get("remark", id, element), citations, changed };
+  const keys = [["verdict", id, element], ["remark", id, element], ...citations.map(({ key }) => key)];
+  const [changed, suggested] = [lastChanged(keys), keys.some((key) => isSuggested(...key))];
+  return { verdict: get("verdict", id, element), remark: get("remark", id, element), citations, changed, suggested };
 }
 
 /** @param {ReturnType<typeof findingOf>} finding @param {Api.Cell} [cell] */
-export function findingSummary({ verdict, remark, citations, changed }, cell) {
+export function findingSummary({ verdict, remark, citations, changed, suggested }, cell) {
   const who = !changed || changed.by === me.name ? "You" : (changed.by ?? "Finding");
   const cited = citations.map(({ value }) => value).filter(({ location, passage }) => location || passage);
   /** @param {Api.Values["citation"]} citation */
@@ -60,8 +61,8 @@ export function findingSummary({ verdict, remark, citations, changed }, cell) {
   return (
     (verdict || remark || cited.length > 0) &&
     h(
-      `span.finding.${verdict?.split(" ")[0] ?? "open"}`,
-      h("b", `${who}: ${verdict ?? "no verdict"}`),
+      `span.finding.${suggested ? "suggested" : (verdict?.split(" ")[0] ?? "open")}`,
+      h("b", `${suggested ? "Suggested" : who}: ${verdict ?? "no verdict"}`),
       cited.map(quote),
       remark && h("i", remark),
       changed?.at && h("small", moment(changed.at)),

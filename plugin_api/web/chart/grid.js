@@ -1,11 +1,12 @@
 // The grid: elements down the side, and documents across the top.
 
-import { get, lastChanged } from "../matter/entries.js";
+import { get, isSuggested, lastChanged } from "../matter/entries.js";
 import { categoryButtons, setMark } from "../matter/marks.js";
-import { openReader } from "../reader/reader.js";
+import { openReader } from "../reader/reading.js";
 import { h, unlessChanged } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
-import { artBadge, button, marked, stamp } from "../ui/parts.js";
+import { marked, shortPlace } from "../ui/marking.js";
+import { artBadge, button, stamp } from "../ui/parts.js";
 import { cellNotes, statusKind, statusLabel } from "./cells.js";
 import { findingOf, findingSummary } from "./findings.js";
 import { commentOn, reviewCell } from "./review.js";
@@ -87,7 +88,9 @@ function claimHeading({ claim, depends_on }, columns) {
 /** @param {Api.Column} column @param {string[]} rowNames @param {string} claim */
 function columnHead(column, rowNames, claim) {
   const found = column.cells.filter(({ status }) => status === "found").length;
-  const confirmed = rowNames.filter((name) => get("verdict", column.id, name) === "disclosed").length;
+  const confirmed = rowNames.filter(
+    (name) => get("verdict", column.id, name) === "disclosed" && !isSuggested("verdict", column.id, name),
+  ).length;
   const comment = get("comment", column.id);
   const assessed = lastChanged(["mark", "category", "comment"].map((kind) => [kind, column.id]));
   return h(
@@ -97,6 +100,7 @@ function columnHead(column, rowNames, claim) {
       "p.identity",
       button(column.id, () => openReader(column, { claim }), "link"),
       artBadge(column),
+      isSuggested("mark", column.id) && h("span.badge.suggested", "suggested"),
     ),
     h("p.title", { title: column.title }, column.title),
     h("div.tally", categoryButtons(column), h("small", `${found} found · ${confirmed} confirmed`)),
@@ -118,7 +122,10 @@ function columnHead(column, rowNames, claim) {
 function cell(column, element, rowName, place) {
   const cell = column.cells[place[0]];
   const { passage } = cell;
-  function onfocus() {
+  /** @param {{target: Element}} event */
+  function onfocus({ target }) {
+    // The browser leaves a cell where it is if a part of it shows, even under the column of elements.
+    if (target.matches(":focus-visible")) target.scrollIntoView({ block: "nearest", inline: "nearest" });
     stop = place;
     redraw();
   }
@@ -134,7 +141,8 @@ function cell(column, element, rowName, place) {
     h("span.offscreen", `Review ${element.label} in ${column.id}. `),
     unlessChanged(cell, [], () => [
       statusLabel(cell),
-      passage && h("span.quote", h("b.location", passage.location), " ", marked(passage.text, passage.matches)),
+      passage &&
+        h("span.quote", h("b.location", shortPlace(passage.location)), " ", marked(passage.text, passage.matches)),
       cellNotes(cell),
     ]),
     findingSummary(findingOf(column.id, rowName), cell),

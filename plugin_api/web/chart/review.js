@@ -1,15 +1,18 @@
 // The dialogs for a finding and for a comment on a document. Each keystroke is saved, and Cancel takes them back.
 
+import { thumbnail } from "../drawings/pictures.js";
 import { get, refusalOf, savedEntry, set } from "../matter/entries.js";
 import { markOf, setMark } from "../matter/marks.js";
 import { callMatter, saveAll } from "../matter/saving.js";
+import { suggestionList } from "../matter/suggestions.js";
 import { savingTroubles } from "../matter/troubles.js";
 import { recording, undoable } from "../matter/undoing.js";
-import { openReader } from "../reader/reader.js";
+import { openReader } from "../reader/reading.js";
 import { Problem } from "../server/problems.js";
 import { ask, attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { button, failure, marked, notice, segments, select, stamp, textField } from "../ui/parts.js";
+import { marked, shortPlace } from "../ui/marking.js";
+import { button, failure, notice, segments, select, stamp, textField } from "../ui/parts.js";
 import { charting, matterChart, resumeCharting } from "./building.js";
 import { cellNotes, statusLabel, withLacking } from "./cells.js";
 import { findingOf, isUnchecked, newCitationKey, SOURCES, VERDICTS } from "./findings.js";
@@ -63,7 +66,7 @@ export function reviewCell(column, element, rowName, cell) {
           "section.machine",
           { tabindex: -1 },
           h("div.heading", h("h3", cell.passage || !quote ? "Suggestion" : "Nearest passage"), statusLabel(cell)),
-          quote && h("blockquote", h("b.location", quote.location), " ", marked(quote.text, quote.matches)),
+          quote && h("blockquote", h("b.location", shortPlace(quote.location)), " ", marked(quote.text, quote.matches)),
           cellNotes(cell),
           h(
             "div.marks",
@@ -74,6 +77,7 @@ export function reviewCell(column, element, rowName, cell) {
               }),
           ),
         ),
+        suggestionList(([, id, element]) => id === column.id && element === rowName, { open: true }),
         h("div.heading", h("h3", "Your finding"), changed?.at && h("small", `Changed ${stamp(changed)}`)),
         segments("Verdict", VERDICTS, verdict ?? "", (value) => edit(["verdict", ...about], value)),
         citations.map((citation, i) => citationFields(citation, i + 1, edit, latest)),
@@ -92,7 +96,7 @@ export function reviewCell(column, element, rowName, cell) {
 function citationFields({ key, value }, number, edit, cell) {
   const { source, ...cited } = value;
   const refusal = refusalOf(key);
-  /** @param {string} label @param {keyof typeof cited} name @param {FieldOptions} options */
+  /** @param {string} label @param {"location" | "passage"} name @param {FieldOptions} options */
   const field = (label, name, options) =>
     textField(label, value[name], (text) => edit(key, { ...value, [name]: text }), options);
   return h(
@@ -100,17 +104,19 @@ function citationFields({ key, value }, number, edit, cell) {
     { key: key[3], role: "group", "aria-label": `Citation ${number}` },
     field("Where it stands", "location", { placeholder: "[0042], or column 3, lines 10–24" }),
     button("Remove", () => undoable("The citation is removed.", () => edit(key, null)), "link"),
-    field("Passage", "passage", { tag: "textarea.prose", rows: 2 }),
-    h(
-      "div.tools",
-      select(SOURCES, source ?? "", (source) => edit(key, source ? { ...cited, source } : cited), {
-        "aria-label": "What the passage is",
-      }),
-      isUnchecked(value, cell) && [
-        h("small", "This quotation is unchecked."),
-        button("Check it", () => check(key, value), "link"),
-      ],
-    ),
+    value.sheet && h("div.cited-sheet", { style: { rotate: `${value.turn ?? 0}deg` } }, thumbnail(key[1], value.sheet)),
+    field(value.sheet ? "What it shows" : "Passage", "passage", { tag: "textarea.prose", rows: 2 }),
+    !value.sheet &&
+      h(
+        "div.tools",
+        select(SOURCES, source ?? "", (source) => edit(key, source ? { ...cited, source } : cited), {
+          "aria-label": "What the passage is",
+        }),
+        isUnchecked(value, cell) && [
+          h("small", "This quotation is unchecked."),
+          button("Check it", () => check(key, value), "link"),
+        ],
+      ),
     refusal && failure({ message: `Not saved. ${refusal}` }),
   );
 }

@@ -3,6 +3,7 @@
 import { idsMarked, markOf, setMark } from "../matter/marks.js";
 import { ensureMatter } from "../matter/naming.js";
 import { save } from "../matter/saving.js";
+import { suggestionList } from "../matter/suggestions.js";
 import { undoable } from "../matter/undoing.js";
 import { exportButton } from "../report/exporting.js";
 import { hasClaim, subject } from "../search/subject.js";
@@ -44,7 +45,12 @@ export function chartView() {
     "main.sheet",
     { key: "chart", tabindex: -1, "aria-busy": isBehind() },
     viewHeading("Claim chart", chart && facts(chart), actions(state)),
-    h("div.notices", error && failure(error, resumeCharting), state && chart && notices(state, chart)),
+    h(
+      "div.notices",
+      suggestionList(),
+      error && failure(error, resumeCharting),
+      state && chart && notices(state, chart),
+    ),
     !idsMarked("relevant").length
       ? blank("No documents to chart yet", h("p", "Mark hits as relevant, or add a document by its number."), toSearch)
       : state && chart

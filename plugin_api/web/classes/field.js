@@ -6,14 +6,13 @@ import { button, select } from "../ui/parts.js";
 import { findClasses } from "./finder.js";
 import { classLabel } from "./titles.js";
 
-/** @import { Options } from "../search/fields.js" */
 /** @import { EventOn } from "../ui/dom.js" */
 
-/** @param {string} code @param {Options["scheme"]} [scheme] */
-export function toggleClass(code, scheme) {
+/** @param {string} code */
+function toggleClass(code) {
   const codes = classCodes();
   const classes = codes.includes(code) ? codes.filter((other) => other !== code) : [...codes, code];
-  setFields({ classes: classes.join(", "), ...(!codes.length && scheme && { scheme }) });
+  setFields({ classes: classes.join(", ") });
 }
 
 export function classField() {

@@ -13,6 +13,16 @@ const MOST_FOUND = 40;
 const TYPING_PAUSE_MS = 250;
 
 /**
+ * The subclass, which says what field it is, and then the nearest groups above.
+ * @param {Api.PlacedClass["parents"]} parents
+ */
+function path(parents) {
+  const subclass = parents.filter(({ code }) => code.length <= 4).at(-1);
+  const groups = parents.filter(({ code }) => code.length > 4).slice(-2);
+  return [subclass && `${subclass.code} ${subclass.title}`, ...groups.map(({ title }) => title)].join(" › ");
+}
+
+/**
  * `toggle` puts a code into the form, or takes it out.
  * @param {(code: string) => void} toggle
  */
@@ -53,22 +63,15 @@ export async function findClasses(toggle) {
   }
 
   /** @param {Pick<Api.PlacedClass, "code" | "title"> & Partial<Api.PlacedClass>} shown */
-  function row({ code, title, parents = [] }, kind = "") {
+  function row({ code, title, parents = [] }, kind = "", depth = 0) {
     const used = classCodes().includes(code);
     return h(
       `li.class-row${kind}`,
-      { key: code },
+      { key: code, style: { paddingLeft: `${8 + 14 * depth}px` } },
       h(
         "div",
         h("button.link", { type: "button", onclick: () => load({ codes: [code] }) }, classLabel(code, { title })),
-        parents.length > 0 &&
-          h(
-            "small",
-            parents
-              .slice(-2)
-              .map((parent) => parent.title)
-              .join(" › "),
-          ),
+        parents.length > 0 && h("small", path(parents)),
       ),
       button("Use", () => toggle(code), "toggle.relevant", { "aria-pressed": used, "aria-label": `Use ${code}` }),
     );
@@ -79,11 +82,12 @@ export async function findClasses(toggle) {
     if ("around" in listing) {
       const { code, title, parents, children } = listing.around;
       const tree = [
-        parents.map((parent) => row(parent, ".above")),
-        row({ code, title }, ".current"),
-        children.map((child) => row(child, ".below")),
+        parents.map((parent, depth) => row(parent, ".above", depth)),
+        row({ code, title }, ".current", parents.length),
+        children.map((child) => row(child, ".below", parents.length + 1)),
       ];
       return [
+        h("div.tools", button(words.trim() ? "‹ Back to the classes found" : "‹ All sections", lookUp, "link")),
         h("ul.rows", { "aria-label": `Around ${code}` }, tree),
         h("small", "A class also matches all that lies below it. Click one to see what that is."),
       ];

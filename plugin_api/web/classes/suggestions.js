@@ -1,16 +1,14 @@
 // Broad classes to narrow by: the main groups of the top hits, and the subclasses predicted from the claim.
 
-import { classCodes, field } from "../search/fields.js";
-import { refine } from "../search/running.js";
 import { call } from "../server/api.js";
 import { asProblem, Problem } from "../server/problems.js";
 import { h } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
 import { failure } from "../ui/parts.js";
-import { toggleClass } from "./field.js";
 import { classLabel } from "./titles.js";
 
 /** @typedef {Pick<Api.Result["main_groups"][number], "code" | "scheme">} Suggestion */
+/** @typedef {(condition: string) => void} Choose */
 
 const SHOWN = 6;
 
@@ -35,24 +33,14 @@ async function predict(claim) {
   redraw();
 }
 
-/** @param {string} code @param {Suggestion["scheme"]} scheme */
-function choose(code, scheme) {
-  toggleClass(code, scheme);
-  refine({ cpc: [], ipc: [], [field("scheme")]: classCodes() });
-}
-
-/** @param {string} label @param {Suggestion[]} classes */
-function group(label, classes) {
+/** @param {string} label @param {Suggestion[]} classes @param {Choose} choose */
+function group(label, classes, choose) {
   /** @param {Suggestion} suggestion */
   const one = ({ code, scheme }) =>
     h(
       "li",
       { key: code },
-      h(
-        "button.facet",
-        { type: "button", "aria-pressed": classCodes().includes(code), onclick: () => choose(code, scheme) },
-        classLabel(code),
-      ),
+      h("button.facet", { type: "button", onclick: () => choose(`${scheme}=${code}`) }, classLabel(code)),
     );
   return (
     classes.length > 0 &&
@@ -65,14 +53,14 @@ function group(label, classes) {
   );
 }
 
-/** @param {Api.Result} result */
-export function suggestions({ claim, main_groups }) {
-  return [group("In top hits", main_groups), claim && fromClaim(claim.text)];
+/** @param {Api.Result} result @param {Choose} choose */
+export function suggestions({ claim, main_groups }, choose) {
+  return [group("In top hits", main_groups, choose), claim && fromClaim(claim.text, choose)];
 }
 
-/** @param {string} claim */
-function fromClaim(claim) {
+/** @param {string} claim @param {Choose} choose */
+function fromClaim(claim, choose) {
   if (!predicted.has(claim)) predict(claim);
   const classes = predicted.get(claim) ?? [];
-  return classes instanceof Problem ? failure(classes, () => predict(claim)) : group("From the claim", classes);
+  return classes instanceof Problem ? failure(classes, () => predict(claim)) : group("From the claim", classes, choose);
 }

@@ -25,6 +25,9 @@ export async function loadSections() {
   );
 }
 
+/** Without the scheme, what lies below a subgroup is unknown, so its main group stands for it. @param {string} code */
+export const searchable = (code) => (hasScheme ? code : code.replace(/\/\d+$/, "/00"));
+
 /** @param {Api.Result["class_titles"]} known */
 export function learnTitles(known) {
   for (const [code, title] of Object.entries(known)) titles.set(code, title);

@@ -3,11 +3,12 @@
 import { withTitles } from "../classes/titles.js";
 import { eraseEntry } from "../matter/actions.js";
 import { all, get, set } from "../matter/entries.js";
+import { conditionInWords, splitKeywords } from "../search/narrowing.js";
 import { searchFor, showSearch, totalInWords } from "../search/running.js";
 import { h } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
 import { blank, button, checkbox, count, moment, textField, viewHeading } from "../ui/parts.js";
-import { checkButton, newHitList } from "./watch.js";
+import { checkButton, newHitList, watchedDate } from "./watch.js";
 
 /** @import { EntryOf } from "../matter/entries.js" */
 /** @import { Child } from "../ui/dom.js" */
@@ -44,18 +45,10 @@ function combiner() {
   );
 }
 
-/**
- * A watch takes no date from the matter, but keeps the search's own.
- * @param {Api.SearchRequest} request
- */
-function watchedDates({ before, patent, any_date }) {
-  if (before) return `before ${before}`;
-  return patent && !any_date ? "before its filing" : "any date";
-}
-
 /** @param {EntryOf<"search">} entry */
 function row({ key: [, name], value: search }) {
   const { claim, query, filters, request, final, hits } = search;
+  const { query: typed, narrowed } = splitKeywords(request?.query ?? query);
   // A claim shares a word with nearly every record. Its search stands for the hits that it has shown.
   const isRanked = claim && request;
   /** @param {string} operator */
@@ -78,7 +71,8 @@ function row({ key: [, name], value: search }) {
       claim && h("p.clipped.prose", { title: claim }, request?.patent && h("b", `${request.patent}: `), claim),
       h(
         "p.terms",
-        query && h("code", query),
+        typed && h("code", typed),
+        narrowed.map((condition) => h("span", conditionInWords(condition))),
         filters.map((filter) => h("span", withTitles(filter))),
       ),
     ),
@@ -100,7 +94,7 @@ function row({ key: [, name], value: search }) {
         "aria-label": `Watch ${name}`,
         disabled: !request,
       }),
-      get("watched", name) && request && h("p.hint", watchedDates(request)),
+      get("watched", name) && request && h("p.hint", watchedDate(request) ?? "any date"),
     ),
     h(
       "td.operators",

@@ -5,7 +5,7 @@ import { markButtons } from "../matter/marks.js";
 import { callMatter, fetchChanges, saveAll } from "../matter/saving.js";
 import { undoable } from "../matter/undoing.js";
 import { people } from "../reader/particulars.js";
-import { openReader } from "../reader/reader.js";
+import { openReader } from "../reader/reading.js";
 import { attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
@@ -31,6 +31,21 @@ export function newHits() {
 
 /** @param {string} id */
 export const isNew = (id) => all("new").some(({ value }) => value.id === id);
+
+/**
+ * A watch takes no date from the matter, but keeps the search's own.
+ * @param {Api.SearchRequest | null} [request]
+ */
+export function watchedDate(request) {
+  if (request?.before) return `before ${request.before}`;
+  return request?.patent && !request.any_date ? "before its filing" : null;
+}
+
+/** @param {string} name */
+function dateCaveat(name) {
+  const date = watchedDate(get("search", name)?.request);
+  return date ? ` ${name} has a date (${date}), which hides later filings. To see those, watch it with any date.` : "";
+}
 
 /** @param {NewHit[]} hits */
 function dismiss(hits) {
@@ -88,7 +103,7 @@ export function newHitList() {
   return [
     problems.map(({ search, problem }) => notice(`${search} did not finish: ${problem}`)),
     reports?.every(({ hits, problem }) => !hits.length && !problem) &&
-      remark("The watched searches found nothing new."),
+      remark(`The watched searches found nothing new.${reports.map(({ search }) => dateCaveat(search)).join("")}`),
     hits.length > 0 &&
       h(
         "section.card.new-hits",

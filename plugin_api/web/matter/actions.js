@@ -64,9 +64,9 @@ export async function openFromFile() {
     const content = await file
       .text()
       .then(JSON.parse)
-      .catch(() => {
-        throw new Problem(`${file.name} is not a matter that claimrank saved, or it is cut short.`);
-      });
+      .catch(() => null);
+    if (content?.constructor !== Object)
+      throw new Problem(`${file.name} is not a matter that claimrank saved, or it is cut short.`);
     await openSaved(content);
   });
 }

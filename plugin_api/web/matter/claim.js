@@ -1,6 +1,7 @@
 // The matter's claim as fixed text, and amending it. The server keeps each wording that an amendment replaces.
 
 import { editElements } from "../chart/elements.js";
+import { setFields } from "../search/fields.js";
 import { checked, hasClaim, subject, SUBJECT_KINDS, textOf } from "../search/subject.js";
 import { claimNumberField, subjectFields } from "../search/subject_fields.js";
 import { call } from "../server/api.js";
@@ -80,6 +81,7 @@ async function amend(proposal = {}) {
     const amended = await attempt("The amendment is not saved yet", () => checked(draft));
     if (!amended) continue;
     SUBJECT_KINDS.forEach((kind, i) => same(amended[kind], shown[kind]) || set([kind], amended[kind], bases[i]));
+    if (!textOf(shown)) setFields({ keywords_only: false });
     return announce("The claim is amended");
   }
 }

@@ -57,7 +57,7 @@ export const onReceive = (observer) => observers.received.push(observer);
 
 /** @param {string[]} key @returns {Api.Entry} */
 export const savedEntry = (key) =>
-  saved.get(key[0])?.get(idOf(key)) ?? { key, value: null, revision: 0, by: null, at: null };
+  saved.get(key[0])?.get(idOf(key)) ?? { key, value: null, revision: 0, by: null, at: null, suggested: false };
 
 /**
  * The one among these entries that the server got last. Null while this tab's own change to one is on its way.
@@ -73,6 +73,18 @@ export function lastChanged(keys) {
  * @param {Api.Key<K>} key
  */
 export const get = (...key) => /** @type {Api.Values[K] | null} */ ((unsaved.get(idOf(key)) ?? savedEntry(key)).value);
+
+/**
+ * Whether an assistant wrote the entry, and no person has confirmed or changed it.
+ * @param {string[]} key
+ */
+export const isSuggested = (...key) => savedEntry(key).suggested && !unsaved.has(idOf(key));
+
+/** Those that wait for a person, in the order in which they were made. */
+export const suggestedEntries = () =>
+  [...saved.values()]
+    .flatMap((ofKind) => [...ofKind.values()].filter(({ key }) => isSuggested(...key)))
+    .sort((a, b) => a.revision - b.revision);
 
 /**
  * Why the server did not take this tab's change to the entry.
@@ -97,12 +109,13 @@ export function all(kind, ...about) {
 
 /**
  * Null or "" deletes the entry. A draft that took a while gives the `base` revision that it started from.
+ * Setting a suggestion to the value that it has confirms it.
  * @template {Api.Kind} K
  * @param {Api.Key<K>} key @param {NoInfer<Api.Values[K]> | "" | null} value
  */
 export function set(key, value, base = savedEntry(key).revision) {
   value = value === "" ? null : value;
-  if (same(value, get(...key))) return;
+  if (same(value, get(...key)) && !isSuggested(...key)) return;
   observers.set.forEach((observer) => observer(key, get(...key), value));
   const change = unsaved.get(idOf(key)) ?? { key, base, seen: readRevision, sent: [] };
   unsaved.set(idOf(key), Object.assign(change, { value, refused: null }));
@@ -131,11 +144,11 @@ export function changed() {
  * Takes in an entry from the server, unless a later one has come first.
  * @param {Api.Entry} entry
  */
-export function receive({ key, value, revision, by, at }) {
+export function receive({ key, value, revision, by, at, suggested }) {
   const earlier = savedEntry(key);
   if (revision <= earlier.revision) return;
   if (!saved.has(key[0])) saved.set(key[0], new Map());
-  saved.get(key[0])?.set(idOf(key), { key, value, revision, by, at });
+  saved.get(key[0])?.set(idOf(key), { key, value, revision, by, at, suggested });
   observers.received.forEach((observer) => observer(/** @type {Api.Key} */ (key), earlier.value, value));
   redraw();
 }

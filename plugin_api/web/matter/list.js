@@ -87,6 +87,7 @@ function row(one) {
   const name = one.name || "Unnamed matter";
   const facts = [
     one.client,
+    one.suggestions > 0 && `${count(one.suggestions, "suggestion")} to confirm`,
     one.problem ?? `changed ${stamp({ at: one.changed, by: one.changed_by })}`,
     me.name && (one.by_link ? "opens by link" : one.owner && one.owner !== me.name && `owner: ${one.owner}`),
   ];

@@ -2,7 +2,7 @@
 
 import { h } from "../ui/dom.js";
 import { button } from "../ui/parts.js";
-import { all, get, set } from "./entries.js";
+import { all, get, isSuggested, set } from "./entries.js";
 import { undoable } from "./undoing.js";
 
 /** @typedef {Api.Values["mark"]["mark"]} Mark */
@@ -41,19 +41,24 @@ export function setMark({ id, title, family }, mark) {
   else change();
 }
 
+/** @param {string} id */
+const categoryOf = (id) => markOf(id) === "relevant" && get("category", id);
+
+/** @param {Api.Document} document @param {Category} category */
+export function toggleCategory(document, category) {
+  const given = categoryOf(document.id);
+  if (markOf(document.id) !== "relevant" || isSuggested("mark", document.id)) setMark(document, "relevant");
+  const change = () => set(["category", document.id], category === given ? null : category);
+  if (given) undoable(`${document.id} is no longer in category ${given}.`, change);
+  else change();
+}
+
 /** @param {Api.Document} document */
 export function categoryButtons(document) {
-  const given = markOf(document.id) === "relevant" && get("category", document.id);
-  /** @param {Category} category */
-  function toggle(category) {
-    if (markOf(document.id) !== "relevant") setMark(document, "relevant");
-    const change = () => set(["category", document.id], category === given ? null : category);
-    if (given) undoable(`${document.id} is no longer in category ${given}.`, change);
-    else change();
-  }
+  const given = categoryOf(document.id);
   /** @param {Category} category */
   const one = (category) =>
-    button(category, () => toggle(category), "category", {
+    button(category, () => toggleCategory(document, category), "category", {
       title: `${category}: ${CATEGORIES[category]}`,
       "aria-pressed": category === given,
     });
@@ -71,6 +76,22 @@ export function markButtons(document) {
   const toggle = (label, mark) =>
     button(label, () => setMark(document, mark === given ? null : mark), `toggle.${mark}`, {
       "aria-pressed": mark === given,
+      title: `Key: ${label[0]}`,
     });
   return h("div.marks", toggle("Relevant", "relevant"), categoryButtons(document), toggle("Seen", "seen"));
+}
+
+/** For a line of the list. @param {Api.Document} document */
+export function smallMarkButtons(document) {
+  const given = markOf(document.id);
+  /** @param {string} sign @param {string} name @param {Mark} mark */
+  const toggle = (sign, name, mark) =>
+    button(sign, () => setMark(document, mark === given ? null : mark), `icon.${mark}`, {
+      key: mark,
+      "aria-label": name,
+      "aria-pressed": mark === given,
+      title: `${name} (${name[0]})`,
+    });
+  const star = categoryOf(document.id) || (given === "relevant" ? "★" : "☆");
+  return h("div.small-marks", toggle("✓", "Seen", "seen"), toggle(star, "Relevant", "relevant"));
 }

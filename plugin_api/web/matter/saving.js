@@ -26,6 +26,7 @@ import { useTabStorage } from "./tab_storage.js";
 
 const TYPING_PAUSE_MS = 200;
 const POLL_MS = 3000;
+const PATIENCE_MS = 5000;
 const MOST_CHANGES = 1000;
 
 /** @type {{error: Problem | null, missing: boolean}} */
@@ -54,7 +55,12 @@ export async function callMatter(route, body, options) {
  * @param {() => Promise<void>} work
  */
 async function exchange(work) {
+  const hanging = setTimeout(() => {
+    connection.error ??= new Problem("The server is slow to answer.", { mayPass: true });
+    redraw();
+  }, PATIENCE_MS);
   const error = await work().then(() => null, asProblem);
+  clearTimeout(hanging);
   if (error?.message !== connection.error?.message) redraw();
   Object.assign(connection, { error, missing: Boolean(error && (error.status === 404 || connection.missing)) });
   useTabStorage(!connection.missing || needsSignIn());

@@ -9,7 +9,10 @@ import { address } from "../ui/address.js";
 const PREFIX = "claimrank.tab.";
 const key = () => PREFIX + (address.matter ?? "new");
 
-/** @type {{unsaved?: UnsavedChange[], options?: Partial<Options>, draft?: Subject, person?: string}} */
+/**
+ * `typed` holds the changes to the form, by the name of the search that it showed.
+ * @type {{unsaved?: UnsavedChange[], typed?: Record<string, Partial<Options>>, draft?: Subject, person?: string}}
+ */
 export const tabStorage = JSON.parse(sessionStorage.getItem(key()) ?? "{}");
 let isKept = true;
 

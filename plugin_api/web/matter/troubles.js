@@ -35,11 +35,11 @@ const NAMES = {
 const JOINABLE = ["notes", "summary", "comment", "remark"];
 
 /** @param {string[]} key */
-const nameOf = ([kind, about]) =>
+export const nameOf = ([kind, about]) =>
   [NAMES[/** @type {Api.Kind} */ (kind)] ?? `the ${kind}`, kind !== "page" && about].filter(Boolean).join(" ");
 
 /** @param {unknown} value */
-function textOf(value) {
+export function textOf(value) {
   if (value === null) return "(nothing)";
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value === "string") return value;

@@ -12,7 +12,7 @@ function names(list) {
 
 /** @param {Pick<Api.Document, "applicants">} document */
 export function people({ applicants = [] }) {
-  return applicants.length > 0 && h("span", { title: applicants.join("; ") }, names(applicants));
+  return applicants.length > 0 && h("span.people", { title: applicants.join("; ") }, names(applicants));
 }
 
 /** @param {Api.Document} document */
@@ -22,7 +22,7 @@ export function dates({ published, filed, priority, family = [], inventors = [] 
   const members = family.map(({ id, art }) => (art && art !== "published" ? `${id} (${art})` : id));
   return h(
     "dl.dates",
-    item("Published", published ?? "unknown"),
+    published !== undefined && item("Published", published ?? "unknown"),
     item("Filed", filed),
     item("Priority", priority),
     item("Inventors", names(inventors), inventors.join("; ")),

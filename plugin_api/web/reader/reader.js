@@ -1,204 +1,193 @@
-// A document's full text, in a drawer over the page. Back closes it.
+// The reader: a document's particulars, text and drawings, and what can be done with it.
 
+import { drawingKeys, showFigure, viewer } from "../drawings/viewer.js";
 import { markButtons } from "../matter/marks.js";
+import { suggestionList } from "../matter/suggestions.js";
 import { savingTroubles } from "../matter/troubles.js";
-import { drawingLinks, walks } from "../search/walks.js";
-import { call } from "../server/api.js";
-import { asProblem } from "../server/problems.js";
-import { noteOverlay, onBackOrForward } from "../ui/address.js";
-import { showDialog } from "../ui/dialogs.js";
-import { h } from "../ui/dom.js";
-import { drawNow, redraw } from "../ui/drawing.js";
-import { announce, artBadge, button, failure } from "../ui/parts.js";
+import { closeness, reasons, scores } from "../search/assessment.js";
+import { badges } from "../search/badges.js";
+import { coverButton, coverList } from "../search/cover.js";
+import { fetchOffer } from "../search/fetching.js";
+import { englishRelative } from "../search/language.js";
+import { canStep, stepThroughHits } from "../search/screening.js";
+import { shown } from "../search/shown.js";
+import { classWalks, outsideLinks, walks } from "../search/walks.js";
+import { address } from "../ui/address.js";
+import { byId, h } from "../ui/dom.js";
+import { redraw } from "../ui/drawing.js";
+import { onKeys, topDialog } from "../ui/keys.js";
+import { button, failure, iconButton } from "../ui/parts.js";
+import { cite, citeButton, citePassage } from "./citing.js";
+import { findBox, legend, stepThroughMatches } from "./finding.js";
 import { dates, people } from "./particulars.js";
+import { goToPiece, scrollTextTo, setParagraph, stepThroughParagraphs } from "./place.js";
+import { article, closeReader, followAddress, hitOf, reading, start } from "./reading.js";
 import { strip } from "./strip.js";
-import { fullText, selectedPassage } from "./text.js";
+import { fullText, sectionsOf } from "./text.js";
 
-/** @import { Problem } from "../server/problems.js" */
+/** @import { Reading } from "./reading.js" */
 
-/**
- * @typedef {object} ReaderOptions
- * @property {number | null} [piece] Where the reader opens.
- * @property {string} [quote] Words to open at, in place of the piece's start.
- * @property {string | null} [claim] Its words are marked, as are those of `query`.
- * @property {string | null} [query]
- * @property {Api.Hit[]} [among] The hits to step through.
- * @property {(citation: Api.Values["citation"]) => void} [onCite] Gets a selected passage.
- */
-/**
- * @typedef {{text?: Api.FullText, error?: Problem, match?: string, selected?: Api.Values["citation"] | null}} Progress
- */
+let isWide = false;
+let showsDrawings = true;
 
-const REPEATS = { "data-repeats": true };
-
-/** @type {ReaderOptions & Progress & {document: Api.Document}} */
-let reading;
-/** @type {HTMLDialogElement | null} */
-let drawer = null;
-
-onBackOrForward(() => drawer?.close());
-
-/** @param {Api.Document} document @param {ReaderOptions} [options] */
-export async function openReader(document, options = {}) {
-  reading = { ...options, document };
-  const current = reading;
-  if (!drawer) openDrawer();
+/** @param {() => void} change */
+function rearrange(change) {
+  change();
   redraw();
-  try {
-    current.text = await call("text", { id: document.id, claim: options.claim, query: options.query });
-  } catch (error) {
-    current.error = asProblem(error);
-  }
-  drawNow();
-  if (reading !== current || !drawer) return;
-  article().focus();
-  const opening = options.quote?.slice(0, 60);
-  const quoted =
-    opening && [...article().querySelectorAll("p")].find((paragraph) => paragraph.textContent?.includes(opening));
-  (quoted || article().querySelector(".current"))?.scrollIntoView({ block: "start" });
+  queueMicrotask(() => reading?.paragraph && article()?.scrollTop && scrollTextTo(reading.paragraph));
 }
 
-/** The text's element, while the drawer is open. */
-const article = () => /** @type {HTMLElement} */ (drawer?.querySelector("article"));
+const toggleWidth = () => rearrange(() => (isWide = !isWide));
 
-async function openDrawer() {
-  const { dialog, closed } = showDialog("reader", "Full text", describe);
-  drawer = dialog;
-  noteOverlay(true);
-  // A selection that merely ends outside the drawer also makes a click there.
-  let pressedOutside = false;
-  dialog.onpointerdown = ({ target }) => {
-    pressedOutside = target === dialog;
-  };
-  dialog.onclick = ({ target }) => {
-    if (target === dialog && pressedOutside) dialog.close();
-  };
-  await closed;
-  drawer = null;
-  noteOverlay(false);
+export function readerPane() {
+  followAddress();
+  return address.document && reading && !reading.dialog && reader(reading);
 }
 
-/** For a search that starts from the reader: closes it, and any dialog that it was opened from. */
-function leave() {
-  return new Promise((resolve) => {
-    for (const dialog of document.querySelectorAll("dialog")) if (dialog !== drawer) dialog.close();
-    drawer?.addEventListener("close", resolve);
-    drawer?.close();
-  });
-}
-
-document.addEventListener("selectionchange", () => {
-  if (!drawer || !reading.onCite) return;
-  reading.selected = selectedPassage(article());
-  redraw();
-});
-
-/** @param {number} piece */
-function goToPiece(piece) {
-  reading.piece = piece;
-  drawNow();
-  article().querySelector(".current")?.scrollIntoView({ block: "start" });
-}
-
-/**
- * Goes to the next marked word, or with -1 to the previous one.
- * @param {number} step
- */
-function stepThroughMatches(step) {
-  const marks = [...article().querySelectorAll("mark")];
-  const { top } = (article().querySelector(".current") ?? article()).getBoundingClientRect();
-  const last = marks.findIndex((mark) => mark.classList.contains("reached"));
-  const first = Math.max(
-    0,
-    marks.findIndex((mark) => mark.getBoundingClientRect().top >= top),
-  );
-  const index = (marks.length + (last < 0 ? first + Math.min(step, 0) : last + step)) % marks.length;
-  marks[last]?.classList.remove("reached");
-  marks[index].classList.add("reached");
-  marks[index].scrollIntoView({ block: "center" });
-  reading.match = `${index + 1} of ${marks.length}`;
-  announce(`Match ${reading.match}: ${marks[index].textContent}`);
-  redraw();
-}
-
-function describe() {
-  const { document, text, error, piece, claim, query } = reading;
+/** @param {Reading} reading */
+export function reader(reading) {
+  const { text, error, dialog } = reading;
+  const hit = dialog ? undefined : hitOf(reading.document.id);
   /** @type {Api.Document} */
-  const known = { ...text, ...document, title: text?.title ?? document.title };
-  const { strip: read = [], pieces } = document;
-  const relevant = read
-    .filter(([, p]) => p > 0.5)
-    .map(([index]) => index)
-    .sort((a, b) => a - b);
+  const known = { ...text, ...(hit ?? reading.document), ...(text && { id: text.id, title: text.title }) };
+  const relevant = known.strip?.filter(([, p]) => p > 0.5).map(([piece]) => piece) ?? [];
+  const again = () => start({ ...reading, error: undefined });
+  /** @param {{target: Element}} event */
+  const onclick = ({ target }) => target.closest("p[data-place]") && setParagraph(reading, target.closest("p"));
+  /** @param {string} figure */
+  function onFigure(figure) {
+    if (!showsDrawings) rearrange(() => (showsDrawings = true));
+    if (reading.viewer) showFigure(reading.viewer, figure);
+  }
   return h(
-    "div.drawer",
-    { tabindex: -1 },
+    `section.reader${isWide ? ".wide" : ""}`,
+    { "aria-label": "Reader", tabindex: -1 },
     h(
       "header",
-      h(
-        "div.heading",
-        h(
-          "div",
-          h("h2", { title: known.title }, known.title || known.id),
-          h("p.identity", h("b", known.id), artBadge(known), people(known)),
-        ),
-        button("Close", () => drawer?.close()),
-      ),
-      savingTroubles(),
-      h("div.foot", pieces && read.length > 0 && strip({ strip: read, pieces }, goToPiece), finders(relevant)),
+      heading(known, reading),
+      dialog && savingTroubles(),
+      text && [finders(known, reading), legend(reading)],
+    ),
+    // It comes before the text, so that the Tab key need not pass every link in that.
+    h(
+      "footer",
+      !reading.onCite && markButtons(known),
+      citeButton(reading),
+      h("div.tools", !reading.onCite && walks(known)),
     ),
     h(
-      "article",
-      { key: document.id, tabindex: 0, "aria-label": "Text" },
-      text && h("div.front", dates(known), h("div.tools", walks(known, leave), drawingLinks(known))),
-      text
-        ? fullText(text, relevant, piece)
-        : error
-          ? failure(error, () => openReader(document, { piece, claim, query }))
-          : h("p.hint", "Loading the text…"),
+      "div.panes",
+      h(
+        "article",
+        { key: reading.document.id, tabindex: 0, "aria-label": "Text", onclick },
+        text && [
+          front(known, hit),
+          fullText(text, relevant, reading.piece, reading.viewer?.sheets, onFigure),
+          back(text),
+        ],
+        error && failure(error, again, fetchOffer(error, again)),
+        !text && !error && h("div.skeleton"),
+      ),
+      showsDrawings && reading.viewer && viewer(reading.viewer, (citation) => cite(reading, citation)),
     ),
-    h("footer", reading.onCite ? citing() : [otherHits(), markButtons(known)]),
   );
 }
 
-/** @param {number[]} relevant */
-function finders(relevant) {
-  const nextPiece = () => goToPiece(relevant.find((index) => index > (reading.piece ?? -1)) ?? relevant[0]);
-  return h(
-    "div.marks",
-    relevant.length > 0 && button("Next relevant piece", nextPiece, "toggle", REPEATS),
-    Boolean(reading.text?.matches.length) && [
-      button("Previous match", () => stepThroughMatches(-1), "toggle", REPEATS),
-      button("Next match", () => stepThroughMatches(1), "toggle", REPEATS),
-      reading.match && h("small", reading.match),
-    ],
-  );
-}
-
-function otherHits() {
-  const { document, claim, query, among = [] } = reading;
-  /** @param {string} label @param {Api.Hit} hit */
-  function step(label, hit) {
-    return button(label, () => openReader(hit, { claim, query, among, piece: hit.passages[0]?.piece }), "toggle", {
-      ...REPEATS,
-      disabled: !hit,
-    });
-  }
-  const place = among.findIndex((hit) => hit === document);
-  return h(
-    "div.marks",
-    { key: "hits" },
-    among.length > 1 && [step("Previous hit", among[place - 1]), step("Next hit", among[place + 1])],
-  );
-}
-
-function citing() {
-  function cite() {
-    if (reading.selected) reading.onCite?.(reading.selected);
-    drawer?.close();
-  }
+/** @param {Api.Document} known @param {Reading} reading */
+function heading(known, { dialog }) {
+  const { id, title, published, priority, art, art_note, published_as } = known;
   return [
-    h("small", reading.selected?.location ?? "Select a passage to cite it for this element."),
-    button("Cite the selection", cite, "primary", { disabled: !reading.selected }),
+    h(
+      "div.heading",
+      h("h2", { title }, title || id),
+      h(
+        "div.icons",
+        !dialog && [
+          iconButton("↑", "Previous hit", () => stepThroughHits(-1), { hotkey: "K", disabled: !canStep(-1) }),
+          iconButton("↓", "Next hit", () => stepThroughHits(1), { hotkey: "J", disabled: !canStep(1) }),
+        ],
+        iconButton("⤢", "Whole window", toggleWidth, { hotkey: "F", "aria-pressed": isWide }),
+        iconButton("✕", "Close", closeReader, { hotkey: "Escape", "data-repeats": false }),
+      ),
+    ),
+    h(
+      "p.identity",
+      title && h("b", id),
+      published !== undefined && h("span", `Published ${published ?? "on an unknown day"}`),
+      priority && h("span", `Priority ${priority}`),
+      badges(known),
+      people(known),
+    ),
+    (art !== "published" || published_as) && art_note && h("p.note", art_note),
   ];
 }
+
+/** @param {Api.Document} known @param {Reading} reading */
+function finders({ strip: read = [], pieces }, reading) {
+  const { text, viewer } = reading;
+  /** @param {string} name */
+  function jump(name) {
+    const section = article()?.querySelector(`[data-section="${name}"]`);
+    if (section) scrollTextTo(section, name === "Abstract" ? 1 : 0);
+    setParagraph(reading, section?.querySelector("p[data-place]"));
+  }
+  const names = text ? [...sectionsOf(text), ...(text.cpc.length + text.ipc.length ? ["Classes"] : [])] : [];
+  return h(
+    "div.finders",
+    findBox(reading),
+    h(
+      "nav.tools",
+      { "aria-label": "Sections" },
+      names.map((name) => button(name, () => jump(name), "link")),
+      viewer &&
+        button("Drawings", () => rearrange(() => (showsDrawings = !showsDrawings)), "link.opens", {
+          "aria-expanded": showsDrawings,
+        }),
+    ),
+    pieces &&
+      pieces.total > 1 &&
+      read.length > 0 &&
+      strip({ strip: read, pieces }, (piece) => goToPiece(reading, piece)),
+  );
+}
+
+/** @param {Api.Document} known @param {Api.Hit} [hit] */
+function front(known, hit) {
+  const { result } = hit ? shown() : {};
+  return h(
+    "div.front",
+    suggestionList(([, id]) => id === known.id),
+    hit && result && h("div.evidence", closeness(hit, result), reasons(hit)),
+    dates({ ...known, published: undefined, priority: undefined }), // those two are in the header
+    hit && [scores(hit), englishRelative(hit)],
+    known.note && h("p.hint", known.note),
+    h("div.tools", hit && coverButton(hit), outsideLinks(known)),
+    hit && coverList(hit),
+  );
+}
+
+/** @param {Api.FullText} text */
+function back(text) {
+  const classes = classWalks(text);
+  return classes && h("section", { "data-section": "Classes" }, h("h3", "Classes"), classes);
+}
+
+/** @param {(reading: Reading, event: KeyboardEvent) => unknown} command @returns {(event: KeyboardEvent) => unknown} */
+const onReading = (command) => (event) => (reading ? command(reading, event) : false);
+/** @param {number} step */
+const paragraphKey = (step) =>
+  onReading((reading) => Boolean(article()?.contains(document.activeElement)) && stepThroughParagraphs(reading, step));
+const isInFront = () => article() && (reading?.dialog ?? null) === topDialog();
+
+onKeys(isInFront, {
+  n: onReading((reading, { shiftKey }) => stepThroughMatches(reading, shiftKey ? -1 : 1)),
+  "/": () => byId("find")?.focus(),
+  c: onReading(citePassage),
+  f: toggleWidth,
+  arrowdown: paragraphKey(1),
+  arrowup: paragraphKey(-1),
+});
+onKeys(
+  () => isInFront() && showsDrawings,
+  drawingKeys(() => reading?.viewer),
+);

@@ -14,7 +14,7 @@ export function strip({ strip: read, pieces: { total } }, onPick) {
   /** @param {ScoredPiece} scored */
   const shade = ([piece, p]) =>
     h(`span.level-${p > 0.8 ? 3 : p > 0.5 ? 2 : p > 0.2 ? 1 : 0}`, {
-      title: `Piece ${piece + 1} of ${total}: ${p.toFixed(2)}`,
+      title: `Passage ${piece + 1} of ${total} scores ${p.toFixed(2)}`,
       style: { left: `${(100 * piece) / total}%`, width: `${100 / total}%` },
     });
   /** @param {(scored: ScoredPiece) => number} cost */
@@ -32,7 +32,7 @@ export function strip({ strip: read, pieces: { total } }, onPick) {
   }
 
   const relevant = read.filter(([, p]) => p > 0.5).length;
-  const label = `Open the text at its best piece. Of ${read.length} pieces read, ${relevant} are relevant.`;
+  const label = `Open the text at its best passage. Of ${read.length} passages read, ${relevant} are relevant.`;
   const bar = h("button.strip", { type: "button", "aria-label": label, onclick: pick }, read.map(shade));
   return h("div.along", h("small", "Along the text"), bar);
 }

@@ -1,41 +1,55 @@
 // A document's text as the reader sets it, and the passage that the user has selected in it.
 
-import { classLabel } from "../classes/titles.js";
+import { FIGURE, sheetOf } from "../drawings/viewer.js";
 import { h, unlessChanged } from "../ui/dom.js";
-import { marked } from "../ui/parts.js";
+import { marked, withoutStars } from "../ui/marking.js";
+
+/** @typedef {(text: string) => import("../ui/dom.js").Child} Setter */
 
 /** All between two spaces, or one character of a script that has none. */
 const WORD = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]|[^\s\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]+/gu;
 
+/** The names of those that it has. @param {Api.FullText} text */
+export function sectionsOf({ abstract: own, borrowed_abstract, description, claims }) {
+  const abstract = own || borrowed_abstract;
+  return Object.entries({ Abstract: abstract, Description: description, Claims: claims }).flatMap(([name, part]) =>
+    part.length ? name : [],
+  );
+}
+
 /**
  * `relevant` holds the pieces that the model labelled relevant, and `current` is the one that the user went to.
- * @param {Api.FullText} text @param {number[]} relevant @param {number | null} [current]
+ * @param {Api.FullText} text @param {number[]} relevant @param {number | null | undefined} current
+ * @param {Api.Sheet[] | undefined} sheets @param {(figure: string) => void} onFigure
  */
-export function fullText(text, relevant, current) {
-  const classes = text.cpc.length ? text.cpc : text.ipc;
-  return [
-    unlessChanged(text, [current], () => sections(text, relevant, current)),
-    classes.length > 0 &&
-      h(
-        "section.classes-of",
-        h("h3", "Classes"),
-        h(
-          "ul.classes",
-          classes.map((code) => h("li", classLabel(code))),
-        ),
-      ),
-  ];
+export function fullText(text, relevant, current, sheets = [], onFigure) {
+  /** A figure whose sheet is known becomes a link. A button would stop a selection. @type {Setter} */
+  function set(words) {
+    if (!sheets.length) return marked(words, text.marks);
+    return words.split(FIGURE).map((part, i) => {
+      const figure = part.match(/\d.*/)?.[0].toUpperCase() ?? "";
+      if (i % 2 === 0 || !sheetOf(sheets, figure)) return marked(part, text.marks);
+      /** @param {KeyboardEvent} event */
+      const onkeydown = ({ key }) => void (key === "Enter" && onFigure(figure));
+      return h(
+        "a.figure",
+        { role: "link", tabindex: 0, "data-figure": figure, onclick: () => onFigure(figure), onkeydown },
+        part,
+      );
+    });
+  }
+  return unlessChanged(text, [current, `${relevant}`], () => h("div.text", sections(text, relevant, current, set)));
 }
 
 /**
  * A heading is cited by the paragraph under it, whose place begins with the heading's words.
  * @param {Api.Span[]} spans
  */
-const isHeading = ([{ text, location }]) => location.startsWith(`${text.replace(/[:.]+$/, "")}, `);
+const isHeading = ([{ text, location }]) => location.startsWith(`${withoutStars(text).replace(/[:.]+$/, "")}, `);
 
-/** @param {Api.FullText} text @param {number[]} relevant @param {number | null} [current] */
-function sections({ abstract, claims, description, matches }, relevant, current) {
-  const words = new Set(matches);
+/** @param {Api.FullText} text @param {number[]} relevant @param {number | null | undefined} current @param {Setter} set */
+function sections(text, relevant, current, set) {
+  const { abstract, abstract_from, claims, description } = text;
   /** @type {Api.Span[][]} */
   const paragraphs = [];
   for (const span of description) {
@@ -49,7 +63,7 @@ function sections({ abstract, claims, description, matches }, relevant, current)
       h(
         `span.piece${kinds}`,
         { "data-piece": span.piece },
-        unlessChanged(span, [], () => marked(span.text, words)),
+        unlessChanged(span, [], () => set(isHeading([span]) ? withoutStars(span.text) : span.text)),
       ),
       " ",
     ];
@@ -69,17 +83,21 @@ function sections({ abstract, claims, description, matches }, relevant, current)
       : h("p", { "data-number": margin, "data-place": location }, spans.map(part));
   }
   /** @param {string} text @param {string} place */
-  const plain = (text, place) => h("p", { "data-place": place }, marked(text, words));
+  const plain = (text, place) => h("p", { "data-place": place }, set(text));
   /** @param {string} text */
   const claim = (text) => plain(text, `Claim ${text.match(/^\s*(\d+)/)?.[1] ?? ""}`.trim());
+  // A relative's abstract has no place to be cited by, since it is no evidence of what this publication says.
+  const borrowed = [
+    h("p.note", `The abstract below is that of ${abstract_from}, a relative. It cannot be cited for this publication.`),
+    h("p", set(text.borrowed_abstract)),
+  ];
+  /** @type {Record<string, import("../ui/dom.js").Child>} */
   const parts = {
-    Abstract: abstract ? [plain(abstract, "Abstract")] : [],
+    Abstract: [abstract && plain(abstract, "Abstract"), abstract_from && borrowed],
     Description: paragraphs.map(paragraph),
     Claims: claims.map(claim),
   };
-  const shown = Object.entries(parts)
-    .filter(([, nodes]) => nodes.length)
-    .map(([name, nodes]) => h("section", h("h3", name), nodes));
+  const shown = sectionsOf(text).map((name) => h("section", { "data-section": name }, h("h3", name), parts[name]));
   return shown.length
     ? shown
     : [h("p.hint", "The store has only this document's title. Index its full text to read it here.")];

@@ -2,9 +2,10 @@
 
 import { all, get } from "../matter/entries.js";
 import { CATEGORIES, categoryButtons, idsMarked, setMark } from "../matter/marks.js";
+import { suggestionList } from "../matter/suggestions.js";
 import { entryField, nameAndClient } from "../matter/view.js";
 import { me } from "../server/me.js";
-import { openReader } from "../reader/reader.js";
+import { openReader } from "../reader/reading.js";
 import { address, go } from "../ui/address.js";
 import { h } from "../ui/dom.js";
 import { blank, button, count, viewHeading } from "../ui/parts.js";
@@ -24,6 +25,7 @@ export function reportView() {
       exportButton("Printable page", "html"),
       exportButton("Word report", "docx", "primary"),
     ),
+    suggestionList(),
     h(
       "section.card",
       nameAndClient(),

@@ -2,12 +2,13 @@
 
 import { cellNotes, STATUSES, statusLabel, withLacking } from "../chart/cells.js";
 import { all } from "../matter/entries.js";
-import { openReader } from "../reader/reader.js";
+import { openReader } from "../reader/reading.js";
 import { call } from "../server/api.js";
 import { asProblem } from "../server/problems.js";
 import { h } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
-import { button, failure, marked } from "../ui/parts.js";
+import { marked, shortPlace } from "../ui/marking.js";
+import { button, failure } from "../ui/parts.js";
 import { claimFields, hasClaim, subject } from "./subject.js";
 
 /** @import { Problem } from "../server/problems.js" */
@@ -71,7 +72,7 @@ export function coverList(hit) {
   function row(element, i) {
     const cell = cells[i];
     const { passage } = cell;
-    const open = () => openReader(hit, { piece: passage?.piece, quote: passage?.text, claim: element.text });
+    const open = () => openReader(hit, { piece: passage?.piece, quote: passage?.text });
     return h(
       "li",
       statusLabel(cell),
@@ -79,7 +80,12 @@ export function coverList(hit) {
         "div",
         h("p", h("b.label", element.label), " ", withLacking(element.text, cell)),
         passage &&
-          h("p.quote", button(passage.location, open, "link.location"), " ", marked(passage.text, passage.matches)),
+          h(
+            "p.quote",
+            button(shortPlace(passage.location), open, "link.location"),
+            " ",
+            marked(passage.text, passage.matches),
+          ),
         cellNotes(cell),
       ),
     );

@@ -3,11 +3,14 @@
 import { editElements } from "../chart/elements.js";
 import { classField } from "../classes/field.js";
 import { fixedClaim } from "../matter/claim.js";
+import { same } from "../matter/entries.js";
 import { numbersIn, textFromFile } from "../server/files.js";
 import { address } from "../ui/address.js";
 import { h } from "../ui/dom.js";
 import { button, checkbox, select, textField } from "../ui/parts.js";
-import { field, MORE_OPTIONS, setFields } from "./fields.js";
+import { chip, DEPTHS, hiddenConditions, SCORES } from "./conditions.js";
+import { allFields, emptyForm, field, setFields } from "./fields.js";
+import { keywordsField } from "./keywords.js";
 import { hasDate, usesClaim, usesModel } from "./request.js";
 import { search } from "./running.js";
 import { changeDraft, hasClaim, subject } from "./subject.js";
@@ -18,18 +21,6 @@ import { showSyntax } from "./syntax.js";
 /** @import { FieldOptions } from "../ui/parts.js" */
 /** @import { Options, TextName, TickName } from "./fields.js" */
 
-const DEPTHS = {
-  "": "Standard: the likeliest passages",
-  exact: "Thorough: the hits shown, in full",
-  exhaustive: "Exhaustive: every candidate, in full",
-  no_rerank: "Quick: no model",
-};
-const SCORES = {
-  "": "Combined score",
-  label: "Share of relevant pieces",
-  sigmoid: "Mean piece score",
-  best: "Best piece",
-};
 const DATE = { placeholder: "YYYY-MM-DD" };
 
 /** @param {keyof Options} name @returns {(value: unknown) => void} */
@@ -56,30 +47,31 @@ export function searchForm() {
       address.matter ? fixedClaim() : subjectFields(subject(), changeDraft, { tools: elements }),
       h(
         "div.with-tool",
-        text("Keywords", "query", {
-          tag: "textarea.code",
-          rows: 1,
-          placeholder: "(valve OR vent*) NEAR5 coolant",
-          onkeydown: enterSearches,
-        }),
+        keywordsField(enterSearches),
         button("Syntax", showSyntax, "link"),
         hasClaim() && tick("Keywords alone, without the claim", "keywords_only"),
       ),
       classField(),
+      h(
+        "p.terms",
+        { role: "group", "aria-label": "Further conditions", tabindex: -1 },
+        hiddenConditions(allFields()).map((one) => chip(one, () => setFields(one.without))),
+      ),
       moreOptions(),
     ),
     h(
       "div.submit",
-      h("button.primary", { title: "Ctrl+Enter" }, hasClaim() && !usesClaim() ? "Search by keywords alone" : "Search"),
+      h("button.primary", { title: "Ctrl+Enter" }, hasClaim() && !usesClaim() ? "Search without the claim" : "Search"),
+      !same(allFields(), emptyForm()) &&
+        button("Clear", () => setFields(emptyForm()), "", { title: "Empties the keywords, classes and options" }),
     ),
   );
 }
 
 function moreOptions() {
-  const inUse = MORE_OPTIONS.filter(field).length;
   return h(
     "details.options",
-    h("summary", "More options ", inUse > 0 && h("span.count", inUse)),
+    h("summary", "More options"),
     address.matter && [
       tick(subject().source === "patent" ? "Any date, and the patent's own family too" : "Any date", "any_date"),
       text("Another date, for this search", "own_date", { ...DATE, disabled: Boolean(field("any_date")) }),
@@ -101,10 +93,13 @@ function moreOptions() {
   );
 }
 
-/** @param {Event} event */
+/**
+ * The keys go to the list, except after Enter in a box: whoever goes on typing there must not mark documents.
+ * @param {Event} event
+ */
 function onsubmit(event) {
   event.preventDefault();
-  search();
+  search({}, { focus: !document.activeElement?.matches("input, textarea") });
 }
 
 /** @param {KeyboardEvent} event */

@@ -1,8 +1,8 @@
 // What a hit shows if it is not in English.
 
+import { openReader } from "../reader/reading.js";
 import { h } from "../ui/dom.js";
 import { button } from "../ui/parts.js";
-import { searchFor } from "./running.js";
 
 const NAMES = new Intl.DisplayNames("en", { type: "language" });
 
@@ -10,12 +10,13 @@ const NAMES = new Intl.DisplayNames("en", { type: "language" });
 export const languageName = (code) => (/^[a-z]{2,3}$/.test(code) ? (NAMES.of(code) ?? code) : code);
 
 /** @param {Api.Hit} hit */
-export const languageBadge = ({ language }) => language && language !== "en" && h("span.badge", languageName(language));
-
-/** @param {Api.Hit} hit */
 export function englishRelative({ english_relative: relative }) {
   if (!relative) return null;
   const standing = relative.art ?? relative.art_note;
-  const show = () => searchFor({ query: `number="${relative.id.replaceAll('"', " ")}"`, collapse: false });
-  return h("p.note", "In English: ", button(relative.id, show, "link"), standing && ` (${standing})`);
+  return h(
+    "p.hint",
+    "In English: ",
+    button(relative.id, () => openReader(relative), "link"),
+    standing && ` (${standing})`,
+  );
 }

@@ -3,7 +3,8 @@
 import { matterChart } from "../chart/building.js";
 import { all } from "../matter/entries.js";
 import { numbersIn } from "../server/files.js";
-import { field } from "./fields.js";
+import { allFields } from "./fields.js";
+import { joinKeywords } from "./narrowing.js";
 import { claimFields, hasClaim, subject } from "./subject.js";
 
 /** @import { Options } from "./fields.js" */
@@ -15,10 +16,15 @@ import { claimFields, hasClaim, subject } from "./subject.js";
  */
 const given = (fields) => Object.fromEntries(Object.entries(fields).filter(([, value]) => value));
 
-export const usesClaim = () => hasClaim() && !field("keywords_only");
-export const usesModel = () => usesClaim() && field("depth") !== "no_rerank";
+export const usesClaim = (options = allFields()) => hasClaim() && !options.keywords_only;
+export const usesModel = (options = allFields()) => usesClaim(options) && options.depth !== "no_rerank";
 export const matterHasDate = () => Boolean(subject().before.trim()) || (hasClaim() && subject().source === "patent");
-export const hasDate = () => !field("any_date") && (matterHasDate() || Boolean(field("own_date").trim()));
+export const hasDate = (options = allFields()) =>
+  !options.any_date && (matterHasDate() || Boolean(options.own_date.trim()));
+
+/** Whether there is anything to search for. @param {Options} options */
+export const hasTarget = (options) =>
+  usesClaim(options) || Boolean(`${options.query}${options.classes}${options.narrowed}${options.like}`.trim());
 
 export const ADDED_FEATURES = "\n\nAdded features\n";
 
@@ -44,19 +50,21 @@ export async function formRequest(options) {
   const { query, scheme, classes, own_date, any_date, published_only, added_since, within, depth, score } = options;
   const codes = classes.trim() && [classes.trim()];
   const request = given({
-    ...(usesClaim() && (await searchedClaim())),
-    query: query.trim(),
+    ...(usesClaim(options) && (await searchedClaim())),
+    query: joinKeywords(query, options.narrowed),
+    like: options.like.length > 0 && options.like,
+    exclude: options.exclude.length > 0 && options.exclude,
     cpc: scheme === "cpc" && codes,
     ipc: scheme === "ipc" && codes,
     before: !any_date && own_date.trim(),
     any_date,
-    published_only: hasDate() && published_only,
+    published_only: hasDate(options) && published_only,
     added_since: added_since.trim(),
     within: within.trim() && (await numbersIn(new Blob([within]))),
-    score: usesModel() && score,
-    exact: usesClaim() && depth === "exact",
-    exhaustive: usesClaim() && depth === "exhaustive",
-    no_rerank: usesClaim() && depth === "no_rerank",
+    score: usesModel(options) && score,
+    exact: usesClaim(options) && depth === "exact",
+    exhaustive: usesClaim(options) && depth === "exhaustive",
+    no_rerank: usesClaim(options) && depth === "no_rerank",
   });
   return { ...request, collapse: !options.all_members };
 }

@@ -1,54 +1,45 @@
-// The results pane: counts and progress, what the searcher should know, the hits and their pages.
+// The results pane: counts and progress, the hits and their pages.
 
 import { openChart } from "../chart/view.js";
-import { withTitles } from "../classes/titles.js";
-import { get, set } from "../matter/entries.js";
+import { get } from "../matter/entries.js";
 import { recentMatters } from "../matter/list.js";
 import { idsMarked } from "../matter/marks.js";
-import { openReader } from "../reader/reader.js";
+import { openReader } from "../reader/reading.js";
 import { address } from "../ui/address.js";
-import { attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { blank, button, capitalised, count, failure, notice, remark, select, viewHeading } from "../ui/parts.js";
+import { blank, button, count, failure, iconButton, notice, segments, select, viewHeading } from "../ui/parts.js";
+import { notices, withoutDate } from "./as_run.js";
 import { facets } from "./facets.js";
-import { hitCard, stepThroughHits } from "./hit.js";
-import { ADDED_FEATURES, matterHasDate, searchedClaim } from "./request.js";
-import {
-  cancelSearch,
-  fetchResult,
-  goOn,
-  latest,
-  PAGE,
-  refine,
-  searchFor,
-  searchFromMarked,
-  shown,
-  totalInWords,
-} from "./running.js";
-import { searchedPatent } from "./searched_patent.js";
-import { hasClaim, subject, textOf } from "./subject.js";
+import { fetchOffer } from "./fetching.js";
+import { hitCard, hitRow } from "./hit.js";
+import { keywordFault } from "./keywords.js";
+import { conditionInWords, splitKeywords } from "./narrowing.js";
+import { cancelSearch, goOn, latest, PAGE, searchFor, searchFromMarked, totalInWords } from "./running.js";
+import { layout, setLayout, showKeys } from "./screening.js";
+import { fetchList, shown } from "./shown.js";
 
 /** @import { Problem } from "../server/problems.js" */
 
-const SORTS = { relevance: "Most relevant first", newest: "Newest first", oldest: "Oldest first" };
+const SORTS = { relevance: "Best first", newest: "Newest first", oldest: "Oldest first" };
+const WALK = /^(cites|citedby|family)=/;
 
 export function results() {
   const { request = {}, result, error } = shown();
   const busy = Boolean(latest?.running);
-  const outdated = busy && !latest?.answered;
+  const outdated = busy && !latest?.answered ? ".outdated" : "";
+  const describe = layout === "cards" ? hitCard : hitRow;
   return h(
     "section.results",
     { id: "results", "aria-label": "Results", "aria-busy": busy, tabindex: -1 },
     summary(request, result),
-    h("div.notices", { id: "notices" }, latestTry(result), result && !outdated && notices(request, result)),
+    h(`div.notices${outdated}`, { id: "notices" }, latestTry(result), result && notices(request, result)),
     result &&
       h(
-        outdated ? "div.listed.outdated" : "div.listed",
-        facets(request, result),
+        `div.listed${outdated}`,
+        facets(request, result, result.hits.length > 0 && listTools(request)),
         h(
-          "ol.hits",
-          { onkeydown: stepThroughHits },
-          result.hits.map((hit) => hitCard(hit, result)),
+          `ol.hits.as-${layout}`,
+          result.hits.map((hit) => describe(hit, result)),
         ),
         afterHits(request, result),
       ),
@@ -72,8 +63,8 @@ function summary(request, result) {
       ...(budget && { max: budget, value: arrived.pairs }),
     });
     return viewHeading(
-      arrived ? headline(arrived) : "Searching…",
-      arrived && status(arrived),
+      arrived ? headline(request, arrived) : "Searching…",
+      arrived ? status(request, arrived) : "Asking the store.",
       button("Cancel", cancelSearch),
       progress,
     );
@@ -81,38 +72,61 @@ function summary(request, result) {
   if (!result) return null;
   const relevant = idsMarked("relevant").length;
   return viewHeading(
-    headline(result),
-    status(result),
-    select(SORTS, request.sort ?? "relevance", (sort) => goOn({ sort, offset: 0, exact: false }), {
-      "aria-label": "Sort",
-    }),
+    headline(request, result),
+    status(request, result),
     relevant > 0 && [
-      button("Search from marked", searchFromMarked, "", {
+      button("Search from marked", searchFromMarked, "from-marked", {
         title: "More like the relevant ones, without any that are marked",
       }),
-      button(`Chart ${relevant} relevant`, openChart, "primary", { key: "chart" }),
+      button(`Chart ${relevant} relevant`, openChart, "primary.to-chart", { key: "chart" }),
     ],
   );
 }
 
-/** @param {Api.Result} result */
-const headline = (result) => [h("span.search-name", result.search), ` ${totalInWords(result)} matched`];
+/** @param {Api.SearchRequest} request */
+function listTools(request) {
+  return h(
+    "div.list-tools",
+    select(SORTS, request.sort ?? "relevance", (sort) => goOn({ sort, offset: 0, exact: false }, { focus: true }), {
+      "aria-label": "Sort",
+    }),
+    segments("Layout", { list: "List", cards: "Cards" }, layout, setLayout),
+    iconButton("?", "Keys", showKeys, { hotkey: "?" }),
+  );
+}
 
-/** @param {Api.Result} result */
-function status({ model, reranked, pairs, budget, final, hits }) {
-  if (!model) return hits.length ? "The model read none of them." : "";
-  const read = `${count(pairs, "piece")} from ${count(reranked, "document")}`;
-  if (final) return `The model read ${read}.`;
-  if (!latest?.running) return pairs ? `Stopped after ${read}.` : "Stopped. The hits are in their first order.";
-  return pairs
-    ? `Reordering as the model reads: ${pairs} of about ${Math.max(pairs, budget ?? 0)} pieces.`
-    : "In a first order, while the model starts to read.";
+/** @param {Api.SearchRequest} request @param {Api.Result} result */
+function headline(request, result) {
+  const walk = splitKeywords(request.query).narrowed.find((condition) => WALK.test(condition));
+  const what = walk ? conditionInWords(walk).replace(/^./, (first) => first.toLowerCase()) : "matched";
+  return [h("span.search-name", result.search), ` ${totalInWords(result)} ${what}`];
+}
+
+/** @param {Api.SearchRequest} request @param {Api.Result} result */
+function status(request, result) {
+  const { model, reranked, final, hits, matched, has_more } = result;
+  if (!final && !latest?.running)
+    return reranked ? `Stopped when the model had read ${reranked}.` : "Stopped before the model read any.";
+  if (!final) return reranked ? "Reordering as the model reads…" : "In a first order, until the model has read.";
+  const families = (request.offset ?? 0) + hits.length;
+  const isGrouped = request.collapse !== false && hits.length > 0;
+  const grouping = has_more ? "One line for each family." : `In ${count(families, "family", "families")}.`;
+  return [
+    isGrouped && (has_more || families < matched) && grouping,
+    model ? `The model read ${reranked}.` : hits.length > 0 && "Not rated by the model.",
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** @param {Api.Result} [result] */
 function latestTry(result) {
   const older = result && !latest?.answered ? `The hits below are those that ${result.search} gave earlier.` : "";
-  if (latest?.error) return [failure(latest.error, latest.retry), older && h("p.hint", older)];
+  if (keywordFault()) return h("p.warning", `Nothing was searched: the keywords have a fault. ${older}`);
+  if (latest?.error) {
+    const { error, retry } = latest;
+    return [failure(error, retry, fetchOffer(error, retry)), older && h("p.hint", older)];
+  }
   return (
     latest?.cancelled &&
     notice(`The search was cancelled before it had any hits. ${older}`, button("Run it again", latest.retry))
@@ -120,109 +134,19 @@ function latestTry(result) {
 }
 
 /** @param {Api.SearchRequest} request @param {Api.Result} result */
-function notices(request, result) {
-  const { claim, final, nothing_close } = result;
-  return [
-    !final &&
-      !latest?.running &&
-      notice(
-        "This search did not finish, so its order is provisional.",
-        button("Finish it", () => goOn()),
-      ),
-    isForAnotherClaim(request) &&
-      notice("These hits are for the claim named below, which differs from the matter's claim as it is now."),
-    !request.before &&
-      result.before &&
-      result.before < subject().before &&
-      /^\d{4}-/.test(subject().before) &&
-      notice(
-        `These hits stop at ${result.before}, and the matter's date is now later.`,
-        button("Search again", () => refine({})),
-      ),
-    final &&
-      nothing_close &&
-      result.hits.length > 0 &&
-      h("div.notice.nothing-close", h("p", nothingClose(result.nothing_close_note ?? `${NOTHING_CLOSE}.`))),
-    result.warnings.map((warning) => notice(warning)),
-    result.patent && searchedPatent(result.patent),
-    claim?.limitation && remark([h("b", `Claim ${claim.number} adds: `), claim.limitation]),
-    asRun(request, result),
-  ];
-}
-
-const NOTHING_CLOSE = "Nothing close was found";
-
-/** @param {string} note */
-const nothingClose = (note) => [h("b", NOTHING_CLOSE), note.slice(NOTHING_CLOSE.length)];
-
-function searchAllClaims() {
-  set(["claim_number"], "all");
-  refine({ claim_number: "all" });
-}
-
-/** @param {Api.SearchRequest} request */
-function isForAnotherClaim(request) {
-  const searched = request.claim?.split(ADDED_FEATURES)[0] ?? request.patent;
-  return Boolean(searched) && searched !== textOf();
-}
-
-/** @param {Api.Result["claims"]} claims */
-function claimNames(claims) {
-  const numbers = claims
-    .map(({ number }) => number)
-    .filter(Boolean)
-    .join(", ");
-  return `${claims.length > 1 ? "Claims" : "Claim"} ${numbers}`.trim();
-}
-
-/**
- * The search as the server ran it.
- * @param {Api.SearchRequest} request @param {Api.Result} result
- */
-function asRun(request, { claim, claims, other_claims, query, filters, before }) {
-  const name = claim?.disclosure ? "Disclosure" : claimNames(claims);
-  return h(
-    "div.as-run",
-    { role: "group", "aria-label": "The search as it was run" },
-    claim &&
-      h(
-        "details.searched-claim",
-        h("summary", h("b", `${name}: `), claim.text),
-        claims.map(({ text }) => h("p.prose", text)),
-      ),
-    h(
-      "p.terms",
-      query && h("code", query),
-      filters.map((filter) => h("span", withTitles(capitalised(filter)))),
-      !before && matterHasDate() && h("span", "Any date"),
-      before && button("Without the date", withoutDate, "link"),
-      other_claims.length > 0 &&
-        !isForAnotherClaim(request) &&
-        button(`Search all independent claims, also ${other_claims.join(", ")}`, searchAllClaims, "link"),
-      !claim && hasClaim() && button("Rank by the claim", rankByClaim, "link"),
-    ),
-  );
-}
-
-const withoutDate = () => refine({ any_date: true, before: null, published_only: false });
-
-async function rankByClaim() {
-  const claim = await attempt("The claim cannot be used", searchedClaim);
-  if (claim) await refine(claim);
-}
-
-/** @param {Api.SearchRequest} request @param {Api.Result} result */
 function afterHits(request, result) {
   const offset = request.offset ?? 0;
   if (!result.hits.length && !offset) {
+    const isWalk = splitKeywords(request.query).narrowed.some((condition) => WALK.test(condition));
     return blank(
-      "Nothing matched",
+      isWalk ? `None in this store${result.before ? ` before ${result.before}` : ""}` : "Nothing matched",
       h(
         "p",
-        /^(cites|citedby|family)=/.test(request.query ?? "")
+        isWalk
           ? "Only documents in this store can be listed, and only the citations that their records carry."
-          : "Remove a keyword or a class, move the date later, or truncate a word, as in cool*.",
+          : "Remove a keyword or a class, or truncate a word, as in cool*. A click on a keyword offers other words.",
       ),
+      result.before && button("Search with any date", withoutDate),
     );
   }
   /** @param {string} label @param {number} start @param {boolean} possible */
@@ -250,12 +174,12 @@ function afterHits(request, result) {
 
 /** @param {string} name @param {Problem} error */
 function notKept(name, error) {
-  if (error.status !== 404) return failure(error, () => fetchResult(name));
+  if (error.status !== 404) return failure(error, fetchList);
   const saved = get("search", name);
   if (!saved) return blank(`This matter has no search ${name}`, h("p", "It may have been deleted."));
-  const { request, hits, claim, query } = saved;
+  const { request, hits } = saved;
   /** @param {string} id */
-  const opener = (id) => button(id, () => openReader({ id }, { claim, query }), "link");
+  const opener = (id) => button(id, () => openReader({ id }), "link");
   return blank(
     `${name} listed ${count(hits.length, "document")}`,
     h("p", "The matter has no room for its passages and scores."),
@@ -275,7 +199,7 @@ function welcome() {
       step("Paste a claim", "Add its priority date, and keywords or classes if you want to narrow the field."),
       step(
         "Read and mark",
-        "Each hit shows the passage that comes closest. Mark the ones that matter, as X, Y or A if you like.",
+        "Each hit opens at the passage that comes closest. J goes to the next, and R marks it as relevant.",
       ),
       step(
         "Chart and report",

@@ -1,22 +1,26 @@
-// Running a search, and which result is shown: the first order at once, then each refinement.
+// Running a search: the first order at once, then each refinement.
 
-import { learnTitles } from "../classes/titles.js";
-import { all, get, onReceive, unsaved } from "../matter/entries.js";
+import { all, isSuggested, onReceive, unsaved } from "../matter/entries.js";
 import { idsMarked } from "../matter/marks.js";
 import { ensureMatter } from "../matter/naming.js";
-import { callMatter, fetchChanges, saveAll } from "../matter/saving.js";
+import { fetchChanges, saveAll } from "../matter/saving.js";
 import { streamSearch } from "../server/api.js";
 import { asProblem, Problem } from "../server/problems.js";
-import { address, go, onBackOrForward } from "../ui/address.js";
+import { address, go, listOf, onBackOrForward } from "../ui/address.js";
 import { byId } from "../ui/dom.js";
 import { drawNow, redraw } from "../ui/drawing.js";
 import { announce, count } from "../ui/parts.js";
-import { allFields, field, saveInMatter, setFields } from "./fields.js";
-import { formRequest, usesClaim } from "./request.js";
+import { allFields, setFields, takeTyped } from "./fields.js";
+import { keywordFault } from "./keywords.js";
+import { joinKeywords, splitKeywords } from "./narrowing.js";
+import { formRequest, hasTarget } from "./request.js";
+import { forgetLists, keepList, NO_LIST, shown } from "./shown.js";
 import { SUBJECT_KINDS } from "./subject.js";
 
+/** @import { Options } from "./fields.js" */
+
 export const PAGE = 20;
-const MOST_LIKED = 50;
+export const MOST_LIKED = 50;
 
 /**
  * @typedef {object} Try
@@ -24,61 +28,32 @@ const MOST_LIKED = 50;
  * @property {() => void} retry
  * @property {boolean} running
  * @property {boolean} answered
+ * @property {Options} [form] What was submitted, if it came from the form.
  * @property {boolean} [cancelled] Only if that came before any hit.
  * @property {Problem} [error]
  */
-/** @typedef {{request?: Api.SearchRequest, result?: Api.Result, error?: Problem}} KeptSearch */
+/**
+ * `continues` names the search of which this is another page or order. With `focus`, the keys then work on the list.
+ * @typedef {{continues?: string | null, focus?: boolean, replace?: boolean, form?: Options}} RunOptions
+ */
 
 /** @type {Try | null} */
 export let latest = null;
 
-/**
- * By the search's name, and empty while it is fetched.
- * @type {Map<string, KeptSearch>}
- */
-const searches = new Map();
-
-/**
- * The search that the address names. The matter keeps the results of the last ones.
- * @returns {KeptSearch}
- */
-export function shown() {
-  const name = address.matter && address.search;
-  if (!name) return {};
-  if (!searches.has(name)) fetchResult(name);
-  return searches.get(name) ?? {};
-}
-
-/** @param {string} name */
-export async function fetchResult(name) {
-  /** @type {KeptSearch} */
-  const kept = {};
-  searches.set(name, kept);
-  try {
-    const [result] = await Promise.all([callMatter("result", { search: name }), fetchChanges()]);
-    Object.assign(kept, { result, request: { ...get("search", name)?.request, ...result.presentation } });
-    learnTitles(result.class_titles);
-  } catch (error) {
-    kept.error = asProblem(error);
-  }
-  redraw();
-}
-
 // A search that is deleted, here or in another tab, also leaves this tab's screen, form and storage.
 onReceive(([kind, name], before, after) => {
   if (kind !== "search" || !before || after) return;
-  searches.delete(name);
-  const { request } = /** @type {Api.Values["search"]} */ (before);
-  if (field("query").trim() === request?.query) setFields({ query: "" });
+  forgetLists(name);
+  takeTyped(name);
   if (address.search !== name) return;
   dismissLatest();
-  go({ search: null }, { replace: true });
+  go(NO_LIST, { replace: true });
 });
 
 /** @param {string} name */
 export function showSearch(name) {
   dismissLatest();
-  go({ view: "search", search: name });
+  go({ ...NO_LIST, view: "search", search: name });
   showResults({ focus: true });
 }
 
@@ -87,51 +62,51 @@ export function totalInWords({ matched, matched_more }) {
   return `${matched_more ? "More than " : ""}${count(matched, "document")}`;
 }
 
-/** @param {Api.SearchRequest} [extras] */
-export async function search(extras = {}) {
-  const options = allFields();
-  const hasTarget = usesClaim() || options.query.trim() || extras.like;
-  if (hasTarget && !(await ensureMatter())) return;
+/** @param {Partial<Options>} [extras] */
+export async function search(extras = {}, { focus = true } = {}) {
+  const form = allFields();
+  const options = { ...form, ...extras };
+  if (hasTarget(options) && !(await ensureMatter())) return;
   async function request() {
-    if (hasTarget) return { ...(await formRequest(options)), ...extras };
+    if (hasTarget(options)) return formRequest(options);
     throw new Problem(
-      options.keywords_only
-        ? "Type keywords, or untick “Keywords alone”."
-        : "Give a claim, a patent or keywords to search for.",
+      options.keywords_only && address.matter
+        ? "Type keywords or a class, or untick “Keywords alone”."
+        : "Give a claim, a patent, keywords or a class to search for.",
     );
   }
-  await run(request, { onAnswer: () => saveInMatter(options) });
+  await run(request, { form, focus });
 }
 
-/** The relevant documents steer the search. All that are marked are left out, with their relatives. */
+/** The relevant documents steer the search. They are left out, as are all that a person has seen, with their relatives. */
 export function searchFromMarked() {
-  const exclude = all("mark").flatMap(({ key, value }) => [key[1], ...(value.family ?? [])]);
+  const exclude = all("mark")
+    .filter(({ key, value }) => value.mark === "relevant" || !isSuggested(...key))
+    .flatMap(({ key, value }) => [key[1], ...(value.family ?? [])]);
   return search({ like: idsMarked("relevant").slice(-MOST_LIKED), exclude });
 }
 
 /**
  * A search that the form has no part in.
- * @param {Api.SearchRequest} request
+ * @param {Api.SearchRequest | Promise<Api.SearchRequest>} request
  */
-export const searchFor = (request) => run(() => fromStart(request), { focus: true });
-
-/** @param {Api.SearchRequest} request @returns {Api.SearchRequest} */
-const fromStart = (request) => ({ ...request, offset: 0 });
+export const searchFor = (request) => run(async () => ({ ...(await request), offset: 0 }), { focus: true });
 
 /**
  * The shown search with other conditions, which makes it a new one.
  * @param {Api.SearchRequest} changes
  */
-export function refine(changes) {
-  const { request } = shown();
-  // The form follows, unless it holds keywords that have not been searched yet.
-  if (changes.query && field("query").trim() === (request?.query ?? "")) setFields({ query: changes.query });
-  return run(() => fromStart({ ...request, ...changes }));
+export const refine = (changes) => searchFor({ ...shown().request, ...changes });
+
+/** @param {string} condition */
+export function narrow(condition) {
+  const { query, narrowed } = splitKeywords(shown().request?.query);
+  return refine({ query: joinKeywords(query, [...narrowed, condition]) });
 }
 
 /**
  * Another page or order of the shown search, or the rest of its reading. It keeps its number.
- * @param {Api.SearchRequest} [changes] @param {{focus: boolean}} [options]
+ * @param {Api.SearchRequest} [changes] @param {RunOptions} [options]
  */
 export function goOn(changes, options) {
   const { request } = shown();
@@ -147,31 +122,32 @@ function dismissLatest() {
   latest = null;
 }
 
-onBackOrForward((next) => next.search !== address.search && dismissLatest());
+onBackOrForward((next) => listOf(next) !== listOf(address) && dismissLatest());
 
-/** @param {{focus: boolean}} options */
+/** @param {{focus?: boolean}} options */
 function showResults({ focus }) {
   drawNow();
+  if (address.view !== "search") return;
+  byId("results").scrollTo(0, 0);
   byId("results").scrollIntoView({ block: "start" });
   if (focus) byId("results").focus({ preventScroll: true });
 }
 
 /**
- * @param {() => Api.SearchRequest | Promise<Api.SearchRequest>} makeRequest
- * @param {{continues?: string | null, focus?: boolean, onAnswer?: () => void}} [options]
+ * Resolves to whether the search has finished, and is still the latest.
+ * @param {() => Api.SearchRequest | Promise<Api.SearchRequest>} makeRequest @param {RunOptions} [options]
  */
-async function run(makeRequest, { continues = null, focus = false, onAnswer } = {}) {
+async function run(makeRequest, options = {}) {
   cancelSearch();
+  const { continues = null, form } = options;
   const controller = new AbortController();
   /** @type {Try} */
-  const current = (latest = {
-    controller,
-    running: true,
-    answered: false,
-    retry: () => run(makeRequest, { continues, focus, onAnswer }),
-  });
+  const current = { controller, running: true, answered: false, form, retry: () => run(makeRequest, options) };
+  latest = current;
   go({ view: "search" });
-  showResults({ focus });
+  if (form) byId("results").scrollIntoView({ block: "start" });
+  // Now, and not with the answer: by then the user may be typing again.
+  if (options.focus) byId("results").focus({ preventScroll: true });
   announce("Searching");
   try {
     /** @type {Api.SearchRequest} */
@@ -179,14 +155,10 @@ async function run(makeRequest, { continues = null, focus = false, onAnswer } = 
     // The server takes the date from the saved matter.
     if ([...unsaved.values()].some(({ key }) => SUBJECT_KINDS.some((kind) => kind === key[0]))) await saveAll();
     for await (const result of streamSearch({ matter: address.matter ?? "", request, continues }, controller.signal)) {
-      searches.set(result.search, { request, result });
-      learnTitles(result.class_titles);
+      const place = keepList(request, result);
       if (!current.answered) {
         Object.assign(current, { answered: true, retry: () => goOn() });
-        // The user may have gone on to another view meanwhile.
-        go({ search: result.search }, { replace: address.view !== "search" });
-        onAnswer?.();
-        fetchChanges();
+        arriveAt(place, options);
       }
       redraw();
       if (result.final)
@@ -198,5 +170,20 @@ async function run(makeRequest, { continues = null, focus = false, onAnswer } = 
   }
   current.running = false;
   redraw();
+  const fault = current === latest && current.error && keywordFault();
+  if (fault) fault.select();
+  else if (current === latest && current.error) showResults({});
+  fetchChanges();
+  return current === latest && !current.error && !controller.signal.aborted;
+}
+
+/** @param {ReturnType<typeof keepList>} place @param {RunOptions} options */
+function arriveAt(place, { continues, form, replace }) {
+  const isNew = listOf(place) !== listOf(address);
+  const typedMeanwhile = form && takeTyped(address.search, form);
+  // The user may have gone on to another view meanwhile.
+  go({ ...place, ...(!continues && { document: null }) }, { replace: replace || address.view !== "search" });
+  if (typedMeanwhile) setFields(typedMeanwhile);
+  if (isNew) showResults({});
   fetchChanges();
 }

@@ -15,6 +15,8 @@ import { askBeforeLeaving } from "../ui/leaving.js";
  * @typedef {SavedSubject & {waiting?: OfOneSource, warnings?: string[]}} Subject
  */
 
+const EMPTY_STORE = 409;
+
 /** @type {(keyof SavedSubject)[]} */
 export const SUBJECT_KINDS = ["source", "claim", "patent", "claim_number", "before"];
 
@@ -54,7 +56,10 @@ export function claimFields(of = subject()) {
  */
 export async function checked(of) {
   const fields = claimFields(of);
-  const { before } = await call("search/check", { ...fields, before: of.before.trim() || null });
+  const { before } = await call("search/check", { ...fields, before: of.before.trim() || null }).catch((error) => {
+    if (error.status === EMPTY_STORE) error.fetchable = fields.patent;
+    throw error;
+  });
   const claim_number = `${fields.claim_number ?? ""}`;
   return {
     source: of.source,

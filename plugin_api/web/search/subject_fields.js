@@ -36,7 +36,7 @@ export function subjectFields(subject, change, { tools, autofocus = false }) {
         ? text("Patent", "patent", {
             autofocus,
             placeholder: "US 8,420,883 B2",
-            hint: "A patent in the store. Its own family is left out.",
+            hint: "Its own family is left out.",
           })
         : [
             text("Claim", "claim", {
@@ -65,7 +65,7 @@ export function subjectFields(subject, change, { tools, autofocus = false }) {
 export function claimNumberField(subject, onInput) {
   return [
     textField("Claim number", subject.claim_number, onInput, {
-      placeholder: "First, or all",
+      placeholder: "First",
       list: "claim-numbers",
       disabled: !textOf(subject),
     }),

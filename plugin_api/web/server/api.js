@@ -1,4 +1,4 @@
-// Talking to this server. Everything travels in a POST body, so no claim and no matter's id reaches an access log.
+// Talking to this server. Claims, keywords and a matter's id travel in a POST body, so none reaches an access log.
 
 import { ask } from "../ui/dialogs.js";
 import { redraw } from "../ui/drawing.js";
@@ -52,16 +52,24 @@ export async function askForKey({ wasWrong = false } = {}) {
 }
 
 /**
- * A call in the `background` does not ask again for a key that the user would not give.
  * @template {Api.Route} R
  * @param {R} route @param {Api.Body<R> | Blob} body @param {CallOptions} [options]
+ */
+export const send = (route, body, options) =>
+  request(route, body instanceof Blob ? body : JSON.stringify(body, wellFormed), options);
+
+/** Only drawings are got so, since their paths name nothing but a publication. @param {string} path */
+export const get = (path) => request(path, null, { background: true });
+
+/**
+ * A call in the `background` does not ask again for a key that the user would not give.
+ * @param {string} path @param {string | Blob | null} body @param {CallOptions} [options]
  * @returns {Promise<Response>}
  */
-export async function send(route, body, { signal, background = false } = {}) {
+async function request(path, body, { signal, background = false } = {}) {
   const key = sessionStorage.getItem(KEY);
   const headers = { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) };
-  const content = body instanceof Blob ? body : JSON.stringify(body, wellFormed);
-  const reply = await fetch(`v1/${route}`, { method: "POST", headers, body: content, signal }).catch(lost);
+  const reply = await fetch(`v1/${path}`, { method: body ? "POST" : "GET", headers, body, signal }).catch(lost);
   if (key === sessionStorage.getItem(KEY) && reply.status < 500) noteLock(reply.status === 401);
   if (reply.ok) return reply;
   if (reply.status === 401) {
@@ -71,11 +79,9 @@ export async function send(route, body, { signal, background = false } = {}) {
     const hasNewKey =
       key !== sessionStorage.getItem(KEY) ||
       (!(background && declined) && (await (asking ??= askForKey({ wasWrong: Boolean(key) }))));
-    if (hasNewKey) return send(route, body, { signal, background });
+    if (hasNewKey) return request(path, body, { signal, background });
   }
-  /** @type {Partial<Api.Refusal>} */
-  const { detail } = await reply.json().catch(() => ({}));
-  throw refusal(reply.status, detail);
+  throw refusal(reply.status, await reply.json().catch(() => ({})));
 }
 
 /**
@@ -115,7 +121,7 @@ export async function* streamSearch(body, signal) {
     for (const line of lines) {
       /** @type {Api.Result | Api.Refusal} */
       const result = JSON.parse(line);
-      if ("detail" in result) throw refusal(503, result.detail);
+      if ("detail" in result) throw refusal(503, result);
       yield result;
       if (result.final) return;
     }

@@ -6,7 +6,7 @@ import { reloadPage } from "../ui/leaving.js";
 import { call, isLockedOut, onNewKey } from "./api.js";
 
 /** @type {Api.Reply<"me">} */
-export const me = { name: tabStorage.person ?? null, has_people: false, colleagues: [] };
+export const me = { name: tabStorage.person ?? null, has_people: false, colleagues: [], may_fetch: false };
 
 /** The page then shows nothing of any matter. A shared key does not stand in for the tab's person. */
 export const needsSignIn = () => isLockedOut || Boolean(tabStorage.person && !me.name);

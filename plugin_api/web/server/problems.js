@@ -29,13 +29,14 @@ const PLACE = new RegExp(
 
 export class Problem extends Error {
   /**
-   * `mayPass`: the same request could work later.
-   * @param {string} message @param {{status?: number, mayPass?: boolean}} [options]
+   * `mayPass`: the same request could work later. `fetchable` is a number that the store lacks.
+   * @param {string} message @param {{status?: number, mayPass?: boolean, fetchable?: string | null}} [options]
    */
-  constructor(message, { status, mayPass = false } = {}) {
+  constructor(message, { status, mayPass = false, fetchable } = {}) {
     super(message);
     this.status = status;
     this.mayPass = mayPass;
+    this.fetchable = fetchable;
   }
 }
 
@@ -51,11 +52,12 @@ export function inPageWords(detail) {
   return detail.replace(PLACE, label).replace(/^request: (.)/, (_, first) => first.toUpperCase());
 }
 
-/** @param {number} status @param {unknown} detail */
-export function refusal(status, detail) {
+/** @param {number} status @param {Partial<Api.Refusal>} refused */
+export function refusal(status, { detail, fetchable }) {
   const message = status === 401 ? "This server needs a key." : typeof detail === "string" && inPageWords(detail);
   return new Problem(message || `The server answered ${status}.`, {
     status,
+    fetchable,
     mayPass: status >= 500 || [401, 409, 429].includes(status),
   });
 }

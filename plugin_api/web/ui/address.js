@@ -1,20 +1,30 @@
-// The address of the tab: its matter, view and search. It stands after the #, so it is never sent to a server.
+// The address of the tab, from which the form, the list and the reader all follow.
+// It stands after the #, so it is never sent to a server.
 
 import { drawNow } from "./drawing.js";
 import { reloadPage, wouldLoseWork } from "./leaving.js";
 
-/** @typedef {{matter: string | null, view: string, search: string | null}} Address */
+/**
+ * `from` is the rank of the list's first hit, and `document` is the one that is read beside it.
+ * @typedef {Record<"matter" | "search" | "sort" | "from" | "document", string | null> & {view: string}} Address
+ */
 
+const NAMES = /** @type {const} */ (["matter", "view", "search", "sort", "from", "document"]);
+
+/** @returns {Address} */
 function read() {
   const fields = new URLSearchParams(location.hash.slice(1));
-  return { matter: fields.get("matter"), view: fields.get("view") ?? "search", search: fields.get("search") };
+  const given = /** @type {Address} */ (Object.fromEntries(NAMES.map((name) => [name, fields.get(name)])));
+  return { ...given, view: given.view ?? "search" };
 }
 
 export const address = read();
 
 /** Marks the history entries that this load of the page made. The first ones may be older than its matter. */
 const load = Math.random();
-/** @type {Map<string, number>} */
+/** The place of the current entry in the tab's history. */
+let step = Number(history.state?.step ?? 0);
+/** @type {Map<string, {page: number, list: number}>} */
 const scrolled = new Map();
 /** @type {((next: Address) => void)[]} */
 const listeners = [];
@@ -23,46 +33,41 @@ const listeners = [];
 export const onBackOrForward = (listener) => listeners.push(listener);
 
 /** @param {Partial<Address>} address */
-export function linkTo({ matter, view, search }) {
+export function linkTo(address) {
   const fields = new URLSearchParams();
-  if (matter) fields.set("matter", matter);
-  if (view && view !== "search") fields.set("view", view);
-  if (search) fields.set("search", search);
+  for (const name of NAMES) {
+    const value = address[name];
+    if (value && !(name === "view" && value === "search")) fields.set(name, value);
+  }
   return `${location.origin}${location.pathname}${fields.size ? `#${fields}` : ""}`;
 }
 
-/** @param {Partial<Address>} changes */
+/** Names one page of one search. @param {Pick<Address, "search" | "sort" | "from">} address */
+export const listOf = ({ search, sort, from }) => `${search} ${sort} ${from}`;
+
+const place = () => (address.view === "search" ? listOf(address) : address.view);
+const list = () => document.getElementById("results");
+
+/** Each view and each list comes back scrolled as it was left. @param {Partial<Address>} changes */
 function show(changes) {
-  const left = address.view;
-  scrolled.set(left, scrollY);
+  const left = place();
+  scrolled.set(left, { page: scrollY, list: list()?.scrollTop ?? 0 });
   Object.assign(address, changes);
   drawNow();
-  if (address.view !== left) scrollTo(0, scrolled.get(address.view) ?? 0);
+  if (place() === left) return;
+  const before = scrolled.get(place());
+  scrollTo(0, before?.page ?? 0);
+  list()?.scrollTo(0, before?.list ?? 0);
 }
 
 /**
- * What lies over the page has a history entry, so that Back closes it. If it is closed in another way, its entry is
- * "spent": the next step takes that entry's place, and Back passes over it.
- * @type {"open" | "spent" | null}
- */
-let overlay = null;
-
-/** @param {boolean} isOpen */
-export function noteOverlay(isOpen) {
-  if (isOpen && !overlay) history.pushState({ load }, "");
-  if (isOpen || overlay) overlay = isOpen ? "open" : "spent";
-}
-
-/**
- * Goes to another view or search of this matter.
+ * Goes to another view, search or document of this matter.
  * @param {Partial<Address>} changes
  */
 export function go(changes, { replace = false } = {}) {
   const link = linkTo({ ...address, ...changes });
-  if (link !== location.href) {
-    history[replace || overlay ? "replaceState" : "pushState"]({ load }, "", link);
-    if (overlay === "spent") overlay = null;
-  }
+  if (replace) history.replaceState({ load, step }, "", link);
+  else if (link !== location.href) history.pushState({ load, step: ++step }, "", link);
   show(changes);
 }
 
@@ -71,7 +76,7 @@ export function go(changes, { replace = false } = {}) {
  * @param {Partial<Address>} place
  */
 export function leaveFor(place) {
-  history.pushState(null, "", linkTo(place));
+  history.pushState({ step: step + 1 }, "", linkTo(place));
   reloadPage();
 }
 
@@ -84,20 +89,32 @@ let wayOutRefused = () => {};
  */
 export const onWayOutRefused = (listener) => (wayOutRefused = listener);
 
+/** @type {() => boolean} */
+let closesDialog = () => false;
+let isReturning = false;
+
+/** @param {typeof closesDialog} close Back calls it first. If it had a dialog to close, the view stays. */
+export const beforeBack = (close) => (closesDialog = close);
+
 history.scrollRestoration = "manual";
-history.replaceState({ load }, "");
+history.replaceState({ load, step }, "");
 
 addEventListener("popstate", ({ state }) => {
   const next = read();
+  const reached = Number(state?.step ?? step + 1);
+  if (isReturning) return void (isReturning = false);
+  if (state && reached !== step && closesDialog()) {
+    isReturning = true;
+    return history.go(step - reached);
+  }
+  step = reached;
   if (next.matter !== address.matter && state?.load !== load) {
     if (!wouldLoseWork()) return reloadPage();
-    history.pushState({ load }, "", linkTo(address));
+    history.pushState({ load, step: ++step }, "", linkTo(address));
     return wayOutRefused(next);
   }
   next.matter = address.matter;
-  if (overlay === "spent" && linkTo(next) === linkTo(address)) history.back();
-  else history.replaceState({ load }, "", linkTo(next));
-  overlay = null;
+  history.replaceState({ load, step }, "", linkTo(next));
   listeners.forEach((listener) => listener(next));
   show(next);
 });

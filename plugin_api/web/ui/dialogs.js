@@ -1,29 +1,47 @@
 // Dialogs. Each is drawn again with the page, and gives the focus back when it closes.
 
 import { asProblem } from "../server/problems.js";
+import { beforeBack } from "./address.js";
 import { h, render } from "./dom.js";
 import { focusFirst, homesOf, onRedraw, redraw } from "./drawing.js";
 import { askBeforeLeaving } from "./leaving.js";
 import { button, failure } from "./parts.js";
 import { undoBar } from "./undo.js";
 
+/** @import { Problem } from "../server/problems.js" */
 /** @import { Child } from "./dom.js" */
 
-/** @type {Map<HTMLDialogElement, () => Child>} */
+/** @type {Map<HTMLDialogElement, {describe: () => Child, dismiss: () => void}>} */
 const open = new Map();
-onRedraw(() => open.forEach((describe, dialog) => render(dialog, describe(), undoBar(dialog))));
+onRedraw(() => open.forEach(({ describe }, dialog) => render(dialog, describe(), undoBar(dialog))));
+
+beforeBack(() => {
+  const top = [...open.values()].at(-1);
+  top?.dismiss();
+  return Boolean(top);
+});
 
 /**
  * Shows what `describe` gives. `closed` resolves to the value that the dialog was closed with.
+ * While `hasTyped()`, Escape and Back ask before they close it.
  * @param {string} kind @param {string} label @param {() => Child} describe
  */
-export function showDialog(kind, label, describe) {
+export function showDialog(kind, label, describe, hasTyped = () => false) {
   const opener = document.activeElement;
   const homes = homesOf(opener);
   const dialog = Object.assign(document.createElement("dialog"), { className: kind, ariaLabel: label });
   render(dialog, describe());
   document.body.append(dialog);
-  open.set(dialog, describe);
+  async function dismiss() {
+    if (!hasTyped() || (await confirmed("Discard what you typed?", "It has not been saved.", "Discard")))
+      dialog.close();
+  }
+  dialog.onkeydown = (event) => {
+    if (event.key !== "Escape" || !hasTyped()) return;
+    event.preventDefault();
+    dismiss();
+  };
+  open.set(dialog, { describe, dismiss });
   dialog.showModal();
   /** @type {Promise<string>} */
   const closed = new Promise((resolve) => {
@@ -47,7 +65,8 @@ export function showDialog(kind, label, describe) {
  */
 export async function ask(title, body, answers, { wide = false, hasTyped = () => false } = {}) {
   const main = answers.at(-1);
-  const { dialog, closed } = showDialog(wide ? "wide" : "", title, () =>
+  /** @type {() => Child} */
+  const describe = () =>
     h(
       "form",
       { method: "dialog", tabindex: -1 },
@@ -58,13 +77,8 @@ export async function ask(title, body, answers, { wide = false, hasTyped = () =>
         answers.slice(0, -1).map((answer) => button(answer, () => dialog.close(answer))),
         h("button.primary", { value: main }, main),
       ),
-    ),
-  );
-  dialog.onkeydown = async (event) => {
-    if (event.key !== "Escape" || !hasTyped()) return;
-    event.preventDefault();
-    if (await confirmed("Discard what you typed?", "It has not been saved.", "Discard")) dialog.close();
-  };
+    );
+  const { dialog, closed } = showDialog(wide ? "wide" : "", title, describe, hasTyped);
   const stopAsking = askBeforeLeaving(hasTyped);
   const answer = await closed;
   stopAsking();
@@ -73,6 +87,11 @@ export async function ask(title, body, answers, { wide = false, hasTyped = () =>
 
 /** @param {string} title @param {string} text @param {string} action */
 export const confirmed = async (title, text, action) => (await ask(title, h("p", text), ["Cancel", action])) === action;
+
+/** @type {(problem: Problem, tryAgain: () => void) => Child} */
+let remedy = () => null;
+/** @param {typeof remedy} describe What to offer under a failure, beside trying again. */
+export const offerRemedy = (describe) => (remedy = describe);
 
 /**
  * Runs what a button does. If that fails, a dialog says why, wherever the page is scrolled to.
@@ -85,7 +104,9 @@ export async function attempt(title, work) {
     return await work();
   } catch (error) {
     const problem = asProblem(error);
-    const answer = await ask(title, failure(problem), problem.mayPass ? ["Close", "Try again"] : ["Close"]);
+    const goOn = () => [...open.keys()].find((dialog) => dialog.ariaLabel === title)?.close("Try again");
+    const body = () => failure(problem, null, remedy(problem, goOn));
+    const answer = await ask(title, body, problem.mayPass ? ["Close", "Try again"] : ["Close"]);
     if (answer === "Try again") return attempt(title, work);
   }
 }

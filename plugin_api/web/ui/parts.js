@@ -126,22 +126,13 @@ export function artBadge({ art, art_note, too_late }) {
 }
 
 /** @param {string | null} match */
-export const matchLabel = (match) => match && h(`span.match.${match}`, `${capitalised(match)} match`);
+export const matchLabel = (match) => match && h(`span.match.${match}`, capitalised(match), h("span", " match"));
 
 /**
- * The text, with these words marked.
- * @param {string} text @param {string[] | Set<string>} words
+ * A button that shows a sign. Its name is told on hovering, with the key that does the same.
+ * @param {string} sign @param {string} name @param {() => unknown} onclick @param {Attributes & {hotkey?: string}} [more]
  */
-export function marked(text, words) {
-  const wanted = words instanceof Set ? words : new Set(words);
-  // Plain and marked stretches take turns.
-  const stretches = [""];
-  for (const part of text.split(/([\p{L}\p{N}]+)/u)) {
-    if (!wanted.has(part)) stretches[stretches.length - 1] += part;
-    // Marked words with only a space between them read better as one phrase.
-    else if (stretches.length > 1 && stretches.at(-1) === " ")
-      stretches.splice(-2, 2, `${stretches.at(-2)} ${part}`, "");
-    else stretches.push(part, "");
-  }
-  return stretches.map((stretch, i) => (i % 2 ? h("mark", stretch) : stretch));
+export function iconButton(sign, name, onclick, { hotkey, ...attributes } = {}) {
+  const title = hotkey ? `${name} (${hotkey})` : name;
+  return button(sign, onclick, "icon", { key: name, "aria-label": name, title, "data-repeats": true, ...attributes });
 }

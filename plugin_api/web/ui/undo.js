@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { redraw } from "./drawing.js";
+import { topDialog } from "./keys.js";
 import { announce, button } from "./parts.js";
 
 /** @typedef {{done: string, takeBack: () => boolean, dialog: Element | null}} Step */
@@ -13,8 +14,6 @@ const steps = [];
 let isShown = false;
 let trouble = "";
 let timer = 0;
-
-const topDialog = () => [...document.querySelectorAll("dialog[open]")].at(-1) ?? null;
 
 /**
  * `takeBack` tells whether all could be taken back.

@@ -38,7 +38,7 @@ def test_a_real_patents_claim_becomes_a_report_with_the_users_findings(
     searcher.open_store(create=True).write([own])
     tab = open_tab(serve(searcher))
     tab.search("S1", claim=first_independent(own.claims).text, before="2014-01-01", keywords="histamine")
-    tab.press("X", tab.hit(own.id))
+    tab.categorise(own.id, "X")
     tab.press("Chart 1 relevant")
 
     tab.locator(".cell.found").first.dblclick()
@@ -131,12 +131,8 @@ def test_a_quotation_is_dragged_from_the_text_or_else_must_be_declared(tab, exam
     cell(tab, "1c").click()
     tab.press("Open the full text")
     paragraph = tab.locator(".reader [data-place=Abstract]")
-    paragraph.scroll_into_view_if_needed()
-    abstract, box = paragraph.inner_text(), paragraph.bounding_box()
-    tab.mouse.move(box["x"] + 103, box["y"] + 10)
-    tab.mouse.down()
-    tab.mouse.move(box["x"] + 333, box["y"] + 10, steps=5)
-    tab.mouse.up()
+    abstract = paragraph.inner_text()
+    tab.drag_over(paragraph)
     tab.press("Cite the selection")
     expect(tab.box("Passage")).to_have_value(re.compile(r"\w+ \w+"))
     assert f" {tab.box('Passage').input_value()} " in f" {abstract} "
@@ -216,12 +212,8 @@ def test_marking_and_charting_work_by_keyboard_on_a_phone(open_tab, examples_url
 
     presses = iter(range(200))
     tab.search("S1", claim=example_claim)
-    for _ in range(2):
-        tab_to("Relevant")
-        tab.keyboard.press("Enter")
-        tab.keyboard.press("j")
-    expect(tab.locator(".hit h3 button").nth(2)).to_be_focused()
-    tab.keyboard.press("Enter")
+    for key in "jrjrj":
+        tab.keyboard.press(key)
     expect(tab.button("Close")).to_be_in_viewport()
     tab.keyboard.press("Escape")
     expect(tab.locator(".hit h3 button").nth(2)).to_be_focused()
@@ -236,6 +228,9 @@ def test_marking_and_charting_work_by_keyboard_on_a_phone(open_tab, examples_url
     expect(tab.get_by_role("dialog")).to_contain_text("1b in")
     tab.keyboard.press("Escape")
     expect(cell(tab, "1b", 1)).to_be_focused()
+    tab.keyboard.press("ArrowLeft")
+    elements = tab.locator("tr.element th").first.bounding_box()
+    assert cell(tab, "1b").bounding_box()["x"] >= elements["x"] + elements["width"] - 1
 
 
 def test_words_that_a_passage_lacks_are_marked_in_the_cell_and_in_the_element(tab):

@@ -45,7 +45,7 @@ def test_a_disclosure_from_a_word_file_is_searched_whole_with_the_users_features
 
 def test_one_click_puts_a_sentence_back_in_the_chart(tab):
     tab.search("S1", claim="Background\nPacks overheat on hills.\nSolution\nEach module has a coolant valve.")
-    tab.press("X", tab.hit(tab.hit_ids()[0]))
+    tab.categorise(tab.hit_ids()[0], "X")
     tab.view("Chart")
     rows = tab.locator("tr.element th")
     expect(rows).to_contain_text(["coolant valve"])

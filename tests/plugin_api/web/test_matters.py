@@ -29,7 +29,7 @@ def chart_and_comment(tab, comment):
 def test_two_tabs_on_one_matter_lose_no_edit(tab, open_tab):
     tab.search("S1", claim=CLAIM)
     other = open_tab(tab.url)
-    other.press("Y", other.hit(VALVED))
+    other.categorise(VALVED, "Y")
     other.view("Matter")
 
     # One types while the other searches and marks.
@@ -171,7 +171,7 @@ def test_an_edit_conflicts_with_a_cleared_field_and_the_answer_can_be_undone(two
 def test_a_double_click_takes_out_one_document_and_each_removal_can_be_undone(tab):
     tab.search("S1", claim=CLAIM)
     for id in (VALVED, ROUTED):
-        tab.press("X", tab.hit(id))
+        tab.categorise(id, "X")
     tab.view("Report")
     tab.button(f"Take out {VALVED}").dblclick(delay=30)
     expect(tab.locator(".documents h4 button")).to_have_text([ROUTED])
@@ -255,6 +255,11 @@ def test_a_matter_is_renamed_saved_deleted_and_opened_again(tab, open_tab, matte
     assert "Kühlplatte" not in other.content()
 
     tab.view("Matter")
+    with tab.expect_file_chooser() as chooser:
+        tab.press("Open from a file")
+    chooser.value.set_files({"name": "list.json", "mimeType": "application/json", "buffer": b"[]"})
+    expect(tab.get_by_role("alert")).to_contain_text("list.json is not a matter")
+    tab.press("Close")
     with tab.expect_file_chooser() as chooser:
         tab.press("Open from a file")
     chooser.value.set_files(file.path())

@@ -16,24 +16,18 @@ HOSTILE = '<img src=x onerror="document.title=1"><b>Valve</b>'
 def test_hits_lead_with_their_match_and_show_the_elements_that_they_cover(tab, example_claim):
     tab.search("S1", claim=example_claim, before="2019-12-02")
     expect(tab.locator(".hit .match").first).to_have_text("Close match")
-    expect(tab.hit(VALVED).locator(".reasons")).not_to_be_empty()
-    title_only = tab.hit("XX2012000114U")
-    expect(title_only.locator(".match")).to_have_text("Not assessed")
-    tab.press("Details", title_only)
+    expect(tab.hit("XX2012000114U").locator(".match")).to_have_text("Not assessed")
+    title_only = tab.read("XX2012000114U")
     expect(title_only.locator(".classes")).to_contain_text("H01M10/613")
     expect(title_only.locator(".scores")).to_have_count(0)
 
-    tab.press("Elements covered", tab.hit(VALVED))
+    expect(tab.read(VALVED).locator(".reasons")).not_to_be_empty()
+    tab.press("Elements covered")
     row = tab.locator(".cover li", has_text="a valve at an inlet")
     expect(row.locator(".status")).to_have_text("Found")
     row.get_by_role("button").click()
-    expect(tab.locator(".reader .current").first).to_be_visible()
-    tab.locator(".reader .current").first.hover()
-    tab.mouse.down()
-    tab.mouse.move(20, 300)  # a selection that ends outside the reader leaves it open
-    tab.mouse.up()
-    tab.press("Next match")
-    expect(tab.locator("mark.reached")).to_be_in_viewport()
+    expect(tab.locator(".reader p[aria-current]")).to_contain_text("valve")
+    expect(tab.locator(".reader p[aria-current]")).to_be_in_viewport()
     tab.go_back()
     expect(tab.locator(".reader")).to_have_count(0)
 
@@ -45,8 +39,11 @@ def test_hits_lead_with_their_match_and_show_the_elements_that_they_cover(tab, e
 
 def test_citations_and_families_are_walked_and_searches_combined(tab):
     tab.search("S1", keywords="ti=anticipatory")
+    tab.get_by_label("Cards").check()
     tab.press("Cites", tab.hit(SEARCHED))
     tab.await_search("S2")
+    expect(tab.locator(".summary h2")).to_contain_text(f"1 document cited in {SEARCHED}")
+    expect(tab.hit(GRANTED)).to_contain_text("cited by examiner")
     assert tab.hit_ids() == [GRANTED]
     tab.press("Family", tab.hit(GRANTED))
     tab.await_search("S3")
@@ -60,7 +57,7 @@ def test_citations_and_families_are_walked_and_searches_combined(tab):
     tab.press("More like this", tab.hit(VALVED))
     tab.await_search("S5")
     assert tab.hit_ids()
-    assert VALVED not in tab.hit_ids()
+    assert not {VALVED, GRANTED} & set(tab.hit_ids())
 
     tab.view("History")
     tab.press("Add S3")
@@ -103,7 +100,7 @@ def test_pages_show_each_match_once_and_a_facet_narrows_them(open_tab, serve, se
     expect(tab.locator(".summary h2")).to_contain_text("22 documents")
     expect(tab.locator(".hit").first).to_contain_text("Pump 43")
     for site in ("Espacenet", "Google Patents"):
-        link = tab.locator(".hit").first.get_by_role("link", name=site)
+        link = tab.read("US7000043B2").get_by_role("link", name=site)
         assert (link.get_attribute("rel"), "7000043" in link.get_attribute("href")) == ("noreferrer", True)
 
 
@@ -112,11 +109,16 @@ def test_a_class_is_found_by_its_title_and_a_suggestion_keeps_the_search(scheme,
     tab.box("Words of a title, or a code").fill("heating")
     tab.get_by_role("button", name="H01M10/60 Heating or cooling").click()
     expect(tab.locator(".class-row.below").first).to_contain_text("Types of temperature control")
+    tab.press("‹ Back to the classes found")
+    expect(tab.locator(".class-row", has_text="H01M10/60 Heating")).to_contain_text("H01M BATTERIES")
     tab.press("Use H01M10/60")
     tab.press("Done")
     expect(tab.locator("form .titled")).to_have_text("H01M10/60 Heating or cooling")
+    tab.search("S1")
+    assert tab.hit_ids()
 
-    tab.search("S1", claim="A cold plate with a valve in each coolant channel.", classes="")
+    tab.new_matter()
+    tab.search("S1", claim="A cold plate with a valve in each coolant channel.")
     tab.press("Relevant", tab.hit(VALVED))
     tab.press("Search from marked")
     tab.await_search("S2")
@@ -124,8 +126,8 @@ def test_a_class_is_found_by_its_title_and_a_suggestion_keeps_the_search(scheme,
     expect(tab.get_by_role("group", name="From the claim")).to_contain_text("H01M BATTERIES")
     tab.press("H01M10/00 Secondary cells", tab.get_by_role("group", name="In top hits"))
     tab.await_search("S3")
-    expect(tab.locator(".terms")).to_contain_text("CPC H01M10/00 (Secondary cells)")
-    expect(tab.locator(".terms")).to_contain_text(VALVED)
+    expect(tab.locator(".as-run")).to_contain_text("CPC H01M10/00 (Secondary cells)")
+    expect(tab.locator(".as-run")).to_contain_text(VALVED)
     assert not {VALVED, GRANTED} & set(tab.hit_ids())
 
 
@@ -135,7 +137,7 @@ def test_a_class_from_a_classifier_of_ipc_narrows_by_ipc(tab):
     tab.press("Broader classes")
     tab.get_by_role("group", name="From the claim").get_by_role("button", name="H01M").click()
     tab.await_search("S2")
-    expect(tab.locator(".terms")).to_contain_text("IPC H01M")
+    expect(tab.locator(".as-run")).to_contain_text("IPC H01M")
 
 
 def test_a_cancelled_search_says_so_and_can_be_finished(tab, examples, monkeypatch):
@@ -199,7 +201,7 @@ def test_markup_in_a_document_or_a_matter_stays_text(open_tab, serve, searcher_f
     searcher.open_store(create=True).write([Patent(id='"><i>__proto__', **texts)])
     tab = open_tab(serve(searcher))
     tab.search("S1", claim=f"A valve {HOSTILE}.")
-    tab.press(HOSTILE, tab.locator(".hit"))
+    tab.locator(".hit h3").click()
     expect(tab.locator(".reader article")).to_contain_text(HOSTILE)
     tab.press("Relevant", tab.locator(".reader"))
     tab.press("Close")

@@ -267,7 +267,7 @@ def test_staying_with_unsaved_changes_keeps_the_address_and_leaving_drops_them(i
     paste_as_amendment(tab)
     address = tab.url
     tab.go_back()
-    tab.press("Stay")
+    tab.get_by_role("dialog", name="Discard what you typed?").get_by_role("button", name="Cancel").click()
     assert tab.url == address
     expect(tab.box("Before")).to_have_value("2023-03-03")
 
