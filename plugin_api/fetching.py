@@ -16,7 +16,10 @@ from plugin_api.resources import Resources
 
 AT_THE_COMMAND = Patience(attempts=3)
 AT_A_CLICK = Patience(attempts=3, longest_wait=20)
-NO_NUMBER = "This is no publication number, so no office was asked. Write it like EP 1 000 000 A1."
+NO_NUMBER = (
+    "This is no publication number, so no office was asked. Write it like EP 1 000 000 A1. "
+    "An application's number cannot be fetched."
+)
 
 
 def fetch_numbers(
@@ -128,7 +131,7 @@ def _note(record: Patent, lacking: list[Part], offices: Offices) -> str | None:
         notes["text"] = f"Its text is published as {international}; fetch that."
     if rest := [part for part in lacking if part not in notes]:
         notes["rest"] = (
-            f"No office has its {' or '.join(rest)}."
+            f"The offices that were asked lack its {' and '.join(rest)}."
             if offices.ops
             else f"OPS may have its {' and '.join(rest)}: set {OPS_KEYS}."
         )

@@ -22,7 +22,8 @@ _BETWEEN = re.compile(r"[\n\r\t;|、；]|,(?!\d{3}(?!\d))")
 # J-PlatPat writes a number with commas: JP,11-088002,A.
 _WITH_COMMAS = re.compile(r"\b([A-Z]{2}), ?((?:[HS]|WO)?\d[\d/-]{3,14})(?:, ?([A-Z]\d?)(?![\w-]| ?\d))?")
 _BEFORE_NUMBER = re.compile(
-    r" (?:OR )?(?=(?!RE|PP|OR)[A-Z]{2}[ /-]?[A-Z]{0,2}\d)|(?<=\d) (?:OR )?(?=\d\d?,\d{3},\d{3}|20\d\d/\d{7})",
+    r" (?:OR |AND )?(?=(?!RE|PP|OR)[A-Z]{2}[ /-]?[A-Z]{0,2}\d)"
+    r"|(?<=\d) (?:OR |AND )?(?=\d\d?,\d{3},\d{3}|20\d\d/\d{7})",
     re.IGNORECASE,
 )
 

@@ -59,8 +59,10 @@ class FetchByNumber:
     def get(self, number: Number) -> Arrival:
         """Only the store's errors are raised."""
         epo, uspto, ops = self._offices
-        remembered = self._answered.questions(number, self._state(number))
-        arrival = Arrival(number, self._stored(number), answered=set(remembered))
+        stored = self._stored(number)
+        # A grant may have come out since its application was fetched.
+        remembered = self._answered.questions(number, self._state(number)) if stored else set()
+        arrival = Arrival(number, stored, answered=set(remembered))
         if number.office == "US" and uspto and not any(map(has_full_text, arrival.records)):
             self._ask(
                 arrival, uspto.name, "text", lambda: self._keep_xml(arrival, number, uspto.document(number))

@@ -20,7 +20,7 @@ OFFICES = frozenset(
 _NEVER_ZERO_LED = frozenset(("AT", "AU", "BE", "CA", "CH", "CN", "DE", "ES", "FR", "RU", "SU"))
 _LONGEST = 80
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—−ー_"), "-") | dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"))
-_WORDS = re.compile(r"\b(?:PATENT|PAT|PUBLICATION|PUB|APPLICATION|APPL?|SERIAL|SER|(?<=.)NO)\b\.?|#")
+_WORDS = re.compile(r"\b(?:PATENT|PAT|PUBLICATION|PUB|APPLICATION|APPL?|SERIAL|SER|(?<=.)NO|NO(?=\.))\b\.?|#")
 _PUBLICATION = re.compile(
     r"(?P<office>[A-Z]{2})[ ,/-]?(?:(?P<early>[ABCUT]\d?)-)?(?:0+(?=[A-Z]+\d{3}))?"
     r"(?P<series>[A-Z]{0,3})\.?[ -]?"
@@ -33,6 +33,7 @@ _US_SERIES_OF_KIND = {"E": "RE", "S": "D", "P": "PP", "H": "H"}
 _ONLY_US = re.compile(
     r"(?:\d\d?,\d{3},\d{3}|(?:RE|PP|DES|D)\.? ?\d{1,3},\d{3}|RE ?\d{5}|20\d\d/\d{7})(?![\d,/])"
 )
+_US_APPLICATION = re.compile(r"\d\d/\d{3},?\d{3}")
 _JAPANESE_KINDS = {
     "特開": "A", "特表": "A", "特公": "B", "特許": "B", "実開": "U", "実表": "U", "登録実用新案": "U",
     "実登": "U", "実公": "Y",
@@ -42,6 +43,7 @@ _JAPANESE = re.compile(
 )
 # The longer spellings of some search sites, each with the usual one.
 _LONG_SPELLINGS = {
+    r"USPN?(\d\d?,\d{3},\d{3})": r"US\1",
     r"JP0{3}(\d{7})([A-Z]\d?)?": r"JP\1\2",
     r"KR(?!19[89]\d001)(\d{7})0000([BY]\d?)": r"KR\1\2",  # but not number 10000 of a year
     r"再公?表(?:特許)?(?:WO)?(?:19)?([7-9]\d)[/-](\d{5,6})号?": r"JP WO19\1/\2 A1",
@@ -66,6 +68,8 @@ def parse_id(text: str) -> Number | None:
     if len(text) > _LONGEST or not (found := _PUBLICATION.fullmatch(_with_office(_tidy(text)))):
         return None
     office, series, kind = found["office"], found["series"], found["kind"] or found["early"] or ""
+    if office == "US" and _US_APPLICATION.fullmatch(found["digits"]):
+        return None  # Its digits are also those of an unrelated patent.
     groups = re.findall(r"[\dA-Z]+", re.sub(r"[,.]", "", found["digits"]))
     if len(padded := "".join(groups)) == 12 and padded[0] == "0":  # as the German office writes every number
         groups = [padded.lstrip("0") or "0"]
@@ -174,7 +178,7 @@ def application_key(text: str, office: str = "") -> str:
     text = re.sub(r"^特願 ?(?=(?:19|20)\d\d-)", "JP", text)
     if text[:2] in OFFICES:
         office, text = text[:2], text[2:].strip(" -")
-    elif not office and re.fullmatch(r"\d\d/\d{3},?\d{3}", text):
+    elif not office and _US_APPLICATION.fullmatch(text):
         office = "US"
     if office == "US" and re.fullmatch(r"\d{11}P", text):
         return office + text  # year and serial, which a provisional may share with another application

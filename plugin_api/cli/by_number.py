@@ -14,7 +14,10 @@ from plugin_api.reports.inert import inert
 from plugin_api.resources import Resources
 from plugin_api.typed_files import MAX_BYTES, listed_numbers, numbers_in
 
-_WITH_OFFICE = re.compile(r"\b[A-Z]{2}[ -]?[A-Z]{0,2}\d(?:[,./-]?\d| \d{3}\b)*(?:[ -]?[A-Z]\d?)?\b")
+_WITH_OFFICE = re.compile(
+    r"(?<!PCT[ /-])\b[A-Z]{2}[ -]?[A-Z]{0,2}\d(?:[,./-]?\d| \d{3}\b)*(?:[ -]?[A-Z]\d?)?\b"
+)
+_TWO_NUMBERS = re.compile(r"(?:\d{5}|\d,\d{3}) \d")
 
 
 def fetch_patents(
@@ -66,7 +69,10 @@ def _rejoined(arguments: list[str]) -> list[str]:
     numbers: list[str] = []
     for word in arguments:
         joined = f"{numbers[-1]} {word}" if numbers else ""
-        if publication_number(joined.rstrip(",;")) and not all(map(publication_number, (numbers[-1], word))):
+        is_one = joined == f"PCT {word}" or (
+            publication_number(joined.rstrip(",;")) and not _TWO_NUMBERS.search(joined)
+        )
+        if is_one and not all(map(publication_number, (numbers[-1], word))):
             numbers[-1] = joined
         else:
             numbers.append(word)

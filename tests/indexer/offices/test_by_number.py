@@ -47,11 +47,12 @@ def test_each_office_gives_its_part_and_a_rerun_asks_for_nothing(offices, comman
         0,
         [
             "US11646472 = US11646472B2: text, classes, family, citations; "
-            "from USPTO and OPS. No office has its drawings.",
+            "from USPTO and OPS. The offices that were asked lack its drawings.",
             "EP3383757 = EP3383757B1: text, classes, citations; "
-            "from EPO. No office has its family or drawings.",
+            "from EPO. The offices that were asked lack its family and drawings.",
             "EP2400812A1: text, classes, family, citations, drawings (2 sheets); from OPS.",
-            "WO2002054790 = WO2002054790A2: abstract, family; from OPS. No office has its text or drawings.",
+            "WO2002054790 = WO2002054790A2: abstract, family; from OPS. "
+            "The offices that were asked lack its text and drawings.",
         ],
     )
     assert command("status", "--format", "json").json["without_vector"] == 0
@@ -149,6 +150,26 @@ def test_list_comes_from_a_file_or_from_standard_input(fetch, tmp_path, content)
 def test_number_that_the_shell_split_is_not_taken_for_another(fetch):
     done = fetch("EP", "3383757", "B1", "11646472", "WO", "02/054790", "--no-drawings")
     assert [one["id"] for one in done.results.values()] == ["EP3383757B1", "US11646472B2", "WO2002054790A2"]
+
+
+@pytest.mark.parametrize(
+    "typed", ["PCT/US2020/012345", "PCT JP2003/012345", "US 10/123,456", "US Serial No. 62/123456"]
+)
+def test_applications_number_is_never_taken_for_a_publications(fetch, offices, typed):
+    assert (fetch(typed).status, fetch(*typed.split()).status, offices.requests) == (2, 2, [])
+
+
+def test_two_numbers_are_not_joined_into_one(fetch):
+    done = fetch("D654,321", "654,322", "7,000,006 and 7,000,007", "USP 5,480,107")
+    assert list(done.results) == ["USD654321", "654,322", "US7000006", "US7000007", "USP 5,480,107"]
+    assert "not known" in done.results["USP 5,480,107"]["problem"]
+
+
+def test_grant_is_asked_for_although_it_was_unknown_a_moment_ago(fetch, offices, no_ops_key):
+    offices.epo.publish(european())
+    fetch("EP9900001")
+    offices.epo.publish(european(kind="B1", date="20230222"))
+    assert fetch("EP9900001B1").results["EP9900001B1"]["id"] == "EP9900001B1"
 
 
 def test_bad_number_costs_only_itself_and_no_number_at_all_is_a_usage_error(fetch, offices):
