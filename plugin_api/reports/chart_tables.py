@@ -290,7 +290,8 @@ def _suggested(review: Review) -> str:
 
 def _place(cited: CitedPassage) -> str:
     caveat = _UNCHECKED if cited.check == "unchecked" else _SOURCES.get(cited.source or "")
-    place = ", ".join(filter(None, (cited.location, f"drawing sheet {cited.sheet}" if cited.sheet else "")))
+    sheet = f"drawing sheet {cited.sheet}" if cited.sheet else ""
+    place = ", ".join(filter(None, (cited.location, sheet != cited.location.lower() and sheet)))
     if cited.sheet and not cited.passage:  # There is no quotation to say anything of.
         return place
     return f"{place} ({caveat})".strip() if caveat else place

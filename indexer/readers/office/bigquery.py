@@ -1,5 +1,6 @@
 """A row of Google's `patents.publications` table on BigQuery, exported as JSON."""
 
+import html
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -12,6 +13,7 @@ from indexer.records.language import in_one_language
 
 _Row = dict[str, Any]
 _TEXTS = ("title", "abstract", "claims", "description")
+_ENTITY = re.compile(r"&#?\w+;")
 _NUMBER = re.compile(r"([A-Z]{2})-(.+?)(?:-([A-Z]\d?)?)?")
 
 
@@ -53,7 +55,8 @@ def _texts(row: _Row, entry: FileEntry) -> dict[str, Any]:
     for name in _TEXTS:
         given = [one for one in _objects(row, f"{name}_localized") if _value(one, "text")]
         for chosen in sorted(in_one_language(given), key=lambda one: not one.get("language"))[:1]:
-            texts |= {name: _value(chosen, "text"), "language": _value(chosen, "language") or None}
+            text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _value(chosen, "text"))
+            texts |= {name: text, "language": _value(chosen, "language") or None}
             if _value(chosen, "truncated").lower() == "true":
                 entry.cut = True
                 entry.warnings.append(f"Google has cut its {name} short")

@@ -31,8 +31,8 @@ def headed_sheets(pages: list[Page]) -> list[int]:
         head = _head(page)
         if _ONLY_ON_A_SHEET.search(head) and not any(re.search(r"\bclaim", line.text) for line in page.lines):
             found.add(page.number)
-        if sheet := _SHEET.search(head):
-            first = page.number - int(sheet[1]) + 1
+        # In an excerpt, sheet 12 may be the fifth page, and then tells nothing of the others.
+        if (sheet := _SHEET.search(head)) and (first := page.number - int(sheet[1]) + 1) > 0:
             runs[range(first, first + int(sheet[2]))] += 1
     run = max(runs, key=runs.__getitem__, default=range(0))
     # The file may lack some sheets, so a page full of words is never taken for one.

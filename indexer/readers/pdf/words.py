@@ -86,6 +86,8 @@ def _scanned_words(row: list[Letters]) -> list[Text]:
 def _is_one_word(before: Text, after: Text, spaced: bool) -> bool:
     if before.text in "([" or after.text in ".,:;)]":  # Some OCR sets each mark apart: "( 12 )".
         return True
+    if before.text[-2:-1].isdecimal() and before.text.endswith(".") and after.text[0].isdecimal():
+        return not spaced or after.left - before.right < _SPACE * after.size  # It also parts 33. and 4%.
     return not spaced and (before.size == after.size or min(len(before.text), len(after.text)) < 2)
 
 

@@ -119,7 +119,7 @@ ROW = {
     "publication_number": "EP-9900001-A1",
     "application_number": "EP-10167109-A",
     "family_id": "43088294",
-    "title_localized": localized(de="Kessel", en="Kettle", fr="Bouilloire"),
+    "title_localized": localized(de="Kessel", en="K&#101;ttle", fr="Bouilloire"),
     "abstract_localized": localized(de=GERMAN, en=ENGLISH),
     "claims_localized": localized(en="1. A kettle.\n2. The kettle of claim 1."),
     "description_localized": localized(en="It boils.\nIt sings."),

@@ -2,8 +2,10 @@
 
 import json
 from datetime import date
+from io import BytesIO
 
 import pytest
+from pypdfium2 import PdfDocument
 
 from indexer.errors import InputError
 from indexer.readers.documents.pdf import read_pdf
@@ -124,6 +126,15 @@ def test_real_scans_give_their_number_date_sheets_and_claims(data):
         assert (patent.id, str(patent.published)) == (expected["id"], expected["published"])
         assert len(patent.claims) == expected["claims"] if expected["claims"] else len(patent.claims) > 15
         assert len(read_pdf(content).patent.sheets) == expected["sheets"]
+        if patent.id == "US20100068199A1":
+            assert any("33.4% kcal" in paragraph.text for paragraph in patent.description)
+
+
+def test_an_excerpts_references_are_not_taken_for_sheets(data):
+    excerpt = PdfDocument.new()
+    excerpt.import_pages(PdfDocument(data / "offices/us-pdf/US9046536B2.pdf"), "1-4,15-17")
+    excerpt.save(file := BytesIO())
+    assert list(read_pdf(file.getvalue()).sheets) == [4, 5, 6, 7]
 
 
 @pytest.mark.parametrize(
