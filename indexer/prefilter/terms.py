@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import islice
 
 import Stemmer
 
@@ -32,6 +33,7 @@ STOP_WORDS = frozenset(
 )
 """Function words, and then the wording that every claim has."""
 
+_ENDINGS = words("e y ion ive or er al ic ant ent ate ous um on ure")
 _NUMERAL = r"\d{1,4}[a-z'′]{0,2}"
 _NUMERALS = re.compile(rf"\A\s*\d+\.(?!\d)|\( ?{_NUMERAL}(?: ?[,;–-] ?{_NUMERAL})* ?\)")
 
@@ -55,8 +57,13 @@ def claim_terms(claim: str) -> Terms:
 
 
 def keyword_terms(keywords: Node) -> Terms:
-    """For ordering a search that has no claim."""
-    return claim_terms(" ".join(wanted_words(keywords)))
+    """For ordering a search that has no claim. Records are ranked by stems, and batter* is not the stem of
+    battery. So a truncated word stands with the usual endings; one that makes no word adds nothing.
+    """
+    asked = [word.replace("?", "") for word in wanted_words(keywords)]
+    whole = [word.rstrip("*") + ending for ending in _ENDINGS for word in asked if word.endswith("*")]
+    by_its_stem = by_stem((word, 1) for word in telling_words(" ".join([*asked, *whole])))
+    return Terms(dict.fromkeys(islice(by_its_stem, MAX_TERMS), 1.0))
 
 
 def terms(text: str) -> list[str]:

@@ -78,7 +78,7 @@ def text(body: TextRequest, searcher: Served) -> FullText:
     names = SearchNames(body.matter, searcher.store) if body.matter else lambda _: EVERYTHING
     keywords = parse(body.query, names) if body.query else None
     concepts = Concepts(body.claim, keywords)
-    if body.matter and not concepts.labels:
+    if body.matter and not concepts:
         concepts = Concepts(own_claim(body.matter, searcher.store), None)
     front = (patent.title, patent.abstract, patent.borrowed_abstract)
     whole = "\n".join([*front, *patent.claims, *(span.text for span in description)])
@@ -86,7 +86,7 @@ def text(body: TextRequest, searcher: Served) -> FullText:
         "description": description,
         "links": links(patent.id),
         "matches": Marker(body.claim, keywords).matches(whole),
-        "concepts": concepts.labels,
+        "concepts": concepts.labels(whole),
         "marks": concepts.marks(whole),
     }
     copied = {name: getattr(patent, name) for name in FullText.model_fields if name not in made}

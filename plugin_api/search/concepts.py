@@ -26,14 +26,26 @@ class Concepts:
 
     def __init__(self, claim: str | None, keywords: Node | None) -> None:
         groups = list(dict.fromkeys(filter(None, _groups(keywords))))[:MOST_CONCEPTS]
-        self.labels = list(map(_label, groups))
+        self._labels = list(map(_label, groups))
+        self._elements: list[dict[str, str]] = []
         self._patterns = [any_of(_respelt(group)) for group in groups]
         self._of_stem: dict[str, int | None] = dict.fromkeys(_telling(claim or ""))
         for element in elements(claim)[:MOST_CONCEPTS] if claim and not groups else ():
             new = {stem: word for stem, word in _telling(element).items() if self._of_stem.get(stem) is None}
             if new:
-                self._of_stem |= dict.fromkeys(new, len(self.labels))
-                self.labels.append(" ".join([*new.values()][:_WORDS_IN_A_LABEL]))
+                self._of_stem |= dict.fromkeys(new, len(self._elements))
+                self._elements.append(new)
+
+    def __bool__(self) -> bool:
+        return bool(self._labels or self._elements)
+
+    def labels(self, text: str) -> list[str]:
+        """An element is named by the words of it that the text has, so no count is of another word."""
+        stems = set(terms(text)) if self._elements else set()
+        named = ([own[stem] for stem in own if stem in stems] or [*own.values()] for own in self._elements)
+        return self._labels + [
+            " ".join(words[:_WORDS_IN_A_LABEL]) + " …" * bool(words[_WORDS_IN_A_LABEL:]) for words in named
+        ]
 
     def marks(self, text: str) -> dict[str, int | None]:
         """Each word or phrase to mark, as the text writes it, with the index of its concept."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from indexer.prefilter.terms import STOP_WORDS, terms
-from indexer.query.matching import word_pattern
+from indexer.query.matching import is_near, word_pattern
 from indexer.query.tree import EVERYTHING, Near, Node, QueryPhrase, WordRun, leaves, runs
 from indexer.query.umlauts import with_umlauts
 from indexer.records.locations import locate
@@ -17,6 +17,8 @@ from indexer.words import fold, words
 from reranker.ranking.bm25 import best_first, bm25
 
 EXCERPT_WORDS = 55
+_WORDS_IN_A_LIST = 22
+"""A line of the page's list shows only so much of an excerpt."""
 PLAIN_WORDS = STOP_WORDS.union(
     words(
         """about above across after against all along among another around based before behind below beneath
@@ -64,18 +66,22 @@ def piece_location(patent: Patent, piece: Piece) -> str:
     return location(piece.section, piece.numbers, piece.text)
 
 
-def _excerpt(text: str, matches: Sequence[str], phrases: Callable[[str], int]) -> str:
-    """The stretch with the most phrases and different matching words, from a sentence's start if it can."""
+def _excerpt(text: str, matches: Sequence[str], has_phrase: Callable[[str], bool]) -> str:
+    """A stretch with a phrase and many different matching words, from a sentence's start if it can."""
     words, wanted = text.split(), set(matches)
     found = [wanted.intersection(_WORD.findall(word)) for word in words]
     sentences = {i: None for i in range(len(words)) if i == 0 or words[i - 1].endswith(".")}
 
-    def merit(start: int) -> tuple[int, bool, bool, int]:
-        stretch = slice(start, start + EXCERPT_WORDS)
-        different = len(set().union(*found[stretch]))
-        return (phrases(" ".join(words[stretch])), different > 0, start in sentences, different)
+    def merit(start: int) -> tuple[bool, bool, int]:
+        different = len(set().union(*found[start : start + EXCERPT_WORDS]))
+        return any(found[start : start + _WORDS_IN_A_LIST]), start in sentences, different
 
-    start = max([*sentences, *range(0, len(words), EXCERPT_WORDS // 2)], key=merit, default=0)
+    starts = sorted([*sentences, *range(0, len(words), _WORDS_IN_A_LIST // 2)], key=merit, reverse=True) or [
+        0
+    ]
+    lengths = (_WORDS_IN_A_LIST, EXCERPT_WORDS) if has_phrase(text) else ()
+    with_phrase = (i for length in lengths for i in starts if has_phrase(" ".join(words[i : i + length])))
+    start = next(with_phrase, starts[0])
     end = start + EXCERPT_WORDS
     return ("… " if start else "") + " ".join(words[start:end]) + (" …" if words[end:] else "")
 
@@ -99,22 +105,26 @@ class Marker:
             [(slot,) for run in wanted for slot in run if len(run) == 1 or set(slot) - PLAIN_WORDS]
         )
         self._phrase = any_of([run for run in wanted if len(run) > 1])
+        self._nears = [leaf for leaf in asked if isinstance(leaf, Near)]
 
     def matches(self, text: str) -> list[str]:
         return [word for word in dict.fromkeys(_WORD.findall(text)) if self._wants(word)]
 
     def excerpt(self, text: str) -> str:
-        return _excerpt(text, self.matches(text), self._phrases)
+        return _excerpt(text, self.matches(text), self._has_phrase)
 
     def best(self, texts: Sequence[str]) -> list[int]:
         """The index of the text that matches best, if any matches."""
         if self._claim and any(scores := bm25(self._claim, texts, terms)):
             return best_first(scores)[:1]
-        merits = [(self._phrases(text), _count_different(self._keyword, text)) for text in texts]
-        return [merits.index(max(merits))] if any(map(any, merits)) else []
+        counts = [_count_different(self._keyword, text) for text in texts]
+        order = [i for i in best_first(counts) if counts[i]]
+        return [next((i for i in order if self._has_phrase(texts[i])), order[0])] if order else []
 
-    def _phrases(self, text: str) -> int:
-        return _count_different(self._phrase, text)
+    def _has_phrase(self, text: str) -> bool:
+        """A proximity counts as one too."""
+        nears = (is_near(near, fold(text)) for near in self._nears)
+        return bool(_count_different(self._phrase, text)) or any(nears)
 
     def _wants(self, word: str) -> bool:
         return bool(_count_different(self._keyword, word) or self._stems.intersection(terms(word)))

@@ -9,7 +9,7 @@ from plugin_api.search.concepts import Concepts
 def marks(text, query=None, claim=None):
     concepts = Concepts(claim, parse(query) if query else None)
     return {
-        words: index if index is None else concepts.labels[index]
+        words: index if index is None else concepts.labels(text)[index]
         for words, index in concepts.marks(text).items()
     }
 
@@ -39,7 +39,8 @@ def test_foreign_words_are_marked_as_the_text_writes_them(query, text, expected)
 def test_a_claims_elements_are_its_concepts_and_plain_words_are_not_marked():
     claim = "A pack comprising: a pump that drives coolant through a plate; and a valve before the pump."
     found = marks("Valves open before coolant flows through the pumps.", claim=claim)
-    assert found == {"Valves": "valve", "coolant": "pump drives coolant", "pumps": "pump drives coolant"}
+    assert found == {"Valves": "valve", "coolant": "pump coolant", "pumps": "pump coolant"}
+    assert Concepts(claim, None).labels("A plate.")[1:] == ["plate", "valve"]
 
 
 def test_beside_keywords_the_claims_words_have_no_concept():

@@ -281,3 +281,16 @@ def test_bad_input_gets_one_line_that_names_the_cause(on_examples, arguments, st
     code, out, err = on_examples("search", *arguments)
     assert (code, out, err.count("\n")) == (status, "", 1)
     assert cause in err
+
+
+def test_truncated_keywords_order_the_hits_and_an_excerpt_opens_at_the_proximity(searcher_for, tmp_path):
+    filler = "The frame is long and has a seat on it. " * 9
+    texts = {
+        "AU1000001A": f"A battery is there. {filler} It has regenerative brakes.",
+        "US9000001B2": f"Batteries are regenerated. {filler} So regenerative brakes charge batteries.",
+    }
+    searcher = searcher_for(tmp_path / "store")
+    searcher.open_store(create=True).write([Patent(id=id, abstract=text) for id, text in texts.items()])
+    assert [hit.id for hit in searcher.search(query="regenerat* AND batter*").hits] == list(texts)[::-1]
+    [hit] = searcher.search(query="regenerat* ADJ3 batter*").hits
+    assert "charge batteries" in " ".join(hit.passages[0].excerpt.split()[:22])
