@@ -71,7 +71,8 @@ class DamagedError(StoreError):
         self.finding = f"The store at {folder} is damaged: {faults[0]}{more}."
         super().__init__(
             f"{self.finding} Restore a backup, or save what can be read: "
-            f"`claimrank export --drawings --store {quote(str(folder))} | claimrank index - --store NEW`."
+            f"`claimrank export --drawings --store {quote(str(folder))} | claimrank index - --store NEW`. "
+            "docs/damage.md has all the steps."
         )
 
 

@@ -254,6 +254,8 @@ class Change(Request):
     seen: Annotated[int, Field(ge=0, le=2**53)] | None = None
     """The matter's revision that the caller had read. With it, taking a document out conflicts with later
     work on that document, and the other way round."""
+    suggested: bool = False
+    """Saves it as an assistant's suggestion. Undoing a rejection must not confirm what was rejected."""
 
 
 class ChangeRequest(MatterRequest):

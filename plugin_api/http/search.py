@@ -17,6 +17,8 @@ SearchBody = Annotated[SearchRequest, example(claim=CLAIM, before="2020-01-31", 
 class CheckedClaim(Model):
     before: date | None
     """The date that was given, as it was understood."""
+    patent: str | None
+    """The publication whose claims the number means."""
 
 
 @router.job("/v1/search", waits=lambda body: body.reads_in_full)
@@ -28,8 +30,8 @@ def search(body: SearchBody, searcher: Searcher) -> SearchResult:
 @router.post("/v1/search/check")
 def check_claim(body: ClaimRequest, searcher: Served) -> CheckedClaim:
     """Refuses a claim, a patent or a date that a search would refuse. Nothing is searched or stored."""
-    resolve_subject(body, searcher.store)
-    return CheckedClaim(before=body.before)
+    patent = resolve_subject(body, searcher.store).patent
+    return CheckedClaim(before=body.before, patent=patent.id if patent else None)
 
 
 @router.job("/v1/search/stream", waits=lambda body: body.reads_in_full)

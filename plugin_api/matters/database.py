@@ -73,7 +73,7 @@ def find(typed: str, among: Iterable[str] | None = None) -> str:
     start, ids = id_in(typed), all_matters() if among is None else set(among)
     found = [matter for matter in ids if matter.startswith(start)] if start[3:] else []
     if not found:
-        raise NotFoundError("No matter has this id. `claimrank matters` lists them.")
+        raise NotFoundError(f"No matter has this id, {start[:SHORT_ID]!r}. `claimrank matters` lists them.")
     if found[1:]:
         raise InputError(f"The ids of {len(found)} matters start like this. Give more characters.")
     return found[0]
@@ -84,7 +84,12 @@ def create(entries: Iterable[tuple[EntryKey, Any, Stamp | None]], owner: str | N
     owner = people.find(owner) if owner else current_actor().person
     matter = secrets.token_hex(16)
     path = path_of(matter)
-    path.touch(mode=0o600)  # SQLite gives the journal the same permissions
+    (draft := path.with_suffix(".new")).touch(mode=0o600)  # SQLite gives the journal the same permissions
+    with closing(sqlite3.connect(draft)) as connection:
+        connection.execute(
+            "VACUUM"
+        )  # This writes the header, so that only damage leaves a matter's file empty.
+    draft.rename(path)
     try:
         with _transaction(path, "IMMEDIATE") as connection:
             for statement in (*_SCHEMA, *_ADD_STAMPS):
@@ -148,7 +153,9 @@ def path_of(matter: str) -> Path:
 def _opened(matter: str, mode: str) -> Iterator[tuple[sqlite3.Connection, Entries]]:
     is_admitted = current_actor().is_command
     try:
-        with _transaction(path_of(matter), mode) as connection:
+        with _transaction(path := path_of(matter), mode) as connection:
+            if path.exists() and not path.stat().st_size:
+                raise sqlite3.DatabaseError("the file is empty")
             entries = Entries(connection, stamped=_known_format(connection) == FORMAT)
             with _as_damage():
                 is_admitted = entries.is_open_to_actor()

@@ -5,9 +5,10 @@ An argument of None leaves its entry as it is, and "" clears it.
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, Literal
 
-from indexer.errors import InputError
+from indexer.errors import InputError, NotFoundError, StoreError
 from indexer.records.dates import parse_date
 from indexer.records.numbers import canonical_id
 from indexer.stores.reading import StoreReader
@@ -18,6 +19,7 @@ from plugin_api.matters import charting, database, findings, marks, saving, sugg
 from plugin_api.matters.cited_sheets import refused_sheets
 from plugin_api.matters.table import WORK_ON_A_DOCUMENT
 from plugin_api.records import look_up
+from plugin_api.search.subject import with_current_claims
 
 _ROW_KINDS = {"source", "claim", "patent", "claim_number", "split"}
 """The kinds of entry that decide which rows the chart has."""
@@ -42,6 +44,13 @@ def _refused_citations(
     return quotations | refused_sheets(matter, changes, open_store)
 
 
+def pinned(patent: str, open_store: Callable[[], StoreReader]) -> str:
+    """The publication that a number means now, so that a later grant does not change the matter's claim."""
+    with suppress(NotFoundError, StoreError):
+        return with_current_claims(patent, open_store()).id
+    return patent
+
+
 def set_facts(
     matter: str,
     open_store: Callable[[], StoreReader],
@@ -60,7 +69,7 @@ def set_facts(
     facts = {
         "source": "patent" if patent else "claim" if claim else None,
         "claim": claim,
-        "patent": patent,
+        "patent": patent and pinned(patent, open_store),
         "claim_number": claim_number,
         "before": before and str(parse_date(before)),
     }

@@ -33,9 +33,10 @@ from plugin_api.reports.files import File
 from plugin_api.resources import Resources
 
 
-def start_matter(body: NewMatter, _: Resources) -> Matter:
+def start_matter(body: NewMatter, resources: Resources) -> Matter:
     """Makes a matter. A person owns it. Anyone else must keep its id, which is the only way back in."""
-    return entries.read(entries.start(dict(body)))
+    patent = body.patent and editing.pinned(body.patent, resources.open_store)
+    return entries.read(entries.start(dict(body) | {"patent": patent}))
 
 
 def list_matters(body: ListRequest, _: Resources) -> MatterList:

@@ -72,15 +72,15 @@ def _try(change: Change, entries: Entries, refusal: str | None) -> ChangeOutcome
     if is_assistant and change.key[0] not in suggestions.KINDS:  # It must not learn the value either.
         reason = f"An assistant can write only these: {', '.join(suggestions.KINDS)}."
         return ChangeOutcome(key=change.key, value=None, revision=0, status="refused", reason=reason)
+    stamp = suggestions.stamp() if change.suggested and change.key[0] in suggestions.KINDS else None
     try:
         if refusal:
             raise InputError(refusal)
         value = _allowed(change.value, stored, entries)
         if value == stored.value:  # sent again after a lost reply, or two people agree
-            confirms = stored.suggested and not is_assistant
-            return ChangeOutcome(
-                **(entries.put(change.key, value) if confirms else stored)._asdict(), status="saved"
-            )
+            is_settled = is_assistant or value is None or stored.suggested == bool(stamp)
+            saved = stored if is_settled else entries.put(change.key, value, stamp)
+            return ChangeOutcome(**saved._asdict(), status="saved")
         if is_assistant:
             suggestions.check_allowed(stored, value, entries)
         # A caller who reads the whole matter is not told of deleted entries, and so gives 0 for them.
@@ -94,7 +94,7 @@ def _try(change: Change, entries: Entries, refusal: str | None) -> ChangeOutcome
             _erase_splits_of(stored.value["text"], entries)
     except InputError as error:
         return ChangeOutcome(**stored._asdict(), status="refused", reason=str(error))
-    return ChangeOutcome(**entries.put(change.key, value)._asdict(), status="saved")
+    return ChangeOutcome(**entries.put(change.key, value, stamp)._asdict(), status="saved")
 
 
 def _allowed(value: Any, stored: StoredEntry, entries: Entries) -> Any:

@@ -1,15 +1,22 @@
 """What an assistant may write into a matter. All of it is a suggestion, until a person saves it again."""
 
+from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any
 
-from plugin_api.actor import ForbiddenError
-from plugin_api.matters.table import WORK_ON_A_DOCUMENT, Entries, StoredEntry
+from plugin_api.actor import ForbiddenError, current_actor
+from plugin_api.matters.table import WORK_ON_A_DOCUMENT, Entries, Stamp, StoredEntry
 
 SUBJECT = ("source", "claim", "patent", "claim_number", "before")
 """The kinds of entry that say what is searched, and up to which date."""
 KINDS = ("name", "client", "summary", *SUBJECT, "mark", *WORK_ON_A_DOCUMENT)
 PRIVATE = ("notes", "page", "wording")
 """An assistant does not even read these."""
+
+
+def stamp() -> Stamp:
+    """That of the actor's assistant."""
+    return Stamp(replace(current_actor(), is_assistant=True).name, datetime.now(UTC))
 
 
 def waiting(entries: Entries) -> list[StoredEntry]:
@@ -21,7 +28,7 @@ def check_allowed(stored: StoredEntry, value: Any, entries: Entries) -> None:
     kind, *about = stored.key
     if stored.value is not None and not stored.suggested:
         raise ForbiddenError(
-            f"A person gave or confirmed this {kind}, so an assistant cannot change it. Tell them your view."
+            f"A person gave or confirmed “{kind}”, so an assistant cannot change it. Tell them your view."
         )
     if kind in SUBJECT and _by_people(entries, *SUBJECT, "split", *WORK_ON_A_DOCUMENT):
         raise ForbiddenError(

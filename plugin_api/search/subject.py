@@ -14,6 +14,7 @@ from indexer.claims.splitting import is_cancelled, read_label
 from indexer.errors import InputError
 from indexer.records.art import Cutoff, art
 from indexer.records.language import foreign_language, is_plainly_english
+from indexer.records.numbers import without_kind
 from indexer.records.patent import Patent
 from indexer.records.pictures import PICTURE
 from indexer.stores.reading import StoreReader
@@ -209,6 +210,9 @@ def _from_patent(request: ClaimRequest, patent: Patent, store: StoreReader) -> S
     warnings = list(subject.warnings)
     if patent.sources.get("claims") == "document":
         warnings.append(f"The claims of {patent.id} were read from a PDF, so check them against the page.")
+    latest = with_current_claims(without_kind(patent.id), store)
+    if latest.id != patent.id and latest.claims:
+        warnings.append(f"These are the claims of {patent.id}. The store has later ones, in {latest.id}.")
     before = request.before or patent.filed
     if not before and request.published_only:
         raise InputError(f"{patent.id} has no filing date, so published-only needs a date.")

@@ -182,3 +182,16 @@ def test_searches_build_on_each_other_up_to_the_limit(examples, matters_folder):
     assert result.matched == matched
     with pytest.raises(InputError, match="deep"):
         searches.search(matter, SearchRequest(query=result.search), examples)
+
+
+def test_a_matter_keeps_its_publication_when_the_grant_comes(searcher_for, tmp_path, matters_folder):
+    searcher = searcher_for(tmp_path / "store")
+    store = searcher.open_store(create=True)
+    store.write([Patent(id="EP2400812A1", claims=["1. A kettle."], published="2011-12-28")])
+    started, empty = searcher.matters.start("A", patent="EP 2 400 812"), searcher.matters.start("B")
+    searcher.matters.set(empty.matter, patent="EP 2 400 812")
+    store.write([Patent(id="EP2400812B1", claims=["1. A copper kettle."], published="2014-01-01")])
+    for matter in (started.matter, empty.matter):
+        result = searcher.matters.search(matter, no_rerank=True, **entries.read(matter).claim_fields())
+        assert result.patent.id == "EP2400812A1"
+        assert any("later ones, in EP2400812B1" in warning for warning in result.warnings)

@@ -291,6 +291,14 @@ def test_a_damaged_matter_costs_only_itself(sound, damaged, embedded, on_example
     assert on_examples("matters", "delete", other.matter[:8], "--yes")[0] == 0
 
 
+def test_an_emptied_matter_is_reported_and_not_passed_over(embedded, on_examples):
+    embedded.search(query="wax")
+    database.path_of(embedded.matter).write_bytes(b"")
+    status, _, errors = on_examples("watch", "--store", embedded.searcher.settings.store)
+    assert (status, "it is damaged" in errors) == (1, True)
+    assert embedded.matter in on_examples("matters")[1]
+
+
 def test_the_command_is_silent_without_news_and_never_prints_a_whole_id(embedded, on_examples, monkeypatch):
     assert "No search is watched" in on_examples("watch")[2]
     embedded.search(claim=WAX, budget=2)
