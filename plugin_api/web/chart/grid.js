@@ -2,7 +2,9 @@
 
 import { get, isSuggested, lastChanged } from "../matter/entries.js";
 import { categoryButtons, setMark } from "../matter/marks.js";
+import { suggestedBadge } from "../matter/suggestions.js";
 import { openReader } from "../reader/reading.js";
+import { textBadge } from "../search/badges.js";
 import { h, unlessChanged } from "../ui/dom.js";
 import { redraw } from "../ui/drawing.js";
 import { marked, shortPlace } from "../ui/marking.js";
@@ -100,7 +102,8 @@ function columnHead(column, rowNames, claim) {
       "p.identity",
       button(column.id, () => openReader(column, { claim }), "link"),
       artBadge(column),
-      isSuggested("mark", column.id) && h("span.badge.suggested", "suggested"),
+      textBadge(column),
+      suggestedBadge(["mark", column.id], ["category", column.id]),
     ),
     h("p.title", { title: column.title }, column.title),
     h("div.tally", categoryButtons(column), h("small", `${found} found · ${confirmed} confirmed`)),

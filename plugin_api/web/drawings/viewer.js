@@ -18,10 +18,10 @@ const ZOOM_STEP = 1.5;
 const MOST_ZOOM = 12;
 const THUMBNAILS = 7;
 
-/** "FIG. 3" also leads to 3A. @param {Api.Sheet[]} sheets @param {string} figure */
+/** "FIG. 3" also leads to 3A, and "FIG. 7B" to 7. @param {Api.Sheet[]} sheets @param {string} figure */
 export function sheetOf(sheets, figure) {
   const having = (/** @type {string} */ name) => sheets.find(({ figures }) => figures.includes(name));
-  return having(figure) ?? having(`${figure}A`);
+  return having(figure) ?? having(`${figure}A`) ?? having(figure.replace(/[A-Z]$/, ""));
 }
 
 /** @param {Viewer} viewer @param {string} figure */

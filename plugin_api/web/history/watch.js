@@ -13,6 +13,9 @@ import { artBadge, button, count, matchLabel, moment, notice, remark } from "../
 
 /** @typedef {Api.Values["new"] & {searches: string[]}} NewHit */
 
+const ROWS_AT_ONCE = 50;
+
+let rowsShown = ROWS_AT_ONCE;
 let checking = false;
 /**
  * What the last check from this tab gave for each watched search.
@@ -30,7 +33,7 @@ export function newHits() {
 }
 
 /** @param {string} id */
-export const isNew = (id) => all("new").some(({ value }) => value.id === id);
+export const isNew = (id) => all("search").some(({ key }) => get("new", key[1], id));
 
 /**
  * A watch takes no date from the matter, but keeps the search's own.
@@ -97,6 +100,11 @@ function row(hit) {
   );
 }
 
+function showMore() {
+  rowsShown += ROWS_AT_ONCE;
+  redraw();
+}
+
 export function newHitList() {
   const hits = newHits();
   const problems = reports?.filter(({ problem }) => problem) ?? [];
@@ -113,7 +121,8 @@ export function newHitList() {
           h("h3", `${count(hits.length, "new hit")} from watched searches`),
           button("Dismiss all", () => dismiss(hits)),
         ),
-        h("ul.rows", hits.map(row)),
+        h("ul.rows", hits.slice(0, rowsShown).map(row)),
+        hits.length > rowsShown && button(`Show more of the other ${count(hits.length - rowsShown, "hit")}`, showMore),
       ),
   ];
 }

@@ -78,12 +78,12 @@ export const get = (...key) => /** @type {Api.Values[K] | null} */ ((unsaved.get
  * Whether an assistant wrote the entry, and no person has confirmed or changed it.
  * @param {string[]} key
  */
-export const isSuggested = (...key) => savedEntry(key).suggested && !unsaved.has(idOf(key));
+export const isSuggested = (...key) => Boolean((unsaved.get(idOf(key)) ?? savedEntry(key)).suggested);
 
 /** Those that wait for a person, in the order in which they were made. */
 export const suggestedEntries = () =>
   [...saved.values()]
-    .flatMap((ofKind) => [...ofKind.values()].filter(({ key }) => isSuggested(...key)))
+    .flatMap((ofKind) => [...ofKind.values()].filter(({ key, suggested }) => suggested && isSuggested(...key)))
     .sort((a, b) => a.revision - b.revision);
 
 /**
@@ -109,16 +109,16 @@ export function all(kind, ...about) {
 
 /**
  * Null or "" deletes the entry. A draft that took a while gives the `base` revision that it started from.
- * Setting a suggestion to the value that it has confirms it.
+ * Setting a suggestion to the value that it has confirms it. With `suggested`, it becomes one again.
  * @template {Api.Kind} K
  * @param {Api.Key<K>} key @param {NoInfer<Api.Values[K]> | "" | null} value
  */
-export function set(key, value, base = savedEntry(key).revision) {
+export function set(key, value, base = savedEntry(key).revision, suggested = false) {
   value = value === "" ? null : value;
-  if (same(value, get(...key)) && !isSuggested(...key)) return;
+  if (same(value, get(...key)) && isSuggested(...key) === suggested) return;
   observers.set.forEach((observer) => observer(key, get(...key), value));
   const change = unsaved.get(idOf(key)) ?? { key, base, seen: readRevision, sent: [] };
-  unsaved.set(idOf(key), Object.assign(change, { value, refused: null }));
+  unsaved.set(idOf(key), Object.assign(change, { value, suggested, refused: null }));
   changed();
 }
 
@@ -134,9 +134,17 @@ export function restoreChange(change) {
   changed();
 }
 
+let isChanged = false;
+
+/** One click may make thousands of changes, so they are kept and announced once, when it has made them all. */
 export function changed() {
-  keepInTab({ unsaved: [...unsaved.values()] });
-  listeners.forEach((listener) => listener());
+  if (isChanged) return;
+  isChanged = true;
+  queueMicrotask(() => {
+    isChanged = false;
+    keepInTab({ unsaved: [...unsaved.values()] });
+    listeners.forEach((listener) => listener());
+  });
   redraw();
 }
 

@@ -41,12 +41,16 @@ export function setMark({ id, title, family }, mark) {
   else change();
 }
 
+/** The mark that an assistant suggested is confirmed, and not removed. @param {Api.Document} document @param {Mark} mark */
+export const toggleMark = (document, mark) =>
+  setMark(document, markOf(document.id) === mark && !isSuggested("mark", document.id) ? null : mark);
+
 /** @param {string} id */
 const categoryOf = (id) => markOf(id) === "relevant" && get("category", id);
 
 /** @param {Api.Document} document @param {Category} category */
 export function toggleCategory(document, category) {
-  const given = categoryOf(document.id);
+  const given = !isSuggested("category", document.id) && categoryOf(document.id);
   if (markOf(document.id) !== "relevant" || isSuggested("mark", document.id)) setMark(document, "relevant");
   const change = () => set(["category", document.id], category === given ? null : category);
   if (given) undoable(`${document.id} is no longer in category ${given}.`, change);
@@ -74,7 +78,7 @@ export function markButtons(document) {
   const given = markOf(document.id);
   /** @param {string} label @param {Mark} mark */
   const toggle = (label, mark) =>
-    button(label, () => setMark(document, mark === given ? null : mark), `toggle.${mark}`, {
+    button(label, () => toggleMark(document, mark), `toggle.${mark}`, {
       "aria-pressed": mark === given,
       title: `Key: ${label[0]}`,
     });
@@ -86,7 +90,7 @@ export function smallMarkButtons(document) {
   const given = markOf(document.id);
   /** @param {string} sign @param {string} name @param {Mark} mark */
   const toggle = (sign, name, mark) =>
-    button(sign, () => setMark(document, mark === given ? null : mark), `icon.${mark}`, {
+    button(sign, () => toggleMark(document, mark), `icon.${mark}`, {
       key: mark,
       "aria-label": name,
       "aria-pressed": mark === given,

@@ -71,13 +71,13 @@ const sendable = () => [...unsaved.values()].filter(({ conflict, refused }) => !
 async function sendChanges() {
   const batch = sendable().slice(0, MOST_CHANGES);
   /** @type {Required<Api.Change>[]} */
-  const changes = batch.map(({ key, value, base, seen }) => ({ key, value, base, seen }));
+  const changes = batch.map(({ key, value, base, seen, suggested }) => ({ key, value, base, seen, suggested }));
   for (const change of batch)
     if (!change.sent.some((value) => same(value, change.value))) change.sent.push(change.value);
   changed();
   try {
     const { outcomes } = await callMatter("change", { changes }, { background: true });
-    outcomes.forEach((outcome, i) => settle(batch[i], changes[i].value, outcome));
+    outcomes.forEach((outcome, i) => settle(batch[i], changes[i], outcome));
   } catch (error) {
     const { status, message } = asProblem(error);
     if (status !== 413 && status !== 422) throw error;
@@ -86,10 +86,10 @@ async function sendChanges() {
   changed();
 }
 
-/** @param {UnsavedChange} change @param {unknown} sentValue @param {Api.Outcome} outcome */
-function settle(change, sentValue, outcome) {
+/** @param {UnsavedChange} change @param {Api.Change} asSent @param {Api.Outcome} outcome */
+function settle(change, asSent, outcome) {
   receive(outcome);
-  const isLatest = same(change.value, sentValue);
+  const isLatest = same(change.value, asSent.value) && change.suggested === asSent.suggested;
   const { clash } = outcome;
   if (outcome.status === "saved") ownRevisions.add(outcome.revision);
   if (outcome.status === "saved" && isLatest) dropChange(change);

@@ -3,7 +3,7 @@
 import { openReader } from "../reader/reading.js";
 import { h } from "../ui/dom.js";
 import { button, capitalised, count } from "../ui/parts.js";
-import { set, suggestedEntries } from "./entries.js";
+import { isSuggested, set, suggestedEntries } from "./entries.js";
 import { nameOf, textOf } from "./troubles.js";
 import { undoable } from "./undoing.js";
 
@@ -15,18 +15,28 @@ function confirm(entries) {
   for (const { key, value } of entries) set(/** @type {Api.Key} */ (key), value);
 }
 
+/** @param {Api.Entry[]} entries */
+function reject(entries) {
+  const what = entries[1] ? count(entries.length, "suggestion") : nameOf(/** @type {Api.Key} */ (entries[0].key));
+  undoable(`Rejected: ${what}.`, () => entries.forEach(({ key }) => set(/** @type {Api.Key} */ (key), null)));
+}
+
+/** @param {string[][]} keys */
+export const suggestedBadge = (...keys) =>
+  keys.some((key) => isSuggested(...key)) &&
+  h("span.badge.suggested", { title: "An assistant wrote this. No person has confirmed it." }, "suggested");
+
 /** @param {Api.Entry} entry */
 function row(entry) {
   const key = /** @type {Api.Key} */ (entry.key);
   const [kind, id, element] = key;
-  const reject = () => undoable("The suggestion is rejected.", () => set(key, null));
   return h(
     "li",
     { key: key.join() },
     h("div", h("small", capitalised(nameOf(key)), element && `, for “${element}”`), h("p.prose", textOf(entry.value))),
     ON_A_DOCUMENT.includes(kind) &&
       button("Read", () => openReader({ id }, { quote: Object(entry.value).passage, claim: element }), "link"),
-    button("Reject", reject, "toggle"),
+    button("Reject", () => reject([entry]), "toggle"),
     button("Confirm", () => confirm([entry]), "toggle"),
   );
 }
@@ -41,7 +51,12 @@ export function suggestionList(isWanted = () => true, { open = false } = {}) {
       { open, tabindex: -1 },
       h("summary", `An assistant has made ${count(entries.length, "suggestion")} that no person has confirmed`),
       h("ul.rows", entries.map(row)),
-      entries.length > 1 && button(`Confirm all ${entries.length}`, () => confirm(entries), "toggle", { key: "all" }),
+      entries.length > 1 &&
+        h(
+          "div.actions",
+          button(`Reject all ${entries.length}`, () => reject(entries), "toggle", { key: "none" }),
+          button(`Confirm all ${entries.length}`, () => confirm(entries), "toggle", { key: "all" }),
+        ),
     )
   );
 }

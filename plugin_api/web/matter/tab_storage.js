@@ -10,8 +10,10 @@ const PREFIX = "claimrank.tab.";
 const key = () => PREFIX + (address.matter ?? "new");
 
 /**
- * `typed` holds the changes to the form, by the name of the search that it showed.
- * @type {{unsaved?: UnsavedChange[], typed?: Record<string, Partial<Options>>, draft?: Subject, person?: string}}
+ * `typed` holds the changes to the form, by the name of the search that it showed. `line` is the last hit that
+ * had the focus.
+ * @type {{unsaved?: UnsavedChange[], typed?: Record<string, Partial<Options>>, draft?: Subject, person?: string,
+ *   line?: string}}
  */
 export const tabStorage = JSON.parse(sessionStorage.getItem(key()) ?? "{}");
 let isKept = true;

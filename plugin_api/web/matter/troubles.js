@@ -44,7 +44,11 @@ export function textOf(value) {
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value === "string") return value;
   const parts = /** @type {Partial<Api.Values["mark"] & Api.Values["split"] & Api.Values["citation"]>} */ (value);
-  return parts.mark ?? parts.elements?.join("\n") ?? [parts.location, parts.passage].join(" ");
+  return (
+    parts.mark ??
+    parts.elements?.join("\n") ??
+    [parts.location, parts.passage && `“${parts.passage}”`].filter(Boolean).join(": ")
+  );
 }
 
 /** @param {string} label @param {unknown} value */

@@ -1,9 +1,9 @@
 // Noting what a click or a dialog changes in the matter, so that it can be taken back.
 
 import { offerUndo } from "../ui/undo.js";
-import { agree, get, onSet, same, set } from "./entries.js";
+import { agree, get, isSuggested, onSet, same, set } from "./entries.js";
 
-/** @typedef {Map<string, {key: Api.Key, before: unknown, after: unknown}>} Edits */
+/** @typedef {Map<string, {key: Api.Key, before: unknown, suggested: boolean, after: unknown}>} Edits */
 
 /** @type {Set<Edits>} */
 const listening = new Set();
@@ -12,7 +12,8 @@ onSet((key, was, after) => {
   for (const edits of listening) {
     const last = edits.get(key.join("\n"));
     // What another tab has written since is what must come back.
-    edits.set(key.join("\n"), { key, before: last && same(last.after, was) ? last.before : was, after });
+    const first = last && same(last.after, was) ? last : { key, before: was, suggested: isSuggested(...key) };
+    edits.set(key.join("\n"), { ...first, after });
   }
 });
 
@@ -30,7 +31,7 @@ export function recording() {
     /** Leaves alone what has been changed again since, and tells whether there was none of that. */
     takeBack() {
       const untouched = [...edits.values()].filter(({ key, after }) => agree(key, after, get(...key)));
-      for (const { key, before } of untouched) set(key, before);
+      for (const { key, before, suggested } of untouched) set(key, before, undefined, suggested);
       return untouched.length === edits.size;
     },
   };

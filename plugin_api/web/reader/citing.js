@@ -81,7 +81,11 @@ export async function cite({ document, text, onCite, dialog }, citation) {
       "fieldset.choices",
       h("legend", "For which element?"),
       state?.chart.elements.map(({ label, text }, i) => choice(rows[i], label, text)),
-      choice("", "", "None: add it to my comment on the document"),
+      choice(
+        "",
+        "",
+        citation.sheet ? "None: only name it in my comment" : "None: add it to my comment on the document",
+      ),
     ),
   ];
   if (

@@ -39,7 +39,7 @@ function marksOf(concept) {
   ].filter((mark) => mark.closest(".text"));
 }
 
-/** A match may run across marks and lines. Case does not count. */
+/** A match may run across marks and lines. Case does not count, and * is any letters. */
 function typedMatches() {
   const text = article()?.querySelector(".text");
   if (!text) return [];
@@ -47,6 +47,7 @@ function typedMatches() {
     typed
       .trim()
       .replace(/[.*+?^${}()|[\]\\]/g, "\\$&")
+      .replace(/(?<=\p{L})\\\*/gu, "\\p{L}*")
       .replace(/\s+/g, "\\s+"),
     "giu",
   );

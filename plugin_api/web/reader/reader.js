@@ -7,7 +7,7 @@ import { savingTroubles } from "../matter/troubles.js";
 import { closeness, reasons, scores } from "../search/assessment.js";
 import { badges } from "../search/badges.js";
 import { coverButton, coverList } from "../search/cover.js";
-import { fetchOffer } from "../search/fetching.js";
+import { fetchOffer, partOffer } from "../search/fetching.js";
 import { englishRelative } from "../search/language.js";
 import { canStep, stepThroughHits } from "../search/screening.js";
 import { shown } from "../search/shown.js";
@@ -82,8 +82,9 @@ export function reader(reading) {
         { key: reading.document.id, tabindex: 0, "aria-label": "Text", onclick },
         text && [
           front(known, hit),
+          lacking(reading) && partOffer(text.id, lacking(reading), () => isOpen(reading) && again()),
           fullText(text, relevant, reading.piece, reading.viewer?.sheets, onFigure),
-          back(text),
+          back(text, hit),
         ],
         error && failure(error, again, fetchOffer(error, again)),
         !text && !error && h("div.skeleton"),
@@ -92,6 +93,12 @@ export function reader(reading) {
     ),
   );
 }
+
+/** @param {Reading} one */
+const isOpen = (one) => one === reading;
+
+/** @param {Reading} reading */
+const lacking = ({ text, viewer }) => (!text?.description.length ? "the full text" : viewer ? "" : "the drawings");
 
 /** @param {Api.Document} known @param {Reading} reading */
 function heading(known, { dialog }) {
@@ -159,17 +166,17 @@ function front(known, hit) {
     suggestionList(([, id]) => id === known.id),
     hit && result && h("div.evidence", closeness(hit, result), reasons(hit)),
     dates({ ...known, published: undefined, priority: undefined }), // those two are in the header
-    hit && [scores(hit), englishRelative(hit)],
+    hit && englishRelative(hit),
     known.note && h("p.hint", known.note),
     h("div.tools", hit && coverButton(hit), outsideLinks(known)),
     hit && coverList(hit),
   );
 }
 
-/** @param {Api.FullText} text */
-function back(text) {
-  const classes = classWalks(text);
-  return classes && h("section", { "data-section": "Classes" }, h("h3", "Classes"), classes);
+/** @param {Api.FullText} text @param {Api.Hit} [hit] */
+function back(text, hit) {
+  const parts = Object.entries({ Classes: classWalks(text), Scores: hit && scores(hit) });
+  return parts.map(([name, part]) => part && h("section", { "data-section": name }, h("h3", name), part));
 }
 
 /** @param {(reading: Reading, event: KeyboardEvent) => unknown} command @returns {(event: KeyboardEvent) => unknown} */

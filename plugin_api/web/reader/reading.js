@@ -2,6 +2,7 @@
 
 import { sheetsOf } from "../drawings/pictures.js";
 import { showFigure } from "../drawings/viewer.js";
+import { tabStorage } from "../matter/tab_storage.js";
 import { focusLine, lineOf } from "../search/screening.js";
 import { shown, shownRequest } from "../search/shown.js";
 import { call } from "../server/api.js";
@@ -38,6 +39,8 @@ export let reading = null;
 /** The next hit's text, which is asked for early. @type {{key: string, text: Promise<Api.FullText>} | null} */
 let ahead = null;
 
+let isReloading = Boolean(address.search);
+
 export const article = () => document.querySelector(".reader article");
 
 /** @param {string} id */
@@ -66,12 +69,16 @@ export function closeReader() {
   focusLine(id);
 }
 
-/** Reads the document that the address names, as after Back or a reload. */
+/** Reads the document that the address names, as after Back or a reload. With none, a reload ends at the same hit. */
 export function followAddress() {
   const { result, error } = shown();
   const id = address.document;
   if (reading?.dialog || (reading?.document.id === id && reading.search === address.search)) return;
   reading = null;
+  if (result && isReloading) {
+    isReloading = false;
+    if (!id) queueMicrotask(() => focusLine(tabStorage.line));
+  }
   if (!id || (address.search && !result && !error)) return;
   start(besideList({ id }));
   queueMicrotask(() => lineOf(id)?.scrollIntoView({ block: "nearest" }));

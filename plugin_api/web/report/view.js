@@ -2,7 +2,7 @@
 
 import { all, get } from "../matter/entries.js";
 import { CATEGORIES, categoryButtons, idsMarked, setMark } from "../matter/marks.js";
-import { suggestionList } from "../matter/suggestions.js";
+import { suggestedBadge, suggestionList } from "../matter/suggestions.js";
 import { entryField, nameAndClient } from "../matter/view.js";
 import { me } from "../server/me.js";
 import { openReader } from "../reader/reading.js";
@@ -36,6 +36,7 @@ export function reportView() {
         tag: "textarea.prose",
         rows: 4,
         placeholder: "What you found, for the first page.",
+        hint: suggestedBadge(["summary"]),
       }),
     ),
     documents(),
@@ -70,6 +71,8 @@ function documents() {
           button(document.id, () => openReader(document), "link"),
           " ",
           document.title,
+          " ",
+          suggestedBadge(...["mark", "category", "comment"].map((kind) => [kind, document.id])),
         ),
         entryField(`Comment on ${document.id}`, ["comment", document.id], {
           tag: "textarea",

@@ -5,7 +5,7 @@ import { attempt } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { button, capitalised, count, notice, remark } from "../ui/parts.js";
 import { allConditions, chip } from "./conditions.js";
-import { lackingList } from "./fetching.js";
+import { lackingList, partOffer } from "./fetching.js";
 import { optionsOf } from "./fields.js";
 import { ADDED_FEATURES, formRequest, hasTarget, searchedClaim } from "./request.js";
 import { goOn, latest, refine, searchFor } from "./running.js";
@@ -44,6 +44,7 @@ export function notices(request, result) {
       result.hits.length > 0 &&
       h("div.notice.nothing-close", h("p", h("b", NOTHING_CLOSE), note.slice(NOTHING_CLOSE.length))),
     result.warnings.map((warning) => h("p.warning", warning)),
+    result.patent && !claim?.number && partOffer(result.patent.id, "its claims", () => refine({})),
     lacking.length > 0 &&
       lackingList(`The ${count(lacking.length, "cited document")} that the store lacks`, lacking, !result.hits.length),
     result.patent && searchedPatent(result.patent, result.before),

@@ -34,7 +34,11 @@ export function hiddenConditions(options) {
   const { narrowed, like, exclude, own_date, any_date, added_since, within, depth, score } = options;
   return [
     ...narrowed.flatMap((one) =>
-      condition(true, conditionInWords(one), { narrowed: narrowed.filter((other) => other !== one) }),
+      condition(true, conditionInWords(one), {
+        narrowed: narrowed.filter((other) => other !== one),
+        // They came with the walk to the family.
+        ...(one.startsWith("family=") && { any_date: false, all_members: false }),
+      }),
     ),
     ...condition(like.length, `Like ${named(like)}`, { like: [] }),
     ...condition(exclude.length, `Without ${named(exclude)}`, { exclude: [] }),

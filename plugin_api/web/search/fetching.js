@@ -54,16 +54,24 @@ function outcomeOf(number) {
  * For an error that names a number which the store lacks. `then` repeats what failed.
  * @param {Problem} error @param {() => unknown} then
  */
-export function fetchOffer({ fetchable: number }, then) {
-  if (!number || !me.may_fetch) return null;
+export const fetchOffer = ({ fetchable: number }, then) => (number ? offer(number, `Get ${number}`, then) : null);
+
+/** For a stored record that lacks a part. @param {string} id @param {string} part @param {() => unknown} then */
+export const partOffer = (id, part, then) => NUMBER.test(id) && offer(id, `Get ${part}`, then, "toggle");
+
+/** @param {string} number @param {string} label @param {() => unknown} then */
+function offer(number, label, then, kind = "primary") {
   async function get() {
-    await fetchNumbers([number ?? ""]);
-    if (hasCome(number ?? "")) then();
+    await fetchNumbers([number]);
+    if (hasCome(number)) then();
   }
-  return h(
-    "div.fetch-offer",
-    button(`Get ${number}`, get, "primary", { disabled: outcomes.get(number) === null }),
-    h("small", { role: "status" }, outcomeOf(number) ?? DISCLOSURE),
+  return (
+    me.may_fetch &&
+    h(
+      "div.fetch-offer",
+      button(label, get, kind, { disabled: outcomes.get(number) === null }),
+      h("small", { role: "status" }, outcomeOf(number) ?? DISCLOSURE),
+    )
   );
 }
 

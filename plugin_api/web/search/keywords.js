@@ -12,6 +12,8 @@ import { latest } from "./running.js";
 const MOST_SHOWN = 24;
 const TOKEN = /([\w,.]+\s*[=<>]+\s*)?("[^"]*"|[()]|[^\s()"]+)/g;
 const TEXT_FIELD = /^((ti|ab|clm|desc|tac?|title|abstract|claims|description|text),?)+\s*=\s*$/i;
+/** As in `ti all "battery pump"`. */
+const RELATION = /^(all|any|within)$/i;
 const OPERATOR = /^(and|or|not|andnot|(near|adj)\/?\d*|s\d+|prox\/.*|\.\w.*\.|[&|]+)$/i;
 
 /** The words and phrases that are searched in the text. Where it is in doubt, one is left out. @param {string} query */
@@ -28,6 +30,8 @@ function keywordsIn(query) {
     if (word === ")") inText.pop();
     if (
       !isText ||
+      word.startsWith("-") ||
+      tokens.slice(Math.max(i - 1, 0), i + 2).some(([near]) => RELATION.test(near)) ||
       OPERATOR.test(word) ||
       !/^("[^"]*\p{L}[^"]*"|[\p{L}\p{N}*?#$-]*\p{L}[\p{L}\p{N}*?#$-]*)$/u.test(word)
     )

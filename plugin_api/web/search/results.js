@@ -14,7 +14,7 @@ import { fetchOffer } from "./fetching.js";
 import { hitCard, hitRow } from "./hit.js";
 import { keywordFault } from "./keywords.js";
 import { conditionInWords, splitKeywords } from "./narrowing.js";
-import { cancelSearch, goOn, latest, PAGE, searchFor, searchFromMarked, totalInWords } from "./running.js";
+import { cancelSearch, goOn, latest, PAGE, searchFor, searchFromMarked, totalInWords, turnPage } from "./running.js";
 import { layout, setLayout, showKeys } from "./screening.js";
 import { fetchList, shown } from "./shown.js";
 
@@ -98,7 +98,7 @@ function listTools(request) {
 /** @param {Api.SearchRequest} request @param {Api.Result} result */
 function headline(request, result) {
   const walk = splitKeywords(request.query).narrowed.find((condition) => WALK.test(condition));
-  const what = walk ? conditionInWords(walk).replace(/^./, (first) => first.toLowerCase()) : "matched";
+  const what = walk ? `here, ${conditionInWords(walk).replace(/^./, (first) => first.toLowerCase())}` : "matched";
   return [h("span.search-name", result.search), ` ${totalInWords(result)} ${what}`];
 }
 
@@ -114,6 +114,7 @@ function status(request, result) {
   return [
     isGrouped && (has_more || families < matched) && grouping,
     model ? `The model read ${reranked}.` : hits.length > 0 && "Not rated by the model.",
+    !model && !request.sort?.endsWith("est") && hits[1] && !hits[0].scores.lexical && "In the order of their numbers.",
   ]
     .filter(Boolean)
     .join(" ");
@@ -151,7 +152,7 @@ function afterHits(request, result) {
   }
   /** @param {string} label @param {number} start @param {boolean} possible */
   const page = (label, start, possible) =>
-    button(label, () => goOn({ offset: start }, { focus: true }), "", {
+    button(label, () => turnPage(start, { focus: true }), "", {
       disabled: !possible || !result.final || latest?.running,
     });
   return h(

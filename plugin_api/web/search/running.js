@@ -34,7 +34,8 @@ export const MOST_LIKED = 50;
  */
 /**
  * `continues` names the search of which this is another page or order. With `focus`, the keys then work on the list.
- * @typedef {{continues?: string | null, focus?: boolean, replace?: boolean, form?: Options}} RunOptions
+ * With `finalOnly`, no provisional order is shown.
+ * @typedef {{continues?: string | null, focus?: boolean, finalOnly?: boolean, replace?: boolean, form?: Options}} RunOptions
  */
 
 /** @type {Try | null} */
@@ -113,6 +114,12 @@ export function goOn(changes, options) {
   return run(() => ({ ...request, ...changes }), { continues: address.search, ...options });
 }
 
+/**
+ * A provisional page would hold hits of other pages, and someone who screens quickly would mark those.
+ * @param {number} offset @param {RunOptions} [options]
+ */
+export const turnPage = (offset, options) => goOn({ offset }, { finalOnly: true, ...options });
+
 export function cancelSearch() {
   latest?.controller.abort();
 }
@@ -155,6 +162,7 @@ async function run(makeRequest, options = {}) {
     // The server takes the date from the saved matter.
     if ([...unsaved.values()].some(({ key }) => SUBJECT_KINDS.some((kind) => kind === key[0]))) await saveAll();
     for await (const result of streamSearch({ matter: address.matter ?? "", request, continues }, controller.signal)) {
+      if (options.finalOnly && !result.final) continue;
       const place = keepList(request, result);
       if (!current.answered) {
         Object.assign(current, { answered: true, retry: () => goOn() });

@@ -1,6 +1,7 @@
 // Going through the hits by keyboard: one key for the next document, and one to mark it.
 
-import { markOf, setMark, toggleCategory } from "../matter/marks.js";
+import { markOf, setMark, toggleCategory, toggleMark } from "../matter/marks.js";
+import { keepInTab } from "../matter/tab_storage.js";
 import { closeReader, openReader } from "../reader/reading.js";
 import { address } from "../ui/address.js";
 import { ask } from "../ui/dialogs.js";
@@ -8,7 +9,7 @@ import { byId, h } from "../ui/dom.js";
 import { drawNow } from "../ui/drawing.js";
 import { onKeys, topDialog } from "../ui/keys.js";
 import { announce } from "../ui/parts.js";
-import { goOn, latest, PAGE } from "./running.js";
+import { latest, PAGE, turnPage } from "./running.js";
 import { shown } from "./shown.js";
 
 const LAYOUT = "claimrank.layout";
@@ -58,6 +59,7 @@ export const lineOf = (id) => document.querySelector(`.hit[data-id="${CSS.escape
 
 /** @param {string | null} [id] */
 export function focusLine(id) {
+  if (id) keepInTab({ line: id });
   lineOf(id)?.querySelector("h3")?.querySelector("button")?.focus({ preventScroll: true });
   lineOf(id)?.scrollIntoView({ block: "nearest" });
 }
@@ -78,9 +80,10 @@ export function canStep(step) {
 export async function stepThroughHits(step, opens = layout === "list" || Boolean(address.document)) {
   const place = hits().findIndex(({ id }) => id === currentId());
   let next = place < 0 ? hits().at(0) : hits()[place + step];
-  if (!next && canStep(step) && !latest?.running) {
+  if (!next && latest?.running) return announce("The search is still running");
+  if (!next && canStep(step)) {
     const start = shown().request?.offset ?? 0;
-    const hasArrived = await goOn({ offset: step > 0 ? start + hits().length : Math.max(0, start - PAGE) });
+    const hasArrived = await turnPage(step > 0 ? start + hits().length : Math.max(0, start - PAGE));
     next = hasArrived && address.view === "search" ? hits().at(step > 0 ? 0 : -1) : undefined;
   }
   if (!next) return announce("No further hit");
@@ -117,7 +120,7 @@ onKeys(() => address.view === "search" && byId("results") && !topDialog(), {
   k: () => stepThroughHits(-1),
   arrowdown: () => stepInList(1),
   arrowup: () => stepInList(-1),
-  r: marking((document) => setMark(document, markOf(document.id) === "relevant" ? null : "relevant")),
+  r: marking((document) => toggleMark(document, "relevant")),
   s: marking((document) => {
     if (!markOf(document.id)) setMark(document, "seen");
     stepThroughHits(1);

@@ -62,7 +62,7 @@ export async function fetchList() {
     } else if (key !== listOf(place)) {
       const order = sort === "newest" || sort === "oldest" ? sort : "relevance";
       lists.set(key, { request: { ...request, sort: order, offset: Math.max(0, Number(from) - 1) || 0 } });
-      goOn({}, { replace: true });
+      goOn({}, { replace: true, finalOnly: true });
     }
   } catch (error) {
     lists.set(key, { error: asProblem(error) });

@@ -56,15 +56,17 @@ export function claimFields(of = subject()) {
  */
 export async function checked(of) {
   const fields = claimFields(of);
-  const { before } = await call("search/check", { ...fields, before: of.before.trim() || null }).catch((error) => {
-    if (error.status === EMPTY_STORE) error.fetchable = fields.patent;
-    throw error;
-  });
+  const { before, patent } = await call("search/check", { ...fields, before: of.before.trim() || null }).catch(
+    (error) => {
+      if (error.status === EMPTY_STORE) error.fetchable = fields.patent;
+      throw error;
+    },
+  );
   const claim_number = `${fields.claim_number ?? ""}`;
   return {
     source: of.source,
     claim: fields.claim ?? "",
-    patent: fields.patent ?? "",
+    patent: patent ?? "",
     claim_number,
     before: before ?? "",
   };

@@ -49,7 +49,10 @@ export function asProblem(error) {
 export function inPageWords(detail) {
   /** @type {(match: string, before: string, name: keyof typeof LABELS, index?: string) => string} */
   const label = (_, before, name, index) => `${before}${LABELS[name]}${index ? `, number ${Number(index) + 1}` : ""}: `;
-  return detail.replace(PLACE, label).replace(/^request: (.)/, (_, first) => first.toUpperCase());
+  return detail
+    .replace(PLACE, label)
+    .replaceAll(/`(claimrank [^`]*)`/g, "“$1”")
+    .replace(/^request: (.)/, (_, first) => first.toUpperCase());
 }
 
 /** @param {number} status @param {Partial<Api.Refusal>} refused */

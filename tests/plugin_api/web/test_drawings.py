@@ -4,6 +4,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
+from indexer.records.patent import Patent
 from plugin_api.records import index_stream
 
 KEY = "a-key-of-some-length"
@@ -59,6 +60,18 @@ def test_a_number_that_the_store_lacks_is_fetched_at_a_click_and_searched(open_t
     tab.press("Search again")
     tab.await_search("S3")
     assert len(tab.hit_ids()) == 1
+
+
+def test_the_text_of_a_record_that_has_only_an_abstract_is_fetched_from_the_reader(
+    open_tab, offices, serve, searcher_for, tmp_path
+):
+    searcher = searcher_for(tmp_path / "store")
+    searcher.open_store(create=True).write([Patent(id="EP2400812A1", abstract="A Bluetooth network.")])
+    tab = open_tab(serve(searcher, allow_fetch=True))
+    tab.search("S1", keywords="bluetooth")
+    reader = tab.read("EP2400812A1")
+    tab.press("Get the full text")
+    expect(reader.locator("article")).to_contain_text("The invention relates to")
 
 
 def test_a_server_that_may_not_fetch_offers_nothing(tab):

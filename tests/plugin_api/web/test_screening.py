@@ -36,6 +36,11 @@ def press(tab, *keys):
         tab.keyboard.press(key)
 
 
+def without_its_last_line(route):
+    reply = route.fetch()
+    route.fulfill(response=reply, body="".join(reply.text().splitlines(keepends=True)[:-1]))
+
+
 def test_one_key_reads_the_next_hit_and_one_marks_it_across_pages(open_tab, pumps_url):
     tab = open_tab(pumps_url)
     tab.search("S1", claim="A pump with an impeller.", before="2010-01-01")
@@ -48,12 +53,20 @@ def test_one_key_reads_the_next_hit_and_one_marks_it_across_pages(open_tab, pump
     expect(tab.button("Relevant", tab.hit(ids[1]))).to_have_text("X")
     expect(tab.locator(".hit.seen .identity b")).to_have_text([ids[2]])
 
-    press(tab, *"j" * 17)
+    press(tab, *"j" * 16)
+    tab.route("**/search/stream", without_its_last_line, times=1)
+    press(tab, "j")
+    expect(tab.locator("#notices [role=alert]")).to_be_visible()
+    assert tab.hit_ids() == ids  # and never the next page in its provisional order
+    press(tab, "j")
     expect(tab.locator(".hit[aria-current=true] .rank")).to_have_text("21")
     tab.reload()
     expect(tab.locator(".hit[aria-current=true] .rank")).to_have_text("21")
     press(tab, "k")
     expect(tab.locator(".reader header")).to_contain_text(ids[19])
+    press(tab, "Escape")
+    tab.reload()
+    expect(tab.hit(ids[19]).locator("h3 button")).to_be_focused()
 
     tab.box("Keywords").press_sequentially("rays")
     press(tab, "Enter")
@@ -120,7 +133,7 @@ def test_each_concept_has_its_colour_also_in_combined_searches_and_words_can_be_
     assert len(colours) == 2
 
     press(tab, "/")
-    tab.keyboard.type("ALUMINIUM cold")
+    tab.keyboard.type("ALUMIN* cold")
     expect(reader.locator(".find")).to_contain_text("1 of 1")
     expect(reader.locator("p[aria-current]")).to_contain_text("aluminium cold plate")
     expect(reader.locator("p[aria-current]")).to_be_in_viewport()
@@ -154,6 +167,8 @@ def test_a_paragraph_is_cited_by_mouse_key_or_tap(open_tab, examples_url, exampl
 
 
 def test_a_tick_adds_another_word_with_or_and_a_fault_is_marked_in_the_keywords(tab):
+    tab.fill_in(keywords='wax -battery AND ti all "cold plate"')
+    expect(tab.locator(".keywords button")).to_have_text(["wax"])
     tab.fill_in(keywords="ti=valve AND (pump OR coolant) AND cpc=H01M")
     expect(tab.locator(".keywords button")).to_have_text(["valve", "pump", "coolant"])
     for word, expected in [("valve", "ti=(valve OR {}) AND ("), ("coolant", "(pump OR coolant OR {}) AND")]:
@@ -204,8 +219,18 @@ def test_an_assistants_work_is_a_suggestion_until_a_person_confirms_it(tab, exam
     expect(tab.hit(VALVED)).to_contain_text("suggested")
     tab.view("Report")
     tab.locator(".suggestions summary").click()
+    tab.press("Reject all 2")
+    tab.await_saved()
+    tab.press("Undo")
+    tab.await_saved()
+    tab.reload()
+    expect(tab.locator(".documents h4")).to_contain_text("suggested")
+    tab.locator(".suggestions summary").click()
     tab.press("Reject", tab.locator(".suggestions li", has_text="category"))
-    tab.press("Confirm")
+    tab.view("Search")
+    tab.read(VALVED)
+    press(tab, "r")
+    tab.view("Report")
     tab.await_saved()
     tab.reload()
     expect(tab.locator(".documents")).to_contain_text(VALVED)

@@ -195,6 +195,25 @@ def test_a_watch_shows_a_new_document_until_it_is_dismissed(open_tab, serve, sea
         expect(tab.locator(".masthead")).to_contain_text("1 new")
 
 
+def test_a_flood_of_new_hits_is_shown_in_parts_and_dismissed_at_once(open_tab, serve, searcher_for, tmp_path):
+    searcher = searcher_for(tmp_path / "store")
+    (store := searcher.open_store(create=True)).write([Patent(id="US1A", title="Kettle")])
+    tab = open_tab(serve(searcher))
+    tab.search("S1", keywords="kettle")
+    tab.view("History")
+    tab.box("Watch S1").check()
+    store.write([Patent(id=f"US{7_000_000 + n}B2", title="Kettle") for n in range(1200)])
+    tab.press("Check for new documents")
+    expect(tab.locator(".new-hits li")).to_have_count(50)
+    tab.get_by_role("button", name="Show more").click()
+    expect(tab.locator(".new-hits li")).to_have_count(100)
+    tab.press("Dismiss all")
+    tab.await_saved()
+    tab.reload()
+    expect(tab.box("Watch S1")).to_be_checked()
+    expect(tab.locator(".new-hits")).to_have_count(0)
+
+
 def test_markup_in_a_document_or_a_matter_stays_text(open_tab, serve, searcher_for, tmp_path):
     searcher = searcher_for(tmp_path / "store")
     texts = {"title": HOSTILE, "description": f"A valve {HOSTILE}", "applicants": [HOSTILE]}
