@@ -291,7 +291,7 @@ def _suggested(review: Review) -> str:
 def _place(cited: CitedPassage) -> str:
     caveat = _UNCHECKED if cited.check == "unchecked" else _SOURCES.get(cited.source or "")
     sheet = f"drawing sheet {cited.sheet}" if cited.sheet else ""
-    place = ", ".join(filter(None, (cited.location, sheet != cited.location.lower() and sheet)))
+    place = ", ".join(filter(None, (cited.location, sheet * (sheet != cited.location.lower()))))
     if cited.sheet and not cited.passage:  # There is no quotation to say anything of.
         return place
     return f"{place} ({caveat})".strip() if caveat else place
