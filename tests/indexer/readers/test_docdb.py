@@ -119,7 +119,7 @@ ROW = {
     "publication_number": "EP-9900001-A1",
     "application_number": "EP-10167109-A",
     "family_id": "43088294",
-    "title_localized": localized(de="Kessel", en="K&#101;ttle", fr="Bouilloire"),
+    "title_localized": localized(de="Kessel", en="Kettle", fr="Bouilloire"),
     "abstract_localized": localized(de=GERMAN, en=ENGLISH),
     "claims_localized": localized(en="1. A kettle.\n2. The kettle of claim 1."),
     "description_localized": localized(en="It boils.\nIt sings."),
@@ -137,7 +137,7 @@ ROW = {
 
 
 def test_google_row_needs_no_field_map():
-    [patent] = records(gzip.compress(jsonl(ROW)))
+    [patent] = records(gzip.compress(jsonl(ROW).replace(b'"Kettle"', b'"K&#101;ttle"')))
     assert (patent.id, patent.title, patent.abstract) == ("EP9900001A1", "Kettle", ENGLISH)
     assert (len(patent.claims), len(patent.description), patent.language) == (2, 2, "en")
     assert (patent.published, patent.filed) == (date(2011, 12, 28), date(2010, 6, 24))

@@ -42,7 +42,7 @@ def test_citations_and_families_are_walked_and_searches_combined(tab):
     tab.get_by_label("Cards").check()
     tab.press("Cites", tab.hit(SEARCHED))
     tab.await_search("S2")
-    expect(tab.locator(".summary h2")).to_contain_text(f"1 document cited in {SEARCHED}")
+    expect(tab.locator(".summary h2")).to_contain_text(f"1 document here, cited in {SEARCHED}")
     expect(tab.hit(GRANTED)).to_contain_text("cited by examiner")
     assert tab.hit_ids() == [GRANTED]
     tab.press("Family", tab.hit(GRANTED))
