@@ -51,9 +51,8 @@ class Concepts:
         """Each word or phrase to mark, as the text writes it, with the index of its concept."""
         found = list(_WORD.finditer(text))
         folded = {word: fold(word).strip() for word in dict.fromkeys(word[0] for word in found)}
-        marks = {
-            word: self._of_stem[stem] for word in folded for stem in _telling(word) if stem in self._of_stem
-        }
+        stems = ((word, stem) for word in folded for stem in _telling(word)) if self._of_stem else ()
+        marks = {word: self._of_stem[stem] for word, stem in stems if stem in self._of_stem}
         if not self._patterns:
             return marks
         plain = [folded[word[0]] for word in found]

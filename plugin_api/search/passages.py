@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 from indexer.prefilter.terms import STOP_WORDS, terms
@@ -106,28 +107,32 @@ class Marker:
         )
         self._phrase = any_of([run for run in wanted if len(run) > 1])
         self._nears = [leaf for leaf in asked if isinstance(leaf, Near)]
+        self._wants = cache(self._is_wanted)
 
     def matches(self, text: str) -> list[str]:
         return [word for word in dict.fromkeys(_WORD.findall(text)) if self._wants(word)]
 
     def excerpt(self, text: str) -> str:
-        return _excerpt(text, self.matches(text), self._has_phrase)
+        return _excerpt(text, self.matches(text), lambda part: self._has_phrase(_as_line(part)))
 
     def best(self, texts: Sequence[str]) -> list[int]:
         """The index of the text that matches best, if any matches."""
         if self._claim and any(scores := bm25(self._claim, texts, terms)):
             return best_first(scores)[:1]
-        counts = [_count_different(self._keyword, text) for text in texts]
+        lines = list(map(_as_line, texts))
+        counts = [len(set(self._keyword.findall(line))) if self._keyword else 0 for line in lines]
         order = [i for i in best_first(counts) if counts[i]]
-        return [next((i for i in order if self._has_phrase(texts[i])), order[0])] if order else []
+        with_phrase = (i for i in order if self._has_phrase(lines[i], or_proximity=counts[i] > 1))
+        return [next(with_phrase, order[0])] if order else []
 
-    def _has_phrase(self, text: str) -> bool:
-        """A proximity counts as one too."""
-        nears = (is_near(near, fold(text)) for near in self._nears)
-        return bool(_count_different(self._phrase, text)) or any(nears)
+    def _has_phrase(self, line: str, *, or_proximity: bool = True) -> bool:
+        if self._phrase and self._phrase.search(line):
+            return True
+        return or_proximity and any(is_near(near, line.strip()) for near in self._nears)
 
-    def _wants(self, word: str) -> bool:
-        return bool(_count_different(self._keyword, word) or self._stems.intersection(terms(word)))
+    def _is_wanted(self, word: str) -> bool:
+        is_keyword = self._keyword and self._keyword.search(_as_line(word))
+        return bool(is_keyword or (self._stems and self._stems.intersection(terms(word))))
 
 
 def any_of(wanted: Sequence[WordRun]) -> re.Pattern[str] | None:
@@ -137,5 +142,6 @@ def any_of(wanted: Sequence[WordRun]) -> re.Pattern[str] | None:
     return re.compile(f" (?:{either})(?= )") if either else None
 
 
-def _count_different(pattern: re.Pattern[str] | None, text: str) -> int:
-    return len(set(pattern.findall(f" {fold(text)} "))) if pattern else 0
+def _as_line(text: str) -> str:
+    """As `any_of` needs it."""
+    return f" {fold(text)} "

@@ -1,6 +1,5 @@
 """A record as a Tantivy document, and back."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime, timedelta
@@ -8,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import tantivy
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from indexer.prefilter.terms import STOP_WORDS, for_each_word, stem
 from indexer.prefilter.zones import OPENING, SUMMARY, WHOLE_TEXT, ZONES
@@ -110,7 +109,7 @@ def read_id(parts: Sequence[int]) -> str | None:
 
 
 def read_head(document: tantivy.Document, score: float = 0.0) -> Head:
-    head = json.loads(document["head"][0])
+    head = from_json(document["head"][0])
     record = Patent.model_validate(head["record"])
     return Head(record, score, head["pieces"], head["read"], head["opening"], _added(document))
 
@@ -132,8 +131,8 @@ def _added(document: tantivy.Document) -> datetime:
 
 
 def _record(document: tantivy.Document) -> dict[str, Any]:
-    record: dict[str, Any] = json.loads(document["head"][0])["record"]
-    return record | dict(json.loads(decompress(document["body"][0])))
+    record: dict[str, Any] = from_json(document["head"][0])["record"]
+    return record | dict(from_json(decompress(document["body"][0]), cache_strings="keys"))
 
 
 @for_each_word
