@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
 
-from filelock import FileLock
 from pydantic import BaseModel, Field
 
 from indexer.drawings.sheets import Sheets, Size, rendered, sheets_of_pdf, sheets_of_pictures, sheets_of_scan
@@ -154,6 +153,8 @@ class Drawings:
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
+        from filelock import FileLock  # slow to import
+
         try:
             with FileLock(self.folder / "writer.lock"):
                 yield

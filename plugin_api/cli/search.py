@@ -13,7 +13,9 @@ from plugin_api.cli.claim_options import ClaimOptions, PublishedOnlyOption, Rank
 from plugin_api.cli.options import ModelOptions, StoreOptions, settings_from
 from plugin_api.cli.output import print_json, progress_bar, tell, warn
 from plugin_api.cli.results import print_csv, print_table
-from plugin_api.searcher import Searcher
+from plugin_api.resources import Resources
+from plugin_api.search.running import result_of
+from plugin_api.settings import Settings
 from plugin_api.typed_files import listed_numbers
 
 
@@ -97,13 +99,10 @@ def search(
     fields = claim.request_fields() | options.request_fields() | ranking.request_fields()
     if options.facets and format == "csv":
         raise InputError("A CSV file has no place for facets. Use --format json, or the table.")
-    with Searcher(settings_from(store, model)) as searcher:
-        if matter is not None:
-            result = _in_matter(matter, searcher, fields)
-        elif (request := SearchRequest(**fields)).reranks and sys.stderr.isatty():
-            result = _with_progress(searcher, request)
-        else:
-            result = searcher.search(request)
+    settings = settings_from(store, model)
+    result = (
+        _alone(SearchRequest(**fields), settings) if matter is None else _in_matter(matter, settings, fields)
+    )
     warn(result.warnings)
     if format == "json":
         print_json(result, indent=2)
@@ -122,16 +121,22 @@ def _all_of(queries: list[str]) -> str:
     return queries[0] if len(queries) == 1 else " AND ".join(f"({query})" for query in queries)
 
 
-def _in_matter(matter: str, searcher: Searcher, fields: dict[str, Any]) -> SearchResult:
-    from plugin_api.matters import database  # Most searches have no matter.
+def _in_matter(matter: str, settings: Settings, fields: dict[str, Any]) -> SearchResult:
+    # These are slow to import, and most searches have no matter.
+    from plugin_api.matters import database
+    from plugin_api.searcher import Searcher
 
-    result = searcher.matters.search(database.find(matter), **fields)
+    with Searcher(settings) as searcher:
+        result = searcher.matters.search(database.find(matter), **fields)
     tell(f"Saved as {result.search}.")
     return result
 
 
-def _with_progress(searcher: Searcher, request: SearchRequest) -> SearchResult:
-    with progress_bar("Reading") as update:
-        return searcher.search(
-            request, show=lambda result: update(total=result.budget, completed=result.pairs)
-        )
+def _alone(request: SearchRequest, settings: Settings) -> SearchResult:
+    with Resources(settings) as resources:
+        if not (request.reranks and sys.stderr.isatty()):
+            return result_of(request, resources)
+        with progress_bar("Reading") as update:
+            return result_of(
+                request, resources, show=lambda one: update(total=one.budget, completed=one.pairs)
+            )

@@ -8,11 +8,12 @@ import threading
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import tantivy
-from filelock import FileLock
 from platformdirs import user_cache_path
 
 from indexer.errors import DamagedError, EmptyStoreError, InputError, StoreError, StoreUnavailableError
@@ -23,6 +24,9 @@ from indexer.stores.embedded.checksums import COMMIT, Verifier
 from indexer.stores.embedded.documents import schema
 from indexer.stores.format import DRAWINGS, FORMAT_VERSION, LEDGERS, VECTORS, check_format
 from indexer.stores.packing import ZstdError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 WRITER_WAIT_SECONDS = 300.0
 _HEAP_BYTES = 256_000_000
@@ -56,7 +60,6 @@ class Folder:
         self.path, self.check = path, check
         self._files = engine_files(path)
         self._verifier: Verifier | None = None
-        self._lock = FileLock(path / LOCK)
         self._guard = threading.Lock()
         self._links: Path | None = None
         self.commit = b""
@@ -74,6 +77,12 @@ class Folder:
             self._index = self._opened()
             self._index.config_reader("manual")
         self.schema = self._index.schema
+
+    @cached_property
+    def _lock(self) -> "BaseFileLock":
+        from filelock import FileLock  # It is slow to import, and a search takes no lock.
+
+        return FileLock(self.path / LOCK)
 
     def verify(self, *, anew: bool = False) -> None:
         """Raises a DamagedError. Without `anew`, it reads only the files that it has not seen as they are."""
@@ -95,12 +104,14 @@ class Folder:
     def locked(self, wait: float | None = None) -> Iterator[None]:
         if self._links:
             raise StoreError(f"The store at {self.path} cannot be written: the folder is read-only.")
+        with self._guard:  # so that two threads make one lock
+            lock = self._lock
         try:
             with self.errors("written"):
-                self._lock.acquire(min(wait or WRITER_WAIT_SECONDS, WRITER_WAIT_SECONDS))
+                lock.acquire(min(wait or WRITER_WAIT_SECONDS, WRITER_WAIT_SECONDS))
             yield
         finally:
-            self._lock.release()
+            lock.release()
 
     @contextmanager
     def writer(self) -> Iterator[tantivy.IndexWriter]:

@@ -206,7 +206,8 @@ def test_table_shows_each_hit_with_its_passage_and_label(on_examples):
 def test_no_rerank_imports_no_model_runtime(examples):
     script = (
         "import atexit, sys; from plugin_api.cli import main;"
-        "atexit.register(lambda: print({'onnxruntime', 'tokenizers', 'torch'} & set(sys.modules))); main()"
+        "slow = {'onnxruntime', 'tokenizers', 'torch', 'filelock', 'plugin_api.searcher'};"
+        "atexit.register(lambda: print(slow & set(sys.modules))); main()"
     )
     arguments = ["search", "--claim", "A cold plate.", "--no-rerank", "--store", examples.settings.store]
     out = subprocess.run(
