@@ -85,10 +85,9 @@ def create(entries: Iterable[tuple[EntryKey, Any, Stamp | None]], owner: str | N
     matter = secrets.token_hex(16)
     path = path_of(matter)
     (draft := path.with_suffix(".new")).touch(mode=0o600)  # SQLite gives the journal the same permissions
+    # VACUUM writes the header, so that only damage leaves a matter's file empty.
     with closing(sqlite3.connect(draft)) as connection:
-        connection.execute(
-            "VACUUM"
-        )  # This writes the header, so that only damage leaves a matter's file empty.
+        connection.execute("VACUUM")
     draft.rename(path)
     try:
         with _transaction(path, "IMMEDIATE") as connection:
@@ -154,8 +153,9 @@ def _opened(matter: str, mode: str) -> Iterator[tuple[sqlite3.Connection, Entrie
     is_admitted = current_actor().is_command
     try:
         with _transaction(path := path_of(matter), mode) as connection:
-            if path.exists() and not path.stat().st_size:
-                raise sqlite3.DatabaseError("the file is empty")
+            with suppress(FileNotFoundError):  # It has just been deleted.
+                if not path.stat().st_size:
+                    raise sqlite3.DatabaseError("the file is empty")
             entries = Entries(connection, stamped=_known_format(connection) == FORMAT)
             with _as_damage():
                 is_admitted = entries.is_open_to_actor()

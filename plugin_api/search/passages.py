@@ -77,9 +77,7 @@ def _excerpt(text: str, matches: Sequence[str], has_phrase: Callable[[str], bool
         different = len(set().union(*found[start : start + EXCERPT_WORDS]))
         return any(found[start : start + _WORDS_IN_A_LIST]), start in sentences, different
 
-    starts = sorted([*sentences, *range(0, len(words), _WORDS_IN_A_LIST // 2)], key=merit, reverse=True) or [
-        0
-    ]
+    starts = sorted([0, *sentences, *range(0, len(words), _WORDS_IN_A_LIST // 2)], key=merit, reverse=True)
     lengths = (_WORDS_IN_A_LIST, EXCERPT_WORDS) if has_phrase(text) else ()
     with_phrase = (i for length in lengths for i in starts if has_phrase(" ".join(words[i : i + length])))
     start = next(with_phrase, starts[0])

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
@@ -11,7 +12,7 @@ from indexer.claims.layout import without_layout
 from indexer.claims.pasting import gaps, leaves_out_prose, pasted_claims
 from indexer.claims.sets import Claim, FullClaim, chosen_claims, independent_claims, live_claims
 from indexer.claims.splitting import is_cancelled, read_label
-from indexer.errors import InputError
+from indexer.errors import InputError, NotFoundError
 from indexer.records.art import Cutoff, art
 from indexer.records.language import foreign_language, is_plainly_english
 from indexer.records.numbers import without_kind
@@ -210,9 +211,10 @@ def _from_patent(request: ClaimRequest, patent: Patent, store: StoreReader) -> S
     warnings = list(subject.warnings)
     if patent.sources.get("claims") == "document":
         warnings.append(f"The claims of {patent.id} were read from a PDF, so check them against the page.")
-    latest = with_current_claims(without_kind(patent.id), store)
-    if latest.id != patent.id and latest.claims:
-        warnings.append(f"These are the claims of {patent.id}. The store has later ones, in {latest.id}.")
+    with suppress(NotFoundError):  # A user's own index may find a number only with its kind code.
+        latest = with_current_claims(without_kind(patent.id), store)
+        if latest.id != patent.id and latest.claims:
+            warnings.append(f"{patent.id} was used. The store has later claims, in {latest.id}.")
     before = request.before or patent.filed
     if not before and request.published_only:
         raise InputError(f"{patent.id} has no filing date, so published-only needs a date.")

@@ -26,7 +26,9 @@ export function sheetOf(sheets, figure) {
 
 /** @param {Viewer} viewer @param {string} figure */
 export function showFigure(viewer, figure) {
-  showSheet(viewer, sheetOf(viewer.sheets, figure)?.number ?? viewer.number, figure);
+  const sheet = sheetOf(viewer.sheets, figure);
+  // A citation names the figure only if the sheet's own label does.
+  if (sheet) showSheet(viewer, sheet.number, sheet.figures.includes(figure) ? figure : undefined);
 }
 
 /** @param {Viewer} viewer @param {number} number @param {string} [figure] */

@@ -194,4 +194,4 @@ def test_a_matter_keeps_its_publication_when_the_grant_comes(searcher_for, tmp_p
     for matter in (started.matter, empty.matter):
         result = searcher.matters.search(matter, no_rerank=True, **entries.read(matter).claim_fields())
         assert result.patent.id == "EP2400812A1"
-        assert any("later ones, in EP2400812B1" in warning for warning in result.warnings)
+        assert any("later claims, in EP2400812B1" in warning for warning in result.warnings)
