@@ -11,7 +11,6 @@ from pydantic import ValidationError
 from indexer.errors import IndexerError, InputError, describe_invalid
 from plugin_api.actor import COMMAND, acting_as
 from plugin_api.cli.lazy import Commands, Listed, lazy_app
-from plugin_api.reports.inert import inert_lines
 from reranker.errors import RerankerError
 
 MATTERS: Commands = {
@@ -98,5 +97,7 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> None:
+    from plugin_api.reports.inert import inert_lines
+
     print(inert_lines(f"claimrank: {message}"), file=sys.stderr)
     sys.exit(status)

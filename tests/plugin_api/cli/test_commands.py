@@ -22,8 +22,7 @@ def modules_after(*arguments):
 
 def test_the_list_of_commands_imports_none_of_them():
     loaded = {name for name in modules_after("--help") if name.startswith("plugin_api.")}
-    light = ("actor", "cli", "cli.lazy", "reports", "reports.inert")
-    assert loaded == {f"plugin_api.{name}" for name in light}
+    assert loaded == {"plugin_api.actor", "plugin_api.cli", "plugin_api.cli.lazy"}
 
 
 @pytest.mark.parametrize("name", ["index", "search", "status", "matters", "serve"])
