@@ -5,7 +5,7 @@ import { redraw } from "../ui/drawing.js";
 import { colourOf } from "../ui/marking.js";
 import { announce, iconButton } from "../ui/parts.js";
 import { isInSight, scrollTextTo, setParagraph } from "./place.js";
-import { article } from "./reading.js";
+import { article, focusText } from "./reading.js";
 
 /** @import { EventOn } from "../ui/dom.js" */
 /** @import { Reading } from "./reading.js" */
@@ -112,7 +112,7 @@ export function findBox(reading) {
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
     if (event.key === "Enter") stepThroughMatches(reading, event.shiftKey ? -1 : 1);
-    else if (event.key === "Escape") /** @type {HTMLElement | null} */ (article())?.focus({ preventScroll: true });
+    else if (event.key === "Escape") focusText();
     else return;
     event.preventDefault();
   }

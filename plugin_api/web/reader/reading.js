@@ -109,7 +109,7 @@ function openDialog() {
   return dialog;
 }
 
-function focusText() {
+export function focusText() {
   /** @type {HTMLElement | null} */ (article())?.focus({ preventScroll: true });
 }
 
